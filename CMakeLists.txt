@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.22)
+project(footplant VERSION 0.1.0 DESCRIPTION "Removes foot sliding from animation" LANGUAGES C CXX)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Kind of build" FORCE)
+endif()
+option(FOOTPLANT_WERROR "Treat compiler warnings as errors" OFF)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+# Warnings and floating-point rules for every target of this project.
+function(footplant_compile_options target)
+    target_compile_features(${target} PUBLIC cxx_std_20)
+    if(MSVC)
+        target_compile_options(${target} PRIVATE /W4 /utf-8 $<$<BOOL:${FOOTPLANT_WERROR}>:/WX>)
+    else()
+        # Fused multiply-adds would make the output depend on the processor.
+        target_compile_options(${target} PRIVATE
+            -ffp-contract=off -fno-math-errno
+            -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wold-style-cast
+            -Wnon-virtual-dtor -Woverloaded-virtual -Wimplicit-fallthrough -Wno-missing-field-initializers
+            $<$<BOOL:${FOOTPLANT_WERROR}>:-Werror>)
+    endif()
+endfunction()
+
+add_subdirectory(lib)
+
+if(PROJECT_IS_TOP_LEVEL)
+    include(CTest)
+    if(BUILD_TESTING)
+        add_subdirectory(tests)
+    endif()
+endif()

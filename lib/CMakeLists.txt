@@ -1,0 +1,11 @@
+find_package(assimp 5.2 REQUIRED)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(nlohmann_json 3.10 REQUIRED)
+find_package(ZLIB REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS footplant/*.cpp)
+add_library(footplant STATIC ${sources})
+add_library(footplant::footplant ALIAS footplant)
+footplant_compile_options(footplant)
+target_include_directories(footplant PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
+target_link_libraries(footplant PUBLIC Eigen3::Eigen PRIVATE assimp::assimp nlohmann_json::nlohmann_json ZLIB::ZLIB)

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <Eigen/Core>
+#include <Eigen/Geometry>
+#include <numbers>
+
+namespace footplant {
+
+using Vec3 = Eigen::Vector3d;
+using Mat3 = Eigen::Matrix3d;
+using Quat = Eigen::Quaterniond;
+
+inline constexpr double pi = std::numbers::pi;
+
+[[nodiscard]] constexpr double radians(double angle) {
+    return angle * (pi / 180);
+}
+
+[[nodiscard]] constexpr double degrees(double angle) {
+    return angle * (180 / pi);
+}
+
+[[nodiscard]] constexpr double square(double value) {
+    return value * value;
+}
+
+/// `vector` at unit length, or `fallback` if it is too short to have a direction.
+[[nodiscard]] inline Vec3 unit_or(const Vec3& vector, const Vec3& fallback) {
+    constexpr double shortest = 1e-12;
+    const double length = vector.norm();
+    return length > shortest ? Vec3(vector / length) : fallback;
+}
+
+}  // namespace footplant

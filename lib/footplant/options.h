@@ -1,0 +1,110 @@
+#pragma once
+
+// Every setting, with its default. Unless a comment says otherwise, lengths are in metres and times in seconds for
+// the reference body, whose thigh and shin add up to `reference_leg_length`.
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "footplant/axis.h"
+#include "footplant/result.h"
+
+namespace footplant {
+
+inline constexpr double reference_leg_length = 0.85;
+
+enum class Solver { direct, relax, inertial };
+enum class Detector { tracking, threshold };
+/// The horizontal root path may sway about the original, is untouched, or follows the feet.
+enum class RootMode { adjust, keep, follow };
+/// Levels and slopes are found; one level is found; heights are left alone; one level at `floor_height`.
+enum class FloorMode { automatic, flat, none, fixed };
+enum class MotionMode { automatic, travelling, in_place };
+enum class LoopMode { automatic, yes, no };
+/// Whether the first and last poses stay exactly as they are.
+enum class EndsMode { automatic, pinned, free };
+
+/// The article's detector.
+struct ThresholdOptions {
+    double plant_speed = 0.4;       ///< World-space speed below which a point is planted, in m/s.
+    double plant_height = 0.1;      ///< Height above the floor below which a point is planted.
+    double vote_window = 5.0 / 60;  ///< Length of the majority vote.
+    double blur = 0;                ///< Sigma of the Gaussian that turns the label into a weight. Zero for none.
+};
+
+/// The article's solver.
+struct RelaxOptions {
+    int sweeps = 25000;
+    double hard_factor = 0.9;   ///< How far a planted toe moves toward its lock in one sweep.
+    double soft_factor = 0.05;  ///< How far every other constraint moves its particles in one sweep.
+};
+
+/// The article's causal lock.
+struct InertialOptions {
+    double blend_time = 0.5;        ///< In which an offset fades to nothing.
+    double lock_distance = 0.01;    ///< The output must be this near the input to lock.
+    double unlock_distance = 0.25;  ///< An input this far from the lock releases it.
+};
+
+/// The article's leg chain, which poses the targets of `relax` and `inertial`.
+struct LegChainOptions {
+    double softness = 0.005;   ///< Distance over which the leg eases into its limit of reach.
+    bool clamp_height = true;  ///< Keep the heel, the toe and its tip above their resting heights.
+};
+
+/// A leg named by the user, from the hip down.
+struct LegOverride {
+    std::string name;
+    std::vector<std::string> joints;  ///< Hip, knee, ankle and perhaps toe.
+};
+
+struct RigOptions {
+    std::vector<LegOverride> legs;  ///< If there are any, these are all the legs.
+    std::optional<Axis> up;
+    /// Metres per file unit. If set, thresholds are true metres rather than scaled to the legs.
+    std::optional<double> unit;
+};
+
+/// What may differ between the takes of a file.
+struct TakeOptions {
+    bool skip = false;  ///< Leave the take as it is, and out of the result.
+    Solver solver = Solver::direct;
+    Detector detector = Detector::tracking;
+    RootMode root = RootMode::adjust;
+    FloorMode floor = FloorMode::automatic;
+    double floor_height = 0;  ///< For FloorMode::fixed: along the up axis, in the file's units.
+    MotionMode motion = MotionMode::automatic;
+    LoopMode loop = LoopMode::automatic;
+    EndsMode ends = EndsMode::automatic;
+    double strength = 1;                 ///< The share of the correction to take, 0 to 1.
+    std::optional<double> ground_speed;  ///< To fit the strides of an in-place take to, in file units per second.
+    std::optional<double> fps;           ///< Replaces the file's rate, in the analysis only.
+    std::vector<FrameRange> ranges;      ///< Each is solved as a clip of its own, and the rest is left alone.
+    ThresholdOptions threshold;
+    RelaxOptions relax;
+    InertialOptions inertial;
+    LegChainOptions leg_chain;
+};
+
+/// When one foot's toe and heel are still. The ranges are sorted, apart and within the take.
+struct FootLabels {
+    std::vector<FrameRange> toe;
+    std::vector<FrameRange> heel;
+};
+
+struct Options {
+    Reader reader = Reader::automatic;
+    RigOptions rig;
+    TakeOptions take;
+    std::vector<std::string> takes;  ///< The names of the takes to work on. Empty for all.
+
+    /// If set, gives the settings of the take with this name, in place of `take`.
+    std::function<TakeOptions(const std::string& name)> take_settings;
+    /// If set, gives labels to use instead of a detector's: one entry per foot of `take`, or nothing to detect them.
+    /// `take` has its name, character, rate, frame count and the names of its feet, and no more.
+    std::function<std::optional<std::vector<FootLabels>>(const TakeResult& take)> labels;
+};
+
+}  // namespace footplant

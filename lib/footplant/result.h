@@ -1,0 +1,133 @@
+#pragma once
+
+// All that the report, the exports and the preview read. Positions and ground speeds are in the file's own units and
+// axes. Measures are in metres and seconds for the reference body.
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "footplant/axis.h"
+#include "footplant/error.h"
+
+namespace footplant {
+
+using Point = std::array<double, 3>;
+
+enum class Reader { automatic, assimp, native };
+enum class Motion { travelling, in_place, stationary, airborne };
+
+/// Frames count from 0 at the take's first frame, and `end` is exclusive.
+struct FrameRange {
+    int start = 0;
+    int end = 0;
+
+    [[nodiscard]] int size() const { return end - start; }
+    friend bool operator==(const FrameRange&, const FrameRange&) = default;
+};
+
+/// A time in which a foot touches the ground, or a point of it is still.
+struct Interval : FrameRange {
+    bool wraps = false;      ///< One of the two parts of an interval that runs over a loop's seam.
+    bool cut_start = false;  ///< It starts with the clip, so this is no touch-down.
+    bool cut_end = false;    ///< It ends with the clip, so this is no lift-off.
+};
+
+struct Contact : Interval {
+    Point position{};  ///< Where the point stands; over a moving ground, where it is at `start`.
+    double confidence = 1;
+};
+
+/// A joint by its index in the document's skeleton, and its name exactly as in the file.
+struct JointRef {
+    int index = 0;
+    std::string name;
+};
+
+struct FootResult {
+    std::string name;
+    JointRef hip;
+    JointRef knee;
+    JointRef ankle;
+    std::optional<JointRef> toe_joint;  ///< Without one, a point on the foot stands in.
+    Point toe_offset{};                 ///< Where the toe or its stand-in is, in the ankle's frame.
+    std::vector<Contact> toe;
+    std::vector<Contact> heel;
+    std::vector<Interval> steps;
+    std::vector<float> toe_speed;  ///< Over the ground at each frame, in m/s; after cleaning, if it was cleaned.
+};
+
+/// Where a measure is at its worst.
+struct Worst {
+    std::string foot;
+    int frame = 0;
+    FrameRange frames;  ///< The contact, or the run of frames, around `frame`.
+    double value = 0;
+};
+
+struct Measures {
+    double slide = 0;                  ///< Mean speed of planted toes over the ground, in m/s.
+    double heel_slide = 0;             ///< The same of planted heels.
+    double penetration = 0;            ///< Greatest depth of a heel, toe or toe tip in the floor, in metres.
+    double pop = 0;                    ///< Greatest angular acceleration of a knee, lightly smoothed, in rad/s².
+    double pose_change = 0;            ///< RMS turn of the leg joints from the input, in degrees.
+    std::optional<Worst> worst_slide;  ///< The contact with the greatest mean speed.
+    std::optional<Worst> worst_penetration;
+    std::optional<Worst> worst_pop;
+    std::optional<Worst> worst_pose_change;
+};
+
+struct FloorResult {
+    double height = 0;           ///< Of planted toes on the main level, along the up axis.
+    std::vector<double> levels;  ///< The height of every level that is stood on, ascending.
+    double slope = 0;            ///< In degrees.
+};
+
+/// What was found for one character in one take, or in one of its ranges.
+struct Analysis {
+    Motion motion = Motion::airborne;
+    bool loop = false;
+    bool ends_pinned = false;
+    double ground_speed = 0;   ///< Of an in-place take: how fast a game must move the character, per second.
+    Point ground_direction{};  ///< The unit vector along which the ground passes under the body. Zero if it is still.
+    double ground_turn = 0;    ///< How fast the ground turns about the up axis, in degrees per second.
+    std::optional<FloorResult> floor;
+};
+
+struct RangeResult : Analysis {
+    FrameRange frames;
+};
+
+/// One character in one take. With several ranges, its Analysis is that of the longest.
+struct TakeResult : Analysis {
+    int index = 0;  ///< Into Document::takes().
+    std::string name;
+    std::string character;  ///< Empty if the file has only one.
+    double leg_length = 0;
+    double fps = 0;
+    int frames = 0;
+    double start_time = 0;
+    JointRef pelvis;
+    std::vector<FootResult> feet;
+    std::vector<RangeResult> ranges;  ///< Only if ranges were asked for.
+    /// How far the ground has moved under the body at each frame. Empty if it is still.
+    std::vector<Point> ground_travel;
+    Measures before;
+    std::optional<Measures> after;  ///< On the same labels as `before`, and on the values as written.
+    bool changed = false;
+    std::vector<Warning> warnings;
+};
+
+struct Result {
+    std::string source;  ///< The file's name, without its folder.
+    Reader reader = Reader::assimp;
+    std::string reader_reason;  ///< Why Assimp was passed over, if it was.
+    Axis up = Axis::plus_y;
+    double leg_length = 0;             ///< Thigh plus shin of the first character.
+    std::vector<std::string> reasons;  ///< What was chosen for the rig and why, a sentence each.
+    std::vector<TakeResult> takes;
+    std::vector<Warning> warnings;  ///< About the file as a whole.
+};
+
+}  // namespace footplant

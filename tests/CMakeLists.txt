@@ -1,0 +1,29 @@
+find_package(Catch2 REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+
+# One test program per folder of lib/footplant.
+function(footplant_unit_tests folder)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
+    if(sources)
+        add_executable(${folder}_tests ${sources})
+        footplant_compile_options(${folder}_tests)
+        target_link_libraries(${folder}_tests PRIVATE test_support catch_main)
+        add_test(NAME ${folder} COMMAND ${folder}_tests)
+    endif()
+endfunction()
+
+add_library(catch_main STATIC support/catch_main.cpp)
+footplant_compile_options(catch_main)
+target_link_libraries(catch_main PUBLIC Catch2::Catch2)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+list(FILTER support_sources EXCLUDE REGEX "_main\\.cpp$")
+add_library(test_support STATIC ${support_sources})
+footplant_compile_options(test_support)
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(test_support PUBLIC FOOTPLANT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC footplant nlohmann_json::nlohmann_json)
+
+foreach(folder motion rig contact lock ik measure io report pipeline)
+    footplant_unit_tests(${folder})
+endforeach()
