@@ -1,14 +1,13 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
 #include <memory>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "footplant/error.h"
+#include "footplant/io/files.h"
 
 namespace footplant {
 
@@ -34,13 +33,19 @@ struct ClipRequest {
     std::vector<int> frames;  ///< Ascending. Empty for all of them.
 };
 
-/// Takes the bytes of a file, piece by piece.
-using ByteSink = std::function<void(std::string_view)>;
+/// How a take is found in what Assimp reads.
+struct AssimpTake {
+    std::string name;   ///< Of the aiAnimation. If Assimp finds one animation and the file has one take, it is that.
+    double origin = 0;  ///< The time on the file's own time line, in seconds, that Assimp's key times count from.
+};
 
-/// One of the files that a document is saved as.
-struct OutputFile {
-    std::filesystem::path path;
-    std::function<void(const ByteSink&)> write;  ///< Valid while the document lives and is not changed.
+/// What Assimp is given in place of the file. It opens no file itself.
+struct AssimpInput {
+    std::string extension;                ///< Chooses the importer: "bvh", "fbx" or "glb".
+    std::string_view bytes;               ///< Within the document. Used if `rebuilt` is empty.
+    std::string rebuilt;                  ///< A version of the file made for Assimp, such as one without meshes.
+    std::vector<AssimpTake> takes;        ///< One for each of Document::takes().
+    std::vector<std::string> node_names;  ///< What Assimp calls each joint. Empty if it uses the skeleton's names.
 };
 
 /// A file parsed without loss. It evaluates its own curves, and takes edits that change nothing else in it.
@@ -64,11 +69,18 @@ public:
     /// The native reader. After `apply` it gives the values as they will be written, rounding included.
     [[nodiscard]] virtual Clip evaluate(const ClipRequest& request) const = 0;
 
+    /// Why Assimp would misread the `essential` joints or their ancestors, refuse the file, or crash on it: a phrase
+    /// such as "joint 'Hips' has a pivot". Empty if nothing of the kind is known.
+    [[nodiscard]] virtual std::string assimp_blind_spot(const std::vector<int>& essential) const = 0;
+    /// Called only if there is no blind spot, and before any edit.
+    [[nodiscard]] virtual AssimpInput assimp_input(const std::vector<int>& essential) const = 0;
+
     /// Changes the document in memory. Its skeleton, its takes and their frames stay as they are.
     virtual void apply(const Edits& edits) = 0;
 
     /// The files to write for it to stand at `target`: any companions, all within the folder of `target`, and last
-    /// the file itself. With no edits applied, they have the bytes that were read.
+    /// the file itself. With no edits applied, they have the bytes that were read. They are valid while the
+    /// document lives and is not changed.
     [[nodiscard]] virtual std::vector<OutputFile> outputs(const std::filesystem::path& target) const = 0;
 };
 

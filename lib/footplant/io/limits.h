@@ -1,0 +1,24 @@
+#pragma once
+
+// What a file may hold, set well above real use. docs/formats.md lists these.
+
+#include <cstddef>
+
+namespace footplant::limits {
+
+/// Of one file, and of all the buffers of a glTF together.
+inline constexpr std::size_t file_bytes = (std::size_t{1} << 31) - 1;
+/// Nodes of any kind in one file.
+inline constexpr int joints = 100'000;
+/// Joints from a root down to a leaf.
+inline constexpr int depth = 512;
+/// Levels of nested FBX records or JSON values.
+inline constexpr int nesting = 64;
+/// Frames in one take: 23 hours at 120 fps.
+inline constexpr int frames = 10'000'000;
+/// Of one array once it is inflated or expanded.
+inline constexpr std::size_t array_bytes = std::size_t{512} << 20;
+/// A coordinate or an angle beyond this is damage, and is treated as NaN is.
+inline constexpr double magnitude = 1e9;
+
+}  // namespace footplant::limits

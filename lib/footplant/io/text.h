@@ -1,0 +1,35 @@
+#pragma once
+
+// Helpers for the text in files, none of which depends on the locale.
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+
+namespace footplant {
+
+inline constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
+
+[[nodiscard]] constexpr char lower_case(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+}
+
+[[nodiscard]] constexpr bool same_but_for_case(std::string_view first, std::string_view second) {
+    return std::equal(first.begin(), first.end(), second.begin(), second.end(),
+                      [](char one, char other) { return lower_case(one) == lower_case(other); });
+}
+
+[[nodiscard]] constexpr bool is_digit(char letter) {
+    return letter >= '0' && letter <= '9';
+}
+
+/// A piece of a file for a message: in quotes, cut short, and with control characters replaced.
+[[nodiscard]] inline std::string excerpt(std::string_view text) {
+    constexpr std::size_t longest = 60;
+    std::string shown(text.substr(0, longest));
+    std::replace_if(
+        shown.begin(), shown.end(), [](unsigned char letter) { return letter < ' ' || letter == '\x7F'; }, '?');
+    return "'" + shown + (text.size() > longest ? "...'" : "'");
+}
+
+}  // namespace footplant
