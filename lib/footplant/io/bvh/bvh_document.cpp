@@ -1,0 +1,271 @@
+#include "footplant/io/bvh/bvh_document.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "footplant/io/bvh/header.h"
+#include "footplant/io/bvh/table.h"
+#include "footplant/io/reading.h"
+#include "footplant/motion/edits.h"
+
+namespace footplant::bvh {
+namespace {
+
+/// A ten-thousandth of a degree moves a toe by a millionth of its leg.
+constexpr int angle_decimals = 4;
+
+/// Decimals that resolve a millionth of the figure, whatever its unit.
+int position_decimals(const Skeleton& skeleton) {
+    constexpr int for_unit_size = 6;
+    constexpr int fewest = 4;
+    double longest = 0;
+    for (const Joint& joint : skeleton.joints) {
+        longest = std::max(longest, joint.parent == no_joint ? 0 : joint.rest.translation.norm());
+    }
+    return longest > 0 ? std::max(fewest, for_unit_size - static_cast<int>(std::round(std::log10(longest))))
+                       : for_unit_size;
+}
+
+/// The angles nearest to `guide` that bring a joint's own channels as near to `rotation` as they can come.
+Vec3 angles_within(const JointChannels& channels, const Quat& rotation, const Vec3& guide) {
+    if (count_of(channels.rotation) == 1) {
+        const auto axis =
+            std::max_element(channels.rotation.begin(), channels.rotation.end()) - channels.rotation.begin();
+        const double twist = 2 * degrees(std::atan2(rotation.coeffs()[axis], rotation.w()));
+        return Vec3::Unit(axis) * nearest_angle(twist, guide[axis]);
+    }
+    // With two channels the missing axis is the middle one, and leaving its angle out is the best fit.
+    return nearest_euler(rotation, channels.order, guide);
+}
+
+class BvhDocument final : public Document {
+public:
+    BvhDocument(std::string bytes, const std::filesystem::path& path)
+        : source_(std::move(bytes), path),
+          header_(parse_header(source_)),
+          table_(source_, index_rows(source_, header_.end, header_.width, header_.frames)),
+          adds_positions_(replacing_collapses_bones()) {
+        if (frames() > 0) {
+            // Frame Time is rounded: 0.033333 and 0.00833 stand for 30 and 120 fps.
+            constexpr double rounding = 4.5e-4;
+            const double fps = header_.frame_time > 0 ? usual_rate(1 / header_.frame_time, rounding) : 0;
+            takes_.push_back({.name = path.stem().string(), .fps = fps, .frames = frames()});
+        }
+    }
+
+    [[nodiscard]] const std::filesystem::path& path() const override { return source_.path(); }
+    [[nodiscard]] const Skeleton& skeleton() const override { return header_.skeleton; }
+    [[nodiscard]] const std::vector<TakeInfo>& takes() const override { return takes_; }
+
+    [[nodiscard]] std::vector<Warning> warnings() const override {
+        std::vector<Warning> warnings;
+        if (frames() > header_.frames) {
+            warnings.push_back({.code = "extra_rows",
+                                .message = "the file has " + std::to_string(frames()) + " rows, but Frames: says " +
+                                           std::to_string(header_.frames) + "; all of them are used",
+                                .start = header_.frames,
+                                .end = frames()});
+        }
+        if (adds_positions_) {
+            warnings.push_back({.code = "positions_added",
+                                .message = "position channels are added to each OFFSET, since replacing it would "
+                                           "collapse the bones; some programs will show this file as a heap"});
+        }
+        return warnings;
+    }
+
+    [[nodiscard]] Clip evaluate(const ClipRequest& request) const override {
+        const TakeInfo& take = takes_.at(request.take);
+        const std::vector<int> frames = frames_of(request, take);
+        const std::vector<int> joints = skeleton().with_ancestors(request.joints);
+        const std::vector<Influence> influence = influence_on(skeleton(), request.essential);
+        Clip clip{.tracks = std::vector<Track>(skeleton().joints.size())};
+        for (const int joint : joints) {
+            clip.tracks[joint] = empty_track(joint, frames.size());
+        }
+        clip.times.reserve(frames.size());
+        for (const int frame : frames) {
+            clip.times.push_back(take.fps > 0 ? frame / take.fps : 0);
+            for (const int joint : joints) {
+                append_pose(frame, joint, influence[joint], clip.tracks[joint]);
+            }
+        }
+        return clip;
+    }
+
+    [[nodiscard]] std::string assimp_blind_spot(const std::vector<int>& essential) const override {
+        for (const std::string& dialect :
+             {std::string(source_.is_utf16() ? "UTF-16 text" : ""), header_.dialect, table_.rows().dialect,
+              std::string(frames() > header_.frames ? "more rows than Frames: says" : ""),
+              std::string(header_.frame_time == 0 ? "no usable Frame Time" : ""),
+              std::string(adds_positions_ ? "position channels that add to OFFSET" : "")}) {
+            if (!dialect.empty()) {
+                return "the file has " + dialect;
+            }
+        }
+        for (const int joint : skeleton().with_ancestors(essential)) {
+            const int positions = count_of(header_.channels[joint].position);
+            if (positions > 0 && positions + skeleton()[joint].rotation_channels != 6) {
+                return "joint " + excerpt(skeleton()[joint].name) + " has position channels, but not six channels";
+            }
+        }
+        return {};
+    }
+
+    [[nodiscard]] AssimpInput assimp_input(const std::vector<int>& /*essential*/) const override {
+        AssimpInput input{.extension = "bvh", .bytes = source_.text(), .takes = {AssimpTake{}}};
+        for (const Joint& joint : skeleton().joints) {
+            input.node_names.push_back(joint.is_end_site ? "EndSite_" + skeleton()[joint.parent].name : joint.name);
+        }
+        return input;
+    }
+
+    void apply(const Edits& edits) override {
+        for (const TakeEdits& take : edits.takes) {
+            for (const TrackEdit& edit : take.tracks) {
+                open_columns(edit);
+            }
+            // Row by row, since that is how the text lies in memory.
+            for (int frame = 0; frame < frames(); ++frame) {
+                for (const TrackEdit& edit : take.tracks) {
+                    apply_at(frame, edit);
+                }
+            }
+        }
+    }
+
+    [[nodiscard]] std::vector<OutputFile> outputs(const std::filesystem::path& target) const override {
+        return {{target, [this](const ByteSink& sink) { table_.write(sink); }}};
+    }
+
+private:
+    [[nodiscard]] int frames() const { return table_.rows().frames; }
+
+    /// The values of three channels, with those of `absent` for the axes that have none.
+    [[nodiscard]] Vec3 values(int frame, const Columns& columns, const Vec3& absent) const {
+        const auto value = [&](int axis) {
+            return columns[axis] == no_column ? absent[axis] : table_.value(frame, columns[axis]);
+        };
+        return {value(0), value(1), value(2)};
+    }
+
+    /// Most programs let a position channel replace OFFSET, but some exporters mean it to be added.
+    [[nodiscard]] bool replacing_collapses_bones() const {
+        constexpr double collapsed_share = 0.25;
+        int bones = 0;
+        int collapsed = 0;
+        for (int joint = 0; joint < skeleton().size() && frames() > 0; ++joint) {
+            const Vec3& offset = skeleton()[joint].rest.translation;
+            const Columns& columns = header_.channels[joint].position;
+            if (skeleton()[joint].parent != no_joint && columns != no_columns && !offset.isZero()) {
+                ++bones;
+                const double length = values(frames() / 2, columns, offset).norm();
+                collapsed += length < collapsed_share * offset.norm() ? 1 : 0;
+            }
+        }
+        // A lone joint may be hips that pass near the origin under a wrapper root.
+        return collapsed > 1 && 2 * collapsed > bones;
+    }
+
+    /// Constant at rest where the joint has no channels, and otherwise empty with room for `frames`.
+    [[nodiscard]] Track empty_track(int joint, std::size_t frames) const {
+        Track track = Track::constant(skeleton()[joint].rest);
+        const auto make_room = [frames](auto& channel, const Columns& columns) {
+            if (columns != no_columns) {
+                channel.values.clear();
+                channel.values.reserve(frames);
+            }
+        };
+        make_room(track.translation, header_.channels[joint].position);
+        make_room(track.rotation, header_.channels[joint].rotation);
+        make_room(track.scale, header_.channels[joint].scale);
+        return track;
+    }
+
+    void append_pose(int frame, int joint, const Influence& influence, Track& track) const {
+        const JointChannels& channels = header_.channels[joint];
+        const auto usable = [&](const Columns& columns, const Vec3& rest, bool matters) -> Vec3 {
+            Vec3 read = values(frame, columns, rest);
+            if (std::isnan(read.sum())) {
+                if (matters) {
+                    fail_on_value(frame, joint, columns);
+                }
+                read = rest;
+            }
+            return read;
+        };
+        if (count_of(channels.position) > 0) {
+            const Vec3& offset = skeleton()[joint].rest.translation;
+            track.translation.values.push_back(
+                adds_positions_ ? offset + usable(channels.position, Vec3::Zero(), influence.by_translation)
+                                : usable(channels.position, offset, influence.by_translation));
+        }
+        if (count_of(channels.rotation) > 0) {
+            track.rotation.values.push_back(
+                from_euler(usable(channels.rotation, Vec3::Zero(), influence.by_rotation), channels.order));
+        }
+        if (count_of(channels.scale) > 0) {
+            track.scale.values.push_back(usable(channels.scale, Vec3::Ones(), influence.by_rotation));
+        }
+    }
+
+    [[noreturn]] void fail_on_value(int frame, int joint, const Columns& columns) const {
+        const int column = *std::find_if(columns.begin(), columns.end(), [&](int candidate) {
+            return candidate != no_column && std::isnan(table_.value(frame, candidate));
+        });
+        const std::size_t start = table_.rows().start(frame, column);
+        const char* const text = source_.text().data() + start;
+        source_.fail(start, "joint " + excerpt(skeleton()[joint].name) + " has the value " +
+                                excerpt({text, end_of_number(text)}) + " at frame " + std::to_string(frame) +
+                                ", so the legs cannot be placed; fill the gap or cut those frames");
+    }
+
+    void open_columns(const TrackEdit& edit) {
+        const JointChannels& channels = header_.channels.at(edit.joint);
+        for (int axis = 0; axis < 3; ++axis) {
+            if (!edit.shift.empty() && channels.position[axis] != no_column) {
+                table_.open_column(channels.position[axis], position_decimals(skeleton()));
+            }
+            if (!edit.turn.empty() && channels.rotation[axis] != no_column) {
+                table_.open_column(channels.rotation[axis], angle_decimals);
+            }
+        }
+    }
+
+    void apply_at(int frame, const TrackEdit& edit) {
+        const JointChannels& channels = header_.channels[edit.joint];
+        if (!edit.shift.empty() && edit.shift[frame] != Vec3::Zero()) {
+            const Vec3 before = values(frame, channels.position, Vec3::Zero());
+            change(frame, channels.position, before, before + edit.shift[frame]);
+        }
+        if (!edit.turn.empty() && edit.turn[frame].vec() != Vec3::Zero()) {
+            const Vec3 before = values(frame, channels.rotation, Vec3::Zero());
+            const Quat rotation = edit.turn[frame] * from_euler(before, channels.order);
+            if (rotation.coeffs().allFinite()) {
+                change(frame, channels.rotation, before, angles_within(channels, rotation, before));
+            }
+        }
+    }
+
+    void change(int frame, const Columns& columns, const Vec3& before, const Vec3& after) {
+        for (int axis = 0; axis < 3; ++axis) {
+            if (columns[axis] != no_column) {
+                table_.change(frame, columns[axis], before[axis], after[axis]);
+            }
+        }
+    }
+
+    Source source_;
+    Header header_;
+    Table table_;
+    bool adds_positions_;
+    std::vector<TakeInfo> takes_;
+};
+
+}  // namespace
+
+std::unique_ptr<Document> parse(std::string bytes, const std::filesystem::path& path) {
+    return std::make_unique<BvhDocument>(std::move(bytes), path);
+}
+
+}  // namespace footplant::bvh

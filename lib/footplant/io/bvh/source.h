@@ -1,0 +1,48 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "footplant/io/files.h"
+
+namespace footplant::bvh {
+
+/// The text of a BVH file. UTF-16 is held as UTF-8; any other encoding is held as it came.
+class Source {
+public:
+    Source(std::string bytes, std::filesystem::path path);
+
+    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+    /// A null character follows it.
+    [[nodiscard]] std::string_view text() const { return text_; }
+    [[nodiscard]] bool is_utf16() const { return encoding_ != Encoding::bytes; }
+
+    /// Gives `sink` a piece of text, of whole characters, in the encoding of the file.
+    void encode(std::string_view piece, const ByteSink& sink) const;
+
+    /// Throws Error with the file's name and the line of the byte at `offset` in the text.
+    [[noreturn]] void fail(std::size_t offset, const std::string& message) const;
+
+private:
+    enum class Encoding { bytes, utf16_little, utf16_big };
+
+    std::filesystem::path path_;
+    std::string text_;
+    Encoding encoding_ = Encoding::bytes;
+};
+
+[[nodiscard]] constexpr bool is_line_end(char letter) {
+    return letter == '\n' || letter == '\r';
+}
+
+/// White space, and the end-of-file mark of DOS.
+[[nodiscard]] constexpr bool is_blank(char letter) {
+    return letter == ' ' || (letter >= '\t' && letter <= '\r') || letter == '\x1A';
+}
+
+[[nodiscard]] constexpr bool starts_comment(std::string_view text) {
+    return text.starts_with('#') || text.starts_with("//");
+}
+
+}  // namespace footplant::bvh

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cmath>
+#include <vector>
+
+#include "footplant/io/bvh/numbers.h"
+#include "footplant/io/bvh/rows.h"
+#include "footplant/io/bvh/source.h"
+
+namespace footplant::bvh {
+
+/// The values of the motion: the text as it came, converted when asked for, and the changes that lie over it.
+class Table {
+public:
+    /// `source` must outlive it.
+    Table(const Source& source, RowIndex rows);
+
+    [[nodiscard]] const RowIndex& rows() const { return rows_; }
+
+    /// As it will be written. NaN if it is not usable.
+    [[nodiscard]] double value(int frame, int column) const {
+        const std::vector<double>& changed = changes_[column].values;
+        return changed.empty() || std::isnan(changed[frame]) ? value_at(text(frame, column)) : changed[frame];
+    }
+
+    /// Makes a column ready for `change`. It is written with as many decimals as the file uses, or `least_decimals`.
+    void open_column(int column, int least_decimals);
+
+    /// Replaces `before`, the present value, with `after`, unless the two would be written alike.
+    void change(int frame, int column, double before, double after);
+
+    /// Gives `sink` the whole file.
+    void write(const ByteSink& sink) const;
+
+private:
+    struct ColumnChanges {
+        std::vector<double> values;  ///< Rounded as they will be written. NaN where the text stands.
+        int decimals = 0;
+    };
+
+    [[nodiscard]] const char* text(int frame, int column) const {
+        return source_.text().data() + rows_.start(frame, column);
+    }
+    [[nodiscard]] int usual_decimals(int column) const;
+
+    const Source& source_;
+    RowIndex rows_;
+    std::vector<ColumnChanges> changes_;  ///< By column.
+};
+
+}  // namespace footplant::bvh

@@ -1,0 +1,97 @@
+#include "footplant/io/document.h"
+
+#include <array>
+
+#include "footplant/io/bvh/bvh_document.h"
+#include "footplant/io/text.h"
+
+namespace footplant {
+namespace {
+
+using namespace std::string_view_literals;
+namespace fs = std::filesystem;
+
+struct Format {
+    std::string_view extension;
+    std::unique_ptr<Document> (*parse)(std::string bytes, const fs::path& path);
+};
+
+constexpr std::array formats = {
+    Format{".bvh", bvh::parse},
+};
+
+/// How a kind of file begins, and what to tell someone who has one under another kind's name.
+struct Signature {
+    std::string_view start;
+    std::string_view extensions;  ///< Under which it is in order.
+    std::string_view advice;
+};
+
+constexpr std::array signatures = {
+    Signature{"version https://git-lfs", "", "a Git LFS pointer, not the clip itself; fetch it with `git lfs pull`"},
+    Signature{"/annex/objects/", "", "a git-annex pointer, not the clip itself; fetch it with `git annex get`"},
+    Signature{"HIERARCHY", ".bvh", "a BVH file; give it the extension .bvh"},
+    Signature{"Kaydara FBX Binary", ".fbx", "an FBX file; give it the extension .fbx"},
+    Signature{"; FBX", ".fbx", "an FBX file; give it the extension .fbx"},
+    Signature{"glTF", ".glb.gltf", "a binary glTF file; give it the extension .glb"},
+    Signature{"PK\x03\x04", "", "a ZIP archive; unpack it first"},
+    Signature{"\x1F\x8B", "", "a gzip archive; unpack it first"},
+    Signature{"<!DOCTYPE html", "", "a web page, not a clip; download the raw file again"},
+    Signature{"<html", "", "a web page, not a clip; download the raw file again"},
+    Signature{"<?xml", "", "an XML file, not a clip; export it as BVH, FBX or glTF"},
+    Signature{"BLENDER", "", "a Blender project; export it as BVH, FBX or glTF"},
+    Signature{"\x89PNG", "", "a PNG image, not a clip"},
+    Signature{"\xFF\xD8\xFF", "", "a JPEG image, not a clip"},
+    Signature{"\x00\x05\x16\x07"sv, "", "the metadata that macOS keeps beside a file, not a clip; delete it"},
+};
+
+const Format* format_of(const fs::path& path) {
+    const std::string extension = path.extension().string();
+    for (const Format& format : formats) {
+        if (same_but_for_case(extension, format.extension)) {
+            return &format;
+        }
+    }
+    return nullptr;
+}
+
+void refuse_other_kinds(std::string_view bytes, const Format& format, const fs::path& path) {
+    if (bytes.starts_with(utf8_mark)) {
+        bytes.remove_prefix(utf8_mark.size());
+    }
+    const std::size_t start = bytes.find_first_not_of(" \t\r\n");
+    if (start == std::string_view::npos) {
+        throw Error(path.string() + ": the file is empty; copy or export it again");
+    }
+    for (const Signature& signature : signatures) {
+        if (same_but_for_case(bytes.substr(start, signature.start.size()), signature.start) &&
+            signature.extensions.find(format.extension) == std::string_view::npos) {
+            throw Error(path.string() + ": this is " + std::string(signature.advice));
+        }
+    }
+}
+
+}  // namespace
+
+bool has_clip_extension(const fs::path& path) {
+    return format_of(path) != nullptr;
+}
+
+std::unique_ptr<Document> load_document(const fs::path& path) {
+    return parse_document(read_file(path), path);
+}
+
+std::unique_ptr<Document> parse_document(std::string bytes, const fs::path& path) {
+    const Format* format = format_of(path);
+    if (format == nullptr) {
+        throw Error(path.string() + ": not a kind of file that is read; give a .bvh, .fbx, .gltf or .glb file");
+    }
+    refuse_other_kinds(bytes, *format, path);
+    return format->parse(std::move(bytes), path);
+}
+
+void save_document(const Document& document, const fs::path& target) {
+    write_files(document.outputs(target));
+}
+
+}  // namespace footplant

@@ -1,0 +1,38 @@
+#include "footplant/io/reading.h"
+
+#include <cmath>
+#include <numeric>
+
+namespace footplant {
+
+std::vector<Influence> influence_on(const Skeleton& skeleton, const std::vector<int>& essential) {
+    std::vector<Influence> influence(skeleton.joints.size());
+    for (const int joint : skeleton.with_ancestors(essential)) {
+        influence[joint].by_translation = true;
+        if (skeleton[joint].parent != no_joint) {
+            influence[skeleton[joint].parent].by_rotation = true;
+        }
+    }
+    return influence;
+}
+
+std::vector<int> frames_of(const ClipRequest& request, const TakeInfo& take) {
+    if (!request.frames.empty()) {
+        return request.frames;
+    }
+    std::vector<int> frames(take.frames);
+    std::iota(frames.begin(), frames.end(), 0);
+    return frames;
+}
+
+double usual_rate(double fps, double tolerance) {
+    constexpr double ntsc = 1000.0 / 1001;
+    for (const double usual : {std::round(fps), 24 * ntsc, 30 * ntsc, 60 * ntsc, 120 * ntsc}) {
+        if (std::abs(fps - usual) <= tolerance * fps) {
+            return usual;
+        }
+    }
+    return fps;
+}
+
+}  // namespace footplant
