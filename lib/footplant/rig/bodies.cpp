@@ -1,0 +1,334 @@
+#include "footplant/rig/bodies.h"
+
+#include <cmath>
+
+namespace footplant::rig {
+namespace {
+
+/// The longest pairs of a body that are looked at. The rest is hair and fingers.
+constexpr std::size_t most_pairs = 48;
+/// A pair shorter than this share of another is no match for it: not its arms, nor more legs.
+constexpr double shortest_fellow = 0.35;
+/// Pairs nearer than this share of a limb start from the same part of the trunk.
+constexpr double shortest_trunk = 0.3;
+
+/// What counts for or against a pair being legs. No one sign is enough, nor can one overrule all the others.
+namespace worth {
+constexpr double enough = 2.25;
+constexpr double standing = 2;
+constexpr double on_floor = 1;
+constexpr double feet = 1.5;
+constexpr double flexing = 0.5;
+constexpr double carrying = 2;
+constexpr double name = 2;
+constexpr double size = 1;  // Per unit of the logarithm of its length over the longest pair's.
+constexpr double fingers = 1.5;
+constexpr double fan = 1.5;  // For each of a third and a fourth chain alongside.
+constexpr double wide = 1;
+constexpr double atop_spine = 2;
+}  // namespace worth
+
+bool is_named(const Survey& survey, const LimbPair& pair, Word word) {
+    return is_named(survey, pair.limbs[0], word) && is_named(survey, pair.limbs[1], word);
+}
+
+double trunk_length(const Survey& survey, const LimbPair& first, const LimbPair& second) {
+    return survey.mean([&](int pose) { return (first.centre(survey, pose) - second.centre(survey, pose)).norm(); });
+}
+
+double distance_from(const Survey& survey, int joint, const LimbPair& pair) {
+    return survey.mean([&](int pose) { return (pair.centre(survey, pose) - survey.at(joint, pose)).norm(); });
+}
+
+/// Whether it ends in three or more chains that are too long for toes.
+bool has_fingers(const Survey& survey, const LimbPair& pair) {
+    constexpr double shortest = 0.1;
+    const auto is_finger = [&](int child) { return survey[child].reach > shortest * pair.length(); };
+    return std::ranges::count_if(survey[pair.limbs[0].ankle].children, is_finger) > 2;
+}
+
+/// How many chains of like length run alongside the pair from its anchor, as the fingers of a hand do.
+int chains_alongside(const Survey& survey, const LimbPair& pair) {
+    constexpr double most_ratio = 1.7;
+    constexpr double most_angle = radians(45);
+    constexpr double same_place = 0.05;
+    if (pair.anchor == no_joint) {
+        return 0;
+    }
+    const auto way_to = [&](int joint) { return survey.between(pair.anchor, joint, survey.poses() / 2); };
+    const Vec3 first = way_to(pair.limbs[0].end());
+    const Vec3 second = way_to(pair.limbs[1].end());
+    const Vec3 own = (first + second) / 2;
+    const Skeleton& skeleton = survey.skeleton();
+    return static_cast<int>(std::ranges::count_if(survey[pair.anchor].children, [&](int child) {
+        const Vec3 way = way_to(survey[child].tip);
+        return survey[child].reach > pair.length() / 2 && way.norm() < most_ratio * own.norm() &&
+               way.norm() * most_ratio > own.norm() && angle_between(way, own) < most_angle &&
+               std::min((way - first).norm(), (way - second).norm()) > same_place * pair.length() &&
+               !skeleton.is_under(pair.limbs[0].hip, child) && !skeleton.is_under(pair.limbs[1].hip, child);
+    }));
+}
+
+/// Whether a spine leads from the pair up to another one. Skeletons are rooted at the hips.
+bool carries_limbs(const Survey& survey, const LimbPair& pair, const std::vector<LimbPair>& pairs) {
+    constexpr double much_nearer = 0.6;
+    return std::ranges::any_of(pairs, [&](const LimbPair& other) {
+        if (other.length() < shortest_fellow * pair.length() || other.anchor == pair.anchor) {
+            return false;
+        }
+        const int fork = survey.skeleton().common_ancestor(pair.anchor, other.anchor);
+        return fork != no_joint && trunk_length(survey, pair, other) > shortest_trunk * pair.length() &&
+               distance_from(survey, fork, pair) < much_nearer * distance_from(survey, fork, other);
+    });
+}
+
+/// Whether a spine of short bones leads from the root of the body to the pair, as it does to arms.
+bool is_atop_spine(const Survey& survey, const LimbPair& pair) {
+    constexpr double longest_bone = 0.6;
+    constexpr double shortest_spine = 0.55;
+    constexpr int most_bones = 32;
+    int base = pair.anchor;
+    for (int bones = 0; base != no_joint && bones < most_bones; ++bones) {
+        const Bone& bone = survey[base];
+        if (bone.parent == no_joint || bone.slides || bone.length > longest_bone * pair.length()) {
+            break;
+        }
+        base = bone.parent;
+    }
+    return base != pair.anchor && distance_from(survey, base, pair) > shortest_spine * pair.length();
+}
+
+/// The signs that a pair is legs, each from 0 to 1.
+struct Signs {
+    double stands = 0;
+    double on_floor = 0;
+    double feet = 0;
+    bool carries = false;
+    bool named = false;
+};
+
+Signs signs_of(const Survey& survey, const Body& body, std::optional<Axis> given_up) {
+    constexpr double straight = radians(15);
+    constexpr double bent = radians(40);
+    constexpr double rest_alone = 0.6;
+    // Any pair of chains hangs along some axis, so an unusual one proves less.
+    constexpr double odd_axis = 0.5;
+    const UpEvidence& up = given_up ? body.up.at(static_cast<std::size_t>(*given_up))
+                                    : *std::ranges::max_element(body.up, {}, &UpEvidence::weight);
+    const bool is_usual = given_up || up.declared || up.axis == Axis::plus_y || up.axis == Axis::plus_z;
+    const double stands = std::max(up.stands, up.rests ? rest_alone : 0);
+    const auto& [first, second] = body.legs.limbs;
+    return {.stands = is_usual ? stands : odd_axis * stands,
+            .on_floor = up.stands * up.floor_at_zero,
+            .feet = ramp((first.foot.bend + second.foot.bend) / 2, straight, bent),
+            .carries = carries_limbs(survey, body.legs, body.pairs),
+            .named = is_named(survey, body.legs, Word::leg)};
+}
+
+double leg_weight(const Survey& survey, const Body& body, const Signs& signs) {
+    constexpr double clear_flex = radians(20);
+    // The span of the hips as a share of the limb: shoulders are wider than hips.
+    constexpr double narrow = 0.45;
+    constexpr double wide = 0.65;
+    const LimbPair& pair = body.legs;
+    double weight = worth::standing * signs.stands + worth::on_floor * signs.on_floor + worth::feet * signs.feet +
+                    worth::flexing * ramp(pair.flex(), 0, clear_flex) +
+                    worth::size * std::log(pair.length() / body.pairs.front().length());
+    if (signs.named) {
+        weight += worth::name;
+    } else if (is_named(survey, pair, Word::arm) || is_named(survey, pair, Word::appendage)) {
+        weight -= worth::name;
+    }
+    if (signs.carries) {
+        return weight + worth::carrying;
+    }
+    const double width = survey.distance(pair.limbs[0].hip, pair.limbs[1].hip).median / pair.length();
+    return weight - worth::wide * ramp(width, narrow, wide) * (1 - signs.on_floor) -
+           worth::fan * std::min(chains_alongside(survey, pair), 2) * (1 - signs.on_floor / 2) -
+           (has_fingers(survey, pair) ? worth::fingers : 0) - (is_atop_spine(survey, pair) ? worth::atop_spine : 0);
+}
+
+std::vector<std::string> clauses_of(const Signs& signs) {
+    constexpr double clear = 0.5;
+    std::vector<std::string> clauses;
+    const auto add = [&](bool holds, const char* clause) {
+        if (holds) {
+            clauses.emplace_back(clause);
+        }
+    };
+    add(true, "mirror each other");
+    add(signs.stands > clear, "reach down to the ground");
+    add(signs.feet > clear, "end in feet");
+    add(signs.carries, "carry a trunk with other limbs");
+    add(signs.named, "are named like legs");
+    return clauses;
+}
+
+/// Tries each pair as the legs, and keeps the best if it is good enough.
+std::optional<Body> choose_legs(const Survey& survey, const std::vector<LimbPair>& pairs, std::optional<Axis> up) {
+    // Between copies of one leg, the better reading wins.
+    constexpr double worth_of_reading = 0.5;
+    const Underside underside(survey, pairs);
+    std::optional<Body> best;
+    double best_rank = 0;
+    Body body{.pairs = pairs};
+    for (const LimbPair& pair : pairs) {
+        body.legs = pair;
+        body.up = weigh_axes(survey, pair, underside);
+        const Signs signs = signs_of(survey, body, up);
+        const double weight = leg_weight(survey, body, signs);
+        const double rank = weight + worth_of_reading * (pair.limbs[0].score + pair.limbs[1].score);
+        if (weight >= worth::enough && (!best || rank > best_rank)) {
+            body.signs = clauses_of(signs);
+            best = body;
+            best_rank = rank;
+        }
+    }
+    return best;
+}
+
+/// Whether the body rests on `other` as well as on `legs` at `pose`.
+bool bears_weight(const Survey& survey, const LimbPair& legs, const LimbPair& other, Axis up, int pose) {
+    // As shares of the limbs.
+    constexpr double highest_foot = 0.35;
+    constexpr double lowest_hip = 0.2;
+    constexpr double shortest_wheelbase = 0.45;
+    constexpr double sprawl = 0.9;
+    // Rise over run of the trunk. That of a sitting dog is steep.
+    constexpr double steepest = 1.5;
+    const Vec3 upward = direction_of(up);
+    const double foot = foot_height(survey, other, up, pose);
+    if (std::abs(foot - foot_height(survey, legs, up, pose)) > highest_foot * legs.length() ||
+        other.centre(survey, pose).dot(upward) - foot < lowest_hip * other.length()) {
+        return false;
+    }
+    const auto sprawls = [&](const LimbPair& pair) {
+        const auto& [first, second] = pair.limbs;
+        const Vec3 across = unit_or(survey.between(first.hip, second.hip, pose), Vec3::Zero());
+        return survey.between(first.end(), second.end(), pose).dot(across) > sprawl * pair.length();
+    };
+    const Vec3 trunk = other.centre(survey, pose) - legs.centre(survey, pose);
+    const double rise = std::abs(trunk.dot(upward));
+    const double run = (trunk - trunk.dot(upward) * upward).norm();
+    return rise < steepest * run && (run > shortest_wheelbase * legs.length() || (sprawls(legs) && sprawls(other)));
+}
+
+/// Whether `other` are arms by the build of the body, whatever it does with them.
+bool is_built_upright(const Survey& survey, const LimbPair& legs, const LimbPair& other, std::optional<Axis> rest) {
+    // People have arms and a trunk of about 0.65 of their legs. Animals have one or the other longer.
+    constexpr double longest_arm = 0.8;
+    constexpr double longest_trunk = 0.85;
+    constexpr double most_lean = radians(25);
+    const double trunk = trunk_length(survey, legs, other) / legs.length();
+    if (other.length() < longest_arm * legs.length() && trunk < longest_trunk && other.anchor != legs.anchor) {
+        return true;
+    }
+    const Vec3 spine = other.centre(survey, survey.rest()) - legs.centre(survey, survey.rest());
+    return rest && trunk > shortest_trunk && angle_between(spine, direction_of(*rest)) < most_lean;
+}
+
+bool is_walked_on(const Survey& survey, const LimbPair& legs, const LimbPair& other, Axis up,
+                  std::optional<Axis> rest) {
+    constexpr double least_share_of_poses = 0.4;
+    // Straps and cloth may touch the ground too, but do not bend in step with the legs.
+    constexpr double least_flex = 0.1;
+    constexpr double walking_flex = radians(20);
+    const bool is_named_leg = is_named(survey, other, Word::leg);
+    const bool is_stiff = legs.flex() > walking_flex && other.flex() < least_flex * legs.flex();
+    if (other.length() < shortest_fellow * legs.length() ||
+        (!is_named_leg &&
+         (is_stiff || is_named(survey, other, Word::appendage) || is_built_upright(survey, legs, other, rest)))) {
+        return false;
+    }
+    return (rest && bears_weight(survey, legs, other, *rest, survey.rest())) ||
+           survey.mean([&](int pose) { return bears_weight(survey, legs, other, up, pose); }) > least_share_of_poses;
+}
+
+/// Whether one of the limbs is a copy of the other, or hangs from it.
+bool overlap(const Survey& survey, const Limb& first, const Limb& second) {
+    const Skeleton& skeleton = survey.skeleton();
+    return skeleton.is_under(first.hip, second.hip) || skeleton.is_under(second.hip, first.hip) ||
+           skeleton.is_under(first.hip, second.ankle) || are_twins(survey, first, second);
+}
+
+}  // namespace
+
+std::vector<Body> find_bodies(const Survey& survey, const std::vector<LimbPair>& pairs, std::optional<Axis> up) {
+    std::vector<Body> bodies;
+    std::vector<bool> placed(pairs.size());
+    for (std::size_t longest = 0; longest < pairs.size(); ++longest) {
+        if (placed[longest]) {
+            continue;
+        }
+        std::vector<LimbPair> fellows = {pairs[longest]};
+        for (std::size_t other = longest + 1; other < pairs.size(); ++other) {
+            if (!placed[other] && share_a_trunk(survey, pairs[longest], pairs[other])) {
+                placed[other] = true;
+                fellows.push_back(pairs[other]);
+            }
+        }
+        fellows.resize(std::min(fellows.size(), most_pairs));
+        std::optional<Body> body = choose_legs(survey, fellows, up);
+        const auto is_copied = [&](const Body& known) {
+            return std::ranges::any_of(known.legs.limbs,
+                                       [&](const Limb& leg) { return overlap(survey, body->legs.limbs[0], leg); }) &&
+                   is_named(survey, body->legs, Word::helper);
+        };
+        if (body && std::ranges::none_of(bodies, is_copied)) {
+            bodies.push_back(std::move(*body));
+        }
+    }
+    std::ranges::sort(bodies, {}, [](const Body& body) { return body.legs.limbs[0].hip; });
+    return bodies;
+}
+
+std::vector<LimbPair> walking_pairs(const Survey& survey, const Body& body, Axis up) {
+    const std::optional<Axis> rest = rest_up(survey, body.legs, Underside(survey, body.pairs));
+    std::vector<LimbPair> candidates = body.pairs;
+    std::ranges::stable_sort(candidates, std::greater(), [](const LimbPair& pair) { return pair.limbs[0].score; });
+    std::vector<LimbPair> chosen = {body.legs};
+    for (const LimbPair& other : candidates) {
+        const auto is_known = [&](const LimbPair& known) {
+            return overlap(survey, other.limbs[0], known.limbs[0]) || overlap(survey, other.limbs[0], known.limbs[1]);
+        };
+        if (std::ranges::none_of(chosen, is_known) && is_walked_on(survey, body.legs, other, up, rest)) {
+            chosen.push_back(other);
+        }
+    }
+    return chosen;
+}
+
+std::optional<LimbPair> find_arms(const Survey& survey, const Body& body, const std::vector<Limb>& legs) {
+    // In the unit of Limb::score. Wings and capes are longer than arms.
+    constexpr double worth_of_sign = 1;
+    constexpr double usual_length = 0.65;
+    std::optional<LimbPair> arms;
+    double best = 0;
+    for (const LimbPair& pair : body.pairs) {
+        const bool is_told = is_named(survey, pair, Word::arm) || has_fingers(survey, pair);
+        const double length = pair.length() / body.legs.length();
+        if (length < shortest_fellow || (!is_told && (legs.size() > 2 || is_named(survey, pair, Word::appendage))) ||
+            trunk_length(survey, body.legs, pair) < shortest_trunk * body.legs.length() ||
+            (!is_told && !carries_limbs(survey, body.legs, {pair})) ||
+            std::ranges::any_of(legs, [&](const Limb& leg) { return overlap(survey, pair.limbs[0], leg); })) {
+            continue;
+        }
+        const double score = pair.limbs[0].score - std::log(length) - std::abs(std::log(length / usual_length)) +
+                             (is_told ? worth_of_sign : 0);
+        if (!arms || score > best) {
+            arms = pair;
+            best = score;
+        }
+    }
+    return arms;
+}
+
+bool are_twins(const Survey& survey, const Limb& first, const Limb& second) {
+    constexpr double same_place = 0.03;
+    // A copy that is not in use, such as the FK leg of a rig in IK mode, shares only the hip.
+    return survey.distance(first.hip, second.hip).median < same_place * first.length() &&
+           std::abs(first.thigh - second.thigh) < same_place * first.length() &&
+           std::abs(first.shin - second.shin) < same_place * first.length();
+}
+
+}  // namespace footplant::rig

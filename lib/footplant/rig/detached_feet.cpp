@@ -1,0 +1,117 @@
+#include "footplant/rig/detached_feet.h"
+
+#include <cmath>
+#include <limits>
+
+namespace footplant::rig {
+namespace {
+
+/// How far a foot may typically be from the end of its shin, as a share of the shin.
+constexpr double widest_gap = 0.04;
+/// A shin is within this factor of its thigh.
+constexpr double most_imbalance = 3;
+/// Shins times feet to try. The longest bones are tried first.
+constexpr std::size_t most_trials = 2'000'000;
+constexpr double no_fit = std::numeric_limits<double>::infinity();
+
+/// The last bone of a chain: nothing but ends and twist bones hangs from it.
+bool may_be_shin(const Survey& survey, int joint) {
+    const Bone& bone = survey[joint];
+    const auto is_passive = [&](int child) {
+        return survey[child].is_end || (survey[child].hints.has(Word::helper) && survey[child].children.size() <= 1);
+    };
+    return !bone.is_end && !bone.is_scenery && bone.is_rigid && bone.length > 0 &&
+           survey[bone.parent].parent != no_joint && std::ranges::all_of(bone.children, is_passive);
+}
+
+/// How far `foot` strays from one place in the knee's frame, as a share of its distance.
+double wander(const Survey& survey, int knee, int foot) {
+    const auto local = [&](int pose) { return survey.in_frame_of(knee, pose, survey.between(knee, foot, pose)); };
+    Vec3 place;
+    for (int axis = 0; axis < 3; ++axis) {
+        place[axis] = survey.summarise([&](int pose) { return local(pose)[axis]; }).median;
+    }
+    const double stray = survey.summarise([&](int pose) { return (local(pose) - place).norm(); }).median;
+    // With little motion everything keeps its place. Then only a foot on the axis of the shin is believed.
+    constexpr double telling_turn = radians(15);
+    const double off_axis = std::sqrt(std::max(0.0, place.squaredNorm() - square(place.cwiseAbs().maxCoeff())));
+    const bool is_telling = survey[knee].turn > telling_turn && survey[foot].slides;
+    return place.norm() > 0 ? (stray + (is_telling ? 0 : off_axis)) / place.norm() : no_fit;
+}
+
+/// How badly `foot` keeps to the end of the shin that starts at `knee`, as a share of the shin.
+double gap(const Survey& survey, int knee, int foot) {
+    const Bone& shin = survey[knee];
+    const double length = survey.between(knee, foot, survey.poses() / 2).norm();
+    if (length * most_imbalance < shin.length || length > shin.length * most_imbalance) {
+        return no_fit;
+    }
+    if (survey[shin.tip].is_end && shin.tip != knee) {
+        // Most joints are nowhere near, which three poses show.
+        const auto is_near = [&](int pose) { return survey.between(shin.tip, foot, pose).norm() < length / 4; };
+        const bool may_fit = is_near(0) || is_near(survey.poses() / 2) || is_near(survey.poses() - 1);
+        return may_fit ? survey.distance(shin.tip, foot).median / length : no_fit;
+    }
+    const bool is_named_foot = survey[foot].hints.has(Word::foot) && !shin.hints.has(Word::foot);
+    if (shin.hints.has(Word::toe) || !(survey[foot].slides || is_named_foot)) {
+        return no_fit;
+    }
+    const auto is_as_far = [&](int pose) {
+        return std::abs(survey.between(knee, foot, pose).norm() - length) < widest_gap * length;
+    };
+    return is_as_far(0) || is_as_far(survey.poses() - 1) ? wander(survey, knee, foot) : no_fit;
+}
+
+/// Whether `foot` stands apart from the limb of `knee`, and is not the end of a limb of its own.
+bool is_free_of(const Survey& survey, int knee, int foot) {
+    const Skeleton& skeleton = survey.skeleton();
+    const int holder = survey[foot].parent;
+    if (holder != skeleton[foot].parent || skeleton.is_under(knee, foot) ||
+        skeleton.is_under(foot, survey[knee].parent)) {
+        return false;
+    }
+    return holder == no_joint || survey[foot].slides || skeleton.is_under(knee, holder);
+}
+
+}  // namespace
+
+void adopt_detached_feet(Survey& survey) {
+    std::vector<int> knees;
+    std::vector<int> feet;
+    for (int joint = 0; joint < survey.size(); ++joint) {
+        if (may_be_shin(survey, joint)) {
+            knees.push_back(joint);
+        }
+        if (!survey[joint].is_end && !survey[joint].is_scenery) {
+            feet.push_back(joint);
+        }
+    }
+    std::ranges::stable_sort(knees, std::greater(), [&](int knee) { return survey[knee].length; });
+    knees.resize(std::min(knees.size(), most_trials / std::max<std::size_t>(feet.size(), 1)));
+
+    // A control and its children may all fit. The first of them carries the others.
+    constexpr double clearly_better = widest_gap / 4;
+    for (const int knee : knees) {
+        int best = no_joint;
+        double limit = widest_gap;
+        for (const int foot : feet) {
+            // A foot is smaller than its leg: this keeps a body from being taken for one.
+            const bool is_small = survey[foot].reach < most_imbalance * survey[knee].length;
+            const double misfit = is_small ? gap(survey, knee, foot) : no_fit;
+            if (misfit < limit && is_free_of(survey, knee, foot)) {
+                best = foot;
+                limit = misfit - clearly_better;
+            }
+        }
+        // A foot adopted earlier may carry this knee, and no chain may close on itself.
+        int above = knee;
+        while (best != no_joint && above != no_joint && above != best) {
+            above = survey[above].parent;
+        }
+        if (best != no_joint && above == no_joint) {
+            survey.adopt(best, knee);
+        }
+    }
+}
+
+}  // namespace footplant::rig
