@@ -2,10 +2,13 @@ find_package(assimp 5.2 REQUIRED)
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(ZLIB REQUIRED)
+# Its CMake package names its target differently from release to release, and it is only headers.
+find_path(UTF8CPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS footplant/*.cpp)
 add_library(footplant STATIC ${sources})
 add_library(footplant::footplant ALIAS footplant)
 footplant_compile_options(footplant)
 target_include_directories(footplant PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
+target_include_directories(footplant SYSTEM PRIVATE ${UTF8CPP_INCLUDE_DIR})
 target_link_libraries(footplant PUBLIC Eigen3::Eigen PRIVATE assimp::assimp nlohmann_json::nlohmann_json ZLIB::ZLIB)

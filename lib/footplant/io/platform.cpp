@@ -1,0 +1,32 @@
+#include "footplant/io/platform.h"
+
+#ifdef _WIN32
+#define NOMINMAX
+#include <io.h>
+#include <windows.h>
+#else
+#include <unistd.h>
+
+#include <csignal>
+#endif
+
+namespace footplant {
+
+bool is_terminal(std::FILE* stream) {
+#ifdef _WIN32
+    const auto console = reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(stream)));
+    DWORD mode = 0;
+    return GetConsoleMode(console, &mode) && SetConsoleMode(console, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
+#else
+    return isatty(fileno(stream)) != 0;
+#endif
+}
+
+void survive_failed_writes() {
+#ifndef _WIN32
+    static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+    static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+#endif
+}
+
+}  // namespace footplant

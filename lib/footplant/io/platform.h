@@ -1,0 +1,15 @@
+#pragma once
+
+// The few things that standard C++ cannot do. No other file calls the operating system.
+
+#include <cstdio>
+
+namespace footplant {
+
+/// Whether `stream` is a terminal that understands ANSI escape sequences.
+[[nodiscard]] bool is_terminal(std::FILE* stream);
+
+/// Makes a write to a closed pipe, or past the limit on file size, fail with an error rather than end the process.
+void survive_failed_writes();
+
+}  // namespace footplant

@@ -1,0 +1,220 @@
+#include "footplant/report/labels.h"
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include <numeric>
+
+#include "footplant/report/names.h"
+#include "footplant/report/text.h"
+
+namespace footplant {
+namespace {
+
+using LabelJson = nlohmann::ordered_json;
+
+[[noreturn]] void refuse_entry(const std::string& place, const std::string& problem) {
+    throw Error(place + ": " + problem);
+}
+
+std::string entry_place(const std::string& list, std::size_t index) {
+    return list + '[' + std::to_string(index) + ']';
+}
+
+template <typename Items>
+std::string names_in(const Items& items) {
+    std::string names;
+    for (const auto& item : items) {
+        names += (names.empty() ? "\"" : ", \"") + item.name + '"';
+    }
+    return names;
+}
+
+/// Null if `entry` lacks it.
+const LabelJson& member_of(const LabelJson& entry, const char* key, const std::string& place) {
+    static const LabelJson absent;
+    if (!entry.is_object()) {
+        refuse_entry(place, "expected an object in braces, as in a report that footplant wrote");
+    }
+    const auto member = entry.find(key);
+    return member == entry.end() ? absent : *member;
+}
+
+std::string text_member(const LabelJson& entry, const char* key, const std::string& place) {
+    const LabelJson& member = member_of(entry, key, place);
+    if (!member.is_null() && !member.is_string()) {
+        refuse_entry(place, '"' + std::string(key) + "\" must be text in quotes");
+    }
+    return member.is_null() ? "" : member.get<std::string>();
+}
+
+const LabelJson& list_member(const LabelJson& entry, const char* key, const std::string& place) {
+    const LabelJson& member = member_of(entry, key, place);
+    if (!member.is_array()) {
+        refuse_entry(place, "needs a list \"" + std::string(key) + "\", as in a report that footplant wrote");
+    }
+    return member;
+}
+
+int frame_member(const LabelJson& entry, const char* key, const std::string& place, int frames) {
+    const LabelJson& member = member_of(entry, key, place);
+    if (!member.is_number() || member.get<double>() != std::floor(member.get<double>())) {
+        refuse_entry(place, '"' + std::string(key) + "\" must be a whole number of frames");
+    }
+    const double frame = member.get<double>();
+    if (frame < 0 || frame > frames) {
+        refuse_entry(place, '"' + std::string(key) + "\" is " + number_text(frame) + ", out of range for a take of " +
+                                std::to_string(frames) + " frames; they count from 0, and \"end\" is exclusive");
+    }
+    return static_cast<int>(frame);
+}
+
+std::string frames_text(const FrameRange& range) {
+    return std::to_string(range.start) + ':' + std::to_string(range.end);
+}
+
+/// The contacts under `part` of a foot, sorted, with those that touch joined.
+std::vector<FrameRange> parse_contacts(const LabelJson& foot, const char* part, const std::string& place, int frames) {
+    if (member_of(foot, part, place).is_null()) {
+        return {};
+    }
+    const std::string list = place + '.' + part;
+    std::vector<FrameRange> given;
+    for (const LabelJson& entry : list_member(foot, part, place)) {
+        const std::string here = entry_place(list, given.size());
+        given.push_back({frame_member(entry, "start", here, frames), frame_member(entry, "end", here, frames)});
+        if (given.back().size() <= 0) {
+            refuse_entry(here, "frames " + frames_text(given.back()) + " are empty; \"end\" must be past \"start\"");
+        }
+    }
+    std::vector<std::size_t> order(given.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::stable_sort(order.begin(), order.end(),
+                     [&](auto one, auto other) { return given[one].start < given[other].start; });
+    std::vector<FrameRange> joined;
+    std::size_t previous = 0;
+    for (const std::size_t index : order) {
+        if (joined.empty() || joined.back().end < given[index].start) {
+            joined.push_back(given[index]);
+        } else if (joined.back().end == given[index].start) {
+            joined.back().end = given[index].end;
+        } else {
+            refuse_entry(entry_place(list, index), "frames " + frames_text(given[index]) + " overlap " +
+                                                       frames_text(given[previous]) + " of " +
+                                                       entry_place(part, previous) + "; join them or move one");
+        }
+        previous = index;
+    }
+    return joined;
+}
+
+/// The index of the take that `entry` is for. A lone entry fits a lone take of any name, since a BVH's take is
+/// named after its file.
+int take_of_entry(const LabelJson& entry, const std::string& place, const std::vector<TakeInfo>& takes, bool is_lone) {
+    const std::string name = text_member(entry, "name", place);
+    std::vector<int> named;
+    for (int take = 0; take < static_cast<int>(takes.size()); ++take) {
+        if (as_utf8(takes[take].name) == name || (is_lone && takes.size() == 1)) {
+            named.push_back(take);
+        }
+    }
+    if (named.empty()) {
+        refuse_entry(place, "unknown take \"" + name + "\"; the clip has " + names_in(takes));
+    }
+    const LabelJson& index = member_of(entry, "index", place);
+    const auto indexed = std::find_if(named.begin(), named.end(), [&](int take) { return index == take; });
+    if (named.size() > 1 && indexed == named.end()) {
+        refuse_entry(place, "several takes are named \"" + name + "\"; give the \"index\" that the report has");
+    }
+    return named.size() > 1 ? *indexed : named.front();
+}
+
+LabelJson parse_report(std::string_view bytes, const std::string& name) {
+    LabelJson report;
+    try {
+        report = LabelJson::parse(saved_text(bytes));
+    } catch (const LabelJson::exception& error) {
+        const std::string message = error.what();
+        refuse_entry(name, "not valid JSON:" + message.substr(message.find(']') + 1));
+    }
+    const std::string schema = text_member(report, "schema", name);
+    if (!schema.empty() && schema != report_schema) {
+        refuse_entry(name,
+                     "its schema is \"" + schema + "\", and this release reads \"" + std::string(report_schema) + '"');
+    }
+    return report;
+}
+
+}  // namespace
+
+ReportLabels::ReportLabels(std::string_view bytes, const std::string& name, const std::vector<TakeInfo>& takes) {
+    const LabelJson report = parse_report(bytes, name);
+    const LabelJson& listed = list_member(report, "takes", name);
+    for (const LabelJson& take : listed) {
+        TakeEntry entry{.place = entry_place(name + ": takes", entries_.size())};
+        entry.character = text_member(take, "character", entry.place);
+        entry.take = take_of_entry(take, entry.place, takes, listed.size() == 1 || !entry.character.empty());
+        const int frames = takes[entry.take].frames;
+        if (const LabelJson& count = member_of(take, "frames", entry.place); count.is_number() && count != frames) {
+            refuse_entry(entry.place, "these labels are for " + count.dump() + " frames, but the take has " +
+                                          std::to_string(frames) + "; if they do fit it, delete \"frames\"");
+        }
+        for (const LabelJson& foot : list_member(take, "feet", entry.place)) {
+            const std::string place = entry_place(entry.place + ".feet", entry.feet.size());
+            entry.feet.push_back(
+                {place,
+                 text_member(foot, "name", place),
+                 {parse_contacts(foot, "toe", place, frames), parse_contacts(foot, "heel", place, frames)}});
+        }
+        if (find(entry.take, entry.character) != nullptr) {
+            refuse_entry(entry.place, "take \"" + takes[entry.take].name + "\" is listed twice; keep one entry");
+        }
+        entries_.push_back(std::move(entry));
+    }
+}
+
+const ReportLabels::TakeEntry* ReportLabels::find(int take, const std::string& character) const {
+    const auto entry = std::find_if(entries_.begin(), entries_.end(), [&](const TakeEntry& other) {
+        return other.take == take && other.character == character;
+    });
+    return entry == entries_.end() ? nullptr : &*entry;
+}
+
+std::optional<std::vector<FootLabels>> ReportLabels::operator()(const TakeResult& take) const {
+    const TakeEntry* entry = find(take.index, as_utf8(take.character));
+    if (entry == nullptr) {
+        return std::nullopt;
+    }
+    std::vector<FootLabels> labels(take.feet.size());
+    std::vector<bool> is_listed(take.feet.size());
+    for (const FootEntry& listed : entry->feet) {
+        const auto foot = std::find_if(take.feet.begin(), take.feet.end(),
+                                       [&](const FootResult& other) { return as_utf8(other.name) == listed.name; });
+        if (foot == take.feet.end()) {
+            refuse_entry(listed.place, "unknown foot \"" + listed.name + "\"; the clip has " + names_in(take.feet));
+        }
+        const auto index = foot - take.feet.begin();
+        if (is_listed[index]) {
+            refuse_entry(listed.place, "foot \"" + listed.name + "\" is listed twice; keep one entry");
+        }
+        is_listed[index] = true;
+        labels[index] = listed.labels;
+    }
+    return labels;
+}
+
+void ReportLabels::check_characters(const Result& result) const {
+    for (const TakeEntry& entry : entries_) {
+        bool has_take = false;
+        bool has_character = false;
+        for (const TakeResult& take : result.takes) {
+            has_take = has_take || take.index == entry.take;
+            has_character = has_character || (take.index == entry.take && as_utf8(take.character) == entry.character);
+        }
+        if (has_take && !has_character) {
+            refuse_entry(entry.place, "unknown character \"" + entry.character + "\"; `footplant inspect` lists them");
+        }
+    }
+}
+
+}  // namespace footplant

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "footplant/io/document.h"
+#include "footplant/options.h"
+
+namespace footplant {
+
+/// The contacts of a report, read back as labels. Only `name`, `start` and `end` are needed in it.
+/// Every Error that it throws names the report and the entry, as in `takes[0].feet[1].toe[2]`.
+class ReportLabels {
+public:
+    /// Parses the `bytes` of the report called `name`, for a file that has `takes`.
+    ReportLabels(std::string_view bytes, const std::string& name, const std::vector<TakeInfo>& takes);
+
+    /// The labels of each foot of `take`, or nothing if the report leaves the take out. It fits Options::labels.
+    /// A foot, toe or heel that a listed take leaves out has no contacts.
+    [[nodiscard]] std::optional<std::vector<FootLabels>> operator()(const TakeResult& take) const;
+
+    /// Throws if an entry for one of the takes of `result` names a character that is not there.
+    void check_characters(const Result& result) const;
+
+private:
+    struct FootEntry {
+        std::string place;
+        std::string name;
+        FootLabels labels;
+    };
+    struct TakeEntry {
+        std::string place;
+        int take = 0;  ///< Index into the file's takes.
+        std::string character;
+        std::vector<FootEntry> feet;
+    };
+
+    [[nodiscard]] const TakeEntry* find(int take, const std::string& character) const;
+
+    std::vector<TakeEntry> entries_;
+};
+
+}  // namespace footplant

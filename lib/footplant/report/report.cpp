@@ -1,0 +1,204 @@
+#include "footplant/report/report.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "footplant/report/names.h"
+#include "footplant/report/text.h"
+
+namespace footplant {
+namespace {
+
+using ReportJson = nlohmann::ordered_json;
+
+template <typename Items, typename Describe>
+ReportJson list_of(const Items& items, Describe describe) {
+    ReportJson list = ReportJson::array();
+    for (const auto& item : items) {
+        list.push_back(describe(item));
+    }
+    return list;
+}
+
+void add_frames(ReportJson& json, const FrameRange& frames, double fps) {
+    json["start"] = frames.start;
+    json["end"] = frames.end;
+    json["start_seconds"] = rounded_for_report(frames.start / fps);
+    json["end_seconds"] = rounded_for_report(frames.end / fps);
+}
+
+ReportJson describe_interval(const Interval& interval, double fps) {
+    ReportJson json;
+    add_frames(json, interval, fps);
+    for (const auto& [mark, is_set] :
+         {std::pair{"wraps", interval.wraps}, {"cut_start", interval.cut_start}, {"cut_end", interval.cut_end}}) {
+        if (is_set) {
+            json[mark] = true;
+        }
+    }
+    return json;
+}
+
+ReportJson describe_foot(const FootResult& foot, double fps) {
+    const auto describe_contact = [fps](const Contact& contact) {
+        ReportJson json = describe_interval(contact, fps);
+        json["position"] = list_of(contact.position, rounded_for_report);
+        json["confidence"] = rounded_for_report(contact.confidence);
+        return json;
+    };
+    ReportJson json;
+    json["name"] = as_utf8(foot.name);
+    ReportJson& joints = json["joints"];
+    joints["hip"] = as_utf8(foot.hip.name);
+    joints["knee"] = as_utf8(foot.knee.name);
+    joints["ankle"] = as_utf8(foot.ankle.name);
+    joints["toe"] = foot.toe_joint ? ReportJson(as_utf8(foot.toe_joint->name)) : ReportJson();
+    json["toe_offset"] = list_of(foot.toe_offset, rounded_for_report);
+    json["toe"] = list_of(foot.toe, describe_contact);
+    json["heel"] = list_of(foot.heel, describe_contact);
+    json["steps"] = list_of(foot.steps, [fps](const Interval& step) { return describe_interval(step, fps); });
+    return json;
+}
+
+ReportJson describe_worst(const std::optional<Worst>& worst, double fps) {
+    ReportJson json;
+    if (worst) {
+        json["foot"] = as_utf8(worst->foot);
+        json["frame"] = worst->frame;
+        json["seconds"] = rounded_for_report(worst->frame / fps);
+        json["start"] = worst->frames.start;
+        json["end"] = worst->frames.end;
+        json["value"] = rounded_for_report(worst->value);
+    }
+    return json;
+}
+
+ReportJson describe_measures(const Measures& measures, double fps) {
+    ReportJson json;
+    json["slide"] = rounded_for_report(measures.slide);
+    json["heel_slide"] = rounded_for_report(measures.heel_slide);
+    json["penetration"] = rounded_for_report(measures.penetration);
+    json["pop"] = rounded_for_report(measures.pop);
+    json["pose_change"] = rounded_for_report(measures.pose_change);
+    json["worst"] = describe_worst(measures.worst_slide, fps);
+    json["worst_penetration"] = describe_worst(measures.worst_penetration, fps);
+    json["worst_pop"] = describe_worst(measures.worst_pop, fps);
+    json["worst_pose_change"] = describe_worst(measures.worst_pose_change, fps);
+    return json;
+}
+
+/// `fps` is zero for a warning about the whole file, which has no time line.
+ReportJson describe_warning(const Warning& warning, double fps) {
+    ReportJson json;
+    json["code"] = warning.code;
+    json["message"] = as_utf8(warning.message);
+    if (warning.end > warning.start && fps > 0) {
+        add_frames(json, {warning.start, warning.end}, fps);
+    } else if (warning.end > warning.start) {
+        json["start"] = warning.start;
+        json["end"] = warning.end;
+    }
+    if (!warning.foot.empty()) {
+        json["foot"] = as_utf8(warning.foot);
+    }
+    return json;
+}
+
+void add_analysis(ReportJson& json, const Analysis& analysis) {
+    json["motion"] = name_of(analysis.motion);
+    json["loop"] = analysis.loop;
+    json["ends_pinned"] = analysis.ends_pinned;
+    json["ground_speed"] = rounded_for_report(analysis.ground_speed);
+    json["ground_direction"] = list_of(analysis.ground_direction, rounded_for_report);
+    json["ground_turn"] = rounded_for_report(analysis.ground_turn);
+    ReportJson& floor = json["floor"];
+    if (analysis.floor) {
+        floor["height"] = rounded_for_report(analysis.floor->height);
+        floor["levels"] = list_of(analysis.floor->levels, rounded_for_report);
+        floor["slope"] = rounded_for_report(analysis.floor->slope);
+    }
+}
+
+ReportJson describe_take(const TakeResult& take) {
+    const double fps = take.fps;
+    ReportJson json;
+    json["name"] = as_utf8(take.name);
+    json["index"] = take.index;
+    if (!take.character.empty()) {
+        json["character"] = as_utf8(take.character);
+    }
+    json["leg_length"] = rounded_for_report(take.leg_length);
+    json["fps"] = rounded_for_report(fps);
+    json["frames"] = take.frames;
+    json["start_time"] = take.start_time;  // Unrounded: a time code can put a take hours from zero.
+    add_analysis(json, take);
+    if (!take.ranges.empty()) {
+        json["ranges"] = list_of(take.ranges, [fps](const RangeResult& range) {
+            ReportJson part;
+            add_frames(part, range.frames, fps);
+            add_analysis(part, range);
+            return part;
+        });
+    }
+    json["pelvis"] = as_utf8(take.pelvis.name);
+    json["feet"] = list_of(take.feet, [fps](const FootResult& foot) { return describe_foot(foot, fps); });
+    json["before"] = describe_measures(take.before, fps);
+    if (take.after) {
+        json["after"] = describe_measures(*take.after, fps);
+        json["changed"] = take.changed;
+    }
+    json["warnings"] = list_of(take.warnings, [fps](const Warning& warning) { return describe_warning(warning, fps); });
+    return json;
+}
+
+/// Indents only what holds objects, so that a contact is one line to edit and one line in a diff.
+void lay_out(const ReportJson& json, const std::string& indent, std::string& text) {
+    if (json.is_primitive() || json.empty()) {
+        text += json.dump();
+        return;
+    }
+    const bool is_block =
+        indent.empty() || std::any_of(json.begin(), json.end(), [](const ReportJson& member) {
+            return member.is_object() || (member.is_array() && !member.empty() && member[0].is_object());
+        });
+    const std::string inner = indent + "  ";
+    text += json.is_object() ? '{' : '[';
+    for (auto member = json.begin(); member != json.end(); ++member) {
+        if (member != json.begin()) {
+            text += is_block ? "," : ", ";
+        }
+        if (is_block) {
+            text += '\n' + inner;
+        }
+        if (json.is_object()) {
+            text += '"' + member.key() + "\": ";
+        }
+        lay_out(*member, inner, text);
+    }
+    if (is_block) {
+        text += '\n' + indent;
+    }
+    text += json.is_object() ? '}' : ']';
+}
+
+}  // namespace
+
+std::string report_json(const Result& result) {
+    ReportJson json;
+    json["schema"] = report_schema;
+    json["source"] = as_utf8(result.source);
+    json["reader"] = name_of(result.reader);
+    if (!result.reader_reason.empty()) {
+        json["reader_reason"] = as_utf8(result.reader_reason);
+    }
+    json["up"] = name_of(result.up);
+    json["leg_length"] = rounded_for_report(result.leg_length);
+    json["reasons"] = list_of(result.reasons, as_utf8);
+    json["takes"] = list_of(result.takes, describe_take);
+    json["warnings"] = list_of(result.warnings, [](const Warning& warning) { return describe_warning(warning, 0); });
+    std::string text;
+    lay_out(json, "", text);
+    return text + '\n';
+}
+
+}  // namespace footplant
