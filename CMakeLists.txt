@@ -4,6 +4,7 @@ project(footplant VERSION 0.1.0 DESCRIPTION "Removes foot sliding from animation
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Kind of build" FORCE)
 endif()
+option(FOOTPLANT_BUILD_APP "Build the command line, not only the library" ${PROJECT_IS_TOP_LEVEL})
 option(FOOTPLANT_WERROR "Treat compiler warnings as errors" OFF)
 set(CMAKE_CXX_EXTENSIONS OFF)
 
@@ -23,6 +24,9 @@ function(footplant_compile_options target)
 endfunction()
 
 add_subdirectory(lib)
+if(FOOTPLANT_BUILD_APP)
+    add_subdirectory(app)
+endif()
 
 if(PROJECT_IS_TOP_LEVEL)
     include(CTest)

@@ -1,0 +1,27 @@
+find_package(CLI11 2.1 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(Threads REQUIRED)
+find_package(tomlplusplus REQUIRED)
+# Debian's xxHash comes with no CMake package, and only its header is used.
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+
+file(GLOB_RECURSE program_files CONFIGURE_DEPENDS *.cpp *.h ${PROJECT_SOURCE_DIR}/lib/footplant/*
+    ${PROJECT_SOURCE_DIR}/data/preview/*)
+list(FILTER program_files EXCLUDE REGEX "/node_modules/")
+file(CONFIGURE OUTPUT program_files.txt CONTENT "${program_files}" @ONLY)
+add_custom_command(OUTPUT version.cpp
+    COMMAND ${CMAKE_COMMAND} -DVERSION=${PROJECT_VERSION} -P ${PROJECT_SOURCE_DIR}/cmake/write_version.cmake
+    DEPENDS ${program_files} ${CMAKE_CURRENT_BINARY_DIR}/program_files.txt ${PROJECT_SOURCE_DIR}/cmake/write_version.cmake
+    VERBATIM)
+
+add_executable(footplant_app ${sources} ${CMAKE_CURRENT_BINARY_DIR}/version.cpp footplant.manifest)
+set_target_properties(footplant_app PROPERTIES OUTPUT_NAME footplant RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+footplant_compile_options(footplant_app)
+target_include_directories(footplant_app PRIVATE ${PROJECT_SOURCE_DIR})
+target_include_directories(footplant_app SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+target_link_libraries(footplant_app PRIVATE footplant CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
+    spdlog::spdlog Threads::Threads tomlplusplus::tomlplusplus)

@@ -1,0 +1,47 @@
+#include "app/batch/outcome.h"
+
+#include <algorithm>
+
+#include "footplant/report/names.h"
+
+namespace footplant::app {
+
+ClipSummary summarise(const Result& result) {
+    ClipSummary summary{.warnings = result.warnings};
+    for (const TakeResult& take : result.takes) {
+        int contacts = 0;
+        for (const FootResult& foot : take.feet) {
+            for (const Contact& contact : foot.toe) {
+                // The two parts of a contact over a loop's seam count as one.
+                contacts += contact.wraps && contact.start == 0 && contact.end < take.frames ? 0 : 1;
+            }
+        }
+        summary.takes.push_back({.name = take.name,
+                                 .character = take.character,
+                                 .motion = std::string(name_of(take.motion)),
+                                 .loop = take.loop,
+                                 .frames = take.frames,
+                                 .contacts = contacts,
+                                 .slide_before = take.before.slide,
+                                 .slide_after = take.after ? std::optional(take.after->slide) : std::nullopt,
+                                 .changed = take.changed,
+                                 .warnings = take.warnings});
+    }
+    return summary;
+}
+
+std::string_view name_of(Status status) {
+    constexpr std::array names = {"done", "up_to_date", "skipped", "excluded", "failed"};
+    return names.at(static_cast<std::size_t>(status));
+}
+
+bool is_over_budget(const Outcome& outcome) {
+    const std::vector<TakeSummary>& takes = outcome.summary.takes;
+    return std::any_of(takes.begin(), takes.end(), [](const TakeSummary& take) { return !take.breaches.empty(); });
+}
+
+std::string take_label(const std::string& name, const std::string& character) {
+    return character.empty() ? name : name + " / " + character;
+}
+
+}  // namespace footplant::app

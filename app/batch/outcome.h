@@ -1,0 +1,69 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "footplant/result.h"
+
+namespace footplant::app {
+
+/// A measure that is over its budget.
+struct Breach {
+    std::string measure;
+    std::string unit;
+    double value = 0;
+    double budget = 0;
+    Worst worst;
+};
+
+/// One character in one take, as the closing summary shows it.
+struct TakeSummary {
+    std::string name;
+    std::string character;
+    std::string motion;
+    bool loop = false;
+    int frames = 0;
+    int contacts = 0;  ///< Of all toes.
+    double slide_before = 0;
+    std::optional<double> slide_after;
+    bool changed = false;
+    std::vector<Warning> warnings;
+    std::vector<Breach> breaches;
+};
+
+/// What the cache keeps of a Result, so that a rerun says all that the first run did.
+struct ClipSummary {
+    std::vector<TakeSummary> takes;
+    std::vector<Warning> warnings;
+};
+
+enum class Status {
+    done,
+    up_to_date,
+    skipped,   ///< It has no animation or no legs.
+    excluded,  ///< Its config says to skip it.
+    failed,
+};
+
+/// What became of one clip.
+struct Outcome {
+    Status status = Status::done;
+    std::string message;  ///< Why it was skipped, excluded or failed, beginning with a file's name.
+    ClipSummary summary;
+    std::vector<std::filesystem::path> outputs;     ///< The main one first.
+    std::vector<std::filesystem::path> companions;  ///< Files that were read as part of the clip.
+    std::string printout;                           ///< For standard output.
+};
+
+[[nodiscard]] ClipSummary summarise(const Result& result);
+
+[[nodiscard]] std::string_view name_of(Status status);
+
+[[nodiscard]] bool is_over_budget(const Outcome& outcome);
+
+/// The take's name, with the character's if it has one.
+[[nodiscard]] std::string take_label(const std::string& name, const std::string& character);
+
+}  // namespace footplant::app

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "app/batch/inputs.h"
+#include "app/batch/label_files.h"
+#include "app/settings/clip_settings.h"
+
+namespace footplant::app {
+
+/// One clip to work on.
+struct Job {
+    Input input;
+    ClipSettings settings;
+    LabelFiles labels;
+    /// Where the cleaned clip goes, or would go under `contacts`. Both are empty if the command has no OUT.
+    std::filesystem::path output;
+    std::filesystem::path report;
+    bool replaces_input = false;
+};
+
+struct Plan {
+    std::vector<Job> jobs;  ///< Those of this shard, sorted by name.
+    std::vector<std::filesystem::path> searched_folders;
+    std::filesystem::path output_folder;  ///< OUT, or the folder that it is in if it names a file.
+};
+
+/// Finds the inputs, with their settings, labels and outputs. It writes nothing, and throws Error if the run cannot
+/// start: no input, a bad config, two inputs for one output, or an output that would replace an input.
+[[nodiscard]] Plan make_plan(const Request& request);
+
+/// Whether the clip with this path within OUT belongs to `shard`. It depends on nothing but that path.
+[[nodiscard]] bool is_in_shard(const std::filesystem::path& name, const Shard& shard);
+
+}  // namespace footplant::app

@@ -1,0 +1,64 @@
+#include <algorithm>
+
+#include "app/batch/job.h"
+#include "app/commands/commands.h"
+#include "app/output/console.h"
+#include "app/output/depfile.h"
+#include "app/output/junit.h"
+#include "app/output/summary.h"
+
+namespace footplant::app {
+namespace {
+
+std::vector<Breach> breaches_of(const Measures& measures, const Budget& budget) {
+    std::vector<Breach> breaches = {
+        {"slide", "m/s", measures.slide, budget.slide, measures.worst_slide.value_or(Worst{})},
+        {"penetration", "m", measures.penetration, budget.penetration, measures.worst_penetration.value_or(Worst{})},
+        {"pop", "rad/s2", measures.pop, budget.pop, measures.worst_pop.value_or(Worst{})},
+    };
+    std::erase_if(breaches, [](const Breach& breach) { return breach.value <= breach.budget; });
+    return breaches;
+}
+
+Outcome check_job(const Job& job) {
+    const std::unique_ptr<Document> document = load_document(job.input.path);
+    const Result result = annotate_job(job, *document);
+    Outcome outcome{.summary = summarise(result), .companions = document->companions()};
+    for (std::size_t index = 0; index < result.takes.size(); ++index) {
+        const TakeResult& take = result.takes[index];
+        outcome.summary.takes[index].breaches = breaches_of(take.before, job.settings.resolve(take.name).budget);
+    }
+    return outcome;
+}
+
+ExitCode verdict_of(const Request& request, const std::vector<Finished>& clips) {
+    if (count_of(clips, Status::failed) > 0) {
+        return ExitCode::failed;
+    }
+    const auto was_measured = [](const Finished& clip) { return !clip.outcome.summary.takes.empty(); };
+    if (request.shard.count == 1 && std::none_of(clips.begin(), clips.end(), was_measured)) {
+        log(Level::error, "nothing to check: every file or take was skipped");
+        return ExitCode::failed;
+    }
+    const auto is_over = [](const Finished& clip) { return is_over_budget(clip.outcome); };
+    return std::any_of(clips.begin(), clips.end(), is_over) ? ExitCode::over_budget : ExitCode::done;
+}
+
+}  // namespace
+
+ExitCode run_check(const Request& request) {
+    if (!request.depfile.empty() && request.stamp.empty() && request.junit.empty()) {
+        throw Error("--depfile needs a target; give --stamp or --junit");
+    }
+    const Plan plan = make_plan(request);
+    const std::vector<Finished> clips = run_batch(request, plan, check_job);
+    print_summary(request, clips);
+    if (!request.junit.empty()) {
+        write_file(request.junit, junit_xml(clips));
+    }
+    const ExitCode code = verdict_of(request, clips);
+    write_build_files(request, plan, clips, code);
+    return code;
+}
+
+}  // namespace footplant::app

@@ -1,0 +1,45 @@
+#include "app/batch/batch.h"
+#include "app/batch/job.h"
+#include "app/commands/commands.h"
+#include "app/output/console.h"
+#include "footplant/report/report.h"
+
+namespace footplant::app {
+namespace {
+
+ExitCode print_report(const Request& request) {
+    const Plan plan = make_plan(request);
+    if (plan.jobs.size() != 1 || !plan.searched_folders.empty()) {
+        throw Error("contacts prints the report of one file only; for a folder or several files, give -o OUT");
+    }
+    const std::vector<Finished> clips = run_batch(request, plan, [](const Job& job) {
+        const Result result = annotate_job(job, *load_document(job.input.path));
+        return Outcome{.summary = summarise(result), .printout = report_json(result)};
+    });
+    const Outcome& outcome = clips.front().outcome;
+    if (outcome.status == Status::excluded) {
+        throw Error(outcome.message + "; pass --no-config to see its contacts");
+    }
+    print(outcome.printout);
+    return exit_code_of(request, clips);
+}
+
+}  // namespace
+
+ExitCode run_contacts(const Request& request) {
+    const Exports exports = ClipSettings{.flags = &request.settings}.resolve().exports;
+    if (exports.curves) {
+        throw Error(
+            "--emit curves goes inside the clip, and contacts writes none; use clean, with --strength 0 to "
+            "leave the motion as it is");
+    }
+    if (!request.output.empty()) {
+        return fill_output_folder(request);
+    }
+    if (exports.npy || exports.csv || !request.depfile.empty() || !request.stamp.empty()) {
+        throw Error("--emit, --depfile and --stamp need -o OUT");
+    }
+    return print_report(request);
+}
+
+}  // namespace footplant::app

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "app/batch/batch.h"
+
+namespace footplant::app {
+
+/// The results of `check` as JUnit XML: a test case per take, or per file where it has none to show.
+[[nodiscard]] std::string junit_xml(const std::vector<Finished>& clips);
+
+}  // namespace footplant::app

@@ -1,0 +1,193 @@
+#include "app/output/summary.h"
+
+#include <fmt/core.h>
+
+#include <map>
+#include <set>
+
+#include "app/batch/outcome_json.h"
+#include "app/output/console.h"
+#include "app/output/escape.h"
+#include "app/output/table.h"
+#include "app/settings/codecs.h"
+#include "footplant/io/platform.h"
+#include "footplant/report/text.h"
+
+namespace footplant::app {
+namespace {
+
+using Paths = std::vector<std::filesystem::path>;
+
+constexpr std::array all_statuses = {Status::done, Status::up_to_date, Status::skipped, Status::excluded,
+                                     Status::failed};
+
+std::tuple<bool, bool, double> badness(const Outcome& outcome) {
+    double slide = -1;
+    for (const TakeSummary& take : outcome.summary.takes) {
+        // Rounded as in the cache, so that a rerun gives the same order.
+        slide = std::max(slide, rounded_for_report(take.slide_after.value_or(take.slide_before)));
+    }
+    return {outcome.status == Status::failed, is_over_budget(outcome), slide};
+}
+
+std::size_t count_over_budget(const std::vector<Finished>& clips) {
+    return std::count_if(clips.begin(), clips.end(), [](const Finished& clip) { return is_over_budget(clip.outcome); });
+}
+
+std::string clip_label(const Finished& clip, const TakeSummary& take) {
+    const std::string name = clip.job->input.name.generic_string();
+    return clip.outcome.summary.takes.size() > 1 ? fmt::format("{} [{}]", name, take_label(take.name, take.character))
+                                                 : name;
+}
+
+Row take_row(const Finished& clip, const TakeSummary& take) {
+    const auto in_centimetres = [](double speed) { return fmt::format("{:.1f}", speed * 100); };
+    std::set<std::string> notes;
+    for (const auto* warnings : {&clip.outcome.summary.warnings, &take.warnings}) {
+        for (const Warning& warning : *warnings) {
+            notes.insert(warning.code);
+        }
+    }
+    Row row = {clip_label(clip, take), take.motion + (take.loop ? " loop" : ""), std::to_string(take.contacts),
+               in_centimetres(take.slide_before)};
+    if (take.slide_after) {
+        row.push_back(in_centimetres(*take.slide_after));
+    }
+    row.push_back(join({notes.begin(), notes.end()}, ", "));
+    return row;
+}
+
+std::string clip_table(const Request& request, const std::vector<const Finished*>& clips) {
+    const bool has_after = request.command == Command::clean;
+    std::vector<Row> rows = {has_after ? Row{"clip", "motion", "contacts", "slide before", "after (cm/s)", "notes"}
+                                       : Row{"clip", "motion", "contacts", "slide (cm/s)", "notes"}};
+    for (const Finished* clip : clips) {
+        if (clip->outcome.status == Status::failed) {
+            rows.push_back({clip->job->input.name.generic_string(), "failed"});
+        }
+        for (const TakeSummary& take : clip->outcome.summary.takes) {
+            rows.push_back(take_row(*clip, take));
+        }
+    }
+    // On a terminal the worst clips would scroll out of sight.
+    constexpr std::size_t screenful = 40;
+    std::string rest;
+    if (rows.size() > screenful && is_terminal(stdout) && !request.verbose) {
+        rest = fmt::format("and {} more; -v lists them all\n", rows.size() - screenful);
+        rows.resize(screenful);
+    }
+    return rows.size() == 1 ? "" : table_text(std::move(rows), has_after ? "<<>>><" : "<<>><") + rest;
+}
+
+std::string breach_lines(const std::vector<const Finished*>& clips) {
+    std::string text;
+    for (const Finished* clip : clips) {
+        for (const TakeSummary& take : clip->outcome.summary.takes) {
+            for (const Breach& breach : take.breaches) {
+                text += printable(fmt::format("over budget: {}: take \"{}\": {}", clip->job->input.path.string(),
+                                              take_label(take.name, take.character), breach_text(breach))) +
+                        '\n';
+            }
+        }
+    }
+    return text;
+}
+
+std::string totals_line(Command command, const std::vector<Finished>& clips) {
+    const std::array verbs = {"cleaned", "labelled", "checked", "inspected"};
+    Words parts = {fmt::format("{} {}", count_of(clips, Status::done), verbs.at(static_cast<std::size_t>(command)))};
+    for (const auto& [count, words] :
+         {std::pair{count_of(clips, Status::up_to_date), "up to date"},
+          {count_over_budget(clips), "over budget"},
+          {count_of(clips, Status::skipped) + count_of(clips, Status::excluded), "skipped"},
+          {count_of(clips, Status::failed), "failed"}}) {
+        if (count > 0) {
+            parts.push_back(fmt::format("{} {}", count, words));
+        }
+    }
+    return join(parts, ", ") + '\n';
+}
+
+std::string summary_text(const Request& request, const std::vector<Finished>& clips, const Paths& orphans) {
+    const std::vector<const Finished*> order = worst_first(clips);
+    if (request.quiet) {
+        return breach_lines(order);
+    }
+    std::string text = clip_table(request, order);
+    for (const Finished& clip : clips) {
+        if (clip.outcome.status == Status::skipped || clip.outcome.status == Status::excluded) {
+            text += "skipped: " + printable(clip.outcome.message) + '\n';
+        }
+    }
+    for (const std::filesystem::path& orphan : orphans) {
+        text += "input gone, output kept: " + printable(orphan.string()) + '\n';
+    }
+    return text + breach_lines(order) + totals_line(request.command, clips);
+}
+
+Json paths_to_json(const Paths& paths) {
+    Json list = Json::array();
+    for (const std::filesystem::path& path : paths) {
+        list.push_back(as_utf8(path.generic_string()));
+    }
+    return list;
+}
+
+std::string summary_json(const Request& request, const std::vector<Finished>& clips, const Paths& orphans) {
+    Json json;
+    json["schema"] = "footplant.summary/1";
+    for (const Status status : all_statuses) {
+        json["totals"][std::string(name_of(status))] = count_of(clips, status);
+    }
+    if (request.command == Command::check) {
+        json["totals"]["over_budget"] = count_over_budget(clips);
+    }
+    Json& list = json["clips"] = Json::array();
+    for (const Finished* clip : worst_first(clips)) {
+        Json& entry = list.emplace_back();
+        entry["name"] = as_utf8(clip->job->input.name.generic_string());
+        entry["input"] = as_utf8(clip->job->input.path.generic_string());
+        entry["status"] = name_of(clip->outcome.status);
+        if (!clip->outcome.message.empty()) {
+            entry["message"] = as_utf8(clip->outcome.message);
+        }
+        entry["outputs"] = paths_to_json(clip->outcome.outputs);
+        entry.update(summary_to_json(clip->outcome.summary));
+    }
+    json["orphans"] = paths_to_json(orphans);
+    return json.dump(2) + '\n';
+}
+
+}  // namespace
+
+std::vector<const Finished*> worst_first(const std::vector<Finished>& clips) {
+    std::multimap<decltype(badness({})), const Finished*, std::greater<>> ranked;
+    for (const Finished& clip : clips) {
+        ranked.emplace(badness(clip.outcome), &clip);
+    }
+    std::vector<const Finished*> order;
+    order.reserve(clips.size());
+    for (const auto& [rank, clip] : ranked) {
+        order.push_back(clip);
+    }
+    return order;
+}
+
+void print_summary(const Request& request, const std::vector<Finished>& clips, const Paths& orphans) {
+    print(request.json ? summary_json(request, clips, orphans) : summary_text(request, clips, orphans));
+}
+
+std::string warning_text(const Warning& warning) {
+    return fmt::format("{}{}{} [{}]", warning.foot.empty() ? "" : warning.foot + " foot: ",
+                       warning.end > warning.start ? fmt::format("frames {}:{}: ", warning.start, warning.end) : "",
+                       warning.message, warning.code);
+}
+
+std::string breach_text(const Breach& breach) {
+    const Worst& worst = breach.worst;
+    return fmt::format("{} is {:.4g} {}, over --max-{} {}; worst on the {} foot, frames {}:{}", breach.measure,
+                       breach.value, breach.unit, breach.measure, breach.budget, worst.foot, worst.frames.start,
+                       worst.frames.end);
+}
+
+}  // namespace footplant::app

@@ -1,0 +1,259 @@
+#include "app/settings/codecs.h"
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <cmath>
+#include <numeric>
+
+#include "footplant/io/text.h"
+#include "footplant/report/text.h"
+
+namespace footplant::app {
+namespace {
+
+template <typename Number>
+std::optional<Number> whole_word_as(std::string_view word) {
+    word.remove_prefix(word.starts_with('+') ? 1 : 0);
+    Number value{};
+    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
+    if (error != std::errc() || end != word.data() + word.size() || !std::isfinite(static_cast<double>(value))) {
+        return std::nullopt;
+    }
+    return value;
+}
+
+[[noreturn]] void expected(std::string_view what, std::string_view word) {
+    throw Error(fmt::format("expected {}, not {}", what, excerpt(word)));
+}
+
+/// The fewest letters to insert, delete or replace to turn one word into the other.
+std::size_t edit_distance(std::string_view one, std::string_view other) {
+    std::vector<std::size_t> row(other.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const char letter : one) {
+        std::size_t diagonal = row[0]++;
+        for (std::size_t at = 1; at < row.size(); ++at) {
+            const std::size_t replaced = diagonal + (lower_case(letter) == other[at - 1] ? 0 : 1);
+            diagonal = row[at];
+            row[at] = std::min({replaced, row[at] + 1, row[at - 1] + 1});
+        }
+    }
+    return row.back();
+}
+
+template <typename Items, typename Show>
+std::string show_list(const Items& items, const char* if_empty, Show show) {
+    Words words;
+    std::transform(items.begin(), items.end(), std::back_inserter(words), show);
+    return words.empty() ? if_empty : join(words, " ");
+}
+
+LegOverride parse_leg(const std::string& word) {
+    const std::size_t equals = word.find('=');
+    LegOverride leg{word.substr(0, equals), split(word.substr(equals + 1), ',')};
+    if (equals == std::string::npos || leg.name.empty() || leg.joints.size() < 3 || leg.joints.size() > 4 ||
+        std::count(leg.joints.begin(), leg.joints.end(), "") > 0) {
+        expected("NAME=HIP,KNEE,ANKLE or NAME=HIP,KNEE,ANKLE,TOE", word);
+    }
+    return leg;
+}
+
+FrameRange parse_range(const std::string& word) {
+    const Words ends = split(word, ':');
+    const auto start = whole_word_as<int>(ends.front());
+    const auto end = whole_word_as<int>(ends.back());
+    if (ends.size() != 2 || !start || !end || *start < 0 || *end <= *start) {
+        expected("frames A:B with 0 <= A < B (B is exclusive)", word);
+    }
+    return {*start, *end};
+}
+
+std::string show_range(const FrameRange& range) {
+    return fmt::format("{}:{}", range.start, range.end);
+}
+
+}  // namespace
+
+Words split(std::string_view text, char separator) {
+    Words words(1);
+    for (const char letter : text) {
+        if (letter == separator) {
+            words.emplace_back();
+        } else {
+            words.back() += letter;
+        }
+    }
+    for (std::string& word : words) {
+        word.erase(word.find_last_not_of(' ') + 1);
+        word.erase(0, word.find_first_not_of(' '));
+    }
+    return words;
+}
+
+std::string join(const Words& words, std::string_view separator) {
+    std::string text;
+    for (const std::string& word : words) {
+        text.append(&word == words.data() ? "" : separator).append(word);
+    }
+    return text;
+}
+
+std::string suggestion(std::string_view word, const Words& known) {
+    const auto nearest = std::min_element(known.begin(), known.end(), [&](const auto& one, const auto& other) {
+        return edit_distance(word, one) < edit_distance(word, other);
+    });
+    if (nearest == known.end() || 2 * edit_distance(word, *nearest) > std::max(word.size(), nearest->size())) {
+        return "";
+    }
+    return fmt::format("; did you mean '{}'?", *nearest);
+}
+
+std::size_t parse_choice(const std::string& word, const Words& choices) {
+    const auto choice = std::find_if(choices.begin(), choices.end(),
+                                     [&](const std::string& known) { return same_but_for_case(word, known); });
+    if (choice == choices.end()) {
+        throw Error(
+            fmt::format("{} is not one of {}{}", excerpt(word), join(choices, ", "), suggestion(word, choices)));
+    }
+    return choice - choices.begin();
+}
+
+int parse_count(std::string_view word, int least) {
+    const auto count = whole_word_as<int>(word);
+    if (!count || *count < least) {
+        expected(fmt::format("a whole number from {} up", least), word);
+    }
+    return *count;
+}
+
+Codec<double> number_codec(const std::string& placeholder, Bounds bounds) {
+    const auto parse = [bounds](const Words& words, double& value) {
+        constexpr std::array wanted = {"a number above 0", "a number from 0 up", "a number from 0 to 1"};
+        value = whole_word_as<double>(words.back()).value_or(-1);
+        if (value < 0 || (bounds == Bounds::positive && value == 0) || (bounds == Bounds::fraction && value > 1)) {
+            expected(wanted.at(static_cast<std::size_t>(bounds)), words.back());
+        }
+    };
+    return {{placeholder}, parse, number_text};
+}
+
+Codec<int> count_codec() {
+    return {{"N"},
+            [](const Words& words, int& value) { value = parse_count(words.back(), 0); },
+            [](int value) { return std::to_string(value); }};
+}
+
+Codec<bool> yes_no_codec() {
+    return choice_codec<bool>({"no", "yes"});
+}
+
+Codec<std::string> path_codec() {
+    return {{.placeholder = "PATH", .is_path = true},
+            [](const Words& words, std::string& path) { path = words.back(); },
+            [](const std::string& path) { return path.empty() ? "none" : path; }};
+}
+
+Codec<Words> names_codec() {
+    return {
+        {.placeholder = "NAME", .repeats = true},
+        [](const Words& words, Words& names) { names = words; },
+        [](const Words& names) { return show_list(names, "all", [](const auto& name) { return '"' + name + '"'; }); }};
+}
+
+Codec<Axis> axis_codec() {
+    const Words names(axis_names.begin(), axis_names.end());
+    return {{"AXIS", names},
+            [names](const Words& words, Axis& axis) {
+                axis = static_cast<Axis>(parse_choice((words.back().size() == 1 ? "+" : "") + words.back(), names));
+            },
+            [](Axis axis) { return std::string(name_of(axis)); }};
+}
+
+Codec<double> unit_codec() {
+    static constexpr std::array metres = {1.0, 0.1, 0.01, 0.001, 0.0254, 0.3048};
+    const Words names = {"m", "dm", "cm", "mm", "in", "ft"};
+    return {{"UNIT", names},
+            [names](const Words& words, double& unit) {
+                const auto named = std::find(names.begin(), names.end(), words.back());
+                unit = named != names.end() ? metres.at(named - names.begin())
+                                            : whole_word_as<double>(words.back()).value_or(0);
+                if (unit <= 0) {
+                    expected(join(names, ", ") + ", or the metres in one unit", words.back());
+                }
+            },
+            number_text};
+}
+
+Codec<TakeOptions> floor_codec() {
+    const Words names = {"auto", "flat", "none"};
+    return {{join(names, "|") + "|HEIGHT", names},
+            [names](const Words& words, TakeOptions& take) {
+                const auto height = whole_word_as<double>(words.back());
+                take.floor_height = height.value_or(0);
+                take.floor = height ? FloorMode::fixed : static_cast<FloorMode>(parse_choice(words.back(), names));
+            },
+            [names](const TakeOptions& take) {
+                return take.floor == FloorMode::fixed ? number_text(take.floor_height)
+                                                      : names.at(static_cast<std::size_t>(take.floor));
+            }};
+}
+
+Codec<std::vector<LegOverride>> legs_codec() {
+    const auto parse = [](const Words& words, std::vector<LegOverride>& legs) {
+        legs.clear();
+        for (const std::string& word : words) {
+            const LegOverride leg = parse_leg(word);
+            if (std::any_of(legs.begin(), legs.end(), [&](const auto& other) { return other.name == leg.name; })) {
+                throw Error(fmt::format("two legs are named {}", excerpt(leg.name)));
+            }
+            legs.push_back(leg);
+        }
+    };
+    const auto show = [](const std::vector<LegOverride>& legs) {
+        return show_list(legs, "auto", [](const LegOverride& leg) { return leg.name + '=' + join(leg.joints, ","); });
+    };
+    return {{.placeholder = "NAME=HIP,KNEE,ANKLE[,TOE]", .repeats = true}, parse, show};
+}
+
+Codec<std::vector<FrameRange>> ranges_codec() {
+    const auto parse = [](const Words& words, std::vector<FrameRange>& ranges) {
+        ranges.clear();
+        std::transform(words.begin(), words.end(), std::back_inserter(ranges), parse_range);
+        std::sort(ranges.begin(), ranges.end(), [](auto one, auto other) { return one.start < other.start; });
+        const auto overlap =
+            std::adjacent_find(ranges.begin(), ranges.end(), [](auto one, auto next) { return one.end > next.start; });
+        if (overlap != ranges.end()) {
+            throw Error(
+                fmt::format("{} overlaps {}; ends are exclusive", show_range(overlap[0]), show_range(overlap[1])));
+        }
+    };
+    return {{.placeholder = "A:B", .repeats = true}, parse, [](const std::vector<FrameRange>& ranges) {
+                return show_list(ranges, "all", show_range);
+            }};
+}
+
+Codec<Exports> exports_codec() {
+    static constexpr std::array members = {&Exports::npy, &Exports::csv, &Exports::curves};
+    const Words names = {"npy", "csv", "curves", "none"};
+    const auto parse = [names](const Words& words, Exports& exports) {
+        exports = {};
+        for (const std::string& word : words.empty() ? words : split(join(words, ","), ',')) {
+            if (const std::size_t choice = parse_choice(word, names); choice < members.size()) {
+                exports.*members.at(choice) = true;
+            }
+        }
+    };
+    const auto show = [names](const Exports& exports) {
+        Words chosen;
+        for (std::size_t choice = 0; choice < members.size(); ++choice) {
+            if (exports.*members.at(choice)) {
+                chosen.push_back(names[choice]);
+            }
+        }
+        return chosen.empty() ? names.back() : join(chosen, ",");
+    };
+    return {{.placeholder = "npy,csv,curves", .choices = names, .repeats = true}, parse, show};
+}
+
+}  // namespace footplant::app
