@@ -3,6 +3,7 @@
 #include <array>
 
 #include "footplant/io/bvh/bvh_document.h"
+#include "footplant/io/gltf/gltf_document.h"
 #include "footplant/io/text.h"
 
 namespace footplant {
@@ -18,6 +19,8 @@ struct Format {
 
 constexpr std::array formats = {
     Format{".bvh", bvh::parse},
+    Format{".glb", gltf::parse},
+    Format{".gltf", gltf::parse},
 };
 
 /// How a kind of file begins, and what to tell someone who has one under another kind's name.
@@ -28,7 +31,7 @@ struct Signature {
 };
 
 constexpr std::array signatures = {
-    Signature{"version https://git-lfs", "", "a Git LFS pointer, not the clip itself; fetch it with `git lfs pull`"},
+    Signature{git_lfs_mark, "", "a Git LFS pointer, not the clip itself; fetch it with `git lfs pull`"},
     Signature{"/annex/objects/", "", "a git-annex pointer, not the clip itself; fetch it with `git annex get`"},
     Signature{"HIERARCHY", ".bvh", "a BVH file; give it the extension .bvh"},
     Signature{"Kaydara FBX Binary", ".fbx", "an FBX file; give it the extension .fbx"},

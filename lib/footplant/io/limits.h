@@ -16,6 +16,8 @@ inline constexpr int depth = 512;
 inline constexpr int nesting = 64;
 /// Frames in one take: 23 hours at 120 fps.
 inline constexpr int frames = 10'000'000;
+/// Keys in all the channels of a glTF file, a shared one counted each time it is used.
+inline constexpr std::size_t keys = 100'000'000;
 /// Of one array once it is inflated or expanded.
 inline constexpr std::size_t array_bytes = std::size_t{512} << 20;
 /// A coordinate or an angle beyond this is damage, and is treated as NaN is.

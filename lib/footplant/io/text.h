@@ -9,6 +9,8 @@
 namespace footplant {
 
 inline constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
+/// How the small text file begins that Git LFS leaves in place of one that was not fetched.
+inline constexpr std::string_view git_lfs_mark = "version https://git-lfs";
 
 [[nodiscard]] constexpr char lower_case(char letter) {
     return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;

@@ -1,0 +1,158 @@
+#include "footplant/io/gltf/gltf_document.h"
+
+#include "footplant/io/gltf/editing.h"
+#include "footplant/io/gltf/writer.h"
+#include "footplant/io/limits.h"
+#include "footplant/io/reading.h"
+#include "footplant/io/text.h"
+
+namespace footplant::gltf {
+namespace {
+
+void store(const Value& value, Vec3& vector) {
+    vector = value.head<3>();
+}
+
+void store(const Value& value, Quat& rotation) {
+    rotation = Quat(value).normalized();
+}
+
+class GltfDocument final : public Document {
+public:
+    GltfDocument(std::string bytes, const std::filesystem::path& path)
+        : asset_(std::move(bytes), path),
+          nodes_(read_nodes(asset_.json())),
+          animations_(read_animations(asset_, nodes_)) {
+        for (const Animation& animation : animations_) {
+            const FrameGrid& grid = animation.grid;
+            takes_.push_back({animation.name, grid.fps, static_cast<int>(grid.frames), grid.start});
+            // A node that the file animates in spite of its matrix may as well be edited.
+            for (const auto& entry : animation.properties) {
+                Joint& joint = nodes_.skeleton.joints[entry.first.joint];
+                joint.can_translate = {true, true, true};
+                joint.rotation_channels = 3;
+            }
+        }
+    }
+
+    [[nodiscard]] const std::filesystem::path& path() const override { return asset_.path(); }
+    [[nodiscard]] const Skeleton& skeleton() const override { return nodes_.skeleton; }
+    [[nodiscard]] const std::vector<TakeInfo>& takes() const override { return takes_; }
+    [[nodiscard]] std::vector<Warning> warnings() const override { return asset_.warnings(); }
+    [[nodiscard]] std::vector<std::filesystem::path> companions() const override { return asset_.companions(); }
+
+    [[nodiscard]] Clip evaluate(const ClipRequest& request) const override {
+        const Animation& animation = animations_.at(request.take);
+        const std::vector<int> frames = frames_of(request, takes_[request.take]);
+        const std::vector<Influence> influence = influence_on(skeleton(), request.essential);
+        Clip clip{.times = std::vector<double>(frames.size()), .tracks = std::vector<Track>(skeleton().joints.size())};
+        std::transform(frames.begin(), frames.end(), clip.times.begin(),
+                       [&](int frame) { return animation.grid.time(frame); });
+        for (const int joint : skeleton().with_ancestors(request.joints)) {
+            const auto [by_translation, by_rotation] = influence[joint];
+            if (by_rotation && nodes_.is_sheared[joint]) {
+                fail(joint,
+                     "has a matrix with a shear, which glTF does not allow; apply its transform and export again");
+            }
+            Track& track = clip.tracks[joint] = Track::constant(skeleton()[joint].rest);
+            sample(animation, {joint, Property::translation}, clip.times, by_translation, track.translation);
+            sample(animation, {joint, Property::rotation}, clip.times, by_rotation, track.rotation);
+            sample(animation, {joint, Property::scale}, clip.times, by_rotation, track.scale);
+        }
+        return clip;
+    }
+
+    [[nodiscard]] std::string assimp_blind_spot(const std::vector<int>& essential) const override {
+        const std::vector<Influence> influence = influence_on(skeleton(), essential);
+        std::size_t keys = 0;
+        for (const Animation& animation : animations_) {
+            for (const auto& [target, property] : animation.properties) {
+                if (!influence[target.joint].by_translation) {
+                    continue;
+                }
+                const bool is_cubic = property.sampler.interpolation == Interpolation::cubic;
+                if (is_cubic || property.sampler.has_steps()) {
+                    return "joint " + excerpt(skeleton()[target.joint].name) + " has " +
+                           (is_cubic ? "cubic" : "stepped") + " keys in take " + excerpt(animation.name);
+                }
+                keys += property.sampler.times->size();
+            }
+        }
+        for (const int joint : skeleton().with_ancestors(essential)) {
+            if (nodes_.is_sheared[joint]) {
+                return "joint " + excerpt(skeleton()[joint].name) + " has a matrix with a shear";
+            }
+        }
+        constexpr std::size_t bytes_per_key = 64;  // In our copy, and twice in Assimp.
+        return keys * bytes_per_key > limits::array_bytes ? "the legs have too many keys to hold at once" : "";
+    }
+
+    /// Assimp never sees the file itself, so it reads no mesh, no image and no URI.
+    [[nodiscard]] AssimpInput assimp_input(const std::vector<int>& essential) const override {
+        AssimpInput input{
+            .extension = "glb",
+            .rebuilt = write_skeleton_only(skeleton(), skeleton().with_ancestors(essential), animations_)};
+        for (std::size_t take = 0; take < takes_.size(); ++take) {
+            input.takes.push_back({.name = std::to_string(take)});
+        }
+        for (int joint = 0; joint < skeleton().size(); ++joint) {
+            input.node_names.push_back(std::to_string(joint));
+        }
+        return input;
+    }
+
+    void apply(const Edits& edits) override {
+        for (const TakeEdits& take : edits.takes) {
+            for (const TrackEdit& edit : take.tracks) {
+                apply_edit(edit, skeleton()[edit.joint], animations_.at(take.take));
+            }
+        }
+    }
+
+    [[nodiscard]] std::vector<OutputFile> outputs(const std::filesystem::path& target) const override {
+        std::vector<OutputFile> files = asset_.companion_copies(target.parent_path());
+        files.push_back({target, [this](const ByteSink& sink) { write_patched(asset_, nodes_, animations_, sink); }});
+        return files;
+    }
+
+private:
+    [[noreturn]] void fail(int joint, const std::string& complaint) const {
+        asset_.json()["nodes"].at(nodes_.node_of[joint]).fail(excerpt(skeleton()[joint].name) + " " + complaint);
+    }
+
+    /// `channel` comes with the rest value, and keeps it if the property is not animated.
+    template <typename Stored>
+    void sample(const Animation& animation, const Target& target, const std::vector<double>& times, bool matters,
+                Channel<Stored>& channel) const {
+        const Sampler* sampler = animation.find(target);
+        if (sampler == nullptr) {
+            return;
+        }
+        channel.values.resize(times.size(), Stored(channel.values.front()));
+        for (std::size_t index = 0; index < times.size(); ++index) {
+            const Value value = sampler->at(times[index]);
+            if (is_usable(value, target.property)) {
+                store(value, channel.values[index]);
+            } else if (matters) {
+                const auto frame = std::llround((times[index] - animation.grid.start) * animation.grid.fps);
+                fail(target.joint, "has no usable " +
+                                       std::string(property_names[static_cast<std::size_t>(target.property)]) +
+                                       " at frame " + std::to_string(frame) + " of take " + excerpt(animation.name) +
+                                       ", so the legs cannot be placed; mend the keys there");
+            }
+        }
+    }
+
+    Asset asset_;
+    Nodes nodes_;
+    std::vector<Animation> animations_;
+    std::vector<TakeInfo> takes_;
+};
+
+}  // namespace
+
+std::unique_ptr<Document> parse(std::string bytes, const std::filesystem::path& path) {
+    return std::make_unique<GltfDocument>(std::move(bytes), path);
+}
+
+}  // namespace footplant::gltf
