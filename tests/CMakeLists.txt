@@ -27,3 +27,8 @@ target_link_libraries(test_support PUBLIC footplant nlohmann_json::nlohmann_json
 foreach(folder motion rig contact lock ik measure io report pipeline)
     footplant_unit_tests(${folder})
 endforeach()
+
+# What the tests in interop/ compare with other programs.
+add_executable(pose_probe interop/pose_probe.cpp)
+footplant_compile_options(pose_probe)
+target_link_libraries(pose_probe PRIVATE footplant)

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "footplant/io/bvh/bvh_document.h"
+#include "footplant/io/fbx/fbx_document.h"
 #include "footplant/io/gltf/gltf_document.h"
 #include "footplant/io/text.h"
 
@@ -19,6 +20,7 @@ struct Format {
 
 constexpr std::array formats = {
     Format{".bvh", bvh::parse},
+    Format{".fbx", fbx::parse},
     Format{".glb", gltf::parse},
     Format{".gltf", gltf::parse},
 };

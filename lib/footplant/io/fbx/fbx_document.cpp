@@ -1,0 +1,77 @@
+#include "footplant/io/fbx/fbx_document.h"
+
+#include "footplant/io/fbx/apply_edits.h"
+#include "footplant/io/fbx/assimp_view.h"
+#include "footplant/io/fbx/evaluate.h"
+#include "footplant/io/text.h"
+
+namespace footplant::fbx {
+namespace {
+
+class FbxDocument final : public Document {
+public:
+    FbxDocument(std::string bytes, const std::filesystem::path& path)
+        : path_(path),
+          scene_(std::make_unique<Scene>(std::move(bytes), path.string())),
+          skeleton_(rest_skeleton(*scene_)),
+          takes_(find_takes(*scene_)) {
+        for (const Take& take : takes_) {
+            infos_.push_back(take.info);
+        }
+    }
+
+    [[nodiscard]] const std::filesystem::path& path() const override { return path_; }
+    [[nodiscard]] const Skeleton& skeleton() const override { return skeleton_; }
+    [[nodiscard]] const std::vector<TakeInfo>& takes() const override { return infos_; }
+    [[nodiscard]] bool holds_curves() const override { return true; }
+
+    [[nodiscard]] std::vector<Warning> warnings() const override {
+        std::vector<Warning> found;
+        for (const Take& take : takes_) {
+            if (take.is_one_cycle) {
+                found.push_back({"keys_outside_take", "take " + excerpt(take.info.name) +
+                                                          " is declared as one cycle; its keys outside that range are "
+                                                          "kept, but not cleaned"});
+            }
+        }
+        return found;
+    }
+
+    [[nodiscard]] Clip evaluate(const ClipRequest& request) const override {
+        return fbx::evaluate(*scene_, takes_.at(request.take), request);
+    }
+
+    [[nodiscard]] std::string assimp_blind_spot(const std::vector<int>& essential) const override {
+        return fbx::assimp_blind_spot(*scene_, takes_, essential);
+    }
+
+    [[nodiscard]] AssimpInput assimp_input(const std::vector<int>& essential) const override {
+        return fbx::assimp_input(*scene_, takes_, essential);
+    }
+
+    /// The patched bytes are parsed afresh, so what is evaluated from now on is what the output holds.
+    void apply(const Edits& edits) override {
+        if (std::optional<std::string> bytes = apply_edits(*scene_, takes_, edits)) {
+            scene_ = std::make_unique<Scene>(std::move(*bytes), path_.string());
+        }
+    }
+
+    [[nodiscard]] std::vector<OutputFile> outputs(const std::filesystem::path& target) const override {
+        return {{target, [this](const ByteSink& sink) { sink(scene_->tree.bytes); }}};
+    }
+
+private:
+    std::filesystem::path path_;
+    std::unique_ptr<Scene> scene_;
+    Skeleton skeleton_;
+    std::vector<Take> takes_;
+    std::vector<TakeInfo> infos_;
+};
+
+}  // namespace
+
+std::unique_ptr<Document> parse(std::string bytes, const std::filesystem::path& path) {
+    return std::make_unique<FbxDocument>(std::move(bytes), path);
+}
+
+}  // namespace footplant::fbx

@@ -1,0 +1,152 @@
+#include "footplant/io/fbx/layers.h"
+
+#include <algorithm>
+
+namespace footplant::fbx {
+namespace {
+
+/// A channel with no keys has the value that its curve node states, or else `fallback`.
+double unkeyed_value(const Scene& scene, int curve_node, std::string_view channel, double fallback) {
+    return Properties(scene.tree, scene.curve_nodes[curve_node].node).number(channel, fallback);
+}
+
+Channel<Vec3> sample_vector(const Scene& scene, int curve_node, const Vec3& fallback, std::span<const Tick> ticks) {
+    std::array<const Curve*, 3> curves{};
+    Vec3 still = fallback;
+    for (int axis = 0; axis < 3; ++axis) {
+        const Curve* curve = scene.keyed_curve(curve_node, axis);
+        if (curve == nullptr) {
+            still[axis] = unkeyed_value(scene, curve_node, channel_names[axis], fallback[axis]);
+        } else if (curve->is_flat()) {
+            still[axis] = curve->values().front();
+        } else {
+            curves[axis] = curve;
+        }
+    }
+    Channel<Vec3> channel{{still}};
+    for (int axis = 0; axis < 3; ++axis) {
+        if (curves[axis] != nullptr) {
+            const std::vector<double> samples = curves[axis]->sample(ticks);
+            channel.values.resize(ticks.size(), still);
+            for (std::size_t frame = 0; frame < ticks.size(); ++frame) {
+                channel.values[frame][axis] = samples[frame];
+            }
+        }
+    }
+    return channel;
+}
+
+Channel<double> sample_weight(const Scene& scene, const Layer& layer, std::span<const Tick> ticks) {
+    constexpr double percent = 100;
+    const Curve* curve = layer.weight_node == no_object ? nullptr : scene.keyed_curve(layer.weight_node, 0);
+    if (curve == nullptr) {
+        return {{layer.weight}};
+    }
+    Channel<double> weights{curve->sample(ticks)};
+    for (double& weight : weights.values) {
+        weight /= percent;
+    }
+    return weights;
+}
+
+bool is_always(const Channel<double>& weights, double weight) {
+    return std::all_of(weights.values.begin(), weights.values.end(), [&](double one) { return one == weight; });
+}
+
+/// `rotation` taken `share` of the way, or further.
+Quat power(const Quat& rotation, double share) {
+    const Eigen::AngleAxisd turn(rotation);
+    return Quat(Eigen::AngleAxisd(turn.angle() * share, turn.axis()));
+}
+
+}  // namespace
+
+LayeredValue::LayeredValue(const Scene& scene, const Subject& subject, std::span<const Tick> ticks)
+    : scene_(&scene),
+      part_(subject.part),
+      order_(scene.models[subject.joint].order),
+      frames_(static_cast<int>(ticks.size())) {
+    const Vec3& rest = scene.models[subject.joint].rest[part_];
+    for (const int index : scene.stacks[subject.stack].layers) {
+        const Layer& layer = scene.layers[index];
+        Contribution contribution{index, layer.driver(subject.joint, part_names[part_]), {{rest}}, {{1.0}}};
+        if (!layers_.empty()) {
+            if (contribution.driver == nullptr || layer.muted) {
+                continue;
+            }
+            contribution.weights = sample_weight(scene, layer, ticks);
+            if (is_always(contribution.weights, 0)) {
+                continue;
+            }
+            if (layer.blend != Layer::Blend::additive && is_always(contribution.weights, 1)) {
+                layers_.clear();
+            }
+        }
+        if (contribution.driver != nullptr) {
+            contribution.values = sample_vector(scene, contribution.driver->curve_node, rest, ticks);
+        }
+        layers_.push_back(std::move(contribution));
+    }
+}
+
+Channel<Vec3> LayeredValue::blended() const {
+    Channel<Vec3> result = base().values;
+    for (const Contribution& above : std::span(layers_).subspan(1)) {
+        result.values.resize(frames_, Vec3(result.values.front()));
+        for (int frame = 0; frame < frames_; ++frame) {
+            result.values[frame] = blend(above, result.values[frame], frame);
+        }
+    }
+    return result;
+}
+
+std::optional<Vec3> LayeredValue::base_for(const Vec3& wanted, int frame) const {
+    constexpr double tolerance = 1e-6;
+    if (!is_layered()) {
+        return wanted;
+    }
+    Vec3 value = wanted;
+    for (std::size_t layer = layers_.size() - 1; layer > 0; --layer) {
+        value = unblend(layers_[layer], value, frame);
+    }
+    Vec3 result = value;
+    for (const Contribution& above : std::span(layers_).subspan(1)) {
+        result = blend(above, result, frame);
+    }
+    const double miss = part_ == rotation ? from_euler(result, order_).angularDistance(from_euler(wanted, order_))
+                                          : (result - wanted).norm();
+    return is_sound(value) && miss < tolerance ? std::optional(value) : std::nullopt;
+}
+
+Vec3 LayeredValue::blend(const Contribution& above, const Vec3& below, int frame) const {
+    const Layer& layer = scene_->layers[above.layer];
+    const Vec3& value = above.values[frame];
+    const double weight = above.weights[frame];
+    const bool additive = layer.blend == Layer::Blend::additive;
+    if (part_ == rotation && !layer.turns_by_channel) {
+        const Quat lower = from_euler(below, order_);
+        const Quat upper = from_euler(value, order_);
+        return nearest_euler(lower * power(additive ? upper : lower.conjugate() * upper, weight), order_, below);
+    }
+    if (part_ == scaling && additive && !layer.adds_scale) {
+        return below.cwiseProduct(value.array().pow(weight).matrix());
+    }
+    return (additive ? 1 : 1 - weight) * below + weight * value;
+}
+
+Vec3 LayeredValue::unblend(const Contribution& above, const Vec3& result, int frame) const {
+    const Layer& layer = scene_->layers[above.layer];
+    const Vec3& value = above.values[frame];
+    const double weight = above.weights[frame];
+    const bool additive = layer.blend == Layer::Blend::additive;
+    if (part_ == rotation && !layer.turns_by_channel) {
+        const Quat whole = from_euler(result, order_);
+        const Quat upper = from_euler(value, order_);
+        const Quat lower =
+            additive ? whole * power(upper, -weight) : upper * power(upper.conjugate() * whole, 1 / (1 - weight));
+        return nearest_euler(lower, order_, result);
+    }
+    return (result - weight * value) / (additive ? 1 : 1 - weight);
+}
+
+}  // namespace footplant::fbx
