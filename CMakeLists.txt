@@ -6,7 +6,19 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
 endif()
 option(FOOTPLANT_BUILD_APP "Build the command line, not only the library" ${PROJECT_IS_TOP_LEVEL})
 option(FOOTPLANT_WERROR "Treat compiler warnings as errors" OFF)
+option(FOOTPLANT_SANITIZE "Build with ASan and UBSan" OFF)
 set(CMAKE_CXX_EXTENSIONS OFF)
+if(PROJECT_IS_TOP_LEVEL)
+    set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
+
+if(FOOTPLANT_SANITIZE)
+    set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+    # -O1 and line numbers alone keep both the build and the tests quick.
+    add_compile_options(${sanitizers} -O1 -g1 -fno-omit-frame-pointer)
+    add_compile_definitions(_GLIBCXX_ASSERTIONS)
+    add_link_options(${sanitizers})
+endif()
 
 # Warnings and floating-point rules for every target of this project.
 function(footplant_compile_options target)

@@ -1,0 +1,74 @@
+# shellcheck shell=bash
+# What the other scripts share: the lists of packages, and how to install and build. All output goes to stderr.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+cores=$(getconf _NPROCESSORS_ONLN)
+
+build_packages=(cmake g++ make libassimp-dev libcli11-dev libeigen3-dev libfmt-dev libspdlog-dev
+    libtomlplusplus-dev libutfcpp-dev libxxhash-dev nlohmann-json3-dev zlib1g-dev)
+test_packages=(assimp-testmodels blender catch2 dpkg-dev file git ninja-build parallel
+    python3-jsonschema python3-numpy python3-pytest python3-pytest-xdist python3-scipy)
+lint_packages=(clang-format clang-tidy mypy python3-matplotlib shellcheck)
+command -v npm >/dev/null || test_packages+=(npm)
+
+as_root() {
+    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+# Installs those of the given Debian packages that are missing. Where it cannot, it names them and goes on, since
+# they may have been installed in some other way.
+install_packages() {
+    local package missing=()
+    if ! command -v apt-get >/dev/null; then
+        [[ -d $root/build ]] || echo "footplant needs what Debian calls: $*"
+        return
+    fi
+    for package in "$@"; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+    done
+    ((${#missing[@]} > 0)) || return 0
+    if ((EUID != 0)) && ! command -v sudo >/dev/null; then
+        echo "These packages are missing. As root, run: apt-get install ${missing[*]}"
+        return
+    fi
+    echo "Installing with apt: ${missing[*]}"
+    as_root apt-get update -qq || echo "apt-get update failed; trying with the lists at hand"
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+} >&2 </dev/null
+
+# The Autodesk SDK's converter, the glTF validator and the other tools of package.json.
+install_node_packages() {
+    [[ $root/node_modules/.package-lock.json -nt $root/package-lock.json ]] && return
+    echo "Installing with npm, into node_modules: the tools in package.json"
+    (cd "$root" && npm ci --no-audit --no-fund)
+} >&2 </dev/null
+
+# usage: configure FOLDER [CMAKE_ARGUMENT...]
+configure() {
+    local folder=$1 generator=()
+    shift
+    if [[ ! -f $folder/CMakeCache.txt ]] && command -v ninja >/dev/null; then
+        generator=(-G Ninja)
+    fi
+    cmake -S "$root" -B "$folder" "${generator[@]}" "$@"
+} >&2 </dev/null
+
+# usage: build FOLDER [TARGET]
+build() {
+    cmake --build "$1" --parallel "$cores" --target "${2:-all}"
+} >&2 </dev/null
+
+# usage: install_for build|test|lint
+install_for() {
+    case $1 in
+    build) install_packages "${build_packages[@]}" ;;
+    test) install_packages "${build_packages[@]}" "${test_packages[@]}" ;;
+    lint) install_packages "${build_packages[@]}" "${test_packages[@]}" "${lint_packages[@]}" ;;
+    esac
+    [[ $1 == build ]] || install_node_packages
+}
+
+# Debian's own Python, which sees Debian's python3-* packages, unless PYTHON names another.
+run_python() {
+    "${PYTHON:-/usr/bin/python3}" "$@"
+}
