@@ -7,6 +7,7 @@ find_package(assimp 5.2 REQUIRED)
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(ZLIB REQUIRED)
+find_path(UTF8CPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 
 set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
 add_compile_options(-O1 -gline-tables-only -ffp-contract=off -D_GLIBCXX_ASSERTIONS ${sanitizers})
@@ -17,6 +18,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${top}/lib/footplant/io/*.cpp ${top}
 add_library(parsers STATIC ${sources} ${top}/tests/support/documents.cpp)
 target_compile_options(parsers PRIVATE -fsanitize=fuzzer-no-link)
 target_include_directories(parsers PUBLIC ${top}/lib ${top}/tests)
+target_include_directories(parsers SYSTEM PRIVATE ${UTF8CPP_INCLUDE_DIR})
 target_link_libraries(parsers PUBLIC Eigen3::Eigen assimp::assimp nlohmann_json::nlohmann_json ZLIB::ZLIB)
 
 # The two FBX targets differ in their seeds, which lead each into its own parser.

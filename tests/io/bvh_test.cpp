@@ -273,7 +273,8 @@ TEST_CASE("Numbers are read as the C library reads them, and written so that the
         const int decimals = 1 + trial % bvh::most_decimals;
         std::array<char, bvh::longest_number + 1> written{};
         *bvh::write_number(written.data(), value, decimals, '.') = '\0';
-        REQUIRE(std::abs(std::stod(written.data()) - value) <= 0.51 * std::pow(10, -decimals));
+        const double rounding = 0.5 * std::pow(10, -decimals) + 4e-16 * std::abs(value);
+        REQUIRE(std::abs(std::stod(written.data()) - value) <= rounding);
     }
 }
 

@@ -80,7 +80,7 @@ TEST_CASE("Assimp is passed over when it disagrees with the document, or fails")
         check_passed_over(Misleading(bvh_sample(), replaced(bvh_sample(), old, other)), bvh_leg, cause);
     };
     check("88.75", "88.78", "misplaces joint 'Thigh' at frame 2");
-    check("45.00", "45.1", "misplaces joint 'Foot' at frame 2");
+    check("45.00", "45.1", "misplaces joint 'Shin' at frame 2");
     check("Shin", "Calf", "does not find joint 'Shin'");
     check("MOTION", "NOTION", "Assimp refuses");
 }

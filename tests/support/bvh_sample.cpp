@@ -86,7 +86,7 @@ std::string braces_on_title_lines(Text text) {
     std::string joined = text;
     for (std::size_t brace = joined.find('{'); brace != std::string::npos; brace = joined.find('{', brace + 1)) {
         const std::size_t title_end = joined.rfind('\n', brace);
-        joined.replace(title_end, brace - title_end, " ");
+        joined.replace(title_end, brace - title_end, 1, ' ');
         brace = title_end + 1;
     }
     return joined;
@@ -107,7 +107,7 @@ const std::vector<BvhForm>& bvh_forms() {
         {"tabs", [](Text text) { return in_rows(replaced(text, "  ", "\t"), " ", "\t"); }},
         {"padded columns", [](Text text) { return in_rows(in_rows(text, " ", "   "), "\n", " \n "); }},
         {"byte-order mark", [](Text text) { return std::string(utf8_mark) + text; }},
-        {"blank lines", [](Text text) { return "\n" + replaced(text, "\n", "\n \n"); }},
+        {"blank lines", [](Text text) { return replaced(text, "\n", "\n \n").insert(0, 1, '\n'); }},
         {"comment lines", [](Text text) { return "# Take 1, {v2}\n" + replaced(text, "\n", "\n// 1.5, 2\n"); }},
         {"comments after rows", [](Text text) { return in_rows(text, "\n", " # note\n"); }},
         {"no final newline", [](Text text) { return text.substr(0, text.size() - 1); }},

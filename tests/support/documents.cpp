@@ -8,6 +8,11 @@
 #include "footplant/io/clip_reader.h"
 #include "footplant/motion/kinematics.h"
 
+/// Assimp leaks the nodes that it has read when it refuses a file. LeakSanitizer calls this to learn what to pass over.
+extern "C" const char* __lsan_default_suppressions() {
+    return "leak:libassimp";
+}
+
 namespace footplant::test {
 namespace {
 

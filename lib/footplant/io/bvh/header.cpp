@@ -110,8 +110,16 @@ private:
         if (word != keyword) {
             note("keywords in another letter case");
         }
-        at_ += word.size();
+        move_to(at_ + word.size());
         return true;
+    }
+
+    /// Moves to the end of a word.
+    void move_to(std::size_t end) {
+        at_ = end;
+        if (at_ < text_.size() && !is_blank(text_[at_]) && text_[at_] != ':') {
+            note("words with no space between them");
+        }
     }
 
     double take_number(const std::string& what) {
@@ -121,7 +129,7 @@ private:
             !(is_blank(*number.end) || is_brace(*number.end) || *number.end == '-' || *number.end == '\0')) {
             expected(what);
         }
-        at_ = number.end - text_.data();
+        move_to(number.end - text_.data());
         return number.value;
     }
 
@@ -154,6 +162,9 @@ private:
             if (accept("{")) {
                 return trimmed(text_.substr(start, brace + line_length - start));
             }
+        }
+        if (!is_blank(text_[brace - 1]) && brace < text_.size() && text_[brace] == '{') {
+            note("words with no space between them");
         }
         at_ = brace;
         if (!accept("{")) {
