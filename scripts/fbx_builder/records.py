@@ -26,6 +26,13 @@ class Long(int):
 
 
 @dataclass(frozen=True)
+class Letter:
+    """One byte, which text spells without quotes."""
+
+    letter: str
+
+
+@dataclass(frozen=True)
 class Name:
     """An object's name and class."""
 
@@ -33,7 +40,7 @@ class Name:
     kind: str
 
 
-Value = Union[int, float, str, bytes, Name, NDArray[Any]]
+Value = Union[int, float, str, bytes, Letter, Name, NDArray[Any]]
 
 
 @dataclass
@@ -50,6 +57,8 @@ def _binary_value(value: Value) -> bytes:
         compress = len(stored) >= SMALLEST_COMPRESSED
         stored = zlib.compress(stored, 1) if compress else stored
         return ARRAY_CODES[value.dtype.name] + struct.pack("<III", value.size, compress, len(stored)) + stored
+    if isinstance(value, Letter):
+        return b"C" + value.letter.encode()
     if isinstance(value, Name):
         value = f"{value.name}\0\1{value.kind}"
     if isinstance(value, (str, bytes)):
@@ -87,6 +96,8 @@ def _text_value(record: Record, value: Value, indent: str) -> str:
         words = [str(number) for number in numbers.ravel()]
         lines = (",".join(words[start : start + 100]) for start in range(0, len(words), 100))
         return f"*{value.size} {{\n{indent}\ta: " + ",\n".join(lines) + f"\n{indent}}} "
+    if isinstance(value, Letter):
+        return value.letter
     if isinstance(value, Name):
         value = f"{value.kind}::{value.name}"
     return '"' + value.replace('"', "&quot;") + '"' if isinstance(value, str) else str(value)

@@ -10,7 +10,7 @@ from typing import Union
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .records import Long, Name, Record, Value, to_ascii, to_binary
+from .records import Letter, Long, Name, Record, Value, to_ascii, to_binary
 
 Floats = NDArray[np.float64]
 Property = Union[int, float, Sequence[float], Floats]
@@ -20,7 +20,7 @@ TRANSLATION, ROTATION, SCALING = "Lcl Translation", "Lcl Rotation", "Lcl Scaling
 LINEAR, STEP, STEP_NEXT, AUTO, TCB, USER, MIXAMO = 0x104, 0x2, 0x102, 0x108, 0x208, 0x408, 0x2108
 TIME_MODES = {120: 1, 100: 2, 60: 3, 50: 4, 48: 5, 30: 6, 25: 10, 24: 11, 96: 15, 72: 16}
 CUSTOM_TIME_MODE = 14
-ENUMS = {"RotationOrder", "InheritType", "BlendMode", "RotationAccumulationMode", "ScaleAccumulationMode", "TimeMode"}
+ENUM_ENDINGS = ("Order", "Type", "Mode", "Interpolate")
 
 
 @dataclass(eq=False)
@@ -110,7 +110,8 @@ def _property(name: str, value: Property) -> Record:
     if isinstance(value, bool):
         return Record("P", [name, "bool", "", "", int(value)])
     if isinstance(value, int):
-        return Record("P", [name, "enum", "", "", value] if name in ENUMS else [name, "int", "Integer", "", value])
+        kind = ["enum", ""] if name.endswith(ENUM_ENDINGS) else ["int", "Integer"]
+        return Record("P", [name, *kind, "", value])
     if isinstance(value, float):
         animatable = name.startswith("d|") or name == "Weight"
         return Record("P", [name, "Number", "", "A", value] if animatable else [name, "double", "Number", "", value])
@@ -136,7 +137,7 @@ def _key_records(curve: Curve) -> list[Record]:
     ]
     for name, letter in (("Pre-Extrapolation", curve.before), ("Post-Extrapolation", curve.after)):
         if letter:
-            records.append(Record(name, [], [Record("Type", [ord(letter)]), Record("Repetition", [curve.repeats])]))
+            records.append(Record(name, [], [Record("Type", [Letter(letter)]), Record("Repetition", [curve.repeats])]))
     return records
 
 

@@ -19,8 +19,8 @@ from scipy.spatial.transform import Rotation
 
 SDK_RATES = (24, 30, 60)
 CENTIMETRES = 100
-HIDDEN_CAMERAS = ("Producer ", "Camera Switcher")
-"""MotionBuilder's own, which the SDK does not list among the nodes."""
+CAMERAS = ("Producer ", "Camera")
+"""How the names of those in the corpus begin. The SDK hides MotionBuilder's own, and FBX2glTF turns the others."""
 REST = {"translation": [0.0, 0.0, 0.0], "rotation": [0.0, 0.0, 0.0, 1.0], "scale": [1.0, 1.0, 1.0]}
 
 JointPath = tuple[str, ...]
@@ -127,7 +127,7 @@ def distance(ours: Poses, theirs: Poses, lever: float = 10) -> float:
     nearest = np.round((ours.times - theirs.times[0]) * theirs.fps).astype(int).clip(0, len(theirs.times) - 1)
     common = abs(theirs.times[nearest] - ours.times) < 1e-5
     assert common.sum() >= min(2, len(ours.times)), "the readings share no frames"
-    paths = [path for path in ours.joints if not path[0].startswith(HIDDEN_CAMERAS)]
+    paths = [path for path in ours.joints if not path[0].startswith(CAMERAS)]
     first = ours.world[common][:, [ours.joints.index(path) for path in paths]]
     second = theirs.world[nearest[common]][:, [theirs.joints.index(path) for path in paths]]
     axes = [world[..., :3] / np.linalg.norm(world[..., :3], axis=-2, keepdims=True) for world in (first, second)]

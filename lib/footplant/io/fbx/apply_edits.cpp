@@ -198,7 +198,7 @@ private:
                 keys[axis] = channel_keys(has_span ? curves[axis] : nullptr, values, axis, subject.part);
             }
         }
-        writer_->set_part(base.layer, subject.joint, subject.part, keys);
+        writer_->set_part(base.layer, subject.joint, subject.part, keys, base.values[0]);
     }
 
     /// A key on every frame, between those that `old` has outside the take.

@@ -60,7 +60,7 @@ std::string_view value_trouble(const Scene& scene, const Subject& subject, const
     constexpr double unseen = 1e-4;
     const Stack& stack = scene.stacks[subject.stack];
     if (value.is_layered() || value.base().layer != stack.layers.front()) {
-        return "is animated on more than one layer";
+        return "is animated on a layer above the base";
     }
     for (int axis = 0; axis < 3 && value.base().driver != nullptr; ++axis) {
         if (const Curve* curve = scene.keyed_curve(value.base().driver->curve_node, axis)) {
@@ -77,8 +77,8 @@ std::string_view value_trouble(const Scene& scene, const Subject& subject, const
         if (!(limits.clamp(sample) - sample).isZero(unseen)) {
             return "is held back by its limits";
         }
-        if (subject.part == scaling && sample.minCoeff() <= 0) {
-            return "is mirrored or has no size";
+        if (subject.part == scaling && sample.minCoeff() <= 0 && sample.maxCoeff() >= 0) {
+            return "is mirrored or flattened along an axis";
         }
     }
     return {};
@@ -178,7 +178,8 @@ private:
         connections_.children.push_back(connection_record(curve_node, layer));
         connections_.children.push_back(
             connection_record(curve_node, id_of(subject.joint), std::string(part_names[subject.part])));
-        std::vector<Key> keys(samples.values.size());
+        // Assimp drops a take in which every curve has one key.
+        std::vector<Key> keys(samples.is_constant() ? std::min<std::size_t>(2, ticks.size()) : ticks.size());
         for (int axis = 0; axis < 3; ++axis) {
             for (int frame = 0; frame < std::ssize(keys); ++frame) {
                 keys[frame] = {ticks[frame] - ticks.front(), static_cast<float>(samples[frame][axis])};

@@ -69,6 +69,18 @@ Segment cubic_through(const Bezier& time, const Bezier& value, double seconds) {
     return {Shape::cubic, slope(0, 1), slope(2, 3), weight(0, 1), weight(2, 3)};
 }
 
+/// The mean of two slopes, leaning toward one by `bias` percent. Past a point it grows with the square of that.
+double biased_slope(double before, double after, double bias) {
+    constexpr double percent = 100;
+    constexpr double steep_lean = 5;
+    constexpr double steep_gain = 40;
+    const double lean = std::abs(bias) / percent;
+    const double mean = (before + after) / 2;
+    const double target = bias > 0 ? after : before;
+    const double excess = std::max(0.0, lean - steep_lean);
+    return mix(mean, target, lean) + std::copysign(steep_gain * excess * excess, target == mean ? bias : target - mean);
+}
+
 Curve::Extrapolation read_extrapolation(const Tree& tree, NodeId node) {
     const Value kind = tree.first_value(tree.child(node, "Type"));
     const Value repeats = tree.first_value(tree.child(node, "Repetition"));
@@ -163,39 +175,40 @@ double Curve::weight(std::size_t key, bool outgoing) const {
 }
 
 double Curve::slope(std::size_t key, bool outgoing) const {
-    const std::uint32_t flags = attribute(key).flags;
+    // A key that is not cubic has no tangent mode, so a cubic that reaches it goes on in its own.
+    const std::size_t owner = (attribute(key).flags & key_flags::cubic) != 0 ? key : key - 1;
+    const std::uint32_t flags = attribute(owner).flags;
     const double stored = std::bit_cast<float>(outgoing ? attribute(key).data[key_flags::out_slope_slot]
                                                         : attribute(key - 1).data[key_flags::next_in_slope_slot]);
-    if ((flags & key_flags::cubic) == 0 || (flags & key_flags::user) != 0) {
+    if ((flags & key_flags::user) != 0) {
         return stored;
     }
-    return (flags & key_flags::tcb) != 0 ? tcb_slope(key, outgoing) : auto_slope(key, outgoing ? stored : -stored);
+    if ((flags & key_flags::tcb) != 0) {
+        return owner == key ? tcb_slope(key, outgoing) : chord(owner);
+    }
+    return (flags & key_flags::automatic) != 0 ? auto_slope(key, flags, outgoing ? stored : -stored) : 0;
 }
 
-double Curve::auto_slope(std::size_t key, double bias) const {
-    constexpr double percent = 100;
-    const std::uint32_t flags = attribute(key).flags;
-    const bool no_overshoot = (flags & key_flags::no_overshoot) != 0;
-    if (key == 0 || key + 1 == times_.size()) {
-        return no_overshoot ? 0 : chord(key == 0 ? key : key - 1);
-    }
-    const double before = chord(key - 1);
-    const double after = chord(key);
-    if ((flags & key_flags::clamp) != 0 && (before == 0 || after == 0)) {
+double Curve::auto_slope(std::size_t key, std::uint32_t flags, double bias) const {
+    constexpr double level = 1e-4;
+    constexpr double no_bias = 1e-2;
+    const bool at_end = key == 0 || key + 1 == times_.size();
+    const std::size_t previous = key == 0 ? key : key - 1;
+    const std::size_t next = key + 1 == times_.size() ? previous : key;
+    const double before = chord(previous);
+    const double after = chord(next);
+    if ((flags & key_flags::clamp) != 0 &&
+        std::min(std::abs(before * seconds(previous)), std::abs(after * seconds(next))) <= level) {
         return 0;
     }
-    const double span = seconds(key - 1) + seconds(key);
-    const double share_before = span > 0 ? seconds(key - 1) / span : 0;
-    double result = mix(after, before, share_before);
-    if ((flags & key_flags::time_independent) == 0) {
-        result = mix((before + after) / 2, bias > 0 ? after : before, std::abs(bias) / percent);
+    const double span = seconds(previous) + seconds(next);
+    const double across = mix(after, before, span > 0 ? seconds(previous) / span : 0);
+    if ((flags & key_flags::no_overshoot) == key_flags::no_overshoot) {
+        const double steepest = std::min(std::abs(before), std::abs(after)) / Segment::plain_weight;
+        return at_end || !(before * after > 0) ? 0 : std::clamp(across, -steepest, steepest);
     }
-    if (no_overshoot) {
-        const double sign = result < 0 ? -1 : 1;
-        const double steepest = std::min(sign * before / weight(key, false), sign * after / weight(key, true));
-        result = steepest > 0 ? sign * std::min(sign * result, steepest) : 0;
-    }
-    return result;
+    return (flags & key_flags::time_independent) != 0 && std::abs(bias) < no_bias ? across
+                                                                                  : biased_slope(before, after, bias);
 }
 
 double Curve::tcb_slope(std::size_t key, bool outgoing) const {
@@ -281,6 +294,9 @@ double Curve::outside(Tick time) const {
     const Tick cycle = (distance - 1) / period + 1;  // Counted outward, from 1.
     const Tick into = distance - (cycle - 1) * period;
     const bool backward = early != (rule.kind == 'M' && cycle % 2 == 1);
+    if (rule.kind == 'R' && into == period && cycle != rule.repeats) {
+        return early ? values_.back() : values_.front();
+    }
     const Tick inside = backward ? times_.back() - into : times_.front() + into;
     const double gain = rule.kind == 'A' ? double{values_.back()} - values_.front() : 0;
     return within(key_at(inside, 0), inside) + direction * gain * static_cast<double>(cycle);

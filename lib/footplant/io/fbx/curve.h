@@ -79,7 +79,7 @@ private:
     [[nodiscard]] double chord(std::size_t key) const;    ///< The mean slope from `key` to the next.
     [[nodiscard]] double weight(std::size_t key, bool outgoing) const;
     [[nodiscard]] double slope(std::size_t key, bool outgoing) const;
-    [[nodiscard]] double auto_slope(std::size_t key, double bias) const;
+    [[nodiscard]] double auto_slope(std::size_t key, std::uint32_t flags, double bias) const;
     [[nodiscard]] double tcb_slope(std::size_t key, bool outgoing) const;
     [[nodiscard]] Segment segment(std::size_t key) const;
     /// The two parts of the segment of `key`, cut at `time`.

@@ -21,14 +21,14 @@ CurveWriter::CurveWriter(const Scene& scene)
       connections_(scene.tree.child(whole_file, "Connections")),
       last_id_(scene.last_id) {}
 
-void CurveWriter::set_part(int layer, int joint, Part part, const ChannelKeys& keys) {
+void CurveWriter::set_part(int layer, int joint, Part part, const ChannelKeys& keys, const Vec3& defaults) {
     if (std::any_of(keys.begin(), keys.end(), [](const std::vector<Key>& channel) { return !channel.empty(); })) {
         set_keys({layer,
                   joint,
                   std::string(part_names[part]),
                   std::string(curve_node_names[part]),
                   {channel_names.begin(), channel_names.end()},
-                  scene_->models[joint].rest[part]},
+                  defaults},
                  keys);
     }
 }

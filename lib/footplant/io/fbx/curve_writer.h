@@ -16,8 +16,8 @@ public:
     /// The scene must outlive this.
     explicit CurveWriter(const Scene& scene);
 
-    /// At most once for each layer, joint and part.
-    void set_part(int layer, int joint, Part part, const ChannelKeys& keys);
+    /// At most once for each layer, joint and part. If it had no curve node, channels with no keys get `defaults`.
+    void set_part(int layer, int joint, Part part, const ChannelKeys& keys, const Vec3& defaults);
 
     /// Animates a user-defined number on `joint`, and adds that property unless it is there.
     void set_custom(int layer, int joint, const std::string& name, const std::vector<Key>& keys);

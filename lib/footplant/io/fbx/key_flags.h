@@ -16,7 +16,7 @@ inline constexpr std::uint32_t user = 0x400;
 inline constexpr std::uint32_t broken = 0x800;
 inline constexpr std::uint32_t clamp = 0x1000;
 inline constexpr std::uint32_t time_independent = 0x2000;
-inline constexpr std::uint32_t no_overshoot = 0x4000;
+inline constexpr std::uint32_t no_overshoot = 0x4000 | time_independent;
 inline constexpr std::uint32_t weighted_out = 0x1000000;
 inline constexpr std::uint32_t weighted_next_in = 0x2000000;
 

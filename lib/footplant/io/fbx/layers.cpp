@@ -5,9 +5,12 @@
 namespace footplant::fbx {
 namespace {
 
-/// A channel with no keys has the value that its curve node states, or else `fallback`.
-double unkeyed_value(const Scene& scene, int curve_node, std::string_view channel, double fallback) {
-    return Properties(scene.tree, scene.curve_nodes[curve_node].node).number(channel, fallback);
+/// A channel with no keys has the default of its curve, or of its curve node, or else `fallback`.
+double unkeyed_value(const Scene& scene, const CurveNode& curve_node, int axis, double fallback) {
+    if (const Link& link = curve_node.channels[axis]; link.exists()) {
+        return scene.tree.first_value(scene.tree.child(scene.curves[link.index].node, "Default")).real;
+    }
+    return Properties(scene.tree, curve_node.node).number(channel_names[axis], fallback);
 }
 
 Channel<Vec3> sample_vector(const Scene& scene, int curve_node, const Vec3& fallback, std::span<const Tick> ticks) {
@@ -16,7 +19,7 @@ Channel<Vec3> sample_vector(const Scene& scene, int curve_node, const Vec3& fall
     for (int axis = 0; axis < 3; ++axis) {
         const Curve* curve = scene.keyed_curve(curve_node, axis);
         if (curve == nullptr) {
-            still[axis] = unkeyed_value(scene, curve_node, channel_names[axis], fallback[axis]);
+            still[axis] = unkeyed_value(scene, scene.curve_nodes[curve_node], axis, fallback[axis]);
         } else if (curve->is_flat()) {
             still[axis] = curve->values().front();
         } else {
@@ -67,35 +70,68 @@ LayeredValue::LayeredValue(const Scene& scene, const Subject& subject, std::span
       order_(scene.models[subject.joint].order),
       frames_(static_cast<int>(ticks.size())) {
     const Vec3& rest = scene.models[subject.joint].rest[part_];
-    for (const int index : scene.stacks[subject.stack].layers) {
+    const std::vector<int>& layers = scene.stacks[subject.stack].layers;
+    for (const int index : layers) {
         const Layer& layer = scene.layers[index];
         Contribution contribution{index, layer.driver(subject.joint, part_names[part_]), {{rest}}, {{1.0}}};
-        if (!layers_.empty()) {
-            if (contribution.driver == nullptr || layer.muted) {
-                continue;
-            }
-            contribution.weights = sample_weight(scene, layer, ticks);
-            if (is_always(contribution.weights, 0)) {
-                continue;
-            }
-            if (layer.blend != Layer::Blend::additive && is_always(contribution.weights, 1)) {
-                layers_.clear();
-            }
+        if (layer.muted || (contribution.driver == nullptr && index != layers.front())) {
+            continue;
         }
         if (contribution.driver != nullptr) {
             contribution.values = sample_vector(scene, contribution.driver->curve_node, rest, ticks);
         }
-        layers_.push_back(std::move(contribution));
+        if (layers_.empty()) {
+            layers_.push_back(std::move(contribution));
+        } else {
+            contribution.weights = sample_weight(scene, layer, ticks);
+            stack_up(std::move(contribution));
+        }
+    }
+    if (layers_.empty()) {
+        const auto live = std::find_if(layers.begin(), layers.end(), [&](int one) { return !scene.layers[one].muted; });
+        layers_.push_back({live == layers.end() ? no_object : *live, nullptr, {{rest}}, {{1.0}}});
     }
 }
 
-Channel<Vec3> LayeredValue::blended() const {
-    Channel<Vec3> result = base().values;
-    for (const Contribution& above : std::span(layers_).subspan(1)) {
-        result.values.resize(frames_, Vec3(result.values.front()));
-        for (int frame = 0; frame < frames_; ++frame) {
-            result.values[frame] = blend(above, result.values[frame], frame);
+void LayeredValue::stack_up(Contribution above) {
+    const Layer& layer = scene_->layers[above.layer];
+    if (layers_.front().driver == nullptr) {
+        layers_.front().values = {{Vec3::Zero()}};  // The SDK builds on nothing here, not on the rest pose.
+    }
+    const bool opaque = layer.blend == Layer::Blend::pass_through && is_always(above.weights, 1);
+    if (layer.blend == Layer::Blend::override_all || opaque) {
+        layers_.clear();
+        if (is_always(above.weights, 1) || (part_ == rotation && !layer.turns_by_channel)) {
+            above.weights = {{1.0}};
         }
+    } else if (is_always(above.weights, 0)) {
+        return;
+    }
+    layers_.push_back(std::move(above));
+}
+
+bool LayeredValue::is_layered() const {
+    return layers_.size() > 1 || !base().weights.is_constant() || base().weights[0] != 1;
+}
+
+Vec3 LayeredValue::blend_all(Vec3 value, int frame) const {
+    if (const double weight = base().weights[frame]; weight != 1) {
+        const bool multiplies = part_ == scaling && !scene_->layers[base().layer].adds_scale;
+        value = multiplies ? Vec3(value.array().pow(weight)) : weight * value;
+    }
+    for (const Contribution& above : std::span(layers_).subspan(1)) {
+        value = blend(above, value, frame);
+    }
+    return value;
+}
+
+Channel<Vec3> LayeredValue::blended() const {
+    if (!is_layered()) {
+        return base().values;
+    }
+    Channel<Vec3> result{std::vector<Vec3>(frames_)};
+    for (int frame = 0; frame < frames_; ++frame) {
+        result.values[frame] = blend_all(base().values[frame], frame);
     }
     return result;
 }
@@ -103,16 +139,14 @@ Channel<Vec3> LayeredValue::blended() const {
 std::optional<Vec3> LayeredValue::base_for(const Vec3& wanted, int frame) const {
     constexpr double tolerance = 1e-6;
     if (!is_layered()) {
-        return wanted;
+        return base().layer == no_object ? std::nullopt : std::optional(wanted);
     }
     Vec3 value = wanted;
     for (std::size_t layer = layers_.size() - 1; layer > 0; --layer) {
         value = unblend(layers_[layer], value, frame);
     }
-    Vec3 result = value;
-    for (const Contribution& above : std::span(layers_).subspan(1)) {
-        result = blend(above, result, frame);
-    }
+    value /= base().weights[frame];
+    const Vec3 result = blend_all(value, frame);
     const double miss = part_ == rotation ? from_euler(result, order_).angularDistance(from_euler(wanted, order_))
                                           : (result - wanted).norm();
     return is_sound(value) && miss < tolerance ? std::optional(value) : std::nullopt;
@@ -128,8 +162,8 @@ Vec3 LayeredValue::blend(const Contribution& above, const Vec3& below, int frame
         const Quat upper = from_euler(value, order_);
         return nearest_euler(lower * power(additive ? upper : lower.conjugate() * upper, weight), order_, below);
     }
-    if (part_ == scaling && additive && !layer.adds_scale) {
-        return below.cwiseProduct(value.array().pow(weight).matrix());
+    if (part_ == scaling && !layer.adds_scale) {
+        return below.array().pow(additive ? 1 : 1 - weight) * value.array().pow(weight);
     }
     return (additive ? 1 : 1 - weight) * below + weight * value;
 }

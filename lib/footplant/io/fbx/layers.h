@@ -16,7 +16,7 @@ struct Subject {
 
 /// What one layer gives to a subject.
 struct Contribution {
-    int layer = no_object;
+    int layer = no_object;           ///< `no_object` if all layers are muted.
     const Driver* driver = nullptr;  ///< Null only for a base layer that leaves the property at rest.
     Channel<Vec3> values;
     Channel<double> weights;
@@ -30,8 +30,8 @@ public:
 
     /// The lowest layer that shows: the one to write to.
     [[nodiscard]] const Contribution& base() const { return layers_.front(); }
-    /// Whether layers above the base change it.
-    [[nodiscard]] bool is_layered() const { return layers_.size() > 1; }
+    /// Whether it is anything but the base's own values.
+    [[nodiscard]] bool is_layered() const;
 
     /// The property's value before its limits.
     [[nodiscard]] Channel<Vec3> blended() const;
@@ -40,6 +40,9 @@ public:
     [[nodiscard]] std::optional<Vec3> base_for(const Vec3& wanted, int frame) const;
 
 private:
+    void stack_up(Contribution above);
+    /// What the layers make of `value` in the base.
+    [[nodiscard]] Vec3 blend_all(Vec3 value, int frame) const;
     [[nodiscard]] Vec3 blend(const Contribution& above, const Vec3& below, int frame) const;
     [[nodiscard]] Vec3 unblend(const Contribution& above, const Vec3& result, int frame) const;
 

@@ -305,6 +305,9 @@ std::string Patch::bytes() const {
     out.reserve(2 * tree_->bytes.size());
     std::size_t copied = 0;
     for (auto& [splice, new_end] : made) {
+        if (splice->begin < copied) {
+            tree_->damaged_at(splice->begin, "one record serves two purposes");
+        }
         out += tree_->span(copied, splice->begin);
         (tree_->binary ? write_binary : write_ascii)(*tree_, *splice, out);
         copied = splice->end;

@@ -62,7 +62,7 @@ Layer read_layer(const Tree& tree, NodeId node, const Properties& type_template)
             .blend = static_cast<Layer::Blend>(std::clamp<std::int64_t>(properties.integer("BlendMode", 0), 0, 2)),
             .weight = properties.number("Weight", percent) / percent,
             .muted = properties.flag("Mute"),
-            .solo = properties.flag("Solo"),
+
             .turns_by_channel = properties.flag("RotationAccumulationMode"),
             .adds_scale = properties.flag("ScaleAccumulationMode")};
 }

@@ -50,6 +50,7 @@ struct Driver {
 };
 
 struct Layer {
+    /// `override_all` hides the layers below whatever its weight, and `pass_through` mixes with them.
     enum class Blend : std::uint8_t { additive, override_all, pass_through };
 
     std::int64_t id = 0;
@@ -58,7 +59,7 @@ struct Layer {
     double weight = 1;
     int weight_node = no_object;  ///< The curve node that animates the weight, in percent.
     bool muted = false;
-    bool solo = false;
+
     bool turns_by_channel = false;  ///< It combines Euler angles as numbers, not as rotations.
     bool adds_scale = false;        ///< It adds scales rather than multiplying them.
     /// By joint and the name of the property.
