@@ -1,0 +1,46 @@
+#pragma once
+
+#include <vector>
+
+#include "footplant/motion/body.h"
+
+namespace footplant {
+
+/// Frames through which a point of a foot is still.
+struct Plant : FrameRange {
+    double confidence = 1;
+
+    /// The edges between its frames.
+    [[nodiscard]] FrameRange edges() const { return {start, end - 1}; }
+};
+
+/// Sorted, and sharing no frame.
+using Plants = std::vector<Plant>;
+
+template <typename Value>
+struct ToeAndHeel {
+    Value toe;
+    Value heel;
+};
+
+using FootContacts = ToeAndHeel<Plants>;
+/// By leg.
+using Contacts = std::vector<FootContacts>;
+
+/// Per edge, whether the toe and the heel are still.
+struct FootStillness : ToeAndHeel<Flags> {
+    [[nodiscard]] bool either(int edge) const { return toe[edge] != 0 || heel[edge] != 0; }
+    [[nodiscard]] bool both(int edge) const { return toe[edge] != 0 && heel[edge] != 0; }
+    /// The runs of edges over which at least one of them is.
+    [[nodiscard]] std::vector<FrameRange> stances() const;
+    void release(FrameRange edges);
+};
+
+/// By leg.
+using Stillness = std::vector<FootStillness>;
+
+[[nodiscard]] Stillness stillness_of(const Contacts& contacts, int frames);
+[[nodiscard]] Flags planted_frames(const Plants& plants, int frames);
+[[nodiscard]] bool has_any(const Contacts& contacts);
+
+}  // namespace footplant

@@ -1,0 +1,257 @@
+#include "footplant/contact/floor.h"
+
+#include <cmath>
+#include <limits>
+
+#include "footplant/motion/curve_fit.h"
+
+namespace footplant {
+namespace {
+
+// The lift is smooth over these times, and crosses a flight in a line, so that a jump keeps its height.
+constexpr double lift_level_time = 0.03;
+constexpr double lift_straight_time = 0.07;
+constexpr double stiff = 1e6;
+/// A planted foot that is this much higher than another says little about the body.
+constexpr double telling_gap = 0.025;
+// Real floors and real toes err by this much. Between the two, as an RMS over `error_time`, the lift fades in.
+constexpr double natural_error = 0.006;
+constexpr double sure_error = 0.012;
+constexpr double error_time = 1;
+/// The two toes of a capture may rest at heights that differ by this much from their mean.
+constexpr double greatest_bias = 0.015;
+// A leg takes up what its plant is off by, past the first of these and up to the second.
+constexpr double dead_band = 0.01;
+constexpr double furthest_settle = 0.03;
+/// Planted toes that all sink or rise this fast stand on something that moves, such as stairs climbed in place.
+constexpr double moving_floor = 0.12;
+constexpr double greatest_give = 0.02;
+
+/// Where the heel and the tip are above the toe of a foot that lies flat.
+struct Sole {
+    double heel = 0;
+    double tip = 0;
+};
+
+class FloorFit {
+public:
+    FloorFit(const Body& body, const Terrain& terrain, const Firmness& firmness)
+        : body_(body), terrain_(terrain), firmness_(firmness), biases_(body.legs.size()) {
+        for (int leg = 0; leg < count(body.legs); ++leg) {
+            const LegPath& path = body.legs[leg];
+            const auto rise = [&](const Path& point, double share) {
+                return over_plants(leg, share, [&](const Foothold& /*hold*/, int frame) {
+                    return above_slope(point[frame]) - above_slope(path.toe[frame]);
+                });
+            };
+            soles_.push_back({rise(path.heel, 0.25), rise(path.tip, 0.5)});
+        }
+    }
+
+    /// Takes out of the errors what is steady in one foot only.
+    void calibrate_feet() {
+        constexpr double over_steps = 0.5;
+        const Signal shared = shared_error(Flags(body_.frames()), over_steps);
+        Signal biases = tabulate<double>(count(body_.legs), [&](int leg) {
+            return over_plants(leg, 0.5,
+                               [&](const Foothold& hold, int frame) { return error(hold, frame) - shared[frame]; });
+        });
+        for (int leg = 0; leg < count(biases); ++leg) {
+            biases_[leg] = std::clamp(biases[leg], -greatest_bias, greatest_bias);
+        }
+    }
+
+    [[nodiscard]] Signal shared_error(const Flags& held, double straight_time) const {
+        Signal lowest(body_.frames(), std::numeric_limits<double>::max());
+        each_planted(
+            [&](const Foothold& hold, int frame) { lowest[frame] = std::min(lowest[frame], error(hold, frame)); });
+        CurveFit<double> fit(body_.frames());
+        fit.want_smooth(lift_level_time / body_.dt, straight_time / body_.dt);
+        each_planted([&](const Foothold& hold, int frame) {
+            const double own = error(hold, frame);
+            fit.want_value(frame, own, firmness_[hold.leg][frame] * bell(square((own - lowest[frame]) / telling_gap)));
+        });
+        for (int frame = 0; frame < body_.frames(); ++frame) {
+            fit.want_value(frame, 0, held[frame] != 0 ? stiff : 0);
+        }
+        return std::move(fit).solve();
+    }
+
+    [[nodiscard]] bool floor_moves() const {
+        std::vector<Weighted> speeds;
+        for (const Foothold& hold : terrain_.footholds) {
+            const Path& toe = body_.legs[hold.leg].toe;
+            const double time = hold.frames.size() * body_.dt;
+            speeds.push_back({(toe[hold.frames.end - 1].y() - toe[hold.frames.start].y()) / time, time});
+        }
+        return std::abs(quantile(std::move(speeds), 0.5)) > moving_floor;
+    }
+
+    [[nodiscard]] LegFloor leg_floor(int leg, const Signal& lift) const {
+        const LegPath& path = body_.legs[leg];
+        // The surface passes under nearly all of the planted frames, so that their noise is not taken for depth.
+        const auto give = [&](const Path& point, double rest) {
+            const double low = over_plants(leg, 0.05, [&](const Foothold& hold, int frame) {
+                return above_slope(point[frame]) + lift[frame] - hold.level - biases_[leg] - rest;
+            });
+            return rest + std::clamp(low, -greatest_give, 0.0);
+        };
+        const Signal levels = levels_under(leg);
+        const auto surface = [&](const Path& point, double rest) {
+            return tabulate<double>(
+                body_.frames(), [&](int frame) { return levels[frame] + terrain_.gradient.dot(point[frame]) + rest; });
+        };
+        const double toe = give(path.toe, 0);
+        return {surface(path.toe, 0),
+                surface(path.toe, toe),
+                surface(path.heel, give(path.heel, soles_[leg].heel)),
+                surface(path.tip, toe + std::min(soles_[leg].tip, 0.0)),
+                Signal(body_.frames()),
+                firmness_[leg]};
+    }
+
+    void settle_feet(Floor& floor) const {
+        for (const Foothold& hold : terrain_.footholds) {
+            double sum = 0;
+            double total = 0;
+            for (int frame = hold.frames.start; frame < hold.frames.end; ++frame) {
+                sum += firmness_[hold.leg][frame] * (error(hold, frame) + floor.lift[frame]);
+                total += firmness_[hold.leg][frame];
+            }
+            const double off = sum / total;
+            const double beyond = off - std::clamp(off, -dead_band, dead_band);
+            for (int frame = hold.frames.start; frame < hold.frames.end; ++frame) {
+                const double own = floor.flattens ? error(hold, frame) + floor.lift[frame] : beyond;
+                floor.legs[hold.leg].settle[frame] = floor.flattens || std::abs(own) < furthest_settle ? -own : 0;
+            }
+        }
+    }
+
+private:
+    [[nodiscard]] double above_slope(const Vec3& point) const { return point.y() - terrain_.gradient.dot(point); }
+
+    /// How far a planted foot floats. A raised toe does not, while its tip or its heel is down.
+    [[nodiscard]] double error(const Foothold& hold, int frame) const {
+        const LegPath& path = body_.legs[hold.leg];
+        const double level = hold.level + biases_[hold.leg];
+        const double toe = above_slope(path.toe[frame]) - level;
+        const double others = std::min(above_slope(path.tip[frame]) - soles_[hold.leg].tip,
+                                       above_slope(path.heel[frame]) - soles_[hold.leg].heel);
+        return std::min(toe, std::max(others - level + dead_band / 2, 0.0));
+    }
+
+    template <typename Visit>
+    void each_planted(Visit visit) const {
+        for (const Foothold& hold : terrain_.footholds) {
+            for (int frame = hold.frames.start; frame < hold.frames.end; ++frame) {
+                visit(hold, frame);
+            }
+        }
+    }
+
+    /// A quantile of `value_at(foothold, frame)` over the plants of a leg.
+    template <typename Function>
+    [[nodiscard]] double over_plants(int leg, double share, Function value_at) const {
+        const int stride = frames_in(1.0 / 30, body_.dt);
+        std::vector<Weighted> values;
+        for (const Foothold& hold : terrain_.footholds) {
+            for (int frame = hold.frames.start; frame < hold.frames.end && hold.leg == leg; frame += stride) {
+                values.push_back({value_at(hold, frame), firmness_[leg][frame]});
+            }
+        }
+        return quantile(std::move(values), share);
+    }
+
+    /// Per frame, the level of the leg's foothold; in a swing, the lower of those before and after it.
+    [[nodiscard]] Signal levels_under(int leg) const {
+        Signal levels(body_.frames(), terrain_.levels.front());
+        const Foothold* before = nullptr;
+        for (const Foothold& hold : terrain_.footholds) {
+            if (hold.leg != leg) {
+                continue;
+            }
+            const double swing = before != nullptr ? std::min(before->level, hold.level) : terrain_.levels.front();
+            std::fill(levels.begin() + (before != nullptr ? before->frames.end : 0), levels.begin() + hold.frames.start,
+                      swing + biases_[leg]);
+            std::fill_n(levels.begin() + hold.frames.start, hold.frames.size(), hold.level + biases_[leg]);
+            before = &hold;
+        }
+        if (before != nullptr) {
+            std::fill(levels.begin() + before->frames.end, levels.end(), terrain_.levels.front() + biases_[leg]);
+        }
+        return levels;
+    }
+
+    const Body& body_;
+    const Terrain& terrain_;
+    const Firmness& firmness_;
+    Signal biases_;
+    std::vector<Sole> soles_;
+};
+
+/// What of `error` is past doubt.
+Signal beyond_natural(Signal error, double dt) {
+    CurveFit<double> fit(count(error));
+    fit.want_smooth(error_time / dt, 0);
+    for (int frame = 0; frame < count(error); ++frame) {
+        fit.want_value(frame, square(error[frame]), 1);
+    }
+    const Signal power = std::move(fit).solve();
+    for (int frame = 0; frame < count(error); ++frame) {
+        error[frame] *= smoothstep(square(natural_error), square(sure_error), power[frame]);
+    }
+    return error;
+}
+
+Terrain flattened(Terrain terrain, double height) {
+    terrain.gradient = Vec3::Zero();
+    terrain.main_level = height;
+    terrain.levels = {height};
+    for (Foothold& hold : terrain.footholds) {
+        hold.level = height;
+    }
+    return terrain;
+}
+
+}  // namespace
+
+Floor fit_floor(const Body& body, const Contacts& contacts, const Flags& held, FloorMode mode, double height) {
+    const Firmness firmness = firmness_of(body, contacts);
+    Terrain terrain = find_terrain(body, contacts, firmness);
+    Floor floor{.lift = Signal(body.frames()), .gradient = terrain.gradient, .leaves_heights = true};
+    if (terrain.footholds.empty()) {
+        return floor;
+    }
+    const double slope_at_start = terrain.gradient.dot(terrain.footholds.front().place);
+    floor.height = mode == FloorMode::fixed ? height : terrain.main_level + slope_at_start;
+    floor.flattens = mode == FloorMode::flat || mode == FloorMode::fixed;
+    if (floor.flattens) {
+        terrain = flattened(std::move(terrain), floor.height);
+    }
+    for (const double level : terrain.levels) {
+        floor.levels.push_back(level + (floor.flattens ? 0 : slope_at_start));
+    }
+
+    FloorFit fit(body, terrain, firmness);
+    if (!floor.flattens) {
+        fit.calibrate_feet();
+    }
+    floor.leaves_heights = mode == FloorMode::none || (mode == FloorMode::automatic && fit.floor_moves());
+    if (!floor.leaves_heights) {
+        // Flattening leaves the saw-tooth of a slope or of stairs to the legs.
+        const Signal error = fit.shared_error(held, floor.flattens ? 3 * lift_straight_time : lift_straight_time);
+        floor.lift = floor.flattens ? error : beyond_natural(error, body.dt);
+        for (int frame = 0; frame < body.frames(); ++frame) {
+            floor.lift[frame] = held[frame] != 0 ? 0 : -floor.lift[frame];
+        }
+    }
+    for (int leg = 0; leg < count(body.legs); ++leg) {
+        floor.legs.push_back(fit.leg_floor(leg, floor.lift));
+    }
+    if (!floor.leaves_heights) {
+        fit.settle_feet(floor);
+    }
+    return floor;
+}
+
+}  // namespace footplant

@@ -1,0 +1,255 @@
+#include "footplant/contact/ground.h"
+
+#include <cmath>
+
+#include "footplant/contact/cues.h"
+#include "footplant/motion/curve_fit.h"
+
+namespace footplant {
+namespace {
+
+/// The ground and the hips are compared in windows of this length.
+constexpr double window_time = 1;
+// In place on a steady ground: it moves, it outruns the hips, and it keeps its direction.
+constexpr double slowest_steady_ground = 0.12;
+constexpr double outruns_hips = 2;
+constexpr double steadiness = 0.7;
+// In place with the root pinned: the ground may vary, but it is faster and the hips hardly move at all.
+constexpr double slowest_varying_ground = 0.25;
+constexpr double pinned_hips = 0.1;
+/// In a typical window the feet swing about the pelvis by this much, or by half of the ground's travel.
+constexpr double least_stride = 0.35;
+/// The ground gets this many times as far as any foot: the feet step, and do not merely slide out.
+constexpr double outruns_feet = 2;
+// A turning ground turns every resting foot one way, and not the hips.
+constexpr double slowest_turn = radians(15);
+constexpr double least_turn = radians(30);
+/// A ground that strays less than this from a constant velocity is taken to have one.
+constexpr double steady_stray = 0.12;
+constexpr double varying_smoothing = 0.15;
+
+struct Sighting {
+    Vec3 velocity;
+    double weight = 0;
+};
+
+/// The velocity that the turn of the ground gives to a point.
+Vec3 swirl(const Ground& ground, const Vec3& point) {
+    return ground.turn * Vec3::UnitY().cross(point - ground.centre);
+}
+
+/// By Weiszfeld's iteration.
+Vec3 geometric_median(const std::vector<Sighting>& sightings) {
+    constexpr int rounds = 12;
+    constexpr double close = 1e-3;
+    Vec3 median = Vec3::Zero();
+    for (int round = 0; round < rounds; ++round) {
+        Vec3 sum = Vec3::Zero();
+        double total = 1e-30;
+        for (const Sighting& one : sightings) {
+            const double weight = round == 0 ? one.weight : one.weight / ((one.velocity - median).norm() + close);
+            sum += weight * one.velocity;
+            total += weight;
+        }
+        median = sum / total;
+    }
+    return median;
+}
+
+Vec3 velocity_under(const Body& body, const Cues& cues, const Ground& ground, FrameRange edges) {
+    constexpr int enough = 2000;
+    std::vector<Sighting> sightings;
+    for (int leg = 0; leg < count(body.legs); ++leg) {
+        for (int edge = edges.start; edge < edges.end; edge += std::max(cues.sparse_stride(), edges.size() / enough)) {
+            const Vec3 velocity = level(cues.feet[leg].toe[edge]) - swirl(ground, body.legs[leg].toe[edge]);
+            sightings.push_back({velocity, cues.feet[leg].resting[edge]});
+        }
+    }
+    return geometric_median(sightings);
+}
+
+double net_turn_of_hips(const Body& body, int stride) {
+    const auto across = [&](int frame) -> Vec3 { return body.legs.back().hip[frame] - body.legs.front().hip[frame]; };
+    double turn = 0;
+    for (int frame = 0; frame < body.edges(); frame += stride) {
+        turn += yaw_between(across(frame), across(std::min(frame + stride, body.edges())));
+    }
+    return turn;
+}
+
+double turn_of_ground(const Body& body, const Cues& cues) {
+    std::vector<Weighted> rates;
+    for (int leg = 0; leg < count(body.legs); ++leg) {
+        const FootCues& foot = cues.feet[leg];
+        for (int edge = 0; edge < body.edges(); edge += cues.sparse_stride()) {
+            rates.push_back(
+                {yaw_rate(body.legs[leg].foot(edge), foot.heel[edge] - foot.toe[edge]), foot.resting[edge]});
+        }
+    }
+    const double turn = quantile(rates, 0.5);
+    const double whole = std::abs(turn) * body.edges() * body.dt;
+    if (std::abs(turn) < slowest_turn || whole < least_turn) {
+        return 0;
+    }
+    const bool agreed = quantile(std::move(rates), turn > 0 ? 0.35 : 0.65) / turn > 0.6;
+    return agreed && std::abs(net_turn_of_hips(body, cues.sparse_stride())) < whole / 3 ? turn : 0;
+}
+
+struct Windows {
+    Path ground;  ///< The velocity in each.
+    double ground_speed = 0;
+    double hip_speed = 0;
+    double stride = 0;
+};
+
+Windows survey(const Body& body, const Cues& cues, const Ground& ground) {
+    const int windows = std::min(frames_in(body.edges() * body.dt, window_time), body.edges());
+    Windows result;
+    Signal strides;
+    for (std::int64_t i = 0; i < windows; ++i) {
+        const FrameRange edges{static_cast<int>(i * body.edges() / windows),
+                               static_cast<int>((i + 1) * body.edges() / windows)};
+        result.ground.push_back(velocity_under(body, cues, ground, edges));
+        result.ground_speed += result.ground.back().norm() / windows;
+        result.hip_speed += level(body.pelvis[edges.end] - body.pelvis[edges.start]).norm() / (body.edges() * body.dt);
+        double stride = 0;
+        for (const LegPath& leg : body.legs) {
+            const Path swing = tabulate<Vec3>(edges.size() + 1, [&](int frame) {
+                return level(leg.toe[edges.start + frame] - body.pelvis[edges.start + frame]);
+            });
+            stride += extent_of(swing, {0, count(swing)}) / count(body.legs);
+        }
+        strides.push_back(stride);
+    }
+    result.stride = quantile(std::move(strides), 0.7);
+    return result;
+}
+
+bool feet_step(const Body& body, const Windows& windows) {
+    const double travel = windows.ground_speed * body.edges() * body.dt;
+    const auto stays = [&](const LegPath& leg) {
+        const Vec3 net = leg.toe.back() - leg.toe.front() - (body.pelvis.back() - body.pelvis.front());
+        return outruns_feet * level(net).norm() < travel;
+    };
+    return windows.stride > std::min(least_stride, windows.ground_speed * window_time / 2) && travel > least_stride &&
+           std::all_of(body.legs.begin(), body.legs.end(), stays);
+}
+
+/// Calls `visit(leg, edge)` for each toe that is still over one of `edges`.
+template <typename Visit>
+void for_each_still_toe(const Body& body, const Stillness& stillness, FrameRange edges, Visit visit) {
+    for (int leg = 0; leg < count(body.legs); ++leg) {
+        for (int edge = edges.start; edge < edges.end; ++edge) {
+            if (stillness[leg].toe[edge] != 0) {
+                visit(body.legs[leg], edge);
+            }
+        }
+    }
+}
+
+double median_turn(const Body& body, const Stillness& stillness, FrameRange edges) {
+    Signal turns;
+    for_each_still_toe(body, stillness, edges, [&](const LegPath& leg, int edge) {
+        turns.push_back(yaw_between(leg.foot(edge), leg.foot(edge + 1)) / body.dt);
+    });
+    return quantile(std::move(turns), 0.5);
+}
+
+}  // namespace
+
+double Ground::mean_speed(FrameRange edges) const {
+    double sum = 0;
+    for (int edge = edges.start; moves() && edge < edges.end; ++edge) {
+        sum += velocity[edge].norm() / edges.size();
+    }
+    return sum;
+}
+
+Vec3 Ground::mean_direction(FrameRange edges) const {
+    Vec3 sum = Vec3::Zero();
+    for (int edge = edges.start; moves() && edge < edges.end; ++edge) {
+        sum += velocity[edge];
+    }
+    return unit_or(sum, Vec3::Zero());
+}
+
+std::vector<Carry> Ground::carries(double dt, int origin) const {
+    const Carry half{std::cos(turn * dt / 2), std::sin(turn * dt / 2)};
+    const Carry whole = half.after(half);
+    std::vector<Carry> result(1);
+    for (const Vec3& passing : velocity) {
+        const Carry step{whole.cosine, whole.sine, centre - whole.turned(centre) + half.turned(passing) * dt};
+        result.push_back(result.back().after(step.inverse()));
+    }
+    const Carry back = result[origin].inverse();
+    for (Carry& carry : result) {
+        carry = back.after(carry);
+    }
+    result[origin] = {};
+    return result;
+}
+
+Ground find_ground(const Body& body, MotionMode mode) {
+    if (mode == MotionMode::travelling) {
+        return {};
+    }
+    const Cues cues = read_cues(body);
+    Ground ground{{}, turn_of_ground(body, cues)};
+    for (const Vec3& position : body.pelvis) {
+        ground.centre += level(position) / body.frames();
+    }
+    const Windows windows = survey(body, cues, ground);
+    const Vec3 overall = velocity_under(body, cues, ground, {0, body.edges()});
+    const double speed = windows.ground_speed;
+    const bool keeps_direction = overall.norm() > steadiness * speed;
+    const bool steady = speed > slowest_steady_ground && speed > outruns_hips * windows.hip_speed && keeps_direction;
+    const bool pinned = speed > slowest_varying_ground && windows.hip_speed < pinned_hips * speed;
+    const bool turns = ground.turn != 0 && windows.hip_speed < slowest_steady_ground;
+    if (mode == MotionMode::automatic && !turns && !((steady || pinned) && feet_step(body, windows))) {
+        return {};
+    }
+    const auto agrees = [&](const Vec3& velocity) { return (velocity - overall).norm() < (1 - steadiness) * speed; };
+    const bool constant = std::all_of(windows.ground.begin(), windows.ground.end(), agrees);
+    ground.velocity = tabulate<Vec3>(body.edges(), [&](int edge) {
+        return constant ? overall
+                        : spline_at(windows.ground, (edge + 0.5) * count(windows.ground) / body.edges() - 0.5);
+    });
+    return ground;
+}
+
+Ground fit_ground(const Ground& estimate, const Body& body, const Stillness& stillness, FrameRange edges, bool steady) {
+    Ground ground = estimate;
+    ground.turn = estimate.turn != 0 ? median_turn(body, stillness, edges) : 0;
+    CurveFit<Vec3> fit(body.edges());
+    fit.want_smooth(varying_smoothing / body.dt, 0);
+    Vec3 sum = Vec3::Zero();
+    int samples = 0;
+    for_each_still_toe(body, stillness, {0, body.edges()}, [&](const LegPath& leg, int edge) {
+        const Vec3 velocity =
+            level(leg.toe[edge + 1] - leg.toe[edge]) / body.dt - swirl(ground, (leg.toe[edge] + leg.toe[edge + 1]) / 2);
+        fit.want_value(edge, velocity, 1);
+        if (edge >= edges.start && edge < edges.end) {
+            sum += velocity;
+            ++samples;
+        }
+    });
+    if (samples == 0) {
+        return estimate;
+    }
+    ground.velocity = std::move(fit).solve();
+    const Vec3 mean = sum / samples;
+    // Only what strays within a few steps counts: the strides take up a slower change unseen.
+    const double memory = 1 - std::min(body.dt / window_time, 1.0);
+    Vec3 stray = Vec3::Zero();
+    double furthest = 0;
+    for (const Vec3& velocity : ground.velocity) {
+        stray = memory * stray + (velocity - mean) * body.dt;
+        furthest = std::max(furthest, stray.norm());
+    }
+    if (steady || furthest < steady_stray) {
+        ground.velocity.assign(body.edges(), mean);
+    }
+    return ground;
+}
+
+}  // namespace footplant

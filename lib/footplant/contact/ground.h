@@ -1,0 +1,33 @@
+#pragma once
+
+#include <vector>
+
+#include "footplant/contact/contacts.h"
+#include "footplant/options.h"
+
+namespace footplant {
+
+/// How the ground passes under a body that runs in place.
+struct Ground {
+    Path velocity;    ///< Per edge, at `centre`. Empty if the ground is still.
+    double turn = 0;  ///< About the up axis through `centre`, in radians per second.
+    Vec3 centre = Vec3::Zero();
+
+    [[nodiscard]] bool moves() const { return !velocity.empty(); }
+    [[nodiscard]] double mean_speed(FrameRange edges) const;
+    /// A unit vector, or zero.
+    [[nodiscard]] Vec3 mean_direction(FrameRange edges) const;
+    /// Per frame, what takes the body to where it would be had it moved and the ground stood still. It leaves the
+    /// body where it is at frame `origin`.
+    [[nodiscard]] std::vector<Carry> carries(double dt, int origin) const;
+};
+
+/// A first estimate, with no labels. It is still unless the clip runs in place.
+[[nodiscard]] Ground find_ground(const Body& body, MotionMode mode = MotionMode::automatic);
+
+/// The moving ground that best fits the planted points of `body` over `edges`. Its velocity is constant if
+/// `steady`, or if that strays little from what the feet do.
+[[nodiscard]] Ground fit_ground(const Ground& estimate, const Body& body, const Stillness& stillness, FrameRange edges,
+                                bool steady);
+
+}  // namespace footplant

@@ -1,0 +1,178 @@
+#include "footplant/contact/intent.h"
+
+#include <cmath>
+
+namespace footplant {
+namespace {
+
+/// A move lasts while its speed, smoothed over `move_smoothing`, is above this.
+constexpr double creeping_speed = 0.06;
+constexpr double move_smoothing = 0.03;
+/// A planted foot that gets further than this from where the other feet say it should be is moved on purpose.
+constexpr double longest_error = 0.17;
+// A foot that rises by the first beside a planted one has left the floor, from the second height on.
+constexpr double telling_lift = 0.07;
+constexpr double lifted_height = 0.03;
+
+// A skid is a time in which a foot lies on the floor, too fast to be planted, and no other foot holds the body.
+constexpr double lying_on_floor = 0.35;
+constexpr double shortest_skid = 0.15;
+
+// A foot that keeps turning one way until it has turned by `least_pivot` pivots. Less is a swivel.
+constexpr double pivot_rate = radians(10);
+constexpr double least_pivot = radians(20);
+// Likewise a foot rolls if its heel keeps rising over its toe, or sinking, by `least_roll`.
+constexpr double roll_rate = 0.012;
+constexpr double least_roll = 0.022;
+// How far from flat a rolling foot may be before its heel, or its toe, is off the floor.
+constexpr double heel_off = 0.008;
+constexpr double toe_off = 0.02;
+
+/// The runs in which `rate` keeps one sign and stays past `least`.
+std::vector<FrameRange> steady_runs(const Signal& rate, double least) {
+    std::vector<FrameRange> runs;
+    for (const double sign : {1.0, -1.0}) {
+        const auto found = runs_of(tabulate<std::uint8_t>(count(rate), [&](int i) { return sign * rate[i] > least; }));
+        runs.insert(runs.end(), found.begin(), found.end());
+    }
+    return runs;
+}
+
+Vec3 travel_over(const Path& velocity, FrameRange edges, double dt) {
+    Vec3 travel = Vec3::Zero();
+    for (int edge = edges.start; edge < edges.end; ++edge) {
+        travel += velocity[edge] * dt;
+    }
+    return travel;
+}
+
+/// Per edge, the velocity of a planted toe that the ground does not explain. The stillest planted toe beside it is
+/// the best witness of the ground; without one, the slip is.
+Path own_velocity(const Stillness& stillness, int leg, const Cues& cues, const Slip& slip) {
+    return tabulate<Vec3>(cues.edges(), [&](int edge) -> Vec3 {
+        if (stillness[leg].toe[edge] == 0) {
+            return Vec3::Zero();
+        }
+        const Vec3 expected = slip.share * cues.pelvis[edge];
+        const Vec3& own = cues.feet[leg].toe[edge];
+        const Vec3* stillest = nullptr;
+        for (int other = 0; other < count(stillness); ++other) {
+            const Vec3& velocity = cues.feet[other].toe[edge];
+            if (other != leg && stillness[other].toe[edge] != 0) {
+                const Vec3& best = stillest != nullptr ? *stillest : own;
+                stillest = (velocity - expected).squaredNorm() < (best - expected).squaredNorm() ? &velocity : &best;
+            }
+        }
+        return stillest != nullptr ? Vec3(own - *stillest) : level(own - slip.velocity[edge]);
+    });
+}
+
+void release_drags(FootStillness& foot, const Path& own, const Path& toe, double dt) {
+    const Path smooth = blurred(own, move_smoothing / dt);
+    const Flags moving = tabulate<std::uint8_t>(
+        count(own), [&](int edge) { return smooth[edge].squaredNorm() > square(creeping_speed); });
+    for (const FrameRange move : runs_of(moving)) {
+        const Vec3 travel = travel_over(own, move, dt);
+        if (level(travel).norm() > longest_error) {
+            foot.release(move);
+        } else if (std::abs(travel.y()) > telling_lift) {
+            const double floor = std::min(toe[move.start].y(), toe[move.end].y());
+            for (int edge = move.start; edge < move.end; ++edge) {
+                if (toe[edge].y() > floor + lifted_height) {
+                    foot.release({edge, edge + 1});
+                }
+            }
+        }
+    }
+}
+
+void release_skids(Stillness& stillness, const Cues& cues, const Slip& slip) {
+    const Flags unheld = tabulate<std::uint8_t>(cues.edges(), [&](int edge) {
+        return std::none_of(stillness.begin(), stillness.end(), [&](const auto& foot) { return foot.either(edge); });
+    });
+    const double stopped = std::max(creeping_speed, 2 * slip.drift);
+    for (int leg = 0; leg < count(stillness); ++leg) {
+        const FootCues& foot = cues.feet[leg];
+        const auto glides = [&](int edge) {
+            return edge >= 0 && edge < cues.edges() && foot.resting[edge] > lying_on_floor &&
+                   level(foot.toe[edge] - slip.share * cues.pelvis[edge]).squaredNorm() > square(stopped);
+        };
+        const Flags skidding =
+            tabulate<std::uint8_t>(cues.edges(), [&](int edge) { return unheld[edge] != 0 && glides(edge); });
+        for (FrameRange skid : runs_of(skidding)) {
+            if (skid.size() * cues.dt < shortest_skid) {
+                continue;
+            }
+            while (glides(skid.start - 1)) {
+                --skid.start;
+            }
+            while (glides(skid.end)) {
+                ++skid.end;
+            }
+            stillness[leg].release(skid);
+        }
+    }
+}
+
+void release_pivots(FootStillness& foot, const LegPath& leg, const FootCues& cues, const Slip& slip, double dt) {
+    const Signal rate = tabulate<double>(count(foot.toe), [&](int edge) {
+        return foot.either(edge) ? yaw_rate(leg.foot(edge), cues.heel[edge] - cues.toe[edge]) : 0;
+    });
+    for (const FrameRange turn : steady_runs(blurred(rate, move_smoothing / dt), pivot_rate)) {
+        double angle = 0;
+        for (int edge = turn.start; edge < turn.end; ++edge) {
+            angle += rate[edge] * dt;
+        }
+        if (std::abs(angle) < least_pivot) {
+            continue;
+        }
+        // The slip follows a slow toe, so a pivot on the heel may show only against still ground.
+        const auto travel = [&](const Path& velocity) {
+            const Vec3 whole = level(travel_over(velocity, turn, dt));
+            return std::min(whole.norm(), (whole - travel_over(slip.velocity, turn, dt)).norm());
+        };
+        const bool on_heel = 2 * travel(cues.heel) < travel(cues.toe) && 2 * count_set(foot.heel, turn) > turn.size();
+        fill(on_heel ? foot.toe : foot.heel, turn, false);
+    }
+}
+
+void release_rolls(FootStillness& foot, const LegPath& leg, const FootCues& cues, double dt) {
+    Signal rises;
+    for (int edge = 0; edge < count(foot.toe); ++edge) {
+        if (foot.both(edge)) {
+            rises.push_back(leg.foot(edge).y());
+        }
+    }
+    const double flat = quantile(std::move(rises), 0.3);
+    const Signal rate =
+        tabulate<double>(count(foot.toe), [&](int edge) { return cues.heel[edge].y() - cues.toe[edge].y(); });
+    for (const FrameRange roll : steady_runs(blurred(rate, move_smoothing / dt), roll_rate)) {
+        const double low = std::min(leg.foot(roll.start).y(), leg.foot(roll.end).y());
+        const double high = std::max(leg.foot(roll.start).y(), leg.foot(roll.end).y());
+        if (high - low < least_roll) {
+            continue;
+        }
+        // On a slope or in heels, flat is not where the rest of the clip has it.
+        const double nearest_flat = std::clamp(flat, low, high);
+        for (int edge = roll.start; edge < roll.end; ++edge) {
+            const double rise = (leg.foot(edge).y() + leg.foot(edge + 1).y()) / 2 - nearest_flat;
+            if (foot.both(edge) && (rise > heel_off || rise < -toe_off)) {
+                (rise > 0 ? foot.heel : foot.toe)[edge] = 0;
+            }
+        }
+    }
+}
+
+}  // namespace
+
+void release_intended_moves(Stillness& stillness, const Body& body, const Cues& cues, const Slip& slip) {
+    release_skids(stillness, cues, slip);
+    const Stillness slow = stillness;
+    for (int leg = 0; leg < count(stillness); ++leg) {
+        release_pivots(stillness[leg], body.legs[leg], cues.feet[leg], slip, body.dt);
+        release_drags(stillness[leg], own_velocity(slow, leg, cues, slip), body.legs[leg].toe, body.dt);
+        release_rolls(stillness[leg], body.legs[leg], cues.feet[leg], body.dt);
+    }
+}
+
+}  // namespace footplant

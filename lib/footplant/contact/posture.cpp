@@ -1,0 +1,87 @@
+#include "footplant/contact/posture.h"
+
+#include <limits>
+
+namespace footplant {
+namespace {
+
+// Heights above the lowest point of the feet under which a knee or a hip is on the ground too.
+constexpr double kneeling_height = 0.11;
+constexpr double lying_height = 0.2;
+// A seated body's thighs fall by less than this from hip to knee, and its hips are well behind its heels.
+constexpr double seated_thigh_drop = 0.17;
+constexpr double seated_setback = 0.27;
+/// A shorter dip is a lunge or a landing.
+constexpr double shortest_posture = 0.4;
+/// Bridges the steps of a crawl, and covers getting down and up.
+constexpr double posture_margin = 0.2;
+
+constexpr double resting_hand_speed = 0.1;
+constexpr double shortest_hand_rest = 0.35;
+/// A resting hand moves by under this share of what the pelvis or the stillest foot does meanwhile.
+constexpr double resting_hand_share = 0.35;
+constexpr double least_telling_move = 0.02;
+
+bool is_down(const Body& body, int frame) {
+    double floor = std::numeric_limits<double>::max();
+    for (const LegPath& leg : body.legs) {
+        floor = std::min({floor, leg.toe[frame].y(), leg.heel[frame].y()});
+    }
+    return std::any_of(body.legs.begin(), body.legs.end(), [&](const LegPath& leg) {
+        return leg.knee[frame].y() < floor + kneeling_height || leg.hip[frame].y() < floor + lying_height;
+    });
+}
+
+bool is_seated(const Body& body, int frame) {
+    Vec3 setback = Vec3::Zero();
+    for (const LegPath& leg : body.legs) {
+        if (leg.hip[frame].y() - leg.knee[frame].y() > seated_thigh_drop) {
+            return false;
+        }
+        setback += level(leg.hip[frame] - leg.heel[frame]) / count(body.legs);
+    }
+    return body.legs.size() <= 2 && setback.norm() > seated_setback;
+}
+
+bool rests_through(const Body& body, const Path& hand, FrameRange frames) {
+    double stillest_foot = std::numeric_limits<double>::max();
+    for (const LegPath& leg : body.legs) {
+        stillest_foot = std::min(stillest_foot, extent_of(leg.toe, frames));
+    }
+    const double others = std::max(extent_of(body.pelvis, frames), stillest_foot);
+    return others > least_telling_move && extent_of(hand, frames) < resting_hand_share * others;
+}
+
+}  // namespace
+
+Flags find_off_feet(const Body& body) {
+    const Flags low = tabulate<std::uint8_t>(body.frames(),
+                                             [&](int frame) { return is_down(body, frame) || is_seated(body, frame); });
+    Flags off_feet(body.frames());
+    for (const FrameRange run : runs_of(low)) {
+        if (run.size() * body.dt >= shortest_posture || run.size() == body.frames()) {
+            fill(off_feet, widened(run, frames_in(posture_margin, body.dt), body.frames()), true);
+        }
+    }
+    return off_feet;
+}
+
+Flags find_resting_hands(const Body& body) {
+    Flags resting(body.frames());
+    const int radius = frames_in(1.0 / 30, body.dt);
+    for (const Path& hand : body.hands) {
+        const Flags slow = tabulate<std::uint8_t>(body.frames(), [&](int frame) {
+            const FrameRange around = widened({frame, frame + 1}, radius, body.frames());
+            return (hand[around.end - 1] - hand[around.start]).squaredNorm() <
+                   square(resting_hand_speed * (around.size() - 1) * body.dt);
+        });
+        for (const FrameRange run : runs_of(slow)) {
+            if (run.size() * body.dt >= shortest_hand_rest && rests_through(body, hand, run)) {
+                fill(resting, widened(run, radius, body.frames()), true);
+            }
+        }
+    }
+    return resting;
+}
+
+}  // namespace footplant

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "footplant/contact/contacts.h"
+#include "footplant/contact/cues.h"
+
+namespace footplant {
+
+/// How the ground seems to move under a clip that slides: the error of velocity that all planted feet share.
+struct Slip {
+    Path velocity;     ///< Horizontal, per edge: `share` of the pelvis's velocity, and a smooth drift.
+    double share = 0;  ///< Zero if the root moves at the right speed; 0.2 if it is 25% too fast.
+    double drift = 0;  ///< The typical speed of the drift.
+};
+
+/// Finds the slip with no labels, from the feet that look to be resting.
+[[nodiscard]] Slip estimate_slip(const Cues& cues);
+
+/// The slip, per edge, of the points that are labelled still.
+[[nodiscard]] Path slip_of_plants(const Body& body, const Stillness& stillness);
+
+}  // namespace footplant

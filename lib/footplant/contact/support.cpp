@@ -1,0 +1,158 @@
+#include "footplant/contact/support.h"
+
+#include <cmath>
+#include <limits>
+
+namespace footplant {
+namespace {
+
+/// A foot bears the body if, for this long or for half its stance, no other rests clearly below it.
+constexpr double bearing_time = 0.1;
+constexpr double clearly_below = 0.035;
+constexpr double looks_resting = 0.3;
+/// Feet that differ in height by less than this are on one level.
+constexpr double same_level = 0.065;
+/// A stance vouches for another that is this near, or that is at the same time.
+constexpr double nearby = 0.3;
+constexpr int witnesses_searched = 12;
+/// A foot that was put down came from at least this much higher, within `approach_time`.
+constexpr double least_descent = 0.01;
+constexpr double approach_time = 0.3;
+/// The median vertical speed of the planted feet, in the world and against the pelvis, above which they dangle.
+constexpr double dangling_speed = 0.09;
+constexpr double walking_speed = 0.3;
+
+struct Stance {
+    int leg = 0;
+    FrameRange edges;
+    bool supported = false;
+
+    [[nodiscard]] int middle() const { return (edges.start + edges.end) / 2; }
+};
+
+/// Per leg and frame, the height of the lowest part of the sole, as a toe's height.
+std::vector<Signal> sole_heights(const Stillness& stillness, const Body& body) {
+    std::vector<Signal> soles;
+    for (int leg = 0; leg < count(body.legs); ++leg) {
+        const LegPath& path = body.legs[leg];
+        Signal rises;
+        for (int edge = 0; edge < body.edges(); ++edge) {
+            if (stillness[leg].toe[edge] != 0) {
+                rises.push_back(path.foot(edge).y());
+            }
+        }
+        const double flat = quantile(std::move(rises), 0.2);
+        soles.push_back(tabulate<double>(
+            body.frames(), [&](int frame) { return std::min(path.toe[frame].y(), path.heel[frame].y() - flat); }));
+    }
+    return soles;
+}
+
+bool bears_body(const Stance& stance, const Stillness& stillness, const std::vector<Signal>& soles, const Cues& cues) {
+    int alone = 0;
+    for (int edge = stance.edges.start; edge < stance.edges.end; ++edge) {
+        bool relieved = false;
+        for (int other = 0; other < count(soles); ++other) {
+            relieved = relieved || (soles[other][edge] < soles[stance.leg][edge] - clearly_below &&
+                                    (stillness[other].either(edge) || cues.feet[other].resting[edge] > looks_resting));
+        }
+        alone += relieved ? 0 : 1;
+    }
+    return alone * cues.dt >= bearing_time || 2 * alone >= stance.edges.size();
+}
+
+/// Whether the foot rose into the stance and fell out of it, as at the top of a jump.
+bool is_peak(const Stance& stance, const Signal& sole, double dt) {
+    const int reach = frames_in(approach_time, dt);
+    const auto falls_away = [&](int from, int direction) {
+        const int last = std::clamp(from + direction * reach, 0, count(sole) - 1);
+        for (int frame = from; frame != last;) {
+            frame += direction;
+            if (sole[frame] > sole[from] + least_descent) {
+                return false;
+            }
+            if (sole[frame] < sole[from] - same_level) {
+                return true;
+            }
+        }
+        return false;
+    };
+    const bool rose = falls_away(stance.edges.start, -1);
+    const bool fell = falls_away(stance.edges.end, 1);
+    const bool brief = stance.edges.size() < reach;
+    return (rose && fell) || (brief && rose && stance.edges.end == count(sole) - 1) ||
+           (brief && fell && stance.edges.start == 0);
+}
+
+bool vouches_for(const Stance& witness, const Stance& stance, const Body& body, const std::vector<Signal>& soles) {
+    const FrameRange shared = overlap(witness.edges, stance.edges);
+    if (shared.size() > 0) {
+        const int frame = (shared.start + shared.end) / 2;
+        return soles[stance.leg][frame] < soles[witness.leg][frame] + same_level;
+    }
+    const Vec3 apart = body.legs[stance.leg].toe[stance.middle()] - body.legs[witness.leg].toe[witness.middle()];
+    return level(apart).norm() < nearby &&
+           std::abs(soles[stance.leg][stance.middle()] - soles[witness.leg][witness.middle()]) < clearly_below;
+}
+
+/// Whether the slow feet of a body that goes nowhere keep moving up and down, as when it falls or treads water.
+bool dangles(const Stillness& stillness, const Body& body, const Cues& cues) {
+    constexpr double over = 0.05;
+    const int radius = frames_in(over, body.dt);
+    Signal speeds;
+    Signal body_speeds;
+    for (int edge = 0; edge < body.edges(); edge += cues.sparse_stride()) {
+        const FrameRange around = widened({edge, edge + 1}, radius, body.edges());
+        const auto rise = [&](const Path& path) {
+            return (path[around.end].y() - path[around.start].y()) / (around.size() * body.dt);
+        };
+        body_speeds.push_back(cues.pelvis[edge].norm());
+        for (int leg = 0; leg < count(body.legs); ++leg) {
+            if (stillness[leg].toe[edge] != 0) {
+                const double toe = rise(body.legs[leg].toe);
+                speeds.push_back(std::min(std::abs(toe), std::abs(toe - rise(body.pelvis))));
+            }
+        }
+    }
+    return quantile(std::move(speeds), 0.5) > dangling_speed && quantile(std::move(body_speeds), 0.5) < walking_speed;
+}
+
+}  // namespace
+
+void release_unsupported(Stillness& stillness, const Body& body, const Cues& cues) {
+    const std::vector<Signal> soles = sole_heights(stillness, body);
+    const bool afloat = dangles(stillness, body, cues);
+    std::vector<Stance> stances;
+    for (int leg = 0; leg < count(stillness); ++leg) {
+        for (const FrameRange edges : stillness[leg].stances()) {
+            const Stance stance{leg, edges};
+            if (afloat || is_peak(stance, soles[leg], body.dt)) {
+                stillness[leg].release(edges);
+            } else {
+                stances.push_back(stance);
+            }
+        }
+    }
+    std::stable_sort(stances.begin(), stances.end(),
+                     [](const Stance& a, const Stance& b) { return a.edges.start < b.edges.start; });
+    for (Stance& stance : stances) {
+        stance.supported = bears_body(stance, stillness, soles, cues);
+    }
+    std::vector<int> latest(stillness.size(), -1);  // A long stance may have begun many stances ago.
+    for (int i = 0; i < count(stances); ++i) {
+        const auto vouches = [&](int other) {
+            return other >= 0 && stances[other].supported && vouches_for(stances[other], stances[i], body, soles);
+        };
+        bool stands = stances[i].supported || std::any_of(latest.begin(), latest.end(), vouches);
+        const FrameRange others = widened({i, i + 1}, witnesses_searched, count(stances));
+        for (int other = others.start; other < others.end && !stands; ++other) {
+            stands = vouches(other);
+        }
+        if (!stands) {
+            stillness[stances[i].leg].release(stances[i].edges);
+        }
+        latest[stances[i].leg] = i;
+    }
+}
+
+}  // namespace footplant

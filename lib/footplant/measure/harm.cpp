@@ -1,0 +1,65 @@
+#include "footplant/measure/harm.h"
+
+#include <array>
+#include <cmath>
+
+#include "footplant/ik/reach.h"
+
+namespace footplant {
+namespace {
+
+constexpr double furthest_miss = 0.015;
+constexpr double deepest_crouch = 0.04;
+/// Of a foot from where it was under its hip.
+constexpr double furthest_stray = 0.22;
+constexpr double greatest_bend = radians(35);
+constexpr double greatest_foot_turn = radians(25);
+
+constexpr std::array kinds = {Harm::Kind::out_of_reach, Harm::Kind::pose_change, Harm::Kind::too_far};
+
+/// By kind, each as a share of its limit.
+std::array<double, kinds.size()> severities(const LegPose& pose, const LegGoal& goal, double lift,
+                                            double furthest_move) {
+    const LegTurns turns = turn_leg(pose, goal);
+    const Vec3 body_move = goal.hip - pose.hip;
+    const double miss = (turns.pose.toe - goal.toe).norm();
+    const double stray = (goal.toe - pose.toe - body_move).norm();
+    const double moved = std::max({body_move.squaredNorm(), (turns.pose.knee - pose.knee).squaredNorm(),
+                                   (turns.pose.heel - pose.heel).squaredNorm(), (goal.toe - pose.toe).squaredNorm()});
+    return {std::max(miss / furthest_miss, (lift - body_move.y()) / deepest_crouch),
+            std::max({stray / furthest_stray, std::abs(goal.bend) / greatest_bend,
+                      2 * turns.foot.vec().norm() / greatest_foot_turn}),
+            std::sqrt(moved) / furthest_move};
+}
+
+}  // namespace
+
+std::vector<Harm> find_harm(const Body& body, const Targets& targets, const Signal& lift, double furthest_move) {
+    const int stride = frames_in(1.0 / 30, body.dt);
+    std::vector<Harm> harms;
+    for (int leg = 0; leg < count(body.legs); ++leg) {
+        bool goes_on = false;
+        for (int frame = 0; frame < body.frames(); frame += stride) {
+            const LegPose pose = body.legs[leg].at(frame);
+            const auto shares = severities(pose, goal_at(pose, targets, leg, frame), lift[frame], furthest_move);
+            const auto kind = std::max_element(shares.begin(), shares.end()) - shares.begin();
+            const bool began = goes_on;
+            goes_on = shares[kind] > 1;
+            if (!goes_on) {
+                continue;
+            }
+            if (!began) {
+                harms.push_back({kinds[kind], leg, {frame, frame}});
+            }
+            Harm& harm = harms.back();
+            harm.frames.end = std::min(frame + stride, body.frames());
+            if (shares[kind] > harm.severity) {
+                harm.severity = shares[kind];
+                harm.kind = kinds[kind];
+            }
+        }
+    }
+    return harms;
+}
+
+}  // namespace footplant

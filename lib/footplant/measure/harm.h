@@ -1,0 +1,23 @@
+#pragma once
+
+#include <vector>
+
+#include "footplant/lock/targets.h"
+
+namespace footplant {
+
+/// A stretch in which a correction does a leg more harm than sliding would.
+struct Harm {
+    enum class Kind { out_of_reach, pose_change, too_far };
+
+    Kind kind = Kind::pose_change;
+    int leg = 0;
+    FrameRange frames;
+    double severity = 1;  ///< How many times its limit the worst of it is.
+};
+
+/// Poses the legs on `targets` and says where that harms them. No joint is to move by more than `furthest_move`.
+[[nodiscard]] std::vector<Harm> find_harm(const Body& body, const Targets& targets, const Signal& lift,
+                                          double furthest_move);
+
+}  // namespace footplant

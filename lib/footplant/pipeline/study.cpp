@@ -1,0 +1,112 @@
+#include "footplant/pipeline/study.h"
+
+#include "footplant/contact/posture.h"
+#include "footplant/contact/slip.h"
+#include "footplant/contact/steps.h"
+#include "footplant/contact/threshold.h"
+#include "footplant/contact/tracking.h"
+
+namespace footplant {
+namespace {
+
+/// Hips that range further than this travel. So do those of a loop that end this far from where they began.
+constexpr double stationary_range = 0.6;
+constexpr double stationary_cycle = 0.15;
+
+Contacts detect(const Body& body, const Loop& loop, const TakeOptions& options) {
+    const Contacts found =
+        options.detector == Detector::tracking ? track_contacts(body) : threshold_contacts(body, options.threshold);
+    return unrolled(rolled_up(found, loop), loop);
+}
+
+/// Labels the body against a first estimate of its ground, and then fits the ground to the labels.
+void find_ground_and_contacts(Study& study, const TakeOptions& options, const std::optional<Contacts>& labels) {
+    const Body& body = study.body;
+    Contacts& contacts = study.footing.contacts;
+    const Ground estimate = find_ground(body, options.motion);
+    if (labels) {
+        contacts = unrolled(*labels, study.loop);
+    } else if (estimate.moves()) {
+        contacts = detect(carried(body, estimate.carries(body.dt, study.loop.margin)), study.loop, options);
+    } else {
+        contacts = detect(body, study.loop, options);
+    }
+    study.footing.stillness = stillness_of(contacts, body.frames());
+    if (estimate.moves() && has_any(contacts)) {
+        const bool steady = study.loop.exists() || options.ground_speed.has_value();
+        study.ground = fit_ground(estimate, body, study.footing.stillness, study.own_edges(), steady);
+    }
+}
+
+Motion kind_of_motion(const Study& study, MotionMode mode) {
+    if (!has_any(study.footing.contacts)) {
+        return Motion::airborne;
+    }
+    if (study.ground.moves()) {
+        return Motion::in_place;
+    }
+    const Path hips =
+        tabulate<Vec3>(study.loop.frames, [&](int i) { return level(study.body.pelvis[study.loop.margin + i]); });
+    const bool travels = mode == MotionMode::travelling || extent_of(hips, {0, count(hips)}) > stationary_range ||
+                         study.loop.travel.norm() > stationary_cycle;
+    return travels ? Motion::travelling : Motion::stationary;
+}
+
+Restraints restraints_of(const Study& study, const Joint& pelvis, const TakeOptions& options, bool labelled) {
+    const Body& body = study.body;
+    const Flags off_feet = find_off_feet(body);
+    Restraints restraints{find_resting_hands(body), std::vector(body.legs.size(), off_feet),
+                          options.root == RootMode::keep};
+    const bool fixed =
+        std::find(pelvis.can_translate.begin(), pelvis.can_translate.end(), false) != pelvis.can_translate.end();
+    for (int leg = 0; labelled && leg < count(body.legs); ++leg) {
+        for (const Plant& plant : study.footing.contacts[leg].toe) {
+            fill(restraints.legs[leg], plant, false);
+        }
+    }
+    for (int frame = 0; frame < body.frames(); ++frame) {
+        const int source = study.loop.source(frame);
+        const bool pinned = study.ends_pinned && (source == 0 || source == study.loop.frames - 1);
+        restraints.pelvis[frame] = restraints.pelvis[frame] != 0 || off_feet[frame] != 0 || fixed || pinned ? 1 : 0;
+        for (Flags& leg : restraints.legs) {
+            leg[frame] = leg[frame] != 0 || pinned ? 1 : 0;
+        }
+    }
+    return restraints;
+}
+
+}  // namespace
+
+Study study(const Figure& figure, const Body& take, FrameRange frames, const TakeOptions& options,
+            const std::optional<Contacts>& labels) {
+    const double scale = figure.character().scale;
+    Study study{.frames = frames, .body = slice(take, frames)};
+    study.loop = find_loop(study.body, options.loop);
+    if (study.loop.exists()) {
+        study.body = unrolled(study.body, study.loop);
+    }
+    find_ground_and_contacts(study, options, labels);
+    study.motion = kind_of_motion(study, options.motion);
+    study.ends_pinned =
+        options.ends == EndsMode::pinned ||
+        (options.ends == EndsMode::automatic && study.motion == Motion::stationary && study.loop.ends_as_it_began);
+    Footing& footing = study.footing;
+    // A hand rests on what is still in the file's own world, even beside a treadmill.
+    footing.restraints =
+        restraints_of(study, figure.skeleton()[figure.character().pelvis], options, labels.has_value());
+    if (study.ground.moves()) {
+        if (options.ground_speed) {
+            const Vec3 direction = study.ground.mean_direction(study.own_edges());
+            study.ground.velocity.assign(study.body.edges(), *options.ground_speed * scale * direction);
+        }
+        study.carries = study.ground.carries(study.body.dt, study.loop.margin);
+        study.body = carried(study.body, study.carries);
+    }
+    footing.slip = slip_of_plants(study.body, footing.stillness);
+    footing.steps = find_steps(study.body, footing.contacts, footing.slip);
+    footing.floor =
+        fit_floor(study.body, footing.contacts, footing.restraints.pelvis, options.floor, options.floor_height * scale);
+    return study;
+}
+
+}  // namespace footplant
