@@ -8,6 +8,7 @@
 
 #include "footplant/error.h"
 #include "footplant/io/limits.h"
+#include "footplant/io/platform.h"
 
 namespace footplant {
 namespace {
@@ -126,7 +127,10 @@ std::string read_file(const fs::path& path) {
     if (!file) {
         cannot_read(path, last_error());
     }
-    std::string bytes(size, '\0');
+    std::string bytes;
+    bytes.reserve(size);
+    prefer_large_pages(bytes.data(), size);
+    bytes.resize(size);
     if (std::fread(bytes.data(), 1, size, file.get()) != size) {
         cannot_read(path, std::ferror(file.get()) != 0 ? last_error() : "it changed while it was being read");
     }

@@ -5,9 +5,11 @@
 #include <io.h>
 #include <windows.h>
 #else
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <csignal>
+#include <memory>
 #endif
 
 namespace footplant {
@@ -26,6 +28,15 @@ void survive_failed_writes() {
 #ifndef _WIN32
     static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
     static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+#endif
+}
+
+void prefer_large_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t size) {
+#ifdef MADV_HUGEPAGE
+    constexpr std::size_t large_page = std::size_t{2} << 20;
+    if (std::align(large_page, large_page, memory, size) != nullptr) {
+        static_cast<void>(madvise(memory, size - size % large_page, MADV_HUGEPAGE));
+    }
 #endif
 }
 

@@ -12,4 +12,8 @@ namespace footplant {
 /// Makes a write to a closed pipe, or past the limit on file size, fail with an error rather than end the process.
 void survive_failed_writes();
 
+/// Asks that memory which is about to be filled come in large pages, where the system has them. For a long clip,
+/// taking it a small page at a time costs more than reading the file.
+void prefer_large_pages(void* memory, std::size_t size);
+
 }  // namespace footplant

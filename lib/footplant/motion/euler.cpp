@@ -3,6 +3,7 @@
 
 #include "footplant/motion/euler.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace footplant {
@@ -58,6 +59,42 @@ inline HalfAngle half_angle(double angle) {
     return quadrant == 0 ? HalfAngle{sine, cosine} : HalfAngle{-sine, -cosine};
 }
 
+/// The arctangent in radians, by Euler's series, which converges for any ratio.
+constexpr double slow_arctangent(double ratio) {
+    constexpr int terms = 60;
+    double sum = 0;
+    double term = ratio / (1 + square(ratio));
+    for (int index = 1; index <= terms; ++index) {
+        sum += term;
+        term *= 2 * index * square(ratio) / ((2 * index + 1) * (1 + square(ratio)));
+    }
+    return sum;
+}
+
+/// std::atan2 in degrees, for a direction that is not zero: the nearest of a few known angles, and a short series for
+/// the rest. As with `half_angle`, this is for speed and for the same bits everywhere.
+inline double direction_of(double y, double x) {
+    constexpr int steps = 8;
+    static constexpr auto known = [] {
+        std::array<double, steps + 1> angles{};
+        for (int step = 0; step <= steps; ++step) {
+            angles[step] = slow_arctangent(static_cast<double>(step) / steps);
+        }
+        return angles;
+    }();
+    const double shorter = std::min(std::abs(x), std::abs(y));
+    const double longer = std::max(std::abs(x), std::abs(y));
+    const double step = whole(std::min(1.0, shorter / longer) * steps);  // With 1 first, NaN gives a valid step too.
+    const double rest = (steps * shorter - step * longer) / (steps * longer + step * shorter);
+    double series = 0;
+    for (const double power : {11, 9, 7, 5, 3, 1}) {
+        series = 1 / power - series * square(rest);
+    }
+    const double octant = degrees(known[static_cast<int>(step)] + rest * series);
+    const double quadrant = std::abs(y) > std::abs(x) ? quarter_turn - octant : octant;
+    return std::copysign(x < 0 ? half_turn - quadrant : quadrant, y);
+}
+
 /// 1 if the axes follow each other as x, y and z do, else -1.
 double handedness(int first, int middle) {
     return middle == (first + 1) % 3 ? 1 : -1;
@@ -103,14 +140,14 @@ Vec3 nearest_euler(const Quat& rotation, EulerOrder order, const Vec3& guide) {
     const Eigen::Vector2d sum(rotation.w() - part[middle], part[first] + hand * part[last]);
     const double difference_size = difference.norm();
     const double sum_size = sum.norm();
-    const double half_difference = difference_size > locked ? degrees(std::atan2(difference.y(), difference.x()))
+    const double half_difference = difference_size > locked ? direction_of(difference.y(), difference.x())
                                                             : (guide[first] - hand * guide[last]) / 2;
     const double half_sum =
-        sum_size > locked ? degrees(std::atan2(sum.y(), sum.x())) : (guide[first] + hand * guide[last]) / 2;
+        sum_size > locked ? direction_of(sum.y(), sum.x()) : (guide[first] + hand * guide[last]) / 2;
 
     Vec3 direct;
     direct[first] = half_sum + half_difference;
-    direct[middle] = 2 * degrees(std::atan2(difference_size, sum_size)) - quarter_turn;
+    direct[middle] = 2 * direction_of(difference_size, sum_size) - quarter_turn;
     direct[last] = hand * (half_sum - half_difference);
     if (difference_size <= locked || sum_size <= locked) {
         // Only the sum or the difference is fixed, and up to whole turns: share what it lacks of the guide's.

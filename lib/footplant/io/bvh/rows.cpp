@@ -5,6 +5,7 @@
 
 #include "footplant/io/bvh/numbers.h"
 #include "footplant/io/limits.h"
+#include "footplant/io/platform.h"
 
 namespace footplant::bvh {
 namespace {
@@ -83,6 +84,7 @@ public:
     RowIndex index(std::size_t offset) && {
         // The header's count is only believed as far as the text has room for it.
         rows_.starts.reserve(std::min(declared_values() + width(), (text_.size() - offset) / 2 + 1));
+        prefer_large_pages(rows_.starts.data(), rows_.starts.capacity() * sizeof(std::uint32_t));
         std::size_t line_feed = text_.find('\n', offset);
         std::size_t carriage_return = text_.find('\r', offset);
         while (offset < text_.size()) {
