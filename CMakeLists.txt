@@ -41,6 +41,7 @@ if(FOOTPLANT_BUILD_APP)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)
+    include(cmake/install.cmake)
     include(CTest)
     if(BUILD_TESTING)
         add_subdirectory(tests)

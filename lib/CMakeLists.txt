@@ -1,6 +1,7 @@
 find_package(assimp 5.2 REQUIRED)
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(nlohmann_json 3.10 REQUIRED)
+find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 # Its CMake package names its target differently from release to release, and it is only headers.
 find_path(UTF8CPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
@@ -11,4 +12,5 @@ add_library(footplant::footplant ALIAS footplant)
 footplant_compile_options(footplant)
 target_include_directories(footplant PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 target_include_directories(footplant SYSTEM PRIVATE ${UTF8CPP_INCLUDE_DIR})
-target_link_libraries(footplant PUBLIC Eigen3::Eigen PRIVATE assimp::assimp nlohmann_json::nlohmann_json ZLIB::ZLIB)
+target_link_libraries(footplant PUBLIC Eigen3::Eigen
+    PRIVATE assimp::assimp $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> Threads::Threads ZLIB::ZLIB)
