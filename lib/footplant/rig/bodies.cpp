@@ -1,12 +1,14 @@
 #include "footplant/rig/bodies.h"
 
 #include <cmath>
+#include <numeric>
 
 namespace footplant::rig {
 namespace {
 
-/// The longest pairs of a body that are looked at. The rest is hair and fingers.
+/// The best pairs of a body, and of one joint of it, that are looked at. The rest is hair and fingers.
 constexpr std::size_t most_pairs = 48;
+constexpr std::ptrdiff_t most_pairs_at_anchor = 12;
 /// A pair shorter than this share of another is no match for it: not its arms, nor more legs.
 constexpr double shortest_fellow = 0.35;
 /// Pairs nearer than this share of a limb start from the same part of the trunk.
@@ -18,14 +20,14 @@ constexpr double enough = 2.25;
 constexpr double standing = 2;
 constexpr double on_floor = 1;
 constexpr double feet = 1.5;
-constexpr double flexing = 0.5;
+constexpr double flexing = 0.75;
 constexpr double carrying = 2;
 constexpr double name = 2;
 constexpr double size = 1;  // Per unit of the logarithm of its length over the longest pair's.
 constexpr double fingers = 1.5;
 constexpr double fan = 1.5;  // For each of a third and a fourth chain alongside.
 constexpr double wide = 1;
-constexpr double atop_spine = 2;
+constexpr double far_out = 2;
 }  // namespace worth
 
 bool is_named(const Survey& survey, const LimbPair& pair, Word word) {
@@ -52,9 +54,6 @@ int chains_alongside(const Survey& survey, const LimbPair& pair) {
     constexpr double most_ratio = 1.7;
     constexpr double most_angle = radians(45);
     constexpr double same_place = 0.05;
-    if (pair.anchor == no_joint) {
-        return 0;
-    }
     const auto way_to = [&](int joint) { return survey.between(pair.anchor, joint, survey.poses() / 2); };
     const Vec3 first = way_to(pair.limbs[0].end());
     const Vec3 second = way_to(pair.limbs[1].end());
@@ -82,20 +81,39 @@ bool carries_limbs(const Survey& survey, const LimbPair& pair, const std::vector
     });
 }
 
-/// Whether a spine of short bones leads from the root of the body to the pair, as it does to arms.
-bool is_atop_spine(const Survey& survey, const LimbPair& pair) {
-    constexpr double longest_bone = 0.6;
+/// Whether the pair is far out from the root of its body: atop a spine, as arms are, or on a longer limb, as fingers.
+/// One long bone does not count, since it may lead from a root on the floor to the pelvis.
+bool is_far_out(const Survey& survey, const LimbPair& pair) {
+    // As shares of the limbs.
+    constexpr double shortest_bone = 0.05;
+    constexpr double longest_vertebra = 0.6;
     constexpr double shortest_spine = 0.55;
-    constexpr int most_bones = 32;
-    int base = pair.anchor;
-    for (int bones = 0; base != no_joint && bones < most_bones; ++bones) {
-        const Bone& bone = survey[base];
-        if (bone.parent == no_joint || bone.slides || bone.length > longest_bone * pair.length()) {
-            break;
+    constexpr int most_long_bones = 2;
+    constexpr int most_steps = 32;
+    double spine = 0;
+    int long_bones = 0;
+    int joint = pair.anchor;
+    for (int step = 0; step < most_steps && joint != no_joint && !survey[joint].slides; ++step) {
+        const double length = survey[joint].length / pair.length();
+        long_bones += length > longest_vertebra ? 1 : 0;
+        joint = survey[joint].parent;
+        if (long_bones == 0 && length > shortest_bone) {
+            spine = distance_from(survey, joint, pair) / pair.length();
         }
-        base = bone.parent;
     }
-    return base != pair.anchor && distance_from(survey, base, pair) > shortest_spine * pair.length();
+    return spine > shortest_spine || long_bones > most_long_bones;
+}
+
+/// How far the ends stand from under the hips, as a share of the limb. Legs are inside a skirt.
+double splay_of(const Survey& survey, const LimbPair& pair, Axis up) {
+    const Vec3 upward = direction_of(up);
+    return survey.mean([&](int pose) {
+        const auto& [first, second] = pair.limbs;
+        const Vec3 drop = survey.between(first.hip, first.ankle, pose) + survey.between(second.hip, second.ankle, pose);
+        const Vec3 across = unit_or(survey.between(first.hip, second.hip, pose), Vec3::Zero());
+        const double spread = std::abs(survey.between(first.ankle, second.ankle, pose).dot(across));
+        return (drop.cross(upward).norm() + spread) / 2 / pair.length();
+    });
 }
 
 /// The signs that a pair is legs, each from 0 to 1.
@@ -103,14 +121,16 @@ struct Signs {
     double stands = 0;
     double on_floor = 0;
     double feet = 0;
+    double splay = 0;
     bool carries = false;
     bool named = false;
 };
 
 Signs signs_of(const Survey& survey, const Body& body, std::optional<Axis> given_up) {
     constexpr double straight = radians(15);
-    constexpr double bent = radians(40);
+    constexpr double bent = radians(55);
     constexpr double rest_alone = 0.6;
+    constexpr double widest_splay = 0.6;
     // Any pair of chains hangs along some axis, so an unusual one proves less.
     constexpr double odd_axis = 0.5;
     const UpEvidence& up = given_up ? body.up.at(static_cast<std::size_t>(*given_up))
@@ -121,19 +141,21 @@ Signs signs_of(const Survey& survey, const Body& body, std::optional<Axis> given
     return {.stands = is_usual ? stands : odd_axis * stands,
             .on_floor = up.stands * up.floor_at_zero,
             .feet = ramp((first.foot.bend + second.foot.bend) / 2, straight, bent),
+            .splay = std::min(splay_of(survey, body.legs, up.axis), widest_splay),
             .carries = carries_limbs(survey, body.legs, body.pairs),
             .named = is_named(survey, body.legs, Word::leg)};
 }
 
 double leg_weight(const Survey& survey, const Body& body, const Signs& signs) {
-    constexpr double clear_flex = radians(20);
+    constexpr double clear_flex = radians(40);
     // The span of the hips as a share of the limb: shoulders are wider than hips.
     constexpr double narrow = 0.45;
     constexpr double wide = 0.65;
     const LimbPair& pair = body.legs;
-    double weight = worth::standing * signs.stands + worth::on_floor * signs.on_floor + worth::feet * signs.feet +
-                    worth::flexing * ramp(pair.flex(), 0, clear_flex) +
-                    worth::size * std::log(pair.length() / body.pairs.front().length());
+    double weight =
+        worth::standing * signs.stands + worth::on_floor * signs.on_floor + worth::feet * signs.feet +
+        worth::flexing * ramp(pair.flex(), 0, clear_flex) +
+        worth::size * std::log(pair.length() / std::ranges::max(body.pairs, {}, &LimbPair::length).length());
     if (signs.named) {
         weight += worth::name;
     } else if (is_named(survey, pair, Word::arm) || is_named(survey, pair, Word::appendage)) {
@@ -145,7 +167,7 @@ double leg_weight(const Survey& survey, const Body& body, const Signs& signs) {
     const double width = survey.distance(pair.limbs[0].hip, pair.limbs[1].hip).median / pair.length();
     return weight - worth::wide * ramp(width, narrow, wide) * (1 - signs.on_floor) -
            worth::fan * std::min(chains_alongside(survey, pair), 2) * (1 - signs.on_floor / 2) -
-           (has_fingers(survey, pair) ? worth::fingers : 0) - (is_atop_spine(survey, pair) ? worth::atop_spine : 0);
+           (has_fingers(survey, pair) ? worth::fingers : 0) - (is_far_out(survey, pair) ? worth::far_out : 0);
 }
 
 std::vector<std::string> clauses_of(const Signs& signs) {
@@ -164,10 +186,41 @@ std::vector<std::string> clauses_of(const Signs& signs) {
     return clauses;
 }
 
+/// Parts the pairs into bodies, each around its longest pair that moves. Within a body they keep their order.
+std::vector<std::vector<LimbPair>> group_by_trunk(const Survey& survey, const std::vector<LimbPair>& pairs) {
+    std::vector<std::size_t> seeds(pairs.size());
+    std::iota(seeds.begin(), seeds.end(), std::size_t{0});
+    std::ranges::stable_sort(seeds, std::greater(), [&](std::size_t index) {
+        const Limb& limb = pairs[index].limbs[0];
+        return std::pair(std::max(survey[limb.hip].turn, survey[limb.knee].turn) > least_turn, pairs[index].length());
+    });
+    std::vector<std::vector<LimbPair>> groups;
+    std::vector<bool> placed(pairs.size());
+    for (const std::size_t seed : seeds) {
+        if (placed[seed]) {
+            continue;
+        }
+        std::vector<LimbPair>& group = groups.emplace_back();
+        for (std::size_t index = 0; index < pairs.size(); ++index) {
+            const LimbPair& pair = pairs[index];
+            if (placed[index] || !share_a_trunk(survey, pairs[seed], pair)) {
+                continue;
+            }
+            placed[index] = true;
+            if (group.size() < most_pairs &&
+                std::ranges::count(group, pair.anchor, &LimbPair::anchor) < most_pairs_at_anchor) {
+                group.push_back(pair);
+            }
+        }
+    }
+    return groups;
+}
+
 /// Tries each pair as the legs, and keeps the best if it is good enough.
 std::optional<Body> choose_legs(const Survey& survey, const std::vector<LimbPair>& pairs, std::optional<Axis> up) {
     // Between copies of one leg, the better reading wins.
     constexpr double worth_of_reading = 0.5;
+    constexpr double cost_of_splay = 2;
     const Underside underside(survey, pairs);
     std::optional<Body> best;
     double best_rank = 0;
@@ -177,7 +230,8 @@ std::optional<Body> choose_legs(const Survey& survey, const std::vector<LimbPair
         body.up = weigh_axes(survey, pair, underside);
         const Signs signs = signs_of(survey, body, up);
         const double weight = leg_weight(survey, body, signs);
-        const double rank = weight + worth_of_reading * (pair.limbs[0].score + pair.limbs[1].score);
+        const double rank =
+            weight - cost_of_splay * signs.splay + worth_of_reading * (pair.limbs[0].score + pair.limbs[1].score);
         if (weight >= worth::enough && (!best || rank > best_rank)) {
             body.signs = clauses_of(signs);
             best = body;
@@ -235,7 +289,12 @@ bool is_walked_on(const Survey& survey, const LimbPair& legs, const LimbPair& ot
     constexpr double walking_flex = radians(20);
     const bool is_named_leg = is_named(survey, other, Word::leg);
     const bool is_stiff = legs.flex() > walking_flex && other.flex() < least_flex * legs.flex();
-    if (other.length() < shortest_fellow * legs.length() ||
+    constexpr double least_alignment = 0.7;
+    const double alignment = survey.mean([&](int pose) {
+        return std::abs(cosine(survey.between(legs.limbs[0].hip, legs.limbs[1].hip, pose),
+                               survey.between(other.limbs[0].hip, other.limbs[1].hip, pose)));
+    });
+    if (other.length() < shortest_fellow * legs.length() || alignment < least_alignment ||
         (!is_named_leg &&
          (is_stiff || is_named(survey, other, Word::appendage) || is_built_upright(survey, legs, other, rest)))) {
         return false;
@@ -255,28 +314,15 @@ bool overlap(const Survey& survey, const Limb& first, const Limb& second) {
 
 std::vector<Body> find_bodies(const Survey& survey, const std::vector<LimbPair>& pairs, std::optional<Axis> up) {
     std::vector<Body> bodies;
-    std::vector<bool> placed(pairs.size());
-    for (std::size_t longest = 0; longest < pairs.size(); ++longest) {
-        if (placed[longest]) {
-            continue;
-        }
-        std::vector<LimbPair> fellows = {pairs[longest]};
-        for (std::size_t other = longest + 1; other < pairs.size(); ++other) {
-            if (!placed[other] && share_a_trunk(survey, pairs[longest], pairs[other])) {
-                placed[other] = true;
-                fellows.push_back(pairs[other]);
-            }
-        }
-        fellows.resize(std::min(fellows.size(), most_pairs));
-        std::optional<Body> body = choose_legs(survey, fellows, up);
-        const auto is_copied = [&](const Body& known) {
-            return std::ranges::any_of(known.legs.limbs,
-                                       [&](const Limb& leg) { return overlap(survey, body->legs.limbs[0], leg); }) &&
-                   is_named(survey, body->legs, Word::helper);
-        };
-        if (body && std::ranges::none_of(bodies, is_copied)) {
+    for (const std::vector<LimbPair>& fellows : group_by_trunk(survey, pairs)) {
+        if (std::optional<Body> body = choose_legs(survey, fellows, up)) {
             bodies.push_back(std::move(*body));
         }
+    }
+    // The controls of a rig may form a body of their own beside the one that they drive.
+    const auto is_mechanism = [&](const Body& body) { return is_named(survey, body.legs, Word::helper); };
+    if (!std::ranges::all_of(bodies, is_mechanism)) {
+        std::erase_if(bodies, is_mechanism);
     }
     std::ranges::sort(bodies, {}, [](const Body& body) { return body.legs.limbs[0].hip; });
     return bodies;
@@ -309,7 +355,7 @@ std::optional<LimbPair> find_arms(const Survey& survey, const Body& body, const 
         const double length = pair.length() / body.legs.length();
         if (length < shortest_fellow || (!is_told && (legs.size() > 2 || is_named(survey, pair, Word::appendage))) ||
             trunk_length(survey, body.legs, pair) < shortest_trunk * body.legs.length() ||
-            (!is_told && !carries_limbs(survey, body.legs, {pair})) ||
+            (!is_told && (!carries_limbs(survey, body.legs, {pair}) || chains_alongside(survey, pair) > 2)) ||
             std::ranges::any_of(legs, [&](const Limb& leg) { return overlap(survey, pair.limbs[0], leg); })) {
             continue;
         }

@@ -10,7 +10,7 @@ namespace footplant::rig {
 
 /// The limbs on one trunk, and the pair of them that is most surely legs.
 struct Body {
-    std::vector<LimbPair> pairs;  ///< Longest first. `legs` is among them, unless the user named it.
+    std::vector<LimbPair> pairs;  ///< `legs` is among them.
     LimbPair legs;
     UpEvidences up;
     std::vector<std::string> signs;  ///< What shows them to be legs, a clause each.

@@ -36,11 +36,14 @@ Ancestor describe(const Survey& survey, const Character& character, int joint, c
         };
         const std::size_t last = legs.size() - 1;
         const std::size_t step = std::min<std::size_t>(last, 1);
-        return distance_to_segment(survey.at(joint, pose), between_hips(0, step), between_hips(last - step, last));
+        // Against its height too, since a bone of the leg may lie above the hip.
+        const double height = survey.between(legs[last].ankle, joint, pose).norm();
+        return distance_to_segment(survey.at(joint, pose), between_hips(0, step), between_hips(last - step, last)) /
+               std::max(character.leg_length, height);
     };
     const std::array<bool, 3>& free = survey.skeleton()[joint].can_translate;
     Ancestor ancestor{.joint = joint,
-                      .is_in_body = survey.summarise(off_body).high < body_radius * character.leg_length,
+                      .is_in_body = survey.summarise(off_body).high < body_radius,
                       .can_move = free[0] || free[1] || free[2]};
     // Its translation in the parent's frame, seen as the parent stands in the first pose.
     const int parent = survey.skeleton()[joint].parent;

@@ -6,8 +6,10 @@
 namespace footplant::rig {
 namespace {
 
-/// How far a foot may typically be from the end of its shin, as a share of the shin.
+/// How far a foot may be from the end of its shin where it fits, as a share of the shin.
 constexpr double widest_gap = 0.04;
+/// How far it may typically be, likewise.
+constexpr double widest_miss = 0.3;
 /// A shin is within this factor of its thigh.
 constexpr double most_imbalance = 3;
 /// Shins times feet to try. The longest bones are tried first.
@@ -20,46 +22,66 @@ bool may_be_shin(const Survey& survey, int joint) {
     const auto is_passive = [&](int child) {
         return survey[child].is_end || (survey[child].hints.has(Word::helper) && survey[child].children.size() <= 1);
     };
-    return !bone.is_end && !bone.is_scenery && bone.is_rigid && bone.length > 0 &&
+    const bool is_named_otherwise =
+        bone.hints.has(Word::toe) || bone.hints.has(Word::foot) || bone.hints.has(Word::appendage);
+    return !is_named_otherwise && !bone.is_end && !bone.is_scenery && bone.is_rigid && bone.length > 0 &&
            survey[bone.parent].parent != no_joint && std::ranges::all_of(bone.children, is_passive);
+}
+
+/// Where `foot` is in the knee's frame.
+Vec3 seen_from(const Survey& survey, int knee, int foot, int pose) {
+    return survey.in_frame_of(knee, pose, survey.between(knee, foot, pose));
 }
 
 /// How far `foot` strays from one place in the knee's frame, as a share of its distance.
 double wander(const Survey& survey, int knee, int foot) {
-    const auto local = [&](int pose) { return survey.in_frame_of(knee, pose, survey.between(knee, foot, pose)); };
     Vec3 place;
     for (int axis = 0; axis < 3; ++axis) {
-        place[axis] = survey.summarise([&](int pose) { return local(pose)[axis]; }).median;
+        place[axis] = survey.summarise([&](int pose) { return seen_from(survey, knee, foot, pose)[axis]; }).median;
     }
-    const double stray = survey.summarise([&](int pose) { return (local(pose) - place).norm(); }).median;
-    // With little motion everything keeps its place. Then only a foot on the axis of the shin is believed.
-    constexpr double telling_turn = radians(15);
-    const double off_axis = std::sqrt(std::max(0.0, place.squaredNorm() - square(place.cwiseAbs().maxCoeff())));
-    const bool is_telling = survey[knee].turn > telling_turn && survey[foot].slides;
-    return place.norm() > 0 ? (stray + (is_telling ? 0 : off_axis)) / place.norm() : no_fit;
+    const Summary stray =
+        survey.summarise([&](int pose) { return (seen_from(survey, knee, foot, pose) - place).norm(); });
+    return place.norm() > 0 ? stray.median / place.norm() : no_fit;
+}
+
+/// How badly `foot` keeps to the end bone of a shin, as a share of the shin.
+double gap_to_end(const Survey& survey, int knee, int foot) {
+    const int end = survey[knee].tip;
+    const double shin = survey[knee].reach;
+    // Most joints are nowhere near, which three poses show.
+    const auto is_near = [&](int pose) { return survey.between(end, foot, pose).norm() < widest_miss * shin; };
+    if (!is_near(0) && !is_near(survey.poses() / 2) && !is_near(survey.poses() - 1)) {
+        return no_fit;
+    }
+    // A foot may be keyed out of reach for much of a take, so the poses where it fits count most.
+    const Summary gap = survey.distance(end, foot);
+    return std::max(gap.low, gap.median * widest_gap / widest_miss) / shin;
 }
 
 /// How badly `foot` keeps to the end of the shin that starts at `knee`, as a share of the shin.
 double gap(const Survey& survey, int knee, int foot) {
     const Bone& shin = survey[knee];
-    const double length = survey.between(knee, foot, survey.poses() / 2).norm();
+    const int middle = survey.poses() / 2;
+    const double length = survey.between(knee, foot, middle).norm();
     if (length * most_imbalance < shin.length || length > shin.length * most_imbalance) {
         return no_fit;
     }
     if (survey[shin.tip].is_end && shin.tip != knee) {
-        // Most joints are nowhere near, which three poses show.
-        const auto is_near = [&](int pose) { return survey.between(shin.tip, foot, pose).norm() < length / 4; };
-        const bool may_fit = is_near(0) || is_near(survey.poses() / 2) || is_near(survey.poses() - 1);
-        return may_fit ? survey.distance(shin.tip, foot).median / length : no_fit;
-    }
-    const bool is_named_foot = survey[foot].hints.has(Word::foot) && !shin.hints.has(Word::foot);
-    if (shin.hints.has(Word::toe) || !(survey[foot].slides || is_named_foot)) {
-        return no_fit;
+        return gap_to_end(survey, knee, foot);
     }
     const auto is_as_far = [&](int pose) {
         return std::abs(survey.between(knee, foot, pose).norm() - length) < widest_gap * length;
     };
-    return is_as_far(0) || is_as_far(survey.poses() - 1) ? wander(survey, knee, foot) : no_fit;
+    if (!is_as_far(0) && !is_as_far(survey.poses() - 1)) {
+        return no_fit;
+    }
+    // With little motion everything keeps its place. Then only a foot on the shin's Y axis, as in Blender, is believed.
+    constexpr double telling_turn = radians(15);
+    const bool is_telling = shin.turn > telling_turn && survey[foot].slides;
+    const bool is_in_line = cosine(survey.placement(knee, middle).basis.col(1), survey.between(knee, foot, middle)) >
+                            1 - square(widest_gap) / 2;
+    const bool is_folded = cosine(survey.between(shin.parent, knee, middle), survey.between(knee, foot, middle)) < 0;
+    return is_telling || (is_in_line && !is_folded) ? wander(survey, knee, foot) : no_fit;
 }
 
 /// Whether `foot` stands apart from the limb of `knee`, and is not the end of a limb of its own.
@@ -70,7 +92,9 @@ bool is_free_of(const Survey& survey, int knee, int foot) {
         skeleton.is_under(foot, survey[knee].parent)) {
         return false;
     }
-    return holder == no_joint || survey[foot].slides || skeleton.is_under(knee, holder);
+    // A foot that stays where it is must hang from above the pelvis.
+    const int pelvis = skeleton[skeleton[knee].parent].parent;
+    return holder == no_joint || survey[foot].slides || (holder != pelvis && skeleton.is_under(pelvis, holder));
 }
 
 }  // namespace

@@ -86,13 +86,6 @@ double sole_depth(const Survey& survey, const Limb& leg, const std::vector<Limb>
     return ankle_height * leg.length();
 }
 
-/// A joint outside every leg, that is free to be moved and not merely carried by a bone.
-bool may_be_marker(const Survey& survey, int joint, const std::vector<bool>& in_leg) {
-    const Bone& bone = survey[joint];
-    const std::array<bool, 3>& free = survey.skeleton()[joint].can_translate;
-    return !in_leg[joint] && !bone.is_end && !survey.skeleton()[joint].is_prop && free[0] && free[1] && free[2];
-}
-
 /// The joints of the legs, all that hangs from them and all that they hang from.
 std::vector<bool> joints_of_legs(const Skeleton& skeleton, const std::vector<Character>& characters) {
     std::vector<bool> in_leg(skeleton.joints.size());
@@ -113,11 +106,34 @@ std::vector<bool> joints_of_legs(const Skeleton& skeleton, const std::vector<Cha
     return in_leg;
 }
 
+/// The joints outside the legs that could be moved to an ankle. One that is only carried there by the bones above it
+/// could not, without changing its bone's length.
+std::vector<int> free_joints(const Survey& survey, const std::vector<Character>& characters) {
+    const std::vector<bool> in_leg = joints_of_legs(survey.skeleton(), characters);
+    std::vector<bool> carries(in_leg.size());
+    std::vector<int> joints;
+    for (int joint = 0; joint < survey.size(); ++joint) {
+        const Joint& source = survey.skeleton()[joint];
+        const Bone& bone = survey[joint];
+        if (in_leg[joint]) {
+            continue;
+        }
+        const bool is_carried = source.parent != no_joint && carries[source.parent];
+        carries[joint] = is_carried || bone.slides || bone.turn > least_turn;
+        if ((bone.slides || !is_carried) && !bone.is_end && !source.is_prop &&
+            std::ranges::all_of(source.can_translate, std::identity())) {
+            joints.push_back(joint);
+        }
+    }
+    return joints;
+}
+
 /// Whether `joint` is the ankle of a copy of the leg: moving it would stretch that copy's shin.
 bool hangs_from_knee_copy(const Survey& survey, int joint, const Leg& leg, double tolerance) {
     constexpr int most_steps = 3;
-    int above = survey[joint].parent;
-    for (int step = 0; step < most_steps && above != no_joint; ++step, above = survey[above].parent) {
+    const Skeleton& skeleton = survey.skeleton();
+    int above = skeleton[joint].parent;
+    for (int step = 0; step < most_steps && above != no_joint; ++step, above = skeleton[above].parent) {
         if (survey.distance(above, leg.knee).median < tolerance) {
             return true;
         }
@@ -191,7 +207,9 @@ StandIn find_stand_in(const Survey& survey, const Limb& leg, const std::vector<L
 }
 
 std::optional<Vec3> find_toe_tip(const Survey& survey, const Limb& leg) {
+    // As shares of the leg. The nub of a 3ds Max Biped may lie far beyond the paw.
     constexpr double shortest = 0.005;
+    constexpr double longest = 0.4;
     const int toe = leg.foot.toe;
     if (toe == no_joint) {
         return std::nullopt;
@@ -201,30 +219,19 @@ std::optional<Vec3> find_toe_tip(const Survey& survey, const Limb& leg) {
     // An end that points up or back is an exporter's filler.
     const bool is_ahead = survey.bend(leg.ankle, toe, tip).low < pi / 2;
     const double length = survey.distance(toe, tip).median / leg.length();
-    if (!is_ahead || length < shortest || length > 1) {
+    if (!is_ahead || length < shortest || length > longest) {
         return std::nullopt;
     }
     return local_offset(survey, toe, tip);
 }
 
 void find_markers(const Survey& survey, const std::vector<Clip>& samples, std::vector<Character>& characters) {
-    const std::vector<bool> in_leg = joints_of_legs(survey.skeleton(), characters);
-    std::vector<int> candidates;
-    for (int joint = 0; joint < survey.size(); ++joint) {
-        if (may_be_marker(survey, joint, in_leg)) {
-            candidates.push_back(joint);
-        }
-    }
+    const std::vector<int> candidates = free_joints(survey, characters);
     for (const Clip& take : samples) {
         add_markers(survey, take, candidates, characters);
     }
     for (Character& character : characters) {
         for (Leg& leg : character.legs) {
-            // What is fixed to a marker follows without being moved.
-            const std::vector<int> all = leg.markers;
-            std::erase_if(leg.markers, [&](int joint) {
-                return !survey[joint].slides && std::ranges::count(all, survey[joint].parent) > 0;
-            });
             std::ranges::sort(leg.markers);
         }
     }

@@ -137,11 +137,27 @@ std::vector<Limb> limbs_named(const Survey& survey, const LegOverride& leg) {
     return limbs;
 }
 
+/// Whether two legs are one character's: they start side by side, or the joint that they hang from is in the body.
+bool are_of_one_body(const Survey& survey, const Limb& first, const Limb& second) {
+    constexpr double body_radius = 0.6;  // As a share of the leg, or of that joint's height.
+    const Skeleton& skeleton = survey.skeleton();
+    const int fork = skeleton.common_ancestor(first.hip, second.hip);
+    if (fork == no_joint) {
+        return false;
+    }
+    const auto off_body = [&](int pose) {
+        return distance_to_segment(survey.at(fork, pose), survey.at(first.hip, pose), survey.at(second.hip, pose)) /
+               std::max(first.length(), survey.between(first.ankle, fork, pose).norm());
+    };
+    return fork == skeleton[first.hip].parent || fork == skeleton[second.hip].parent ||
+           survey.distance(first.hip, second.hip).high < body_radius * first.length() ||
+           survey.summarise(off_body).high < body_radius;
+}
+
 void add_leg(const Survey& survey, std::vector<NamedLegs>& characters, const LegOverride& leg, const Limb& limb) {
     const Skeleton& skeleton = survey.skeleton();
-    const LimbPair own = as_pair(survey, {limb});
     auto character = std::ranges::find_if(
-        characters, [&](const NamedLegs& known) { return share_a_trunk(survey, as_pair(survey, known.limbs), own); });
+        characters, [&](const NamedLegs& known) { return are_of_one_body(survey, known.limbs.front(), limb); });
     if (character == characters.end()) {
         character = characters.emplace(characters.end());
     }

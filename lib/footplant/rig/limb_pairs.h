@@ -10,7 +10,7 @@ namespace footplant::rig {
 /// Two limbs that mirror each other, in no particular order.
 struct LimbPair {
     std::array<Limb, 2> limbs;
-    int anchor = no_joint;  ///< The deepest joint that both hang from, if there is one.
+    int anchor = no_joint;  ///< The deepest joint that both hang from.
 
     [[nodiscard]] double length() const { return (limbs[0].length() + limbs[1].length()) / 2; }
     [[nodiscard]] double flex() const { return std::max(limbs[0].flex, limbs[1].flex); }
@@ -20,7 +20,7 @@ struct LimbPair {
     }
 };
 
-/// The mirrored limbs of a skeleton, longest first. No two share a bone.
+/// The mirrored limbs of a skeleton, best reading first. No two share a bone.
 [[nodiscard]] std::vector<LimbPair> find_limb_pairs(const Survey& survey);
 
 /// Whether one trunk joins two pairs, as against a root that two characters share.

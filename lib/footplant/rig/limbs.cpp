@@ -20,7 +20,8 @@ constexpr std::size_t most_readings = 4;
 /// What counts for or against a reading, in the unit of Limb::score: 0.1 is worth a limb that is a tenth longer.
 namespace worth {
 constexpr double inner_joint = 0.04;
-constexpr double inner_joint_near_end = 0.1;  // Twist bones lie near the middle; a wrist or a hip does not.
+constexpr double inner_joint_near_end = 0.2;  // Twist bones lie near the middle; a wrist or a hip does not.
+constexpr double inner_fork = 0.3;            // Fingers fork from a wrist.
 constexpr double inner_bend = 0.5;            // Per radian.
 constexpr double inner_flex = 1.0;            // Per radian.
 constexpr double pivot = 0.002;               // Of joints at one place, the innermost is preferred.
@@ -30,6 +31,7 @@ constexpr double turning_joint = 0.1;
 constexpr double foot = 0.15;
 constexpr double toe = 0.15;
 constexpr double end_as_ankle = 0.4;
+constexpr double start_in_trunk = 0.7;
 constexpr double fitting_name = 0.12;
 constexpr double helper_name = 0.2;
 }  // namespace worth
@@ -55,8 +57,11 @@ std::optional<double> inner_flaw(const Survey& survey, int top, int inner, int b
     if (bend.high * above * below > most_sag) {
         return std::nullopt;
     }
+    const double at_rest =
+        angle_between(survey.between(top, inner, survey.rest()), survey.between(inner, bottom, survey.rest()));
     return worth::inner_joint + (std::min(above, below) < near_end ? worth::inner_joint_near_end : 0) +
-           worth::inner_bend * bend.median + worth::inner_flex * bend.spread();
+           (survey[inner].children.size() > 2 ? worth::inner_fork : 0) +
+           worth::inner_bend * std::max(bend.median, at_rest) + worth::inner_flex * bend.spread();
 }
 
 std::vector<Segment> segments_above(const Survey& survey, int bottom) {
@@ -72,7 +77,9 @@ std::vector<Segment> segments_above(const Survey& survey, int bottom) {
             continue;
         }
         constexpr double most_stretch = 0.3;
-        Segment segment{top, length.median, length.spread() / length.median};
+        // An animator may pull a detached foot away from its shin.
+        const bool is_detached = top == survey[bottom].parent && top != survey.skeleton()[bottom].parent;
+        Segment segment{top, length.median, is_detached ? 0 : length.spread() / length.median};
         if (segment.flaw > most_stretch) {
             break;
         }
@@ -134,9 +141,10 @@ int find_tip(const Survey& survey, int knee, int ankle, double shin) {
 }
 
 /// The joint on the way from the ankle to the tip that is most like the ball of the foot.
-int find_toe(const Survey& survey, int ankle, int tip) {
-    constexpr double ball = 0.7;  // Of the way to the tip.
-    constexpr double nearest = 0.3;
+int find_toe(const Survey& survey, int ankle, int tip, double shin) {
+    constexpr double ball = 0.7;     // Of the way to the tip.
+    constexpr double nearest = 0.3;  // Of the way to the tip, or of half the shin if the tip is far out.
+    constexpr double worth_of_tip = -0.1;
     constexpr double worth_of_turning = 0.15;
     constexpr double worth_of_name = 0.2;
     constexpr double worth_of_fan = 0.2;
@@ -148,9 +156,10 @@ int find_toe(const Survey& survey, int ankle, int tip) {
         const double share = survey.distance(ankle, joint).median / foot_length;
         const double score = -std::abs(share - ball) + worth_of_turning * ramp(bone.turn, least_turn, clear_turn) +
                              (bone.hints.has(Word::toe) ? worth_of_name : 0) +
-                             (bone.children.size() > 2 ? worth_of_fan : 0);
+                             (bone.children.size() > 2 ? worth_of_fan : 0) + (joint == tip ? worth_of_tip : 0);
         const bool is_helper = bone.hints.has(Word::helper) && !bone.hints.has(Word::toe);
-        if (!bone.is_end && !is_helper && share > nearest && score > best - worth::pivot) {
+        const bool is_clear_of_ankle = share > nearest * std::min(1.0, shin / 2 / foot_length);
+        if (!bone.is_end && !is_helper && is_clear_of_ankle && score > best - worth::pivot) {
             toe = joint;
             best = score;
         }
@@ -163,14 +172,35 @@ Foot find_foot(const Survey& survey, int knee, int ankle, double shin) {
     if (tip == no_joint) {
         return {};
     }
-    return {find_toe(survey, ankle, tip), tip, survey.bend(knee, ankle, tip).median};
+    return {find_toe(survey, ankle, tip, shin), tip, survey.bend(knee, ankle, tip).median};
 }
 
 double joint_score(const Bone& bone, Word role) {
-    const bool fits = bone.hints.has(role) || bone.hints.has(Word::arm);
-    return worth::turning_joint * ramp(bone.turn, least_turn, clear_turn) + (fits ? worth::fitting_name : 0) +
+    constexpr double in_use = radians(3);
+    const bool fits = (bone.hints.has(role) || bone.hints.has(Word::arm)) && !bone.hints.has(Word::appendage);
+    return worth::turning_joint * ramp(bone.turn, least_turn, in_use) + (fits ? worth::fitting_name : 0) +
            (bone.hints.has(Word::deform) ? worth::fitting_name : 0) -
            (bone.hints.has(Word::helper) ? worth::helper_name : 0);
+}
+
+/// Whether the limb starts a bone too early, at a collar bone or a hip bone: a long bone follows its supposed ankle,
+/// and another long chain starts right beside it.
+bool starts_in_trunk(const Survey& survey, const Limb& limb) {
+    constexpr double long_bone = 0.55;
+    constexpr std::size_t most_siblings = 32;
+    const auto is_long = [&](int child) {
+        const Bone& bone = survey[child];
+        return !bone.is_end && bone.length > long_bone * limb.shin && survey.skeleton().is_under(limb.end(), child);
+    };
+    constexpr double near_middle = 0.25;
+    const int fork = survey[limb.hip].parent;
+    const auto is_beside = [&](int other) {
+        return other != limb.hip && survey[other].reach > limb.length() / 2 &&
+               survey.between(other, limb.hip, 0).norm() < near_middle * limb.thigh;
+    };
+    return fork != no_joint && survey[fork].children.size() <= most_siblings &&
+           std::ranges::any_of(survey[fork].children, is_beside) &&
+           std::ranges::any_of(survey[limb.ankle].children, is_long);
 }
 
 double limb_score(const Survey& survey, const Limb& limb) {
@@ -178,9 +208,9 @@ double limb_score(const Survey& survey, const Limb& limb) {
     constexpr double bent = radians(30);
     return std::log(limb.length()) - worth::imbalance * std::abs(std::log(limb.thigh / limb.shin)) +
            worth::knee_flex * ramp(limb.flex, 0, clear_turn) + worth::foot * ramp(limb.foot.bend, straight, bent) +
-           (limb.foot.toe == no_joint ? 0 : worth::toe) - (survey[limb.ankle].is_end ? worth::end_as_ankle : 0) +
-           joint_score(survey[limb.hip], Word::thigh) + joint_score(survey[limb.knee], Word::shin) +
-           joint_score(survey[limb.ankle], Word::foot);
+           (limb.foot.toe == no_joint ? 0 : worth::toe) - (survey[limb.ankle].is_end ? worth::end_as_ankle : 0) -
+           (starts_in_trunk(survey, limb) ? worth::start_in_trunk : 0) + joint_score(survey[limb.hip], Word::thigh) +
+           joint_score(survey[limb.knee], Word::shin) + joint_score(survey[limb.ankle], Word::foot);
 }
 
 /// Adds `limb` to the best readings of its knee.
@@ -234,7 +264,7 @@ Limb lowest_two_bones(const Survey& survey, const Limb& limb) {
     constexpr double shortest_bone = 0.18;
     constexpr double shortest_foot = 0.14;
     constexpr double shortest_toes = 0.1;
-    constexpr double most_lean = radians(40);
+    constexpr double most_lean = radians(55);
     if (limb.foot.toe == no_joint || survey[limb.ankle].hints.has(Word::foot)) {
         return limb;
     }

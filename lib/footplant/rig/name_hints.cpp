@@ -25,11 +25,13 @@ constexpr std::array vocabulary = {
     Entry{"foot ankle fuss pied cheville pie tobillo piede", bit(Word::leg) | bit(Word::foot)},
     Entry{"toe toes toebase ball zeh zehen orteil orteils", bit(Word::toe)},
     Entry{"heel", bit(Word::heel)},
-    Entry{"arm uparm upperarm forearm lowerarm elbow hand wrist shldr humerus radius", bit(Word::arm)},
-    Entry{"finger thumb index pinky wing tail ear hair skirt dress coat cape cloak cloth antenna tentacle lip brow "
+    Entry{"arm uparm upperarm forearm lowerarm elbow hand palm wrist shldr humerus radius", bit(Word::arm)},
+    Entry{"finger thumb index middle ring pinky wing tail ear hair skirt dress coat cape cloak cloth antenna tentacle "
+          "lip brow "
           "eyelid tongue",
           bit(Word::appendage)},
-    Entry{"twist roll ik fk ctrl control pole target mch org tweak share helper corrective socket", bit(Word::helper)},
+    Entry{"twist roll ik fk ctrl control pole target mch org tweak share helper corrective socket offset pivot",
+          bit(Word::helper)},
     Entry{"def deform", bit(Word::deform)},
     Entry{"end nub tip site", bit(Word::end)},
     Entry{"front foreleg", bit(Word::front)},

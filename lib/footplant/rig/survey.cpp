@@ -19,14 +19,14 @@ Placement bounded(const Placement& placement) {
     constexpr double largest = 1e50;
     const bool is_sane = (placement.position.array().abs() < largest).all() &&  //
                          (placement.basis.array().abs() < largest).all();
-    return is_sane ? placement : Placement{};
+    return is_sane ? placement : Placement{.basis = Mat3::Zero()};
 }
 
-/// Blender ends each chain with a bone that is not turned and lies on an axis of its parent.
-bool looks_like_leaf_bone(const Transform& rest) {
-    const double length = rest.translation.norm();
-    return rest.rotation.vec().norm() < rounding &&
-           rest.translation.cwiseAbs().maxCoeff() >= (1 - square(rounding)) * length;
+/// Blender ends each chain with a bone that is not turned and lies on the Y axis of its parent.
+bool looks_like_leaf_bone(const Joint& joint, const Bone& bone) {
+    const Transform& rest = joint.rest;
+    return bone.turn < least_turn && !bone.slides && rest.rotation.vec().norm() < rounding &&
+           rest.translation.y() >= (1 - square(rounding)) * rest.translation.norm();
 }
 
 }  // namespace
@@ -166,14 +166,33 @@ void Survey::link_bones() {
 }
 
 void Survey::mark_ends() {
+    // A toe that happens to be still looks like a leaf bone too, but an exporter adds them to every chain or to none.
+    constexpr double least_share_of_leaves = 0.6;
+    constexpr int enough_leaves = 8;
+    const auto is_leaf = [&](int joint) {
+        return bones_[joint].children.empty() && bones_[joint].length > 0 && !skeleton()[joint].is_prop;
+    };
+    std::vector<int> leaves(bones_.size());
+    std::vector<int> leaf_bones(bones_.size());
+    for (int joint = size() - 1; joint >= 0; --joint) {
+        leaves[joint] += is_leaf(joint) ? 1 : 0;
+        leaf_bones[joint] += is_leaf(joint) && looks_like_leaf_bone(skeleton()[joint], bones_[joint]) ? 1 : 0;
+        if (const int parent = bones_[joint].parent; parent != no_joint) {
+            leaves[parent] += leaves[joint];
+            leaf_bones[parent] += leaf_bones[joint];
+        }
+    }
+    std::vector<int> jury(bones_.size());  // By joint: the nearest joint above it with enough leaves to judge by.
     for (int joint = 0; joint < size(); ++joint) {
+        jury[joint] =
+            bones_[joint].parent == no_joint || leaves[joint] >= enough_leaves ? joint : jury[bones_[joint].parent];
         const Joint& source = skeleton()[joint];
         Bone& bone = bones_[joint];
         const bool is_last = bone.reach <= rounding * bone.length;
         const bool named_as_part = bone.hints.has(Word::foot) || bone.hints.has(Word::toe) || bone.hints.has(Word::arm);
-        const bool unnamed_leaf = bone.children.empty() && !named_as_part && !source.is_prop &&
-                                  bone.turn < least_turn && !bone.slides && looks_like_leaf_bone(source.rest);
-        bone.is_end = source.is_end_site || (is_last && bone.hints.has(Word::end)) || unnamed_leaf;
+        const bool is_leaf_bone = is_leaf(joint) && leaf_bones[joint] == 1 &&
+                                  leaf_bones[jury[joint]] > least_share_of_leaves * leaves[jury[joint]];
+        bone.is_end = source.is_end_site || (is_last && bone.hints.has(Word::end)) || (is_leaf_bone && !named_as_part);
     }
 }
 
