@@ -11,10 +11,7 @@ ClipSummary summarise(const Result& result) {
     for (const TakeResult& take : result.takes) {
         int contacts = 0;
         for (const FootResult& foot : take.feet) {
-            for (const Contact& contact : foot.toe) {
-                // The two parts of a contact over a loop's seam count as one.
-                contacts += contact.wraps && contact.start == 0 && contact.end < take.frames ? 0 : 1;
-            }
+            contacts += count_intervals(foot.toe, take.frames);
         }
         summary.takes.push_back({.name = take.name,
                                  .character = take.character,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -56,6 +57,14 @@ struct Outcome {
     std::vector<std::filesystem::path> companions;  ///< Files that were read as part of the clip.
     std::string printout;                           ///< For standard output.
 };
+
+/// The two parts of an interval over the seam of a loop of `frames` count as one.
+template <typename Intervals>
+[[nodiscard]] int count_intervals(const Intervals& intervals, int frames) {
+    return static_cast<int>(std::count_if(intervals.begin(), intervals.end(), [frames](const Interval& interval) {
+        return !interval.wraps || interval.start > 0 || interval.end == frames;
+    }));
+}
 
 [[nodiscard]] ClipSummary summarise(const Result& result);
 

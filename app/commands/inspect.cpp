@@ -126,8 +126,10 @@ std::string take_section(const TakeResult& take) {
         rows.push_back({fmt::format("range {}:{}", range.frames.start, range.frames.end), motion_text(range)});
     }
     for (const FootResult& foot : take.feet) {
-        rows.push_back({foot.name + " foot", fmt::format("{} steps, {} toe contacts, {} heel contacts",
-                                                         foot.steps.size(), foot.toe.size(), foot.heel.size())});
+        rows.push_back(
+            {foot.name + " foot",
+             fmt::format("steps {}, toe contacts {}, heel contacts {}", count_intervals(foot.steps, take.frames),
+                         count_intervals(foot.toe, take.frames), count_intervals(foot.heel, take.frames))});
     }
     rows.push_back({"measures", fmt::format("slide {:.4f} m/s, penetration {:.4f} m, pop {:.0f} rad/s2",
                                             take.before.slide, take.before.penetration, take.before.pop)});

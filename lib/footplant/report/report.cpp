@@ -151,16 +151,17 @@ ReportJson describe_take(const TakeResult& take) {
     return json;
 }
 
-/// Indents only what holds objects, so that a contact is one line to edit and one line in a diff.
+/// Indents only what holds objects or sentences, so that a contact is one line to edit and one line in a diff.
 void lay_out(const ReportJson& json, const std::string& indent, std::string& text) {
     if (json.is_primitive() || json.empty()) {
         text += json.dump();
         return;
     }
-    const bool is_block =
-        indent.empty() || std::any_of(json.begin(), json.end(), [](const ReportJson& member) {
-            return member.is_object() || (member.is_array() && !member.empty() && member[0].is_object());
-        });
+    const bool is_block = indent.empty() || std::any_of(json.begin(), json.end(), [&](const ReportJson& member) {
+                              return member.is_object() ||
+                                     (member.is_array() && !member.empty() && !member[0].is_number()) ||
+                                     (json.is_array() && member.is_string());
+                          });
     const std::string inner = indent + "  ";
     text += json.is_object() ? '{' : '[';
     for (auto member = json.begin(); member != json.end(); ++member) {
