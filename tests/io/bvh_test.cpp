@@ -268,8 +268,7 @@ TEST_CASE("Numbers are read as the C library reads them, and written so that the
         std::ostringstream text;
         text.precision(trial % 19);
         text << (trial % 3 == 0 ? std::scientific : std::fixed) << value;
-        const std::string row = text.str() + " 12.5 -7 1234567890";
-        REQUIRE(bvh::value_at(row.data(), row.data() + row.size()) == std::stod(row));
+        REQUIRE(bvh::value_at(text.str().c_str()) == std::stod(text.str()));
 
         const int decimals = 1 + trial % bvh::most_decimals;
         std::array<char, bvh::longest_number + 1> written{};

@@ -41,14 +41,16 @@ inline HalfAngle half_angle(double angle) {
     constexpr auto cosine_terms = taylor_terms(0);
     const double halves = whole(angle * (1 / half_turn));
     const double rest = (angle - halves * half_turn) * radians(0.5);
-    const double squared = rest * rest;
-    double sine = sine_terms.back();
-    double cosine = cosine_terms.back();
-    for (std::size_t term = sine_terms.size() - 1; term-- > 0;) {
-        sine = sine * squared + sine_terms[term];
-        cosine = cosine * squared + cosine_terms[term];
-    }
-    sine *= rest;
+    const double second = square(rest);
+    const double fourth = square(second);
+    // Both series side by side, and in pairs of terms, so that few steps wait for another.
+    const auto pair = [&](std::size_t term) -> Eigen::Array2d {
+        return Eigen::Array2d(sine_terms[term], cosine_terms[term]) +
+               second * Eigen::Array2d(sine_terms[term + 1], cosine_terms[term + 1]);
+    };
+    const Eigen::Array2d sums = (pair(0) + fourth * pair(2)) + square(fourth) * (pair(4) + fourth * pair(6));
+    const double sine = rest * sums[0];
+    const double cosine = sums[1];
     if (halves == 0) {
         return {sine, cosine};
     }
@@ -96,7 +98,7 @@ inline double direction_of(double y, double x) {
 }
 
 /// 1 if the axes follow each other as x, y and z do, else -1.
-double handedness(int first, int middle) {
+constexpr double handedness(int first, int middle) {
     return middle == (first + 1) % 3 ? 1 : -1;
 }
 
@@ -105,31 +107,23 @@ Vec3 nearest_turns(const Vec3& angles, const Vec3& guide) {
             nearest_angle(angles.z(), guide.z())};
 }
 
-}  // namespace
-
-double nearest_angle(double angle, double guide) {
-    return angle + full_turn * whole((guide - angle) * (1 / full_turn));
-}
-
-Quat from_euler(const Vec3& angles, EulerOrder order) {
-    constexpr double largest = 1e15;  // Past this a double holds no fraction of a turn.
-    if (!(angles.cwiseAbs().sum() < largest)) {
-        return angles.allFinite() ? Quat::Identity() : Quat(Eigen::Vector4d::Constant(NAN));
-    }
+// With the order known when compiling, the parts of a rotation stay in registers.
+template <EulerOrder order>
+Quat compose(const Vec3& angles) {
     const auto [first, middle, last] = axes_of(order);
     const double hand = handedness(first, middle);
     const HalfAngle inner = half_angle(angles[first]);
     const HalfAngle tilt = half_angle(angles[middle]);
     const HalfAngle outer = half_angle(angles[last]);
-    Quat rotation;
-    rotation.w() = outer.cos * tilt.cos * inner.cos + hand * outer.sin * tilt.sin * inner.sin;
-    rotation.coeffs()[first] = outer.cos * tilt.cos * inner.sin - hand * outer.sin * tilt.sin * inner.cos;
-    rotation.coeffs()[middle] = outer.cos * tilt.sin * inner.cos + hand * outer.sin * tilt.cos * inner.sin;
-    rotation.coeffs()[last] = outer.sin * tilt.cos * inner.cos - hand * outer.cos * tilt.sin * inner.sin;
-    return rotation;
+    std::array<double, 3> part{};
+    part[first] = outer.cos * tilt.cos * inner.sin - hand * outer.sin * tilt.sin * inner.cos;
+    part[middle] = outer.cos * tilt.sin * inner.cos + hand * outer.sin * tilt.cos * inner.sin;
+    part[last] = outer.sin * tilt.cos * inner.cos - hand * outer.cos * tilt.sin * inner.sin;
+    return {outer.cos * tilt.cos * inner.cos + hand * outer.sin * tilt.sin * inner.sin, part[0], part[1], part[2]};
 }
 
-Vec3 nearest_euler(const Quat& rotation, EulerOrder order, const Vec3& guide) {
+template <EulerOrder order>
+Vec3 decompose(const Quat& rotation, const Vec3& guide) {
     // Within this of gimbal lock (in radians), the rounding of a float is enough to decide one of the outer angles.
     constexpr double locked = 5e-7;
     const auto [first, middle, last] = axes_of(order);
@@ -161,6 +155,30 @@ Vec3 nearest_euler(const Quat& rotation, EulerOrder order, const Vec3& guide) {
     direct = nearest_turns(direct, guide);
     flipped = nearest_turns(flipped, guide);
     return (direct - guide).squaredNorm() <= (flipped - guide).squaredNorm() ? direct : flipped;
+}
+
+}  // namespace
+
+double nearest_angle(double angle, double guide) {
+    return angle + full_turn * whole((guide - angle) * (1 / full_turn));
+}
+
+Quat from_euler(const Vec3& angles, EulerOrder order) {
+    constexpr double largest = 1e15;  // Past this a double holds no fraction of a turn.
+    if (!(angles.cwiseAbs().sum() < largest)) {
+        return angles.allFinite() ? Quat::Identity() : Quat(Eigen::Vector4d::Constant(NAN));
+    }
+    static constexpr std::array by_order = {compose<EulerOrder::xyz>, compose<EulerOrder::xzy>,
+                                            compose<EulerOrder::yzx>, compose<EulerOrder::yxz>,
+                                            compose<EulerOrder::zxy>, compose<EulerOrder::zyx>};
+    return by_order[static_cast<std::size_t>(order)](angles);
+}
+
+Vec3 nearest_euler(const Quat& rotation, EulerOrder order, const Vec3& guide) {
+    static constexpr std::array by_order = {decompose<EulerOrder::xyz>, decompose<EulerOrder::xzy>,
+                                            decompose<EulerOrder::yzx>, decompose<EulerOrder::yxz>,
+                                            decompose<EulerOrder::zxy>, decompose<EulerOrder::zyx>};
+    return by_order[static_cast<std::size_t>(order)](rotation, guide);
 }
 
 }  // namespace footplant

@@ -49,22 +49,6 @@ double size_of(std::string_view digits) {
     return size <= limits::magnitude ? size : not_a_number;
 }
 
-/// The eight digits of `number`, one to a byte with the first lowest: split into fours, then pairs, then digits.
-std::uint64_t spread_digits(std::uint64_t number) {
-    const std::uint64_t fours = number / 10'000 | number % 10'000 << 32;
-    const std::uint64_t hundreds = (fours * 10'486) >> 20 & 0x0000'007F'0000'007F;  // 10486 / 2^20 stands for 1 / 100.
-    const std::uint64_t pairs = hundreds | (fours - 100 * hundreds) << 16;
-    const std::uint64_t tens = (pairs * 103) >> 10 & 0x000F'000F'000F'000F;  // 103 / 2^10 stands for 1 / 10.
-    return tens | (pairs - 10 * tens) << 8;
-}
-
-/// Writes the `count` digits that start at place `first` of eight, and some rubbish after them.
-char* write_digits(char* out, std::uint64_t digits, int first, int count) {
-    const std::uint64_t letters = (digits | DigitRun::zeros) >> first * CHAR_BIT;
-    std::memcpy(out, &letters, sizeof letters);
-    return out + count;
-}
-
 }  // namespace
 
 Number scan_number(const char* text) {
@@ -98,22 +82,27 @@ Number scan_number(const char* text) {
 
 char* write_number(char* out, double value, int decimals, char mark) {
     const std::int64_t scaled = in_last_decimals(value, decimals);
-    constexpr int places = DigitRun::word_size;
-    const auto size = static_cast<std::uint64_t>(std::abs(scaled));
-    if (std::endian::native != std::endian::little || decimals >= places ||
-        size >= static_cast<std::uint64_t>(powers_of_ten[places])) {
-        char* const end = std::to_chars(out, out + longest_number, value, std::chars_format::fixed, decimals).ptr;
-        end[-decimals - 1] = mark;
-        return end;
+    auto rest = static_cast<std::uint64_t>(std::abs(scaled));
+    // Built from its last digit, then moved by a copy of fixed size, which needs no call.
+    std::array<char, 2 * longest_number> digits{};
+    char* const end = digits.data() + longest_number;
+    char* at = end;
+    const auto put_digit = [&] {
+        *--at = static_cast<char>('0' + rest % 10);
+        rest /= 10;
+    };
+    for (int decimal = 0; decimal < decimals; ++decimal) {
+        put_digit();
     }
-    *out = '-';
-    out += static_cast<int>(scaled < 0);
-    const std::uint64_t digits = spread_digits(size);
-    const int first_decimal = places - decimals;
-    const int first = std::min(std::countr_zero(digits) / CHAR_BIT, first_decimal - 1);
-    out = write_digits(out, digits, first, first_decimal - first);
-    *out++ = mark;
-    return write_digits(out, digits, first_decimal, decimals);
+    *--at = mark;
+    put_digit();
+    while (rest != 0) {
+        put_digit();
+    }
+    at[-1] = '-';
+    at -= static_cast<int>(scaled < 0);
+    std::memcpy(out, at, longest_number);
+    return out + (end - at);
 }
 
 }  // namespace footplant::bvh

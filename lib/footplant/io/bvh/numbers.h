@@ -4,11 +4,7 @@
 // for NaN or infinity. Text is read up to the first character that cannot belong, so it must end in a null character.
 
 #include <array>
-#include <bit>
-#include <climits>
-#include <cmath>
 #include <cstdint>
-#include <cstring>
 
 #include "footplant/io/text.h"
 
@@ -23,49 +19,37 @@ struct Number {
 
 [[nodiscard]] Number scan_number(const char* text);
 
-inline constexpr int most_decimals = 9;
-inline constexpr std::array<double, most_decimals + 1> powers_of_ten = {1e0, 1e1, 1e2, 1e3, 1e4,
-                                                                        1e5, 1e6, 1e7, 1e8, 1e9};
+/// As many digits as a double holds exactly.
+inline constexpr int exact_digits = 15;
+inline constexpr std::array<double, exact_digits + 1> powers_of_ten = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                                                       1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
 
-/// Up to seven digits, taken from the text in one load, since a loop would stumble on each change of length.
-struct DigitRun {
-    static constexpr int word_size = 8;
-    static constexpr std::uint64_t zeros = 0x3030'3030'3030'3030;
-
-    explicit DigitRun(const char* text) {
-        std::uint64_t word = 0;
-        std::memcpy(&word, text, word_size);
-        word ^= zeros;
-        // Adding 0x76 to a byte sets its top bit unless it is a digit. The last byte is taken to be none.
-        const std::uint64_t others = ((word + 0x7676'7676'7676'7676) | word | 1ULL << 63) & 0x8080'8080'8080'8080;
-        count = std::countr_zero(others) / CHAR_BIT;
-        // Right-align the digits, then join neighbours into pairs, fours and the eight.
-        word = word << CHAR_BIT << (word_size - 1 - count) * CHAR_BIT;
-        word = (word * (10 << 8 | 1)) >> 8 & 0x00FF'00FF'00FF'00FF;
-        word = (word * (100 << 16 | 1)) >> 16 & 0x0000'FFFF'0000'FFFF;
-        value = static_cast<std::int32_t>((word * (10'000ULL << 32 | 1)) >> 32);
+/// `scan_number(text).value`, with a short cut for plain decimals. There must be a number at `text`.
+[[nodiscard]] inline double value_at(const char* text) {
+    constexpr std::ptrdiff_t safe_whole_digits = 9;  // Too few to pass `limits::magnitude`.
+    constexpr std::array<double, 2> signs = {1, -1};
+    const bool negative = *text == '-';
+    const char* const first = text + static_cast<int>(negative);
+    const char* at = first;
+    std::uint64_t digits = 0;
+    const auto take_digits = [&] {
+        const char* const start = at;
+        for (; is_digit(*at); ++at) {
+            digits = digits * 10 + static_cast<unsigned>(*at - '0');
+        }
+        return at - start;
+    };
+    const std::ptrdiff_t whole = take_digits();
+    std::ptrdiff_t decimals = 0;
+    if (*at == '.' || *at == ',') {
+        ++at;
+        decimals = take_digits();
     }
-
-    int count;
-    std::int32_t value;
-};
-
-/// The same as `scan_number(text).value`, and faster. There must be a number at `text`, which ends before `end`.
-[[nodiscard]] inline double value_at(const char* text, const char* end) {
-    if (std::endian::native != std::endian::little || end - text <= 2 * DigitRun::word_size) {
+    if (*at > ' ' || whole > safe_whole_digits || whole + decimals > exact_digits) {
         return scan_number(text).value;
     }
-    const int minus = static_cast<int>(*text == '-');
-    const DigitRun whole(text + minus);
-    const char* const mark = text + minus + whole.count;
-    const char* const after_mark = mark + static_cast<int>((*mark | ('.' ^ ',')) == '.');
-    const DigitRun fraction(after_mark);
-    if (after_mark[fraction.count] > ' ' || is_digit(*mark)) {
-        return scan_number(text).value;
-    }
-    // Fourteen digits are exact in a double, so the one division rounds as the C library does.
-    const double scale = powers_of_ten[fraction.count];
-    return (1 - 2 * minus) * (whole.value * scale + fraction.value) / scale;
+    return signs[static_cast<int>(negative)] * static_cast<double>(static_cast<std::int64_t>(digits)) /
+           powers_of_ten[decimals];
 }
 
 /// The end of the number at `text`.
@@ -77,13 +61,14 @@ struct DigitRun {
     return *at > ' ' ? scan_number(text).end : at;
 }
 
+inline constexpr int most_decimals = 9;
 /// Room for any number that `write_number` writes.
 inline constexpr std::size_t longest_number = 24;
 
 /// `value` in units of its last decimal. It must be within `limits::magnitude`.
 [[nodiscard]] inline std::int64_t in_last_decimals(double value, int decimals) {
     const double scaled = value * powers_of_ten[decimals];
-    return static_cast<std::int64_t>(scaled + std::copysign(0.5, scaled));
+    return static_cast<std::int64_t>(scaled + (scaled < 0 ? -0.5 : 0.5));
 }
 
 /// Writes `value` with 1 to `most_decimals` decimals, and returns the end of what it wrote.

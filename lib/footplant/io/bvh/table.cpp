@@ -51,11 +51,7 @@ private:
 
 }  // namespace
 
-Table::Table(const Source& source, RowIndex rows)
-    : source_(source),
-      end_(source.text().data() + source.text().size()),
-      rows_(std::move(rows)),
-      changes_(rows_.width) {}
+Table::Table(const Source& source, RowIndex rows) : source_(source), rows_(std::move(rows)), changes_(rows_.width) {}
 
 int Table::usual_decimals(int column) const {
     constexpr int samples = 8;
@@ -110,7 +106,7 @@ void Table::write(const ByteSink& sink) const {
             copied = end_of_number(old);
         }
     }
-    writer.copy(copied, end_);
+    writer.copy(copied, source_.text().data() + source_.text().size());
     writer.flush();
 }
 

@@ -20,7 +20,7 @@ public:
     /// As it will be written. NaN if it is not usable.
     [[nodiscard]] double value(int frame, int column) const {
         const std::vector<double>& changed = changes_[column].values;
-        return changed.empty() || std::isnan(changed[frame]) ? value_at(text(frame, column), end_) : changed[frame];
+        return changed.empty() || std::isnan(changed[frame]) ? value_at(text(frame, column)) : changed[frame];
     }
 
     /// Makes a column ready for `change`. It is written with as many decimals as the file uses, or `least_decimals`.
@@ -44,7 +44,6 @@ private:
     [[nodiscard]] int usual_decimals(int column) const;
 
     const Source& source_;
-    const char* end_;  ///< Of the text.
     RowIndex rows_;
     std::vector<ColumnChanges> changes_;  ///< By column.
 };
