@@ -40,7 +40,7 @@ install_packages() {
 install_node_packages() {
     [[ $root/node_modules/.package-lock.json -nt $root/package-lock.json ]] && return
     echo "Installing with npm, into node_modules: the tools in package.json"
-    (cd "$root" && npm ci --no-audit --no-fund)
+    (cd "$root" && npm ci --no-audit --no-fund && chmod +x node_modules/fbx2gltf/bin/*/FBX2glTF)
 } >&2 </dev/null
 
 # usage: configure FOLDER [CMAKE_ARGUMENT...]
