@@ -49,7 +49,7 @@ def read_bvh(path: Path) -> Motion:
     rows = np.array(numbers, float).reshape(-1, len(columns))
     root_path = np.tile(offsets[0], (len(rows), 1))
     rotations = np.tile(np.eye(3), (len(names), len(rows), 1, 1))
-    for (joint, channel), values in zip(columns, rows.T):
+    for (joint, channel), values in zip(columns, rows.T, strict=True):
         if channel.endswith("rotation"):
             rotations[joint] = rotations[joint] @ Rotation.from_euler(channel[0], values, degrees=True).as_matrix()
         elif joint == 0:

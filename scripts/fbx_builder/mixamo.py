@@ -9,7 +9,21 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from .bvh import Motion
-from .scene import DANGLING, MIXAMO, ROTATION, SCALING, TRANSLATION, Curve, CurveNode, Floats, Joint, Layer, Scene, Skin, Take
+from .scene import (
+    DANGLING,
+    MIXAMO,
+    ROTATION,
+    SCALING,
+    TRANSLATION,
+    Curve,
+    CurveNode,
+    Floats,
+    Joint,
+    Layer,
+    Scene,
+    Skin,
+    Take,
+)
 
 STILL = 1e-6
 """A channel that moves less than this gets one key."""
@@ -86,7 +100,7 @@ def _skin(motion: Motion, frames: Floats, style: Style) -> Skin:
 
 def _joints(motion: Motion, frames: Floats, style: Style) -> list[Joint]:
     joints = []
-    for index, (name, parent) in enumerate(zip(motion.names, motion.parents)):
+    for index, (name, parent) in enumerate(zip(motion.names, motion.parents, strict=True)):
         to_parent = frames[parent].T if index else np.eye(3)
         joint = Joint(f"mixamorig:{name}", parent, {"RotationActive": True, "InheritType": 1})
         joint.properties["PreRotation"] = _euler(to_parent @ frames[index])

@@ -5,7 +5,7 @@ from __future__ import annotations
 import struct
 import zlib
 from dataclasses import dataclass, field
-from typing import Any, Union
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,7 +40,7 @@ class Name:
     kind: str
 
 
-Value = Union[int, float, str, bytes, Letter, Name, NDArray[Any]]
+Value = int | float | str | bytes | Letter | Name | NDArray[Any]
 
 
 @dataclass

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Union
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from .records import Letter, Long, Name, Record, Value, to_ascii, to_binary
 
 Floats = NDArray[np.float64]
-Property = Union[int, float, Sequence[float], Floats]
+Property = int | float | Sequence[float] | Floats
 
 SECOND = 46186158000
 TRANSLATION, ROTATION, SCALING = "Lcl Translation", "Lcl Rotation", "Lcl Scaling"
@@ -183,9 +182,9 @@ class _SceneWriter:
 
     def add_curve_node(self, node: CurveNode, name: str, channels: Sequence[str] = "XYZ") -> int:
         if node not in self.shared:
-            defaults = {f"d|{channel}": float(value) for channel, value in zip(channels, node.defaults)}
+            defaults = {f"d|{channel}": float(value) for channel, value in zip(channels, node.defaults, strict=False)}
             self.shared[node] = self.add("AnimationCurveNode", Name(name, "AnimCurveNode"), "", [_properties(defaults)])
-            for channel, curve in zip(channels, node.curves):
+            for channel, curve in zip(channels, node.curves, strict=False):
                 if curve is not None:
                     self.connect(self.add_curve(curve), self.shared[node], f"d|{channel}")
         return self.shared[node]
@@ -215,7 +214,7 @@ class _SceneWriter:
         deformer = self.add("Deformer", Name("", "Deformer"), "Skin", [Record("Version", [101])])
         for source, target in ((model, 0), (geometry, model), (deformer, geometry)):
             self.connect(source, target)
-        for joint, indices, matrix in zip(self.joint_ids, corners, skin.bind_matrices):
+        for joint, indices, matrix in zip(self.joint_ids, corners, skin.bind_matrices, strict=True):
             binding = [
                 Record("Version", [100]),
                 Record("Indexes", [indices]),

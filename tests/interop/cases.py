@@ -7,7 +7,19 @@ from functools import partial
 
 import numpy as np
 from fbx_builder import scene as fbx
-from fbx_builder.scene import ROTATION, SCALING, TRANSLATION, Curve, CurveNode, Floats, Joint, Layer, Property, Scene, Take
+from fbx_builder.scene import (
+    ROTATION,
+    SCALING,
+    TRANSLATION,
+    Curve,
+    CurveNode,
+    Floats,
+    Joint,
+    Layer,
+    Property,
+    Scene,
+    Take,
+)
 
 HIPS, THIGH, SHIN, FOOT, TOE = range(5)
 EDITED = ("Hips", "LeftUpLeg", "LeftLeg", "LeftFoot")
@@ -62,7 +74,9 @@ def with_properties(properties: dict[str, Property], joints: tuple[int, ...] = (
 def pivots() -> Scene:
     offsets = ("RotationPivot", "RotationOffset", "ScalingPivot", "ScalingOffset")
     values = np.random.default_rng(1).uniform(-8, 8, (4, 3))
-    return with_properties({**dict(zip(offsets, values)), SCALING: (1.1, 1.1, 1.1), "PostRotation": (15, 25, -35)})
+    return with_properties(
+        {**dict(zip(offsets, values, strict=True)), SCALING: (1.1, 1.1, 1.1), "PostRotation": (15, 25, -35)}
+    )
 
 
 def template_defaults() -> Scene:
@@ -148,6 +162,12 @@ def shared_curve_node() -> Scene:
     return scene
 
 
+def curve_node_in_two_takes() -> Scene:
+    scene = legs()
+    scene.takes.append(Take("again", 0, 1, [Layer(dict(base_nodes(scene)))]))
+    return scene
+
+
 def layered(properties: dict[str, Property], fading: bool = False, base: dict[str, Property] | None = None) -> Scene:
     scene = with_properties({ROTATION: (11, 22, 33)})
     seconds = np.arange(FRAMES) / scene.fps
@@ -158,6 +178,20 @@ def layered(properties: dict[str, Property], fading: bool = False, base: dict[st
     del base_nodes(scene)[FOOT, ROTATION]
     scene.takes[0].layers[0].properties = base or {}
     scene.takes[0].layers += [Layer(), Layer(nodes, properties, Curve([0, 1], [10, 80]) if fading else None)]
+    return scene
+
+
+def empty_base() -> Scene:
+    scene = legs()
+    scene.takes[0].layers[0].properties["Weight"] = 50.0
+    scene.takes[0].layers.insert(0, Layer())
+    return scene
+
+
+def quaternion_interpolation() -> Scene:
+    scene = sparse([fbx.LINEAR])
+    for joint in scene.joints:
+        joint.properties["QuaternionInterpolate"] = 2
     return scene
 
 
@@ -214,9 +248,11 @@ CASES: dict[str, Callable[[], Scene]] = {
     "weighted_auto_keys": partial(sparse, [fbx.AUTO | WEIGHTED, fbx.AUTO | NO_OVERSHOOT | WEIGHTED]),
     "tcb_keys": partial(sparse, [fbx.TCB], (-0.8, 0.8)),
     "mixed_keys": partial(sparse, [fbx.LINEAR, fbx.STEP, fbx.AUTO, fbx.USER, fbx.MIXAMO], (-50, 50)),
-    "mixed_unbiased_keys": partial(sparse, [fbx.LINEAR, 0x6104, fbx.STEP, fbx.AUTO, fbx.AUTO | NO_OVERSHOOT, fbx.MIXAMO]),
+    "mixed_unbiased_keys": partial(
+        sparse, [fbx.LINEAR, 0x6104, fbx.STEP, fbx.AUTO, fbx.AUTO | NO_OVERSHOOT, fbx.MIXAMO]
+    ),
     "reduced_mixamo_keys": partial(sparse, [fbx.MIXAMO]),
-    "tcb_and_linear_keys": partial(sparse, [fbx.TCB, fbx.LINEAR], (-0.8, 0.8)),
+    "tcb_and_linear_keys": partial(sparse, [fbx.TCB, fbx.LINEAR, fbx.STEP], (-0.8, 0.8)),
     **{f"extrapolation_{letter}": partial(extrapolated, letter) for letter in "RAMK"},
     "counted_repeats": partial(extrapolated, "A", 2),
     "counted_plain_repeats": partial(extrapolated, "R", 2),
@@ -232,6 +268,7 @@ CASES: dict[str, Callable[[], Scene]] = {
     "empty_curve": empty_curve,
     "shared_curves": shared_curves,
     "shared_curve_node": shared_curve_node,
+    "curve_node_in_two_takes": curve_node_in_two_takes,
     "duplicate_names": duplicate_names,
     "wrapped_angles": wrapped_angles,
     "additive_layer": partial(layered, {}),
@@ -246,7 +283,8 @@ CASES: dict[str, Callable[[], Scene]] = {
     "solo_layer": partial(layered, {"Solo": True}),
     "muted_base": partial(layered, {}, False, {"Mute": True}),
     "half_base": partial(layered, {}, False, {"Weight": 50.0}),
-    "quaternion": lambda: (s := sparse([fbx.LINEAR]), [j.properties.update({"QuaternionInterpolate": 2}) for j in s.joints])[0],
-    "inherit0": partial(scaled, 0, (1.2, 0.9, 1.1)),
-    "inherit2": partial(scaled, 2, (1.2, 1.2, 1.2)),
+    "empty_base": empty_base,
+    "quaternion_interpolation": quaternion_interpolation,
+    "even_scale_along_own_axes": partial(scaled, 0, (1.2, 1.2, 1.2)),
+    "unit_scale_not_inherited": partial(scaled, 2, (1, 1, 1)),
 }

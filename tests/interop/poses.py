@@ -17,6 +17,14 @@ import numpy as np
 from fbx_builder.scene import Floats
 from scipy.spatial.transform import Rotation
 
+ROOT = Path(__file__).resolve().parents[2]
+FOOTPLANT = Path(os.environ.get("FOOTPLANT", ROOT / "build/footplant"))
+POSE_PROBE = FOOTPLANT.parent / "tests/pose_probe"
+FBX2GLTF = Path(os.environ.get("FBX2GLTF", ROOT / "node_modules/fbx2gltf/bin/Linux/FBX2glTF"))
+
+READ_TOLERANCE = 0.01
+"""In centimetres, as is the next."""
+WRITE_TOLERANCE = 0.05
 SDK_RATES = (24, 30, 60)
 CENTIMETRES = 100
 CAMERAS = ("Producer ", "Camera")
@@ -54,7 +62,7 @@ def probe(file: Path, mode: str = "native", joints: Sequence[str] = (), edited: 
     with tempfile.TemporaryDirectory() as folder:
         paths: list[JointPath] = []
         takes: dict[str, Poses] = {}
-        for line in run(os.environ["POSE_PROBE"], file, folder, mode, *joints).splitlines():
+        for line in run(POSE_PROBE, file, folder, mode, *joints).splitlines():
             kind, name, *numbers = line.split("\t")
             if kind == "joint":
                 paths.append((*(paths[int(numbers[0])] if numbers[0] != "-1" else ()), name))
@@ -72,7 +80,7 @@ class SdkScene:
     def __init__(self, file: Path, fps: int) -> None:
         with tempfile.TemporaryDirectory() as folder:
             flags = ["--binary", "--user-properties", "--anim-framerate", f"bake{fps}", "--fbx-temp-dir", folder]
-            log = run(os.environ["FBX2GLTF"], *flags, "--input", file, "--output", f"{folder}/scene")
+            log = run(FBX2GLTF, *flags, "--input", file, "--output", f"{folder}/scene")
             glb = Path(folder, "scene.glb").read_bytes()
         (json_size,) = struct.unpack_from("<I", glb, 12)
         self.gltf: dict[str, Any] = json.loads(glb[20 : 20 + json_size])
@@ -92,7 +100,9 @@ class SdkScene:
     def _poses(self, animation: dict[str, Any], fps: int) -> Poses:
         nodes = self.gltf["nodes"]
         frames = len(self._floats(animation["samplers"][0]["input"]))
-        values = {part: np.tile([node.get(part, rest) for node in nodes], (frames, 1, 1)) for part, rest in REST.items()}
+        values = {
+            part: np.tile([node.get(part, rest) for node in nodes], (frames, 1, 1)) for part, rest in REST.items()
+        }
         for channel in animation["channels"]:
             if (part := channel["target"]["path"]) in values:
                 sampler = animation["samplers"][channel["sampler"]]
@@ -132,7 +142,7 @@ def distance(ours: Poses, theirs: Poses, lever: float = 10) -> float:
     second = theirs.world[nearest[common]][:, [theirs.joints.index(path) for path in paths]]
     axes = [world[..., :3] / np.linalg.norm(world[..., :3], axis=-2, keepdims=True) for world in (first, second)]
     apart = np.linalg.norm(first[..., 3] - second[..., 3], axis=-1).max()
-    return float(max(apart, lever * np.linalg.norm(axes[0] - axes[1], axis=-2).max()))
+    return float(np.maximum(apart, lever * np.linalg.norm(axes[0] - axes[1], axis=-2).max()))
 
 
 def changed_joints(before: Poses, after: Poses) -> set[str]:
@@ -142,4 +152,21 @@ def changed_joints(before: Poses, after: Poses) -> set[str]:
     assert before.local is not None
     assert after.local is not None
     same = np.isclose(before.local, after.local, rtol=1e-4, atol=1e-3).all(axis=(0, 2, 3))
-    return {path[-1] for path, is_same in zip(before.joints, same) if not is_same}
+    return {path[-1] for path, is_same in zip(before.joints, same, strict=True) if not is_same}
+
+
+def largest_step(poses: Poses) -> float:
+    """The furthest that any joint turns in its parent's space from one sample to the next, in degrees."""
+    assert poses.local is not None
+    turns = poses.local[..., :3] / np.linalg.norm(poses.local[..., :3], axis=-2, keepdims=True)
+    cosines = ((turns[1:] * turns[:-1]).sum(axis=(-2, -1)) - 1) / 2
+    return float(np.degrees(np.arccos(cosines.min().clip(-1, 1))))
+
+
+def corpus(extension: str) -> list[Path]:
+    """The real clips of that kind, or none if FOOTPLANT_CLIPS is not set."""
+    if not (folder := os.environ.get("FOOTPLANT_CLIPS")):
+        return []
+    files = sorted(Path(folder).rglob(f"*{extension}"))
+    assert files, f"no {extension} files in {folder}"
+    return files

@@ -1,6 +1,7 @@
 #include "support/seeds.h"
 
 #include "support/bvh_sample.h"
+#include "support/fbx_sample.h"
 #include "support/gltf_sample.h"
 
 namespace footplant::test {
@@ -8,6 +9,10 @@ namespace footplant::test {
 std::vector<Seed> seeds() {
     std::vector<Seed> all = {
         {"bvh", "plain.bvh", bvh_sample()},
+        {"fbx", "plain_ascii.fbx", fbx_sample()},
+        {"fbx", "plain_binary.fbx", binary_fbx(fbx_sample())},
+        {"fbx", "varied_ascii.fbx", varied_fbx_sample()},
+        {"fbx", "varied_binary.fbx", binary_fbx(varied_fbx_sample())},
         {"gltf", "walking.glb", GltfSample::walking().glb()},
         {"gltf", "walking.gltf", GltfSample::walking().gltf()},
         {"gltf", "varied.glb", GltfSample::varied().glb()},

@@ -184,7 +184,8 @@ double Curve::slope(std::size_t key, bool outgoing) const {
         return stored;
     }
     if ((flags & key_flags::tcb) != 0) {
-        return owner == key ? tcb_slope(key, outgoing) : chord(owner);
+        const bool runs_on = (attribute(key).flags & key_flags::linear) != 0 && key + 1 < times_.size();
+        return owner == key ? tcb_slope(key, outgoing) : (runs_on ? chord(key) : 0);
     }
     return (flags & key_flags::automatic) != 0 ? auto_slope(key, flags, outgoing ? stored : -stored) : 0;
 }

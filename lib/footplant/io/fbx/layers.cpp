@@ -70,11 +70,10 @@ LayeredValue::LayeredValue(const Scene& scene, const Subject& subject, std::span
       order_(scene.models[subject.joint].order),
       frames_(static_cast<int>(ticks.size())) {
     const Vec3& rest = scene.models[subject.joint].rest[part_];
-    const std::vector<int>& layers = scene.stacks[subject.stack].layers;
-    for (const int index : layers) {
+    for (const int index : scene.stacks[subject.stack].layers) {
         const Layer& layer = scene.layers[index];
         Contribution contribution{index, layer.driver(subject.joint, part_names[part_]), {{rest}}, {{1.0}}};
-        if (layer.muted || (contribution.driver == nullptr && index != layers.front())) {
+        if (contribution.driver == nullptr && !layers_.empty()) {
             continue;
         }
         if (contribution.driver != nullptr) {
@@ -86,10 +85,6 @@ LayeredValue::LayeredValue(const Scene& scene, const Subject& subject, std::span
             contribution.weights = sample_weight(scene, layer, ticks);
             stack_up(std::move(contribution));
         }
-    }
-    if (layers_.empty()) {
-        const auto live = std::find_if(layers.begin(), layers.end(), [&](int one) { return !scene.layers[one].muted; });
-        layers_.push_back({live == layers.end() ? no_object : *live, nullptr, {{rest}}, {{1.0}}});
     }
 }
 
@@ -139,7 +134,7 @@ Channel<Vec3> LayeredValue::blended() const {
 std::optional<Vec3> LayeredValue::base_for(const Vec3& wanted, int frame) const {
     constexpr double tolerance = 1e-6;
     if (!is_layered()) {
-        return base().layer == no_object ? std::nullopt : std::optional(wanted);
+        return wanted;
     }
     Vec3 value = wanted;
     for (std::size_t layer = layers_.size() - 1; layer > 0; --layer) {

@@ -16,7 +16,7 @@ struct Subject {
 
 /// What one layer gives to a subject.
 struct Contribution {
-    int layer = no_object;           ///< `no_object` if all layers are muted.
+    int layer = no_object;
     const Driver* driver = nullptr;  ///< Null only for a base layer that leaves the property at rest.
     Channel<Vec3> values;
     Channel<double> weights;

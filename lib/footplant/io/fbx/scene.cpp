@@ -95,6 +95,10 @@ public:
                 add_drivers(connection);
             }
         }
+        for (Stack& stack : scene_->stacks) {
+            std::erase_if(stack.layers,
+                          [&](int index) { return scene_->layers[index].muted || !scene_->layers[index].has_members; });
+        }
     }
 
 private:
@@ -234,6 +238,7 @@ private:
     void add_drivers(const Connection& to_layer) {
         CurveNode& curve_node = scene_->curve_nodes[to_layer.source.index];
         ++curve_node.layers;
+        scene_->layers[to_layer.target.index].has_members = true;
         for (const auto& [joint, property] : curve_node.targets) {
             scene_->layers[to_layer.target.index].drivers.emplace(
                 std::pair(joint.index, property), Driver{to_layer.source.index, to_layer.record, joint.record});

@@ -59,6 +59,7 @@ struct Layer {
     double weight = 1;
     int weight_node = no_object;  ///< The curve node that animates the weight, in percent.
     bool muted = false;
+    bool has_members = false;
 
     bool turns_by_channel = false;  ///< It combines Euler angles as numbers, not as rotations.
     bool adds_scale = false;        ///< It adds scales rather than multiplying them.
@@ -74,7 +75,7 @@ struct Stack {
     std::string name;
     Tick start = 0;  ///< The declared range, which may be stale.
     Tick stop = 0;
-    std::vector<int> layers;  ///< From the base up.
+    std::vector<int> layers;  ///< From the base up, without those that are muted or empty.
 };
 
 /// It points into its tree, so it is neither copied nor moved.
