@@ -1,10 +1,11 @@
 // Shows the tests of this folder what the library reads, and makes edits of a known size.
 //
-//   pose_probe FILE FOLDER native|assimp|edit [JOINT...]
+//   pose_probe FILE FOLDER native|assimp|edit|clean [JOINT...]
 //
 // It prints a line for each joint and take, and writes FOLDER/<take>.f64: by frame and joint, a world matrix of three
 // rows and four columns. `assimp` reads the named joints through Assimp. `edit` turns them, shifts the first and gives
-// it a curve, saves the result as FOLDER/edited.fbx, and writes the poses that were meant.
+// it a curve, saves the result as FOLDER/edited.fbx, and writes the poses that were meant. `clean` does
+// that with the edits of the pipeline.
 
 #include <cmath>
 #include <iomanip>
@@ -15,10 +16,42 @@
 #include "footplant/io/clip_reader.h"
 #include "footplant/motion/edits.h"
 #include "footplant/motion/kinematics.h"
+#include "footplant/pipeline.h"
 
 namespace {
 
 using namespace footplant;
+
+/// Stands in front of a document, and keeps a copy of the edits that it is given.
+class Witness final : public Document {
+public:
+    explicit Witness(const std::filesystem::path& file) : inner_(load_document(file)) {}
+
+    [[nodiscard]] const std::vector<TakeEdits>& seen() const { return seen_; }
+    void apply(const Edits& edits) override {
+        seen_.insert(seen_.end(), edits.takes.begin(), edits.takes.end());
+        inner_->apply(edits);
+    }
+
+    [[nodiscard]] const std::filesystem::path& path() const override { return inner_->path(); }
+    [[nodiscard]] const Skeleton& skeleton() const override { return inner_->skeleton(); }
+    [[nodiscard]] const std::vector<TakeInfo>& takes() const override { return inner_->takes(); }
+    [[nodiscard]] std::vector<Warning> warnings() const override { return inner_->warnings(); }
+    [[nodiscard]] Clip evaluate(const ClipRequest& request) const override { return inner_->evaluate(request); }
+    [[nodiscard]] std::string assimp_blind_spot(const std::vector<int>& essential) const override {
+        return inner_->assimp_blind_spot(essential);
+    }
+    [[nodiscard]] AssimpInput assimp_input(const std::vector<int>& essential) const override {
+        return inner_->assimp_input(essential);
+    }
+    [[nodiscard]] std::vector<OutputFile> outputs(const std::filesystem::path& target) const override {
+        return inner_->outputs(target);
+    }
+
+private:
+    std::unique_ptr<Document> inner_;
+    std::vector<TakeEdits> seen_;
+};
 
 std::vector<int> joints_named(const Skeleton& skeleton, std::span<const std::string> names) {
     std::vector<int> joints;
@@ -70,33 +103,46 @@ void write_poses(const Skeleton& skeleton, const Clip& clip, const std::vector<i
     write_file(path, bytes);
 }
 
+void print_contents(const Document& document) {
+    std::cout << std::setprecision(std::numeric_limits<double>::max_digits10);
+    for (const Joint& joint : document.skeleton().joints) {
+        std::cout << "joint\t" << joint.name << '\t' << joint.parent << '\n';
+    }
+    for (const TakeInfo& take : document.takes()) {
+        std::cout << "take\t" << take.name << '\t' << take.fps << '\t' << take.start_time << '\n';
+    }
+}
+
 void probe(const std::filesystem::path& file, const std::filesystem::path& folder, const std::string& mode,
            std::span<const std::string> names) {
-    const std::unique_ptr<Document> document = load_document(file);
-    const Skeleton& skeleton = document->skeleton();
+    Witness document(file);
+    print_contents(document);
+    const Skeleton& skeleton = document.skeleton();
     const std::vector<int> named = joints_named(skeleton, names);
     std::vector<int> all(skeleton.joints.size());
     std::iota(all.begin(), all.end(), 0);
-    std::cout << std::setprecision(std::numeric_limits<double>::max_digits10);
-    for (const Joint& joint : skeleton.joints) {
-        std::cout << "joint\t" << joint.name << '\t' << joint.parent << '\n';
-    }
-    const ClipReader reader(*document, mode == "assimp" ? Reader::assimp : Reader::native, named);
+
+    const ClipReader reader(document, mode == "assimp" ? Reader::assimp : Reader::native, named);
+    std::vector<Clip> clips;
     Edits edits;
-    for (int take = 0; take < std::ssize(document->takes()); ++take) {
-        const TakeInfo& info = document->takes()[take];
-        std::cout << "take\t" << info.name << '\t' << info.fps << '\t' << info.start_time << '\n';
-        Clip clip = reader.read({.take = take, .joints = all, .essential = named});
+    for (int take = 0; take < std::ssize(document.takes()); ++take) {
+        clips.push_back(reader.read({.take = take, .joints = all, .essential = named}));
         if (mode == "edit") {
-            edits.takes.push_back(wobble(skeleton, clip, take, named));
-            clip = with_edits(std::move(clip), edits.takes.back().tracks);
+            edits.takes.push_back(wobble(skeleton, clips.back(), take, named));
         }
-        write_poses(skeleton, clip, all, folder / (std::to_string(take) + ".f64"));
     }
-    if (mode == "edit") {
-        document->apply(edits);
-        save_document(*document, folder / "edited.fbx");
+    if (mode == "clean") {
+        static_cast<void>(clean(document));
+    } else {
+        document.apply(edits);
     }
+    for (const TakeEdits& seen : document.seen()) {
+        clips[seen.take] = with_edits(std::move(clips[seen.take]), seen.tracks);
+    }
+    for (std::size_t take = 0; take < clips.size(); ++take) {
+        write_poses(skeleton, clips[take], all, folder / (std::to_string(take) + ".f64"));
+    }
+    save_document(document, folder / "edited.fbx");
 }
 
 }  // namespace

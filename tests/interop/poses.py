@@ -8,7 +8,7 @@ import re
 import struct
 import subprocess
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -58,7 +58,7 @@ def run(*command: str | Path) -> str:
 
 
 def probe(file: Path, mode: str = "native", joints: Sequence[str] = (), edited: Path | None = None) -> dict[str, Poses]:
-    """Runs pose_probe. In the mode `edit` it writes `edited`, and gives the poses that were meant."""
+    """Runs pose_probe. In the modes `edit` and `clean` it writes `edited`, and gives the poses that were meant."""
     with tempfile.TemporaryDirectory() as folder:
         paths: list[JointPath] = []
         takes: dict[str, Poses] = {}
@@ -81,7 +81,7 @@ class SdkScene:
         with tempfile.TemporaryDirectory() as folder:
             flags = ["--binary", "--user-properties", "--anim-framerate", f"bake{fps}", "--fbx-temp-dir", folder]
             log = run(FBX2GLTF, *flags, "--input", file, "--output", f"{folder}/scene")
-            glb = Path(folder, "scene.glb").read_bytes()
+            self.glb = glb = Path(folder, "scene.glb").read_bytes()
         (json_size,) = struct.unpack_from("<I", glb, 12)
         self.gltf: dict[str, Any] = json.loads(glb[20 : 20 + json_size])
         self._buffer = glb[28 + json_size :]
@@ -155,10 +155,11 @@ def changed_joints(before: Poses, after: Poses) -> set[str]:
     return {path[-1] for path, is_same in zip(before.joints, same, strict=True) if not is_same}
 
 
-def largest_step(poses: Poses) -> float:
-    """The furthest that any joint turns in its parent's space from one sample to the next, in degrees."""
+def largest_step(poses: Poses, names: Collection[str]) -> float:
+    """The furthest that any of those joints turns in its parent's space from one sample to the next, in degrees."""
     assert poses.local is not None
-    turns = poses.local[..., :3] / np.linalg.norm(poses.local[..., :3], axis=-2, keepdims=True)
+    bases = poses.local[:, [bool(path) and path[-1] in names for path in poses.joints], :, :3]
+    turns = bases / np.linalg.norm(bases, axis=-2, keepdims=True)
     cosines = ((turns[1:] * turns[:-1]).sum(axis=(-2, -1)) - 1) / 2
     return float(np.degrees(np.arccos(cosines.min().clip(-1, 1))))
 

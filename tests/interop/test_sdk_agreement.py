@@ -85,7 +85,7 @@ def test_frames_follow_the_keys(case: str, fps: float, start: float, frames: int
 
 def test_no_limb_flips_between_frames(tmp_path: Path) -> None:
     probe(saved(CASES["wrapped_angles"](), tmp_path), "edit", EDITED, tmp_path / "edited.fbx")
-    assert largest_step(SdkScene(tmp_path / "edited.fbx", 60).takes["walk"]) < 15
+    assert largest_step(SdkScene(tmp_path / "edited.fbx", 60).takes["walk"], EDITED) < 15
 
 
 @pytest.mark.parametrize("padding", range(16))
