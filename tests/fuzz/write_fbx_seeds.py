@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Writes the FBX test scenes, binary and ASCII, as seeds for fuzzing. With --samples, only those that are committed."""
+"""Writes the FBX test scenes, binary and ASCII, as seeds for fuzzing."""
 
 from __future__ import annotations
 
@@ -12,16 +12,15 @@ sys.path[:0] = [str(TOP / "scripts"), str(TOP / "tests" / "interop")]
 
 from cases import CASES  # noqa: E402
 
-SAMPLES = ("mixed_keys", "additive_layer")
 JOINTS = 4  # One leg is enough, and a small seed is mutated to more effect.
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--samples", action="store_true")
+    parser.add_argument("cases", nargs="*", help="all if none is named; tests/fuzz/samples holds mixed_keys")
     arguments = parser.parse_args()
-    for name in SAMPLES if arguments.samples else CASES:
+    for name in arguments.cases or CASES:
         scene = CASES[name]()
         del scene.joints[JOINTS:]
         for layer in (layer for take in scene.takes for layer in take.layers):

@@ -16,7 +16,7 @@ std::ptrdiff_t entries_in(const fs::path& folder) {
 }
 
 TEST_CASE("Clip extensions are known in any letter case") {
-    for (const char* name : {"a.bvh", "a.BVH", "b/a.x.Glb", "a.gltf"}) {
+    for (const char* name : {"a.bvh", "a.BVH", "a.FBX", "b/a.x.Glb", "a.gltf"}) {
         CHECK(has_clip_extension(name));
     }
     for (const char* name : {"bvh", "a.bvh.contacts.json", "a.bin", "a.bvh/b"}) {
@@ -29,7 +29,7 @@ TEST_CASE("A file that is no clip is refused with what it is") {
     const auto check = [](const std::string& bytes, const std::string& name, std::string_view phrase) {
         check_refusal([&] { return parse_document(bytes, name); }, {name + ":", phrase});
     };
-    for (const std::string name : {"a.bvh", "a.glb", "a.gltf"}) {
+    for (const std::string name : {"a.bvh", "a.fbx", "a.glb", "a.gltf"}) {
         check("", name, "empty");
         check("\xEF\xBB\xBF\r\n", name, "empty");
         check("version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 12\n", name, "Git LFS pointer");

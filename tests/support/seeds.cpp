@@ -1,5 +1,6 @@
 #include "support/seeds.h"
 
+#include "footplant/io/files.h"
 #include "support/bvh_sample.h"
 #include "support/fbx_sample.h"
 #include "support/gltf_sample.h"
@@ -20,6 +21,10 @@ std::vector<Seed> seeds() {
     };
     for (const BvhForm& form : bvh_forms()) {
         all.push_back({"bvh", form.name + ".bvh", form.rewrite(bvh_sample())});
+    }
+    const std::filesystem::path samples = FOOTPLANT_SOURCE_DIR "/tests/fuzz/samples";
+    for (const std::string target : {"fbx_binary", "fbx_ascii"}) {
+        all.push_back({target, target + ".fbx", read_file(samples / target / "mixed_keys.fbx")});
     }
     return all;
 }

@@ -2,6 +2,7 @@
 
 // What a file may hold, set well above real use. docs/formats.md lists these.
 
+#include <algorithm>
 #include <cstddef>
 
 namespace footplant::limits {
@@ -22,5 +23,12 @@ inline constexpr std::size_t keys = 100'000'000;
 inline constexpr std::size_t array_bytes = std::size_t{512} << 20;
 /// A coordinate or an angle beyond this is damage, and is treated as NaN is.
 inline constexpr double magnitude = 1e9;
+
+/// Frames in a take whose densest curve has `curve_keys`. One stray key must not turn a small file into days of frames.
+[[nodiscard]] constexpr int frames_for(std::size_t curve_keys) {
+    constexpr std::size_t for_any_take = 100'000;
+    constexpr std::size_t for_each_key = 100;
+    return static_cast<int>(std::clamp(for_each_key * curve_keys, for_any_take, std::size_t{frames}));
+}
 
 }  // namespace footplant::limits

@@ -183,7 +183,9 @@ Take take_of(const Scene& scene, int index, const std::vector<KeyTimes>& lists) 
     Take take{.stack = index, .grid = choose_grid(scene, lists)};
     Tick start = lists.front().times.front();
     Tick stop = start;
+    int most_frames = 0;
     for (const KeyTimes& list : lists) {
+        most_frames = std::max(most_frames, limits::frames_for(list.times.size()));
         start = std::min(start, list.times.front());
         stop = std::max(stop, list.times.back());
     }
@@ -197,9 +199,9 @@ Take take_of(const Scene& scene, int index, const std::vector<KeyTimes>& lists) 
     }
     const double first = std::ceil(take.grid.steps_to(start) - off_frame);
     const double frames = std::max(1.0, std::floor(take.grid.steps_to(stop) + off_frame) - first + 1);
-    if (frames > limits::frames) {
+    if (frames > most_frames) {
         throw Error(scene.tree.file + ": the keys of take " + excerpt(stack.name) + " span more than the limit of " +
-                    std::to_string(limits::frames) + " frames; remove stray keys, or split it");
+                    std::to_string(most_frames) + " frames; remove stray keys, or split it");
     }
     take.first_step = static_cast<std::int64_t>(first);
     take.info = {stack.name, scene.ticks_per_second / take.grid.period, static_cast<int>(frames),

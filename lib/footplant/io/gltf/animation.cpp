@@ -43,8 +43,9 @@ public:
             return std::nullopt;
         }
         animation.grid = find_frame_grid(times);
-        if (animation.grid.frames > limits::frames) {
-            source.fail("is longer than the limit of " + std::to_string(limits::frames) + " frames; split it");
+        if (const int most = limits::frames_for(animation.grid.densest->size()); animation.grid.frames > most) {
+            source.fail("is longer than the limit of " + std::to_string(most) +
+                        " frames; remove stray keys, or split it");
         }
         return animation.grid.frames > 1 ? std::optional(std::move(animation)) : std::nullopt;
     }
