@@ -6,8 +6,14 @@ find_package(ZLIB REQUIRED)
 # Its CMake package names its target differently from release to release, and it is only headers.
 find_path(UTF8CPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 
+file(GLOB page_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/data/preview/*)
+add_custom_command(OUTPUT page_assets.cpp
+    COMMAND ${CMAKE_COMMAND} -DPAGES=${PROJECT_SOURCE_DIR}/data/preview -P ${PROJECT_SOURCE_DIR}/cmake/embed_pages.cmake
+    DEPENDS ${page_sources} ${PROJECT_SOURCE_DIR}/cmake/embed_pages.cmake
+    VERBATIM)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS footplant/*.cpp)
-add_library(footplant STATIC ${sources})
+add_library(footplant STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/page_assets.cpp)
 add_library(footplant::footplant ALIAS footplant)
 footplant_compile_options(footplant)
 target_include_directories(footplant PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)

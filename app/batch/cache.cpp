@@ -7,6 +7,7 @@
 #include "app/batch/digest.h"
 #include "app/batch/interrupt.h"
 #include "app/batch/outcome_json.h"
+#include "app/batch/pages.h"
 #include "app/version.h"
 #include "footplant/report/text.h"
 
@@ -49,6 +50,16 @@ bool are_intact(const Json& digests, const fs::path& folder, std::vector<fs::pat
         }
     }
     return true;
+}
+
+/// Apart from the key, so that a run without --preview is content with what one with it wrote.
+std::string page_key(const Request& request, const Job& job) {
+    const Invocation shown = invocation_of(request, job);
+    std::string text = fmt::format("{} {}", shown.has_index, shown.clip.generic_string());
+    for (const std::string& flag : shown.flags) {
+        text.append(1, '\0').append(flag);
+    }
+    return digest_of(text);
 }
 
 }  // namespace
@@ -94,6 +105,7 @@ std::optional<Outcome> CacheEntry::recall() const {
                         .summary = summary_from_json(entry.at("summary"))};
         const bool holds =
             entry.at("key") == key(entry.at("takes")) &&
+            (!request_.preview || entry.at("page") == page_key(request_, job_)) &&
             are_intact(entry.at("outputs"), job_.report.parent_path(), outcome.outputs) &&
             (was_replaced || (entry.at("source") == source_digest_ &&
                               are_intact(entry.at("companions"), job_.input.path.parent_path(), outcome.companions)));
@@ -117,6 +129,7 @@ void CacheEntry::write(std::vector<OutputFile> files, const Outcome& outcome,
     }
     Json entry;
     entry["key"] = key(take_names);
+    entry["page"] = request_.preview ? page_key(request_, job_) : "";
     entry["source"] = source_digest_;
     entry["in_place"] = job_.replaces_input;
     entry["takes"] = take_names;

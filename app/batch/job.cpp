@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "app/batch/cache.h"
+#include "app/batch/pages.h"
 #include "footplant/pipeline.h"
 #include "footplant/report/csv.h"
 #include "footplant/report/curves.h"
@@ -66,7 +67,18 @@ void guard_companions(const std::vector<OutputFile>& files, const std::vector<fs
     }
 }
 
-Outcome write_outputs(const Request& request, const Job& job, Document& document, const CacheEntry& cache) {
+/// `source` is the input's bytes, if `document` has been cleaned and no longer shows it.
+OutputFile page_file(const Request& request, const Job& job, const Document& document, const Result& result,
+                     std::string source) {
+    const std::unique_ptr<Document> original =
+        request.command == Command::clean ? parse_document(std::move(source), job.input.path) : nullptr;
+    return file_of(fs::path(job.output).concat(page_suffix),
+                   clip_page(original ? *original : document, original ? &document : nullptr, result, options_of(job),
+                             invocation_of(request, job)));
+}
+
+Outcome write_outputs(const Request& request, const Job& job, Document& document, const CacheEntry& cache,
+                      std::string source_for_page) {
     const bool cleans = request.command == Command::clean;
     const Exports exports = job.settings.resolve().exports;
     const Result result = cleans ? clean_job(job, exports, document) : annotate_job(job, document);
@@ -74,6 +86,9 @@ Outcome write_outputs(const Request& request, const Job& job, Document& document
 
     // The main output goes last: once it is there, so is all that belongs with it.
     std::vector<OutputFile> files = contact_files(job, exports, document, result);
+    if (request.preview) {
+        files.insert(files.begin(), page_file(request, job, document, result, std::move(source_for_page)));
+    }
     if (cleans) {
         const std::vector<OutputFile> clip = document.outputs(job.output);
         files.insert(files.end(), clip.begin(), clip.end());
@@ -101,9 +116,10 @@ Outcome write_job(const Request& request, const Plan& plan, const Job& job) {
     if (std::optional<Outcome> earlier = cache.recall()) {
         return std::move(*earlier);
     }
+    std::string source_for_page = request.preview && request.command == Command::clean ? source : "";
     const std::unique_ptr<Document> document = parse_document(std::move(source), job.input.path);
     try {
-        return write_outputs(request, job, *document, cache);
+        return write_outputs(request, job, *document, cache, std::move(source_for_page));
     } catch (const NothingToClean& reason) {
         // Props outnumber clips in many projects, and a rerun should not parse them all again.
         Outcome outcome{.status = Status::skipped, .message = reason.what(), .companions = document->companions()};

@@ -87,6 +87,9 @@ std::vector<Flag> flags_of(Command command) {
         }
     };
     add(writes, output_flag());
+    add(writes,
+        switch_flag("preview", "", "Write a page for each clip, where contacts can be corrected, and index.html",
+                    files_heading, &Request::preview));
     add(command == Command::clean,
         switch_flag("overwrite", "", "Let an output replace its input", files_heading, &Request::overwrite));
     add(writes, switch_flag("force", "", "Redo clips that are up to date", files_heading, &Request::force));

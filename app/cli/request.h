@@ -38,6 +38,7 @@ struct Request {
     bool no_cache = false;
     bool force = false;
     bool overwrite = false;
+    bool preview = false;
     bool strict = false;
     bool json = false;
     bool quiet = false;

@@ -1,5 +1,6 @@
 #include "app/batch/job.h"
 #include "app/batch/leftovers.h"
+#include "app/batch/pages.h"
 #include "app/commands/commands.h"
 #include "app/output/depfile.h"
 #include "app/output/summary.h"
@@ -11,6 +12,9 @@ ExitCode fill_output_folder(const Request& request) {
     const std::vector<Finished> clips =
         run_batch(request, plan, [&](const Job& job) { return write_job(request, plan, job); });
     print_summary(request, clips, sweep_output_folder(request, plan));
+    if (request.preview) {
+        write_index(request, plan, clips);
+    }
     const ExitCode code = exit_code_of(request, clips);
     write_build_files(request, plan, clips, code);
     return code;

@@ -1,0 +1,84 @@
+// The page of one clip.
+
+import { axisView } from "./axis.js";
+import { byId, jsonIn, onNewLook } from "./dom.js";
+import { addContact, deleteContact, pastEdits, retrace } from "./edits.js";
+import { listenToKeys } from "./keys.js";
+import { lanesView } from "./lanes.js";
+import { noteViews } from "./notes.js";
+import { overheadView } from "./overhead.js";
+import { playerView } from "./player.js";
+import { plotViews } from "./plots.js";
+import { saveView } from "./save.js";
+import { stageView } from "./stage.js";
+import { change, redraw, showScene, state, views } from "./state.js";
+import { unpack } from "./take.js";
+import { capitalised, framesText, takeLabel } from "./words.js";
+
+/** @type {ClipData} */
+const clipData = jsonIn("data");
+const takeSelect = byId("take", HTMLSelectElement);
+
+/** @param {number} place */
+async function openTake(place) {
+  takeSelect.selectedIndex = place;
+  const scene = await unpack(clipData.takes[place], place);
+  // Another may have been chosen meanwhile.
+  if (takeSelect.selectedIndex === place) showScene(scene);
+}
+
+/** @returns {View} */
+function editorView() {
+  const [undo, redo, remove] = ["undo", "redo", "delete"].map((id) => byId(id, HTMLButtonElement));
+  byId("add").onclick = addContact;
+  remove.onclick = deleteContact;
+  undo.onclick = () => retrace("undo", openTake);
+  redo.onclick = () => retrace("redo", openTake);
+  return () => {
+    undo.disabled = pastEdits.undo.length === 0;
+    redo.disabled = pastEdits.redo.length === 0;
+    remove.disabled = !state.selected;
+    byId("selection").textContent = state.selected
+      ? capitalised(framesText(state.selected))
+      : "Drag a contact or its ends. Drag in a gap to add one.";
+  };
+}
+
+function showHeading() {
+  const index = byId("index", HTMLAnchorElement);
+  document.title = `${clipData.clip} · footplant`;
+  byId("name").textContent = clipData.clip;
+  index.href = `${"../".repeat(clipData.clip.split("/").length - 1)}index.html`;
+  index.hidden = !clipData.hasIndex;
+  takeSelect.append(...clipData.takes.map((take) => new Option(takeLabel(take))));
+  takeSelect.hidden = clipData.takes.length === 0;
+  takeSelect.disabled = clipData.takes.length === 1;
+}
+
+async function startClipPage() {
+  const layout = byId("layout", HTMLSelectElement);
+  const asked = Number(new URLSearchParams(location.hash.slice(1)).get("take"));
+  state.labels = clipData.takes.map(({ feet }) => feet.map(({ heel, toe }) => ({ toe, heel })));
+  await openTake(asked in clipData.takes ? asked : 0);
+  byId("notice").hidden = true;
+  byId("page").hidden = false;
+  takeSelect.onchange = () => openTake(takeSelect.selectedIndex);
+  layout.onchange = () => change({ layout: layout.value });
+  // Those that change the layout come before those that draw to fit it.
+  views.push(...noteViews(clipData), editorView(), saveView(clipData), playerView(), lanesView());
+  views.push(axisView(), ...plotViews(), stageView(), overheadView());
+  listenToKeys();
+  onNewLook(redraw);
+  change({ layout: layout.value });
+}
+
+showHeading();
+if (clipData.takes.length === 0) {
+  byId("notice").textContent = "Every take of this file was left as it is, so there is nothing to show.";
+} else {
+  startClipPage().catch((error) => {
+    byId("notice").textContent = `This browser cannot show the clip: ${error}`;
+    byId("notice").hidden = false;
+    throw error;
+  });
+}

@@ -1,0 +1,32 @@
+import { smear } from "./pen.js";
+import { currentLabels, state } from "./state.js";
+import { PARTS, markAt, spansIn } from "./take.js";
+
+const MOST_POINTS_IN_A_PRINT = 60;
+
+/**
+ * Draws the tracks that planted points leave during `frames`.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Version} version
+ * @param {Span} frames
+ * @param {(point: Vector) => Pixel | null} pixelOf
+ * @param {number} width
+ */
+export function drawFootprints(pen, version, frames, pixelOf, width) {
+  state.scene.take.feet.forEach(({ marks }, foot) => {
+    for (const part of PARTS) {
+      for (const { start, end } of spansIn(currentLabels()[foot][part], frames)) {
+        const last = Math.min(end, frames.end) - 1;
+        const stride = Math.ceil((end - start) / MOST_POINTS_IN_A_PRINT);
+        const track = [];
+        for (let frame = start; frame < last + stride; frame += stride) {
+          const [x, y, z] = markAt(version, marks[part], Math.min(frame, last));
+          // A heel is the ankle joint, well above the sole: its print lies level with the toe.
+          track.push(pixelOf([x, Math.min(y, version.marks[marks.toe][1][last]), z]));
+        }
+        const seen = track.filter((pixel) => pixel !== null);
+        smear(pen, seen, version.look, part, part === "toe" ? width : width * 0.7);
+      }
+    }
+  });
+}

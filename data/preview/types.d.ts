@@ -1,0 +1,107 @@
+// What lib/footplant/report/preview puts into the pages, and what their modules share.
+// Lengths are in metres, with Y up and planted toes at height zero. Frames count from 0, and `end` is exclusive.
+
+type Vector = [number, number, number];
+type Pixel = [number, number];
+type Part = "heel" | "toe";
+type Span = { start: number; end: number };
+type FootLabels = Record<Part, Span[]>;
+
+/** Its span is empty if it concerns no frames in particular. */
+type Warning = Span & { code: string; message: string; foot: string };
+type Measures = { slide: number; penetration: number; pop: number; worstFrame: number | null; worstFoot: string };
+type Foot = FootLabels & { name: string; joints: string[]; marks: Record<Part, number> };
+
+/** One character in one take. */
+interface Take {
+  name: string;
+  index: number;
+  character: string;
+  fps: number;
+  frames: number;
+  motion: string;
+  loop: boolean;
+  /** Of the legs, against those of the reference body. */
+  size: number;
+  before: Measures;
+  after: Measures | null;
+  changed: boolean;
+  groundMoves: boolean;
+  warnings: Warning[];
+  feet: Foot[];
+  /** The points of the stick figure, each joined to an earlier one. Both numbers are -1 for none. */
+  marks: { from: number; leg: number }[];
+  steps: { length: number; speed: number; bend: number; turn: number };
+  series: string;
+}
+
+interface ClipData {
+  schema: string;
+  clip: string;
+  flags: string[];
+  cleaned: boolean;
+  hasIndex: boolean;
+  replacesInput: boolean;
+  warnings: Warning[];
+  takes: Take[];
+}
+
+/** The take of a file with the most slide left. A print is x and y of a toe's landing and leaving, before and after. */
+interface WorstTake {
+  place: number;
+  name: string;
+  character: string;
+  before: number;
+  after: number | null;
+  prints: number[][];
+}
+
+interface IndexRow {
+  name: string;
+  status: "done" | "failed" | "skipped" | "excluded";
+  message?: string;
+  link?: string;
+  takes?: number;
+  motions?: string[];
+  warnings?: Record<string, number>;
+  worst?: WorstTake;
+}
+
+/** A take before cleaning, or after: a value at every frame. */
+interface Version {
+  look: "before" | "after";
+  /** x, y and z of each. */
+  marks: Float32Array[][];
+  legs: (Record<Part, Float32Array> & { knee: Float32Array })[];
+}
+
+interface Scene {
+  take: Take;
+  /** The take's place among those of the page. */
+  place: number;
+  versions: Version[];
+  /** x, z and turn, from the file's own world to the ground. Empty if the ground is still. */
+  carries: Float32Array[];
+}
+
+/** The heel or the toe of one foot. */
+type Lane = { foot: number; part: Part };
+
+/** All that the views of a clip page show. */
+interface State {
+  scene: Scene;
+  /** In frames. It is whole unless the take is playing. */
+  time: number;
+  playing: boolean;
+  layout: string;
+  /** The frames on the time axis. */
+  window: Span;
+  lane: Lane;
+  /** One of the contacts of `lane`. */
+  selected: Span | null;
+  /** By take and foot. An edit replaces what it changes, so that earlier ones can be kept as they are. */
+  labels: FootLabels[][];
+}
+
+/** Draws a part of the page from the state. */
+type View = () => void;

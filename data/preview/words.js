@@ -1,0 +1,31 @@
+// How names and measures read.
+
+/** @param {string} name Such as "front_left" or "in_place". */
+export const spaced = (name) => name.replaceAll("_", " ");
+
+/** @param {string} text */
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** @param {number} metres Or metres per second. */
+export const inCentimetres = (metres) => (Math.abs(metres) < 5e-5 ? 0 : metres * 100).toFixed(2);
+
+/** @type {(count: number, noun: string) => string} */
+export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+/** @param {{name: string, character: string}} take */
+export const takeLabel = ({ name, character }) => (character ? `${name} / ${character}` : name);
+
+/** @param {Span} span */
+export const framesText = ({ start, end }) => (end - start > 1 ? `frames ${start}–${end - 1}` : `frame ${start}`);
+
+/** @param {string} foot "FL" for "front_left". */
+export const initials = (foot) => foot.replace(/([^_])[^_]*_?/gu, "$1").toUpperCase();
+
+/**
+ * The least of 1, 2, 5, 10 and so on, up or down, that is at least `value`.
+ * @param {number} value
+ */
+export function roundStep(value) {
+  const power = 10 ** Math.floor(Math.log10(value));
+  return power * ([1, 2, 5].find((step) => step * power >= value) ?? 10);
+}

@@ -1,0 +1,203 @@
+#include "footplant/report/preview/stick_figure.h"
+
+#include <numeric>
+
+#include "footplant/options.h"
+#include "footplant/rig/name_hints.h"
+
+namespace footplant::preview {
+namespace {
+
+// In metres of the reference body.
+constexpr double shortest_limb = 0.3;  ///< Longer than a finger, and shorter than an arm or a tail.
+constexpr double shortest_bone = 0.005;
+constexpr double most_stretch = 0.05;  ///< What strays further from its parent is a control, not a bone.
+constexpr int most_marks = 64;
+
+class Sketch {
+public:
+    Sketch(const Figure& figure, const Clip& sample, const std::vector<int>& others)
+        : skeleton_(figure.skeleton()), character_(figure.character()), nodes_(skeleton_.joints.size()) {
+        measure_bones(figure, sample);
+        for (const Leg& leg : character_.legs) {
+            for (const int joint : skeleton_.with_ancestors({leg.hip})) {
+                nodes_[joint].bears_leg = true;
+            }
+        }
+        for (int joint = skeleton_.size() - 1; joint >= 0; --joint) {
+            if (is_part_of_body(joint, others)) {
+                join_parent(joint);
+            }
+        }
+    }
+
+    [[nodiscard]] StickFigure draw(double limb) const {
+        StickFigure figure;
+        figure.feet.resize(character_.legs.size());
+        branch(top(limb), -1, limb, figure);
+        return figure;
+    }
+
+private:
+    struct Node {
+        Vec3 position = Vec3::Zero();
+        double length = 0;   ///< From its parent.
+        double stretch = 0;  ///< By how much that varies.
+        double reach = 0;    ///< From its parent to the end of the longest chain through it.
+        bool bears_leg = false;
+        std::vector<int> children;  ///< Those that are part of the body.
+    };
+
+    void measure_bones(const Figure& figure, const Clip& sample) {
+        std::vector<int> joints(nodes_.size());
+        std::iota(joints.begin(), joints.end(), 0);
+        const double scale = reference_leg_length / (character_.leg_length * character_.scale);
+        std::vector<Placement> pose;
+        for (int frame = 0; frame < sample.frames(); ++frame) {
+            place_joints(skeleton_, sample, frame, joints, pose, figure.world());
+            for (const int joint : joints) {
+                Node& node = nodes_[joint];
+                const int parent = skeleton_[joint].parent;
+                node.position = scale * pose[joint].position;
+                const double length = parent == no_joint ? 0 : (node.position - nodes_[parent].position).norm();
+                node.length = frame == 0 ? length : node.length;
+                node.stretch = std::max(node.stretch, std::abs(length - node.length));
+            }
+        }
+    }
+
+    [[nodiscard]] bool is_named(int joint, rig::Word word) const {
+        return rig::NameHints(skeleton_[joint].name).has(word);
+    }
+
+    /// Its children have been judged already.
+    [[nodiscard]] bool is_part_of_body(int joint, const std::vector<int>& others) const {
+        const Node& node = nodes_[joint];
+        const int parent = skeleton_[joint].parent;
+        if (node.bears_leg || parent == no_joint) {
+            return node.bears_leg;
+        }
+        const auto is_detached_foot = [&](const Leg& leg) { return leg.ankle == joint && parent != leg.knee; };
+        // A robot may be built of meshes alone.
+        const bool is_prop = skeleton_[joint].is_prop && !skeleton_[character_.legs.front().knee].is_prop;
+        const bool only_ends = skeleton_[joint].is_end_site || is_named(joint, rig::Word::end);
+        const bool is_helper = node.children.empty() && (is_named(joint, rig::Word::helper) ||
+                                                         (only_ends && is_named(parent, rig::Word::helper)));
+        const bool is_loose = node.stretch > most_stretch && node.children.size() < 2 && node.reach < shortest_limb;
+        // One bone that is as long as a limb is a marker on the floor, a pole or a weapon.
+        const bool is_stray = node.children.empty() && node.length > 2 * shortest_limb && nodes_[parent].bears_leg;
+        return !is_prop && !is_helper && !is_loose && !is_stray &&
+               std::none_of(character_.legs.begin(), character_.legs.end(), is_detached_foot) &&
+               std::find(others.begin(), others.end(), joint) == others.end();
+    }
+
+    void join_parent(int joint) {
+        Node& node = nodes_[joint];
+        node.reach += node.length;
+        if (const int parent = skeleton_[joint].parent; parent != no_joint) {
+            nodes_[parent].children.push_back(joint);
+            nodes_[parent].reach = std::max(nodes_[parent].reach, node.reach);
+        }
+    }
+
+    [[nodiscard]] bool is_limb(int joint, double limb) const {
+        return nodes_[joint].bears_leg || nodes_[joint].reach > limb;
+    }
+
+    /// Where the legs and the trunk meet.
+    [[nodiscard]] int top(double limb) const {
+        int hips = character_.legs.front().hip;
+        for (const Leg& leg : character_.legs) {
+            hips = skeleton_.common_ancestor(hips, leg.hip);
+        }
+        hips = hips == no_joint ? character_.pelvis : hips;
+        const auto is_trunk = [&](int child) { return !nodes_[child].bears_leg && is_limb(child, limb); };
+        for (int joint = hips; joint != no_joint && character_.legs.size() <= 2; joint = skeleton_[joint].parent) {
+            if (std::any_of(nodes_[joint].children.begin(), nodes_[joint].children.end(), is_trunk)) {
+                return joint;
+            }
+        }
+        return hips;
+    }
+
+    /// The one with the longest reach, or `no_joint`.
+    [[nodiscard]] int longest(const std::vector<int>& joints) const {
+        const auto best = std::max_element(joints.begin(), joints.end(),
+                                           [&](int one, int other) { return nodes_[one].reach < nodes_[other].reach; });
+        return best == joints.end() ? no_joint : *best;
+    }
+
+    static int add(const Mark& mark, StickFigure& figure) {
+        figure.marks.push_back(mark);
+        return count(figure.marks) - 1;
+    }
+
+    void add_leg(int index, int hip, StickFigure& figure) const {
+        const Leg& leg = character_.legs[index];
+        FootMarks& foot = figure.feet[index];
+        foot.heel = add({leg.ankle, add({leg.knee, hip, index}, figure), index}, figure);
+        if (leg.toe == no_joint) {
+            foot.toe = add({leg.ankle, foot.heel, index, leg.toe_stand_in}, figure);
+            return;
+        }
+        foot.toe = add({leg.toe, foot.heel, index}, figure);
+        if (const int tip = longest(nodes_[leg.toe].children); tip != no_joint) {
+            add({tip, foot.toe, index}, figure);
+        }
+    }
+
+    void branch(int joint, int from, double limb, StickFigure& figure) const {
+        const Node& node = nodes_[joint];
+        const bool shows =
+            from < 0 || (node.position - nodes_[figure.marks[from].joint].position).norm() > shortest_bone;
+        const int here = shows ? add({joint, from}, figure) : from;
+        bool is_hip = false;
+        for (int leg = 0; leg < count(character_.legs); ++leg) {
+            if (character_.legs[leg].hip == joint) {
+                add_leg(leg, here, figure);
+                is_hip = true;
+            }
+        }
+        std::vector<int> twigs;
+        for (const int child : node.children) {
+            if (is_hip ? nodes_[child].bears_leg : is_limb(child, limb)) {
+                branch(child, here, limb, figure);
+            } else {
+                twigs.push_back(child);
+            }
+        }
+        // A twig goes on where a limb ends, and between two arms, where it is the neck.
+        const int limbs = count(node.children) - count(twigs);
+        const int twig = longest(twigs);
+        if (twig == no_joint || node.bears_leg || limbs == 1) {
+            return;
+        }
+        const bool is_detail = limbs == 0 && (twigs.size() > 2 || is_named(twig, rig::Word::appendage));
+        if (is_detail) {
+            add({twig, here}, figure);
+        } else {
+            branch(twig, here, limb, figure);
+        }
+    }
+
+    const Skeleton& skeleton_;
+    const Character& character_;
+    std::vector<Node> nodes_;
+};
+
+}  // namespace
+
+StickFigure stick_figure(const Figure& figure, const Clip& sample, const std::vector<int>& others) {
+    constexpr double longest_limb = 100;
+    constexpr double growth = 1.25;
+    const Sketch sketch(figure, sample, others);
+    double limb = shortest_limb;
+    StickFigure drawn = sketch.draw(limb);
+    while (count(drawn.marks) > most_marks && limb < longest_limb) {
+        limb *= growth;
+        drawn = sketch.draw(limb);
+    }
+    return drawn;
+}
+
+}  // namespace footplant::preview
