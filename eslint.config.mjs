@@ -20,5 +20,5 @@ export default [
       ],
     },
   },
-  { files: ["**/*.mjs"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["**/*.{cjs,mjs}"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -22,9 +22,12 @@ const takeSelect = byId("take", HTMLSelectElement);
 /** @param {number} place */
 async function openTake(place) {
   takeSelect.selectedIndex = place;
+  byId("page").ariaBusy = "true";
   const scene = await unpack(clipData.takes[place], place);
   // Another may have been chosen meanwhile.
-  if (takeSelect.selectedIndex === place) showScene(scene);
+  if (takeSelect.selectedIndex !== place) return;
+  showScene(scene);
+  byId("page").ariaBusy = "false";
 }
 
 /** @returns {View} */
