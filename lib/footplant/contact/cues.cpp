@@ -29,7 +29,7 @@ Signal running_floor(const Body& body) {
 FootCues read_foot(const LegPath& leg, const Signal& floor, double dt) {
     FootCues foot{velocity_of(leg.toe, dt, velocity_smoothing), velocity_of(leg.heel, dt, velocity_smoothing)};
     const int last = count(floor) - 1;
-    const int apart = frames_in(1.0 / 30, dt);
+    const int apart = sparse_stride(dt);
     foot.resting = tabulate<double>(count(floor), [&](int edge) {
         const Vec3& velocity = foot.toe[edge];
         const double height = (leg.toe[edge].y() + leg.toe[edge + 1].y()) / 2 - floor[edge];
@@ -44,10 +44,6 @@ FootCues read_foot(const LegPath& leg, const Signal& floor, double dt) {
 }
 
 }  // namespace
-
-int Cues::sparse_stride() const {
-    return frames_in(1.0 / 30, dt);
-}
 
 Cues read_cues(const Body& body) {
     Cues cues{body.dt, velocity_of(body.pelvis, body.dt, velocity_smoothing)};

@@ -21,8 +21,6 @@ struct Cues {
     std::vector<FootCues> feet;
 
     [[nodiscard]] int edges() const { return count(pelvis); }
-    /// Every so many edges are enough for a statistic of the whole clip.
-    [[nodiscard]] int sparse_stride() const;
 };
 
 [[nodiscard]] Cues read_cues(const Body& body);

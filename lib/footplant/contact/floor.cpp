@@ -1,7 +1,6 @@
 #include "footplant/contact/floor.h"
 
 #include <cmath>
-#include <limits>
 
 #include "footplant/motion/curve_fit.h"
 
@@ -9,17 +8,16 @@ namespace footplant {
 namespace {
 
 // The lift is smooth over these times, and crosses a flight in a line, so that a jump keeps its height.
-constexpr double lift_level_time = 0.03;
-constexpr double lift_straight_time = 0.07;
+constexpr double lift_level_time = 0.08;
+constexpr double lift_straight_time = 0.13;
 constexpr double stiff = 1e6;
-/// A planted foot that is this much higher than another says little about the body.
-constexpr double telling_gap = 0.025;
+constexpr double tip_dip = 0.01;
+/// A planted foot that is this far from the others says half as much about the body.
+constexpr double telling_gap = 0.015;
 // Real floors and real toes err by this much. Between the two, as an RMS over `error_time`, the lift fades in.
-constexpr double natural_error = 0.006;
-constexpr double sure_error = 0.012;
+constexpr double natural_error = 0.009;
+constexpr double sure_error = 0.016;
 constexpr double error_time = 1;
-/// The two toes of a capture may rest at heights that differ by this much from their mean.
-constexpr double greatest_bias = 0.015;
 // A leg takes up what its plant is off by, past the first of these and up to the second.
 constexpr double dead_band = 0.01;
 constexpr double furthest_settle = 0.03;
@@ -27,54 +25,28 @@ constexpr double furthest_settle = 0.03;
 constexpr double moving_floor = 0.12;
 constexpr double greatest_give = 0.02;
 
-/// Where the heel and the tip are above the toe of a foot that lies flat.
-struct Sole {
-    double heel = 0;
-    double tip = 0;
-};
-
 class FloorFit {
 public:
-    FloorFit(const Body& body, const Terrain& terrain, const Firmness& firmness)
-        : body_(body), terrain_(terrain), firmness_(firmness), biases_(body.legs.size()) {
-        for (int leg = 0; leg < count(body.legs); ++leg) {
-            const LegPath& path = body.legs[leg];
-            const auto rise = [&](const Path& point, double share) {
-                return over_plants(leg, share, [&](const Foothold& /*hold*/, int frame) {
-                    return above_slope(point[frame]) - above_slope(path.toe[frame]);
-                });
-            };
-            soles_.push_back({rise(path.heel, 0.25), rise(path.tip, 0.5)});
-        }
-    }
+    FloorFit(const Body& body, const Terrain& terrain, const std::vector<Sole>& soles)
+        : body_(body), terrain_(terrain), soles_(soles) {}
 
-    /// Takes out of the errors what is steady in one foot only.
-    void calibrate_feet() {
-        constexpr double over_steps = 0.5;
-        const Signal shared = shared_error(Flags(body_.frames()), over_steps);
-        Signal biases = tabulate<double>(count(body_.legs), [&](int leg) {
-            return over_plants(leg, 0.5,
-                               [&](const Foothold& hold, int frame) { return error(hold, frame) - shared[frame]; });
-        });
-        for (int leg = 0; leg < count(biases); ++leg) {
-            biases_[leg] = std::clamp(biases[leg], -greatest_bias, greatest_bias);
+    /// The smooth curve through the errors of the planted feet. A foot that disagrees with the rest loses its say.
+    [[nodiscard]] Signal shared_error(const Flags& held, bool robust) const {
+        Signal shared(body_.frames());
+        for (int round = 0; round < (robust ? 3 : 1); ++round) {
+            CurveFit<double> fit(body_.frames());
+            fit.want_smooth(lift_level_time / body_.dt, lift_straight_time / body_.dt);
+            each_planted([&](const Foothold& hold, int frame) {
+                const double own = error(hold, frame);
+                const double say = round == 0 ? 1 : 1 / (1 + square((own - shared[frame]) / telling_gap));
+                fit.want_value(frame, own, soles_[hold.leg].firmness[frame] * say);
+            });
+            for (int frame = 0; frame < body_.frames(); ++frame) {
+                fit.want_value(frame, 0, held[frame] != 0 ? stiff : 0);
+            }
+            shared = std::move(fit).solve();
         }
-    }
-
-    [[nodiscard]] Signal shared_error(const Flags& held, double straight_time) const {
-        Signal lowest(body_.frames(), std::numeric_limits<double>::max());
-        each_planted(
-            [&](const Foothold& hold, int frame) { lowest[frame] = std::min(lowest[frame], error(hold, frame)); });
-        CurveFit<double> fit(body_.frames());
-        fit.want_smooth(lift_level_time / body_.dt, straight_time / body_.dt);
-        each_planted([&](const Foothold& hold, int frame) {
-            const double own = error(hold, frame);
-            fit.want_value(frame, own, firmness_[hold.leg][frame] * bell(square((own - lowest[frame]) / telling_gap)));
-        });
-        for (int frame = 0; frame < body_.frames(); ++frame) {
-            fit.want_value(frame, 0, held[frame] != 0 ? stiff : 0);
-        }
-        return std::move(fit).solve();
+        return shared;
     }
 
     [[nodiscard]] bool floor_moves() const {
@@ -92,7 +64,7 @@ public:
         // The surface passes under nearly all of the planted frames, so that their noise is not taken for depth.
         const auto give = [&](const Path& point, double rest) {
             const double low = over_plants(leg, 0.05, [&](const Foothold& hold, int frame) {
-                return above_slope(point[frame]) + lift[frame] - hold.level - biases_[leg] - rest;
+                return above_slope(point[frame]) + lift[frame] - hold.level - terrain_.biases[leg] - rest;
             });
             return rest + std::clamp(low, -greatest_give, 0.0);
         };
@@ -107,7 +79,7 @@ public:
                 surface(path.heel, give(path.heel, soles_[leg].heel)),
                 surface(path.tip, toe + std::min(soles_[leg].tip, 0.0)),
                 Signal(body_.frames()),
-                firmness_[leg]};
+                soles_[leg].firmness};
     }
 
     void settle_feet(Floor& floor) const {
@@ -115,8 +87,8 @@ public:
             double sum = 0;
             double total = 0;
             for (int frame = hold.frames.start; frame < hold.frames.end; ++frame) {
-                sum += firmness_[hold.leg][frame] * (error(hold, frame) + floor.lift[frame]);
-                total += firmness_[hold.leg][frame];
+                sum += soles_[hold.leg].firmness[frame] * (error(hold, frame) + floor.lift[frame]);
+                total += soles_[hold.leg].firmness[frame];
             }
             const double off = sum / total;
             const double beyond = off - std::clamp(off, -dead_band, dead_band);
@@ -133,11 +105,13 @@ private:
     /// How far a planted foot floats. A raised toe does not, while its tip or its heel is down.
     [[nodiscard]] double error(const Foothold& hold, int frame) const {
         const LegPath& path = body_.legs[hold.leg];
-        const double level = hold.level + biases_[hold.leg];
-        const double toe = above_slope(path.toe[frame]) - level;
-        const double others = std::min(above_slope(path.tip[frame]) - soles_[hold.leg].tip,
-                                       above_slope(path.heel[frame]) - soles_[hold.leg].heel);
-        return std::min(toe, std::max(others - level + dead_band / 2, 0.0));
+        const Sole& sole = soles_[hold.leg];
+        const double level = hold.level + terrain_.biases[hold.leg] + terrain_.gradient.dot(path.toe[frame]);
+        const double lowest = std::min(path.tip[frame].y() - sole.tip, path.heel[frame].y() - sole.heel);
+        // Rigid toes dip their tips as the foot rolls, so the tip tells only of a toe that is raised off it.
+        const double raised = std::max(path.toe[frame].y() - lowest - tip_dip, 0.0);
+        const double own = sole.height[frame] - level;
+        return std::min(own, std::max(own - raised, 0.0));
     }
 
     template <typename Visit>
@@ -156,7 +130,7 @@ private:
         std::vector<Weighted> values;
         for (const Foothold& hold : terrain_.footholds) {
             for (int frame = hold.frames.start; frame < hold.frames.end && hold.leg == leg; frame += stride) {
-                values.push_back({value_at(hold, frame), firmness_[leg][frame]});
+                values.push_back({value_at(hold, frame), soles_[leg].firmness[frame]});
             }
         }
         return quantile(std::move(values), share);
@@ -172,21 +146,20 @@ private:
             }
             const double swing = before != nullptr ? std::min(before->level, hold.level) : terrain_.levels.front();
             std::fill(levels.begin() + (before != nullptr ? before->frames.end : 0), levels.begin() + hold.frames.start,
-                      swing + biases_[leg]);
-            std::fill_n(levels.begin() + hold.frames.start, hold.frames.size(), hold.level + biases_[leg]);
+                      swing + terrain_.biases[leg]);
+            std::fill_n(levels.begin() + hold.frames.start, hold.frames.size(), hold.level + terrain_.biases[leg]);
             before = &hold;
         }
         if (before != nullptr) {
-            std::fill(levels.begin() + before->frames.end, levels.end(), terrain_.levels.front() + biases_[leg]);
+            std::fill(levels.begin() + before->frames.end, levels.end(),
+                      terrain_.levels.front() + terrain_.biases[leg]);
         }
         return levels;
     }
 
     const Body& body_;
     const Terrain& terrain_;
-    const Firmness& firmness_;
-    Signal biases_;
-    std::vector<Sole> soles_;
+    const std::vector<Sole>& soles_;
 };
 
 /// What of `error` is past doubt.
@@ -207,6 +180,7 @@ Terrain flattened(Terrain terrain, double height) {
     terrain.gradient = Vec3::Zero();
     terrain.main_level = height;
     terrain.levels = {height};
+    std::fill(terrain.biases.begin(), terrain.biases.end(), 0.0);
     for (Foothold& hold : terrain.footholds) {
         hold.level = height;
     }
@@ -216,8 +190,9 @@ Terrain flattened(Terrain terrain, double height) {
 }  // namespace
 
 Floor fit_floor(const Body& body, const Contacts& contacts, const Flags& held, FloorMode mode, double height) {
-    const Firmness firmness = firmness_of(body, contacts);
-    Terrain terrain = find_terrain(body, contacts, firmness);
+    const auto soles =
+        tabulate<Sole>(count(body.legs), [&](int leg) { return sole_of(body.legs[leg], contacts[leg].toe, body.dt); });
+    Terrain terrain = find_terrain(body, contacts, soles);
     Floor floor{.lift = Signal(body.frames()), .gradient = terrain.gradient, .leaves_heights = true};
     if (terrain.footholds.empty()) {
         return floor;
@@ -232,14 +207,10 @@ Floor fit_floor(const Body& body, const Contacts& contacts, const Flags& held, F
         floor.levels.push_back(level + (floor.flattens ? 0 : slope_at_start));
     }
 
-    FloorFit fit(body, terrain, firmness);
-    if (!floor.flattens) {
-        fit.calibrate_feet();
-    }
+    const FloorFit fit(body, terrain, soles);
     floor.leaves_heights = mode == FloorMode::none || (mode == FloorMode::automatic && fit.floor_moves());
     if (!floor.leaves_heights) {
-        // Flattening leaves the saw-tooth of a slope or of stairs to the legs.
-        const Signal error = fit.shared_error(held, floor.flattens ? 3 * lift_straight_time : lift_straight_time);
+        const Signal error = fit.shared_error(held, !floor.flattens);
         floor.lift = floor.flattens ? error : beyond_natural(error, body.dt);
         for (int frame = 0; frame < body.frames(); ++frame) {
             floor.lift[frame] = held[frame] != 0 ? 0 : -floor.lift[frame];

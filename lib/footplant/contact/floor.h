@@ -15,7 +15,7 @@ struct LegFloor {
     Signal heel;
     Signal tip;
     Signal settle;    ///< How far the leg should raise its planted toe once the body is lifted. Mostly zero.
-    Signal firmness;  ///< See Firmness.
+    Signal firmness;  ///< See Sole.
 };
 
 struct Floor {

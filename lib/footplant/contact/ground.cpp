@@ -60,7 +60,8 @@ Vec3 velocity_under(const Body& body, const Cues& cues, const Ground& ground, Fr
     constexpr int enough = 2000;
     std::vector<Sighting> sightings;
     for (int leg = 0; leg < count(body.legs); ++leg) {
-        for (int edge = edges.start; edge < edges.end; edge += std::max(cues.sparse_stride(), edges.size() / enough)) {
+        for (int edge = edges.start; edge < edges.end;
+             edge += std::max(sparse_stride(cues.dt), edges.size() / enough)) {
             const Vec3 velocity = level(cues.feet[leg].toe[edge]) - swirl(ground, body.legs[leg].toe[edge]);
             sightings.push_back({velocity, cues.feet[leg].resting[edge]});
         }
@@ -81,7 +82,7 @@ double turn_of_ground(const Body& body, const Cues& cues) {
     std::vector<Weighted> rates;
     for (int leg = 0; leg < count(body.legs); ++leg) {
         const FootCues& foot = cues.feet[leg];
-        for (int edge = 0; edge < body.edges(); edge += cues.sparse_stride()) {
+        for (int edge = 0; edge < body.edges(); edge += sparse_stride(cues.dt)) {
             rates.push_back(
                 {yaw_rate(body.legs[leg].foot(edge), foot.heel[edge] - foot.toe[edge]), foot.resting[edge]});
         }
@@ -92,7 +93,7 @@ double turn_of_ground(const Body& body, const Cues& cues) {
         return 0;
     }
     const bool agreed = quantile(std::move(rates), turn > 0 ? 0.35 : 0.65) / turn > 0.6;
-    return agreed && std::abs(net_turn_of_hips(body, cues.sparse_stride())) < whole / 3 ? turn : 0;
+    return agreed && std::abs(net_turn_of_hips(body, sparse_stride(cues.dt))) < whole / 3 ? turn : 0;
 }
 
 struct Windows {

@@ -21,6 +21,8 @@ constexpr double shortest_skid = 0.15;
 // A foot that keeps turning one way until it has turned by `least_pivot` pivots. Less is a swivel.
 constexpr double pivot_rate = radians(10);
 constexpr double least_pivot = radians(20);
+/// A foot pivots on its toe unless that goes this many times as far as its heel.
+constexpr double pivot_ratio = 3;
 // Likewise a foot rolls if its heel keeps rising over its toe, or sinking, by `least_roll`.
 constexpr double roll_rate = 0.012;
 constexpr double least_roll = 0.022;
@@ -131,7 +133,7 @@ void release_pivots(FootStillness& foot, const LegPath& leg, const FootCues& cue
             const Vec3 whole = level(travel_over(velocity, turn, dt));
             return std::min(whole.norm(), (whole - travel_over(slip.velocity, turn, dt)).norm());
         };
-        const bool on_heel = 2 * travel(cues.heel) < travel(cues.toe) && 2 * count_set(foot.heel, turn) > turn.size();
+        const bool on_heel = pivot_ratio * travel(cues.heel) < travel(cues.toe) && 2 * count_set(foot.heel, turn) > turn.size();
         fill(on_heel ? foot.toe : foot.heel, turn, false);
     }
 }

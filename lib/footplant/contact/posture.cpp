@@ -8,11 +8,14 @@ namespace {
 // Heights above the lowest point of the feet under which a knee or a hip is on the ground too.
 constexpr double kneeling_height = 0.11;
 constexpr double lying_height = 0.2;
+/// A leg whose knee is above this stands, though the other kneels.
+constexpr double upright_knee = 0.3;
 // A seated body's thighs fall by less than this from hip to knee, and its hips are well behind its heels.
 constexpr double seated_thigh_drop = 0.17;
 constexpr double seated_setback = 0.27;
-/// A shorter dip is a lunge or a landing.
-constexpr double shortest_posture = 0.4;
+// A shorter dip is a landing, a lunge or a step of a dance.
+constexpr double shortest_lie = 0.4;
+constexpr double shortest_kneel = 1;
 /// Bridges the steps of a crawl, and covers getting down and up.
 constexpr double posture_margin = 0.2;
 
@@ -22,14 +25,25 @@ constexpr double shortest_hand_rest = 0.35;
 constexpr double resting_hand_share = 0.35;
 constexpr double least_telling_move = 0.02;
 
-bool is_down(const Body& body, int frame) {
-    double floor = std::numeric_limits<double>::max();
+double lowest_foot(const Body& body, int frame) {
+    double lowest = std::numeric_limits<double>::max();
     for (const LegPath& leg : body.legs) {
-        floor = std::min({floor, leg.toe[frame].y(), leg.heel[frame].y()});
+        lowest = std::min({lowest, leg.toe[frame].y(), leg.heel[frame].y()});
     }
-    return std::any_of(body.legs.begin(), body.legs.end(), [&](const LegPath& leg) {
-        return leg.knee[frame].y() < floor + kneeling_height || leg.hip[frame].y() < floor + lying_height;
-    });
+    return lowest;
+}
+
+/// The runs of `flags` that last `shortest` seconds, with their margins. One that the clip cuts may be shorter.
+Flags lasting(const Flags& flags, double shortest, double dt) {
+    const int frames = count(flags);
+    Flags result(frames);
+    for (const FrameRange run : runs_of(flags)) {
+        const bool cut = run.start == 0 || run.end == frames;
+        if (run.size() * dt >= (cut ? shortest / 4 : shortest) || run.size() == frames) {
+            fill(result, widened(run, frames_in(posture_margin, dt), frames), true);
+        }
+    }
+    return result;
 }
 
 bool is_seated(const Body& body, int frame) {
@@ -54,21 +68,32 @@ bool rests_through(const Body& body, const Path& hand, FrameRange frames) {
 
 }  // namespace
 
-Flags find_off_feet(const Body& body) {
-    const Flags low = tabulate<std::uint8_t>(body.frames(),
-                                             [&](int frame) { return is_down(body, frame) || is_seated(body, frame); });
-    Flags off_feet(body.frames());
-    for (const FrameRange run : runs_of(low)) {
-        if (run.size() * body.dt >= shortest_posture || run.size() == body.frames()) {
-            fill(off_feet, widened(run, frames_in(posture_margin, body.dt), body.frames()), true);
-        }
+OffFeet find_off_feet(const Body& body) {
+    const int frames = body.frames();
+    const Signal floor = tabulate<double>(frames, [&](int frame) { return lowest_foot(body, frame); });
+    const auto any_below = [&](Path LegPath::*joint, double height, int frame) {
+        return std::any_of(body.legs.begin(), body.legs.end(),
+                           [&](const LegPath& leg) { return (leg.*joint)[frame].y() < floor[frame] + height; });
+    };
+    const Flags low = tabulate<std::uint8_t>(
+        frames, [&](int frame) { return any_below(&LegPath::hip, lying_height, frame) || is_seated(body, frame); });
+    const Flags on_knee =
+        tabulate<std::uint8_t>(frames, [&](int frame) { return any_below(&LegPath::knee, kneeling_height, frame); });
+    const Flags lies = lasting(low, shortest_lie, body.dt);
+    const Flags kneels = lasting(on_knee, shortest_kneel, body.dt);
+
+    OffFeet off{tabulate<std::uint8_t>(frames, [&](int frame) { return lies[frame] != 0 || kneels[frame] != 0; })};
+    for (const LegPath& leg : body.legs) {
+        off.legs.push_back(tabulate<std::uint8_t>(frames, [&](int frame) {
+            return lies[frame] != 0 || (kneels[frame] != 0 && leg.knee[frame].y() < floor[frame] + upright_knee);
+        }));
     }
-    return off_feet;
+    return off;
 }
 
 Flags find_resting_hands(const Body& body) {
     Flags resting(body.frames());
-    const int radius = frames_in(1.0 / 30, body.dt);
+    const int radius = sparse_stride(body.dt);
     for (const Path& hand : body.hands) {
         const Flags slow = tabulate<std::uint8_t>(body.frames(), [&](int frame) {
             const FrameRange around = widened({frame, frame + 1}, radius, body.frames());

@@ -33,7 +33,7 @@ std::vector<Sample> telling_samples(const Cues& cues) {
     constexpr int enough = 3000;
     constexpr double faint = 0.02;
     std::vector<Sample> samples;
-    const int stride = std::max(cues.sparse_stride(), cues.edges() / enough);
+    const int stride = std::max(sparse_stride(cues.dt), cues.edges() / enough);
     for (const FootCues& foot : cues.feet) {
         for (int edge = 0; edge < cues.edges(); edge += stride) {
             if (foot.resting[edge] > faint) {
@@ -79,7 +79,7 @@ Path refit_drift(const Cues& cues, double share, const Path& drift, double scale
 
 double typical_speed(const Cues& cues, const Path& drift) {
     std::vector<Weighted> speeds;
-    for (int edge = 0; edge < cues.edges(); edge += cues.sparse_stride()) {
+    for (int edge = 0; edge < cues.edges(); edge += sparse_stride(cues.dt)) {
         double resting = 0;
         for (const FootCues& foot : cues.feet) {
             resting = std::max(resting, foot.resting[edge]);

@@ -101,7 +101,7 @@ bool dangles(const Stillness& stillness, const Body& body, const Cues& cues) {
     const int radius = frames_in(over, body.dt);
     Signal speeds;
     Signal body_speeds;
-    for (int edge = 0; edge < body.edges(); edge += cues.sparse_stride()) {
+    for (int edge = 0; edge < body.edges(); edge += sparse_stride(cues.dt)) {
         const FrameRange around = widened({edge, edge + 1}, radius, body.edges());
         const auto rise = [&](const Path& path) {
             return (path[around.end].y() - path[around.start].y()) / (around.size() * body.dt);

@@ -5,24 +5,31 @@
 namespace footplant {
 namespace {
 
-// Speeds, of the heel about the toe and of the toe upward, at which a foot is a good third as firm.
-constexpr double telling_roll = 0.15;
-constexpr double telling_rise = 0.2;
 /// Two plants are compared over this much of each, where they are nearest in time.
 constexpr double comparing_time = 0.3;
-// They are on one terrace if they differ by less than noise plus what their own rate of rise explains.
+// They are on one terrace if they differ by less than noise, plus what the usual rate of rise in the clip's plants and
+// their own explain.
 constexpr double height_noise = 0.025;
+constexpr double usual_rise_time = 1.5;
 constexpr double rise_margin = 2.5;
 constexpr double lowest_sure_step = 0.1;
+constexpr double greatest_bias = 0.02;
 // One place has one height, unless the two differ by more than any error would.
 constexpr double same_place = 0.15;
 constexpr double greatest_error = 0.2;
 /// Small jumps that add up to this, and to most of the change in height, are a ramp.
 constexpr double least_ramp = 0.08;
 constexpr double most_of_it = 0.6;
-constexpr double gentlest_slope = 0.02;
 constexpr double steepest_slope = 0.4;
 constexpr double lowest_stair = 0.15;
+// The floor of a capture stage may be off level by this much. A rise of `sure_drift` is no floor's, and nor is one
+// that is free of noise and does not show between the plants.
+constexpr double natural_tilt = 0.009;
+constexpr double natural_rise = 0.05;
+constexpr double sure_drift = 0.09;
+constexpr double exact_plane = 0.003;
+/// A terrace is the main one if they differ by less than noise plus this many times the error within terraces.
+constexpr double error_margin = 7;
 /// Planted toes are at these heights in a file whose floor is at zero.
 constexpr double lowest_usual_toe = -0.015;
 constexpr double highest_usual_toe = 0.06;
@@ -45,13 +52,13 @@ struct Jump {
 
 class Survey {
 public:
-    Survey(const Body& body, const Firmness& firmness) : body_(body), firmness_(firmness) {}
+    Survey(const Body& body, const std::vector<Sole>& soles) : body_(body), soles_(soles) {}
 
     [[nodiscard]] Reading read(int leg, FrameRange frames) const {
         Reading reading;
         for (int frame = frames.start; frame < frames.end; ++frame) {
-            const double weight = firmness_[leg][frame];
-            reading.place += weight * body_.legs[leg].toe[frame];
+            const double weight = soles_[leg].firmness[frame];
+            reading.place += weight * (level(body_.legs[leg].toe[frame]) + Vec3(0, soles_[leg].height[frame], 0));
             reading.time += weight * frame * body_.dt;
             reading.weight += weight;
         }
@@ -60,8 +67,8 @@ public:
         double spread = reading.weight * square(comparing_time / 10);
         for (int frame = frames.start; frame < frames.end; ++frame) {
             const double later = frame * body_.dt - reading.time;
-            reading.rise += firmness_[leg][frame] * later * (body_.legs[leg].toe[frame].y() - reading.place.y());
-            spread += firmness_[leg][frame] * square(later);
+            reading.rise += soles_[leg].firmness[frame] * later * (soles_[leg].height[frame] - reading.place.y());
+            spread += soles_[leg].firmness[frame] * square(later);
         }
         reading.rise /= spread;
         return reading;
@@ -100,16 +107,43 @@ public:
 private:
     static Jump jump(int from, const Reading& before, const Reading& after, double usual_rise) {
         const Vec3 offset = after.place - before.place;
-        const double rise = std::max({usual_rise, std::abs(before.rise), std::abs(after.rise)});
+        const double rise = std::max(std::abs(before.rise), std::abs(after.rise));
         // An earlier plant of the same foot is too long ago for its rate to count in full.
         const double between = std::min(std::abs(after.time - before.time), 2 * comparing_time);
-        const double explained = std::min(height_noise + rise_margin * rise * between, lowest_sure_step);
+        const double explained =
+            std::min(height_noise + usual_rise_time * usual_rise + rise_margin * rise * between, lowest_sure_step);
         return {from, offset, level(offset).norm() < same_place ? greatest_error : explained};
     }
 
     const Body& body_;
-    const Firmness& firmness_;
+    const std::vector<Sole>& soles_;
 };
+
+/// Finds each leg's bias from the small jumps to it and from it, and takes it out of those and of the footholds.
+Signal remove_biases(std::vector<Foothold>& holds, std::vector<std::vector<Jump>>& jumps, int legs) {
+    std::vector<Signal> onto(legs);
+    std::vector<Signal> off(legs);
+    for (int i = 0; i < count(holds); ++i) {
+        for (const Jump& jump : jumps[i]) {
+            if (holds[jump.from].leg != holds[i].leg && std::abs(jump.offset.y()) < lowest_sure_step) {
+                onto[holds[i].leg].push_back(jump.offset.y());
+                off[holds[jump.from].leg].push_back(-jump.offset.y());
+            }
+        }
+    }
+    Signal biases = tabulate<double>(legs, [&](int leg) {
+        const int kinds = onto[leg].empty() || off[leg].empty() ? 1 : 2;
+        const double above_others = (quantile(onto[leg], 0.5) + quantile(off[leg], 0.5)) / kinds;
+        return std::clamp(above_others * (legs - 1) / legs, -greatest_bias, greatest_bias);
+    });
+    for (int i = 0; i < count(holds); ++i) {
+        holds[i].place.y() -= biases[holds[i].leg];
+        for (Jump& jump : jumps[i]) {
+            jump.offset.y() -= biases[holds[i].leg] - biases[holds[jump.from].leg];
+        }
+    }
+    return biases;
+}
 
 /// The gradient that best gives the heights of `offsets`. It is level along any direction that they hardly span.
 Vec3 fit_gradient(const Path& offsets) {
@@ -148,7 +182,12 @@ Vec3 find_slope(const std::vector<Foothold>& holds, const std::vector<std::vecto
     if (plane && underfoot && walkable) {
         return gradient;
     }
-    return Vec3::Zero();
+    if (!underfoot && quantile(misses, 0.8) < exact_plane) {
+        return Vec3::Zero();
+    }
+    const double natural =
+        std::min(natural_tilt / std::max(gradient.norm(), natural_tilt), natural_rise / std::max(rise, natural_rise));
+    return gradient * natural * (1 - smoothstep(sure_drift, 1.5 * sure_drift, rise));
 }
 
 /// Groups the footholds whose heights differ by no more than an error would make them.
@@ -215,47 +254,54 @@ double true_level(const std::vector<Weighted>& heights, int end_samples) {
     return median;
 }
 
-Weighted level_of(const std::vector<int>& terrace, const Terrain& terrain, const Body& body, const Firmness& firmness) {
-    const int stride = frames_in(1.0 / 30, body.dt);
+/// The toe heights on a terrace, less the slope, in order of time.
+std::vector<Weighted> heights_on(const std::vector<int>& terrace, const Terrain& terrain, const Body& body,
+                                 const std::vector<Sole>& soles) {
     std::vector<Weighted> heights;
-    double total = 0;
     for (const int i : terrace) {
         const Foothold& hold = terrain.footholds[i];
-        for (int frame = hold.frames.start; frame < hold.frames.end; frame += stride) {
-            const Vec3& toe = body.legs[hold.leg].toe[frame];
-            heights.push_back({toe.y() - terrain.gradient.dot(toe), firmness[hold.leg][frame]});
-            total += heights.back().weight;
+        for (int frame = hold.frames.start; frame < hold.frames.end; frame += sparse_stride(body.dt)) {
+            const double below = terrain.gradient.dot(body.legs[hold.leg].toe[frame]) + terrain.biases[hold.leg];
+            heights.push_back({soles[hold.leg].height[frame] - below, soles[hold.leg].firmness[frame]});
         }
     }
-    if (terrace.size() == 1) {
-        return {quantile(std::move(heights), 0.5), total};
+    return heights;
+}
+
+void assign_levels(Terrain& terrain, const std::vector<std::vector<int>>& terraces, const Body& body,
+                   const std::vector<Sole>& soles) {
+    const int end_samples = frames_in(comparing_time, sparse_stride(body.dt) * body.dt);
+    Signal levels;
+    std::vector<Weighted> errors;
+    double most_weight = 0;
+    for (const std::vector<int>& terrace : terraces) {
+        const std::vector<Weighted> heights = heights_on(terrace, terrain, body, soles);
+        levels.push_back(terraces.size() == 1 ? true_level(heights, end_samples) : quantile(heights, 0.5));
+        double weight = 0;
+        for (const Weighted& height : heights) {
+            errors.push_back({std::abs(height.value - levels.back()), height.weight});
+            weight += height.weight;
+        }
+        terrain.main_level = weight > most_weight ? levels.back() : terrain.main_level;
+        most_weight = std::max(most_weight, weight);
     }
-    return {true_level(heights, frames_in(comparing_time, stride * body.dt)), total};
+    const double doubt = std::min(height_noise + error_margin * quantile(std::move(errors), 0.5), lowest_sure_step);
+    for (int i = 0; i < count(terraces); ++i) {
+        levels[i] = std::abs(levels[i] - terrain.main_level) < doubt ? terrain.main_level : levels[i];
+        for (const int hold : terraces[i]) {
+            terrain.footholds[hold].level = levels[i];
+        }
+    }
+    std::sort(levels.begin(), levels.end());
+    const auto same = [](double low, double high) { return high - low < height_noise; };
+    levels.erase(std::unique(levels.begin(), levels.end(), same), levels.end());
+    terrain.levels = std::move(levels);
 }
 
 }  // namespace
 
-Firmness firmness_of(const Body& body, const Contacts& contacts) {
-    constexpr double faint = 1e-3;
-    const int radius = frames_in(1.0 / 30, body.dt);
-    Firmness firmness(body.legs.size(), Signal(body.frames()));
-    for (int leg = 0; leg < count(body.legs); ++leg) {
-        const LegPath& path = body.legs[leg];
-        for (const Plant& plant : contacts[leg].toe) {
-            for (int frame = plant.start; frame < plant.end; ++frame) {
-                const FrameRange around = widened({frame, frame + 1}, radius, body.frames());
-                const int last = around.end - 1;
-                const double roll = (path.foot(last) - path.foot(around.start)).squaredNorm() / square(telling_roll);
-                const double rise = square((path.toe[last].y() - path.toe[around.start].y()) / telling_rise);
-                firmness[leg][frame] = faint + bell((roll + rise) / square((last - around.start) * body.dt));
-            }
-        }
-    }
-    return firmness;
-}
-
-Terrain find_terrain(const Body& body, const Contacts& contacts, const Firmness& firmness) {
-    const Survey survey(body, firmness);
+Terrain find_terrain(const Body& body, const Contacts& contacts, const std::vector<Sole>& soles) {
+    const Survey survey(body, soles);
     Terrain terrain;
     std::vector<Foothold>& holds = terrain.footholds;
     for (int leg = 0; leg < count(body.legs); ++leg) {
@@ -268,27 +314,14 @@ Terrain find_terrain(const Body& body, const Contacts& contacts, const Firmness&
     }
     std::stable_sort(holds.begin(), holds.end(),
                      [](const Foothold& a, const Foothold& b) { return a.frames.start < b.frames.start; });
-    const std::vector<std::vector<Jump>> jumps = survey.jumps(holds);
+    std::vector<std::vector<Jump>> jumps = survey.jumps(holds);
+    terrain.biases = remove_biases(holds, jumps, count(body.legs));
     terrain.gradient = find_slope(holds, jumps);
     for (Foothold& hold : holds) {
         hold.level = hold.place.y() - terrain.gradient.dot(hold.place);
     }
 
-    const std::vector<std::vector<int>> terraces = find_terraces(holds, jumps, terrain.gradient);
-    const auto levels =
-        tabulate<Weighted>(count(terraces), [&](int i) { return level_of(terraces[i], terrain, body, firmness); });
-    const auto lighter = [](const Weighted& a, const Weighted& b) { return a.weight < b.weight; };
-    terrain.main_level = std::max_element(levels.begin(), levels.end(), lighter)->value;
-    for (int i = 0; i < count(terraces); ++i) {
-        const bool is_main = std::abs(levels[i].value - terrain.main_level) < height_noise;
-        terrain.levels.push_back(is_main ? terrain.main_level : levels[i].value);
-        for (const int hold : terraces[i]) {
-            holds[hold].level = terrain.levels.back();
-        }
-    }
-    std::sort(terrain.levels.begin(), terrain.levels.end());
-    const auto same = [](double low, double high) { return high - low < height_noise; };
-    terrain.levels.erase(std::unique(terrain.levels.begin(), terrain.levels.end(), same), terrain.levels.end());
+    assign_levels(terrain, find_terraces(holds, jumps, terrain.gradient), body, soles);
     return terrain;
 }
 

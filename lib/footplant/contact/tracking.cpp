@@ -13,11 +13,12 @@ namespace {
 struct SpeedLimit {
     double base;
     double per_body_speed;
+    double per_slip;   ///< Times the speed of the slip, which is known only so well.
     double per_noise;  ///< Times the speed that is typical of planted toes in this clip.
 };
 
-constexpr SpeedLimit toe_limit{0.4, 0.08, 2.8};
-constexpr SpeedLimit heel_limit{0.2, 0.03, 2.4};
+constexpr SpeedLimit toe_limit{0.3, 0.03, 0.15, 2.8};
+constexpr SpeedLimit heel_limit{0.17, 0.01, 0.1, 2.4};
 /// What a change of label costs, in seconds of perfect stillness. One edge at 30 fps can pay for two.
 constexpr double switch_cost = 0.008;
 constexpr double greatest_cost = 4;
@@ -38,7 +39,7 @@ constexpr double exact_limit = 0.02;
 double planted_noise(const Cues& cues, const Slip& slip) {
     std::vector<Weighted> speeds;
     for (const FootCues& foot : cues.feet) {
-        for (int edge = 0; edge < cues.edges(); edge += cues.sparse_stride()) {
+        for (int edge = 0; edge < cues.edges(); edge += sparse_stride(cues.dt)) {
             speeds.push_back({(foot.toe[edge] - slip.velocity[edge]).norm(), foot.resting[edge]});
         }
     }
@@ -51,7 +52,8 @@ Signal haste_of(const Path& velocity, const Cues& cues, const Slip& slip, const 
     return tabulate<double>(cues.edges(), [&](int edge) {
         const double body_speed = (cues.pelvis[edge] - slip.velocity[edge]).norm();
         return (velocity[edge] - slip.velocity[edge]).squaredNorm() /
-               (square(limit.base + limit.per_body_speed * body_speed) + square(limit.per_noise * noise));
+               (square(limit.base + limit.per_body_speed * body_speed + limit.per_slip * slip.velocity[edge].norm()) +
+                square(limit.per_noise * noise));
     });
 }
 
@@ -144,11 +146,11 @@ Contacts track_contacts(const Body& body) {
     const Cues cues = read_cues(body);
     const Slip slip = estimate_slip(cues);
     const double noise = planted_noise(cues, slip);
-    const Flags off_feet = find_off_feet(body);
-    const auto label = [&](const Signal& haste, const Path& point, const Path& velocity) {
+    const OffFeet off_feet = find_off_feet(body);
+    const auto label = [&](int leg, const Signal& haste, const Path& point, const Path& velocity) {
         Flags still = decode(haste, body.dt);
         bridge_glitches(still, point, slip, body.dt);
-        doubt_off_feet(still, velocity, off_feet, body.dt);
+        doubt_off_feet(still, velocity, off_feet.legs[leg], body.dt);
         return still;
     };
 
@@ -158,8 +160,8 @@ Contacts track_contacts(const Body& body) {
         const FootCues& foot = cues.feet[leg];
         haste.push_back(
             {haste_of(foot.toe, cues, slip, toe_limit, noise), haste_of(foot.heel, cues, slip, heel_limit, noise)});
-        stillness.push_back({{label(haste[leg].toe, body.legs[leg].toe, foot.toe),
-                              label(haste[leg].heel, body.legs[leg].heel, foot.heel)}});
+        stillness.push_back({{label(leg, haste[leg].toe, body.legs[leg].toe, foot.toe),
+                              label(leg, haste[leg].heel, body.legs[leg].heel, foot.heel)}});
     }
     release_intended_moves(stillness, body, cues, slip);
     release_unsupported(stillness, body, cues);

@@ -14,6 +14,7 @@ struct Smoothness {
     double acceleration;
 };
 
+constexpr double path_weight = 1.4;
 constexpr double sink_weight = 3;
 constexpr Smoothness pelvis_smoothness{0.35, 0.07};
 constexpr Smoothness pelvis_height_smoothness{0.35, 0.07};
@@ -21,7 +22,7 @@ constexpr double pose_weight = 1;
 constexpr Smoothness toe_smoothness{0.12, 0.012};
 constexpr Smoothness toe_height_smoothness{0.12, 0.04};
 // The weight on the change of a leg's length is `knee_weight` at `usual_slack`, and grows as the leg straightens.
-constexpr double knee_weight = 3;
+constexpr double knee_weight = 8;
 constexpr double usual_slack = 0.02;
 constexpr double least_slack = 0.004;
 constexpr double knee_time = 0.08;
@@ -111,7 +112,7 @@ private:
         for (int axis = 0; axis < 3; ++axis) {
             const bool vertical = axis == 1;
             const bool held = wish.held || (problem_.keeps_path && !vertical);
-            const double free_weight = vertical ? sink_weight : wish.path_weight;
+            const double free_weight = vertical ? sink_weight : path_weight * wish.path_weight;
             add_value(index(0, knot) + axis, 0, held ? held_weight : free_weight);
             add_smoothness(index(0, knot) + axis, knot, wish.velocity[axis],
                            vertical ? pelvis_height_smoothness : pelvis_smoothness);

@@ -35,7 +35,7 @@ std::array<double, kinds.size()> severities(const LegPose& pose, const LegGoal& 
 }  // namespace
 
 std::vector<Harm> find_harm(const Body& body, const Targets& targets, const Signal& lift, double furthest_move) {
-    const int stride = frames_in(1.0 / 30, body.dt);
+    const int stride = sparse_stride(body.dt);
     std::vector<Harm> harms;
     for (int leg = 0; leg < count(body.legs); ++leg) {
         bool goes_on = false;

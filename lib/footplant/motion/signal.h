@@ -57,6 +57,12 @@ template <typename Value>
 /// The whole number of frames, at least one, nearest to `seconds`.
 [[nodiscard]] int frames_in(double seconds, double dt);
 
+/// The frames in a thirtieth of a second: often enough to look, for a statistic or for anything smooth.
+[[nodiscard]] inline int sparse_stride(double dt) {
+    constexpr double rate = 30;
+    return frames_in(1 / rate, dt);
+}
+
 /// `range` with `margin` more on each side, within 0 to `size`.
 [[nodiscard]] FrameRange widened(FrameRange range, int margin, int size);
 /// What two ranges share. Its size is not positive if they are apart.

@@ -48,7 +48,7 @@ void warn_about(const Study& study, const TakeOptions& options, std::vector<Warn
     if (study.motion == Motion::airborne) {
         warn("no_contacts", "no foot is ever planted; the motion is left as it is");
     }
-    if (!floor.gradient.isZero(0) && !floor.flattens) {
+    if (floor.gradient.norm() > gentlest_slope && !floor.flattens) {
         const long tenths = std::lround(10 * degrees(std::atan(floor.gradient.norm())));
         warn("slope", "the floor slopes by " + std::to_string(tenths / 10) + "." + std::to_string(tenths % 10) +
                           " degrees; if that is a tilted camera, --floor flat takes it out");

@@ -54,9 +54,8 @@ Motion kind_of_motion(const Study& study, MotionMode mode) {
 
 Restraints restraints_of(const Study& study, const Joint& pelvis, const TakeOptions& options, bool labelled) {
     const Body& body = study.body;
-    const Flags off_feet = find_off_feet(body);
-    Restraints restraints{find_resting_hands(body), std::vector(body.legs.size(), off_feet),
-                          options.root == RootMode::keep};
+    const OffFeet off_feet = find_off_feet(body);
+    Restraints restraints{find_resting_hands(body), off_feet.legs, options.root == RootMode::keep};
     const bool fixed =
         std::find(pelvis.can_translate.begin(), pelvis.can_translate.end(), false) != pelvis.can_translate.end();
     for (int leg = 0; labelled && leg < count(body.legs); ++leg) {
@@ -67,7 +66,8 @@ Restraints restraints_of(const Study& study, const Joint& pelvis, const TakeOpti
     for (int frame = 0; frame < body.frames(); ++frame) {
         const int source = study.loop.source(frame);
         const bool pinned = study.ends_pinned && (source == 0 || source == study.loop.frames - 1);
-        restraints.pelvis[frame] = restraints.pelvis[frame] != 0 || off_feet[frame] != 0 || fixed || pinned ? 1 : 0;
+        restraints.pelvis[frame] =
+            restraints.pelvis[frame] != 0 || off_feet.body[frame] != 0 || fixed || pinned ? 1 : 0;
         for (Flags& leg : restraints.legs) {
             leg[frame] = leg[frame] != 0 || pinned ? 1 : 0;
         }
