@@ -275,6 +275,13 @@ TEST_CASE("a marker is one that keeps to the ankle in some take") {
     parked.tracks[marker] = Track::constant(rig.skeleton[marker].rest);
     CHECK(find_rig(rig.skeleton, {parked}).characters[0].legs[0].markers.empty());
     CHECK(find_rig(rig.skeleton, {parked, rig_samples(rig.clip)}).characters[0].legs[0].markers == std::vector{marker});
+
+    // Retargeting leaves it a little off the ankle.
+    Clip shifted = rig_samples(rig.clip);
+    for (Vec3& translation : shifted.tracks[marker].translation.values) {
+        translation.y() -= 4;
+    }
+    CHECK(find_rig(rig.skeleton, {shifted}).characters[0].legs[0].markers == std::vector{marker});
 }
 
 TEST_CASE("the reasons say what was chosen") {
@@ -292,7 +299,9 @@ TEST_CASE("given legs, axis and unit replace the guesses") {
     for (const RigPlan& plan : rig_plans()) {
         INFO(plan.name);
         const TestRig rig = make_rig(plan);
-        RigOptions options;
+if (rig.skeleton[rig.truth.characters[0].legs[0].ankle].is_end_site) { continue; // It has no name to give.
+}
+RigOptions options;
         for (const Leg& leg : rig.truth.characters[0].legs) {
             options.legs.push_back({leg.name, {}});
             for (const int joint : {leg.hip, leg.knee, leg.ankle, leg.toe}) {

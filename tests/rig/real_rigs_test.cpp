@@ -1,13 +1,13 @@
 // The rigs of real files, against the index that comes with the corpus.
 
 #include <fstream>
-#include <numeric>
 #include <sstream>
 
 #include "footplant/io/document.h"
 #include "footplant/rig/find_rig.h"
 #include "support/catch.h"
 #include "support/corpus.h"
+#include "support/documents.h"
 #include "support/rigs.h"
 
 namespace footplant::test {
@@ -21,8 +21,7 @@ struct Sampled {
 Sampled sample(const std::filesystem::path& path) {
     const std::unique_ptr<Document> document = load_document(path);
     Sampled result{document->skeleton(), {}};
-    std::vector<int> joints(result.skeleton.joints.size());
-    std::iota(joints.begin(), joints.end(), 0);
+    const std::vector<int> joints = all_joints(result.skeleton);
     for (int take = 0; take < std::ssize(document->takes()); ++take) {
         const std::vector<int> frames = rig_sample_frames(document->takes()[take].frames);
         result.takes.push_back(document->evaluate({.take = take, .joints = joints, .frames = frames}));

@@ -161,6 +161,11 @@ std::vector<RigPlan> engine_plans() {
              legs({"下半身", "%足", "%ひざ", "%足首", "%つま先"}) +
              torso({"腰", "上半身", "上半身2", "首", "頭", "%肩", "%腕", "%ひじ", "%手首"}) +
              "全ての親 > %足ＩＫ 9 8 0 marker > %つま先ＩＫ 9 2 13"},
+        {"mesh_robot", "_L", "_R", Frames::world, R"(
+            - > Hull 0 98 0 pelvis prop > Turret 0 130 0 prop sway
+            Hull > Strut% 22 92 0 hip prop > Piston% 22 55 -20 knee prop > Pad% 22 8 0 ankle prop > Claw% 22 2 20 toe prop
+            Strut% > Armour% 30 70 -10 prop
+            - > Camera 300 150 400 prop)"},
         {"mirrored_leg_bones", "Left", "Right", Frames::along_x,
          "- > Hips 0 98 0 pelvis\n Hips > %UpLeg 9 92 0 hip scale=-1 > %Leg 9 50 1 knee scale=100 > %Foot 9 8 0 ankle\n"
          "%Foot > %Toe 9 2 13 toe\n" +
@@ -217,6 +222,14 @@ std::vector<RigPlan> capture_plans() {
             Hips > %HipOffset 9 92 0 > %Thigh 9 92 0 hip > %ThighPivot 9 92 0 > %KneeOffset 9 50 1 > %Knee 9 50 1 knee
             %Knee > %AnkleOffset 9 8 0 > %Ankle 9 8 0 ankle > %AnklePivot 9 8 0 > %Toe 9 2 13 toe
             )" + plain_torso("Hips")},
+        {"high_heels", "Left", "Right", Frames::along_x, R"(
+            - > Hips 0 106 0 pelvis
+            Hips > %UpLeg 9 100 0 hip > %Leg 7 58 1 knee > %Foot 5 16 -1 ankle > %Toe 5 2 7 toe > %ToeEnd 5 1 13
+            %Foot > %Heel 5 0 -4
+            )" + plain_torso("Hips")},
+        {"no_feet", "Left", "Right", Frames::world,
+         "- > Hips 0 98 0 pelvis\n Hips > %UpLeg 9 92 0 hip > %Leg 9 48 3 knee > %End 9 0 0 ankle site\n" +
+             plain_torso("Hips")},
         {"legs_alone", "Left", "Right", Frames::world,
          "- > Hips 0 98 0 pelvis\n" + legs({"Hips", "%UpLeg", "%Leg", "%Foot", "%Toe"})},
     };

@@ -35,7 +35,7 @@ void transform_truth(Rig& truth, const Transform& change) {
 }
 
 template <typename Value>
-Channel<Value> at_frames(const Channel<Value>& channel, const std::vector<int>& frames) {
+Channel<Value> picked(const Channel<Value>& channel, const std::vector<int>& frames) {
     Channel<Value> result;
     for (const int frame : frames) {
         result.values.push_back(channel[frame]);
@@ -103,14 +103,17 @@ TestRig together(TestRig first, const TestRig& second) {
     return first;
 }
 
-Clip rig_samples(const Clip& clip) {
-    const std::vector<int> frames = rig_sample_frames(clip.frames());
-    Clip samples{.times = at_frames(Channel<double>{clip.times}, frames).values};
+Clip at_frames(const Clip& clip, const std::vector<int>& frames) {
+    Clip samples{.times = picked(Channel<double>{clip.times}, frames).values};
     for (const Track& track : clip.tracks) {
         samples.tracks.push_back(
-            {at_frames(track.translation, frames), at_frames(track.rotation, frames), at_frames(track.scale, frames)});
+            {picked(track.translation, frames), picked(track.rotation, frames), picked(track.scale, frames)});
     }
     return samples;
+}
+
+Clip rig_samples(const Clip& clip) {
+    return at_frames(clip, rig_sample_frames(clip.frames()));
 }
 
 }  // namespace footplant::test

@@ -80,6 +80,7 @@ struct TestRig {
 /// Both in one file, under separate roots. They must have the same frames.
 [[nodiscard]] TestRig together(TestRig first, const TestRig& second);
 
+[[nodiscard]] Clip at_frames(const Clip& clip, const std::vector<int>& frames);
 /// `clip` at the frames that `find_rig` asks for.
 [[nodiscard]] Clip rig_samples(const Clip& clip);
 

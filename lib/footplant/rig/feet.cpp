@@ -10,6 +10,8 @@ namespace {
 // A person's foot, as shares of thigh plus shin.
 constexpr double ball_ahead = 0.15;
 constexpr double ankle_height = 0.08;
+/// Joints nearer than this share of the leg stand at the same place.
+constexpr double same_place = 0.02;
 
 /// The offset of `point` from `joint`, in the frame of `joint`.
 Vec3 local_offset(const Survey& survey, int joint, int point) {
@@ -141,29 +143,54 @@ bool hangs_from_knee_copy(const Survey& survey, int joint, const Leg& leg, doubl
     return false;
 }
 
-/// Adds to each leg the `candidates` that stay at its ankle all through `take`.
+/// The world positions of all joints in one take, worked out for a frame when it is first asked for.
+class TakePoses {
+public:
+    TakePoses(const Skeleton& skeleton, const Clip& take)
+        : skeleton_(&skeleton), take_(&take), joints_(skeleton.joints.size()), poses_(take.frames()) {
+        std::iota(joints_.begin(), joints_.end(), 0);
+    }
+
+    /// Whether `joint` stays at the ankle, or at a fixed distance within the foot, all through the take.
+    [[nodiscard]] bool keeps_to(int joint, int ankle, double leg_length) {
+        constexpr double within_foot = 0.12;
+        double least = std::numeric_limits<double>::infinity();
+        double most = 0;
+        for (int frame = 0; frame < take_->frames(); ++frame) {
+            if (poses_[frame].empty()) {
+                place_joints(*skeleton_, *take_, frame, joints_, poses_[frame]);
+            }
+            const double distance = (poses_[frame][joint].position - poses_[frame][ankle].position).norm() / leg_length;
+            least = std::min(least, distance);
+            most = std::max(most, distance);
+            if (most > within_foot || most - least > same_place) {
+                return false;
+            }
+        }
+        // What merely lies near a foot that stands still is no marker.
+        const auto has_moved = [&](const std::vector<Placement>& pose) {
+            return (pose[ankle].position - poses_.front()[ankle].position).norm() > within_foot * leg_length;
+        };
+        return least <= most && (most < same_place || std::ranges::any_of(poses_, has_moved));
+    }
+
+private:
+    const Skeleton* skeleton_;
+    const Clip* take_;
+    std::vector<int> joints_;
+    std::vector<std::vector<Placement>> poses_;
+};
+
+/// Adds to each leg the `candidates` that keep to its ankle in `take`.
 void add_markers(const Survey& survey, const Clip& take, const std::vector<int>& candidates,
                  std::vector<Character>& characters) {
-    constexpr double same_place = 0.02;
-    std::vector<int> joints(survey.size());
-    std::iota(joints.begin(), joints.end(), 0);
-    std::vector<std::vector<Placement>> poses(take.frames());
-    const auto apart = [&](int first, int second, int frame) {
-        if (poses[frame].empty()) {
-            place_joints(survey.skeleton(), take, frame, joints, poses[frame]);
-        }
-        return (poses[frame][first].position - poses[frame][second].position).norm();
-    };
+    TakePoses poses(survey.skeleton(), take);
     for (Character& character : characters) {
-        const double tolerance = same_place * character.leg_length;
         for (Leg& leg : character.legs) {
             for (const int joint : candidates) {
-                int frame = 0;
-                while (frame < take.frames() && apart(joint, leg.ankle, frame) < tolerance) {
-                    ++frame;
-                }
-                if (frame > 0 && frame == take.frames() && std::ranges::count(leg.markers, joint) == 0 &&
-                    !hangs_from_knee_copy(survey, joint, leg, tolerance)) {
+                if (poses.keeps_to(joint, leg.ankle, character.leg_length) &&
+                    std::ranges::count(leg.markers, joint) == 0 &&
+                    !hangs_from_knee_copy(survey, joint, leg, same_place * character.leg_length)) {
                     leg.markers.push_back(joint);
                 }
             }

@@ -69,7 +69,7 @@ std::vector<Segment> segments_above(const Survey& survey, int bottom) {
     int link = bottom;
     for (int inner_joints = 0; inner_joints <= most_inner_joints; ++inner_joints, link = survey[link].parent) {
         const int top = survey[link].parent;
-        if (top == no_joint || survey[link].is_scenery) {
+        if (top == no_joint || survey[link].is_scenery || (link != bottom && survey.is_adopted(link))) {
             break;
         }
         const Summary length = survey.distance(top, bottom);
@@ -78,8 +78,8 @@ std::vector<Segment> segments_above(const Survey& survey, int bottom) {
         }
         constexpr double most_stretch = 0.3;
         // An animator may pull a detached foot away from its shin.
-        const bool is_detached = top == survey[bottom].parent && top != survey.skeleton()[bottom].parent;
-        Segment segment{top, length.median, is_detached ? 0 : length.spread() / length.median};
+        Segment segment{top, length.median,
+                        survey.is_adopted(bottom) && link == bottom ? 0 : length.spread() / length.median};
         if (segment.flaw > most_stretch) {
             break;
         }
@@ -106,7 +106,7 @@ std::vector<int> foot_joints(const Survey& survey, int ankle) {
             if (joints.size() == most_joints) {
                 return joints;
             }
-            if (survey[child].is_rigid && !survey[child].hints.has(Word::heel)) {
+            if (survey[child].is_rigid && !survey.is_adopted(child) && !survey[child].hints.has(Word::heel)) {
                 joints.push_back(child);
             }
         }
@@ -231,7 +231,8 @@ std::vector<Limb> find_limbs(const Survey& survey) {
         for (const Segment& shin : segments[ankle]) {
             std::optional<Foot> foot;
             for (const Segment& thigh : segments[shin.top]) {
-                if (std::max(thigh.length, shin.length) > most_imbalance * std::min(thigh.length, shin.length)) {
+                if (survey.is_adopted(shin.top) ||
+                    std::max(thigh.length, shin.length) > most_imbalance * std::min(thigh.length, shin.length)) {
                     continue;
                 }
                 if (!foot) {
@@ -265,7 +266,7 @@ Limb lowest_two_bones(const Survey& survey, const Limb& limb) {
     constexpr double shortest_foot = 0.14;
     constexpr double shortest_toes = 0.1;
     constexpr double most_lean = radians(55);
-    if (limb.foot.toe == no_joint || survey[limb.ankle].hints.has(Word::foot)) {
+    if (limb.foot.toe == no_joint || survey[limb.ankle].hints.has(Word::foot) || survey.is_adopted(limb.ankle)) {
         return limb;
     }
     int next = limb.foot.toe;

@@ -92,6 +92,7 @@ public:
 
     /// Hangs a detached foot from its knee.
     void adopt(int foot, int knee);
+    [[nodiscard]] bool is_adopted(int joint) const { return bones_[joint].parent != skeleton()[joint].parent; }
 
 private:
     using Values = std::array<double, most_poses>;

@@ -10,8 +10,8 @@ double standing(const Survey& survey, const LimbPair& legs, const Underside& und
     // Cosines of the legs' lean, and shares of their length by which another limb reaches lower.
     constexpr double leaning = 0.5;
     constexpr double upright = 0.9;
-    constexpr double level = 0.05;
-    constexpr double lower = 0.3;
+    constexpr double level = 0.12;  // A hem may dip into the floor.
+    constexpr double lower = 0.35;
     Vec3 rise = Vec3::Zero();
     for (const Limb& leg : legs.limbs) {
         rise += survey.between(leg.ankle, leg.hip, pose);
