@@ -90,19 +90,20 @@ double stretch(const TestRig& rig, const Clip& after, int first, int second) {
     return (lengths(after) - lengths(rig.clip)).abs().maxCoeff();
 }
 
-void check_leg(const TestRig& rig, const Clip& after, const Character& character, const Leg& leg, const Point& stand_in, const std::vector<bool>& planted) {
-// In metres and seconds for the reference body.
+void check_leg(const TestRig& rig, const Clip& after, const Character& character, const Leg& leg, const Point& stand_in,
+               const std::vector<bool>& planted) {
+    // In metres and seconds for the reference body.
     constexpr double damage = 0.05;
     constexpr double most_slide = 0.01;
-constexpr double most_heel_slide = 0.03;
+    constexpr double most_heel_slide = 0.03;
     constexpr double most_stretch = 1e-4;
     INFO(rig.name << ", " << leg.name);
-const bool has_toe = leg.toe != no_joint;
-const int ball = has_toe ? leg.toe : leg.ankle;
-const Vec3 offset = has_toe ? Vec3::Zero() : Vec3(stand_in[0], stand_in[1], stand_in[2]);
-CHECK(slide(rig, rig.clip, ball, offset, planted) * character.scale > damage);
-CHECK(slide(rig, after, ball, offset, planted) * character.scale < most_slide);
-CHECK(slide(rig, after, leg.ankle, Vec3::Zero(), planted) * character.scale < most_heel_slide);
+    const bool has_toe = leg.toe != no_joint;
+    const int ball = has_toe ? leg.toe : leg.ankle;
+    const Vec3 offset = has_toe ? Vec3::Zero() : Vec3(stand_in[0], stand_in[1], stand_in[2]);
+    CHECK(slide(rig, rig.clip, ball, offset, planted) * character.scale > damage);
+    CHECK(slide(rig, after, ball, offset, planted) * character.scale < most_slide);
+    CHECK(slide(rig, after, leg.ankle, Vec3::Zero(), planted) * character.scale < most_heel_slide);
     CHECK(stretch(rig, after, leg.hip, leg.knee) * character.scale < most_stretch);
     CHECK(stretch(rig, after, leg.knee, leg.ankle) * character.scale < most_stretch);
     for (const int marker : leg.markers) {
@@ -115,13 +116,18 @@ void check_cleaned(const TestRig& rig) {
     const Result result = clean(document);
     std::set<int> strays = document.edited();
     std::vector<Point> stand_ins;
-for (const TakeResult& take : result.takes) { for (const FootResult& foot : take.feet) { stand_ins.push_back(foot.toe_offset); } }
-REQUIRE(stand_ins.size() == rig.planted.size());
-std::size_t foot = 0; for (const Character& character : rig.truth.characters) {
+    for (const TakeResult& take : result.takes) {
+        for (const FootResult& foot : take.feet) {
+            stand_ins.push_back(foot.toe_offset);
+        }
+    }
+    REQUIRE(stand_ins.size() == rig.planted.size());
+    std::size_t foot = 0;
+    for (const Character& character : rig.truth.characters) {
         strays.erase(character.pelvis);
         for (const Leg& leg : character.legs) {
             check_leg(rig, document.clip(), character, leg, stand_ins[foot], rig.planted[foot]);
-++foot;
+            ++foot;
             for (const int joint : {leg.hip, leg.knee, leg.ankle, leg.toe}) {
                 strays.erase(joint);
             }

@@ -299,9 +299,10 @@ TEST_CASE("given legs, axis and unit replace the guesses") {
     for (const RigPlan& plan : rig_plans()) {
         INFO(plan.name);
         const TestRig rig = make_rig(plan);
-if (rig.skeleton[rig.truth.characters[0].legs[0].ankle].is_end_site) { continue; // It has no name to give.
-}
-RigOptions options;
+        if (rig.skeleton[rig.truth.characters[0].legs[0].ankle].is_end_site) {
+            continue;  // It has no name to give.
+        }
+        RigOptions options;
         for (const Leg& leg : rig.truth.characters[0].legs) {
             options.legs.push_back({leg.name, {}});
             for (const int joint : {leg.hip, leg.knee, leg.ankle, leg.toe}) {
