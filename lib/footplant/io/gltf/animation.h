@@ -18,7 +18,9 @@ struct Target {
     int joint = no_joint;
     Property property = Property::translation;
 
-    friend auto operator<=>(const Target&, const Target&) = default;
+    [[nodiscard]] bool operator<(const Target& other) const {
+        return std::pair(joint, property) < std::pair(other.joint, other.property);
+    }
 };
 
 struct AnimatedProperty {
