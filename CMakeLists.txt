@@ -7,6 +7,10 @@ endif()
 option(FOOTPLANT_BUILD_APP "Build the command line, not only the library" ${PROJECT_IS_TOP_LEVEL})
 option(FOOTPLANT_WERROR "Treat compiler warnings as errors" OFF)
 option(FOOTPLANT_SANITIZE "Build with ASan and UBSan" OFF)
+# A compiler cache does better with one file at a time.
+string(COMPARE EQUAL "${CMAKE_CXX_COMPILER_LAUNCHER}" "" has_no_compiler_cache)
+option(FOOTPLANT_UNITY "Compile sources in groups, for a quicker full build" ${has_no_compiler_cache})
+include(cmake/unity.cmake)
 set(CMAKE_CXX_EXTENSIONS OFF)
 if(PROJECT_IS_TOP_LEVEL)
     set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
@@ -20,7 +24,7 @@ if(FOOTPLANT_SANITIZE)
     add_link_options(${sanitizers})
 endif()
 
-# Warnings and floating-point rules for every target of this project.
+# Warnings, floating-point rules and grouping for every target of this project.
 function(footplant_compile_options target)
     target_compile_features(${target} PUBLIC cxx_std_20)
     if(MSVC)
@@ -33,6 +37,7 @@ function(footplant_compile_options target)
             -Wnon-virtual-dtor -Woverloaded-virtual -Wimplicit-fallthrough -Wno-missing-field-initializers
             $<$<BOOL:${FOOTPLANT_WERROR}>:-Werror>)
     endif()
+    footplant_group_sources(${target})
 endfunction()
 
 add_subdirectory(lib)

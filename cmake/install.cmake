@@ -25,13 +25,13 @@ install(FILES data/blender_markers.py data/contacts.schema.json DESTINATION ${CM
 
 # The program writes its own man page and completions, from the table that it parses its flags by.
 function(footplant_install_manual kind name destination)
-    add_custom_command(OUTPUT manual/${name}
+    add_custom_command(OUTPUT manual/footplant.${kind}
         COMMAND ${CMAKE_COMMAND} -E make_directory manual
-        COMMAND footplant_app --generate ${kind} > manual/${name}
+        COMMAND footplant_app --generate ${kind} > manual/footplant.${kind}
         DEPENDS footplant_app
         VERBATIM)
-    add_custom_target(footplant_manual_${kind} ALL DEPENDS manual/${name})
-    install(FILES ${PROJECT_BINARY_DIR}/manual/${name} DESTINATION ${destination})
+    add_custom_target(footplant_manual_${kind} ALL DEPENDS manual/footplant.${kind})
+    install(FILES ${PROJECT_BINARY_DIR}/manual/footplant.${kind} DESTINATION ${destination} RENAME ${name})
 endfunction()
 
 if(FOOTPLANT_BUILD_APP)

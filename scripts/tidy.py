@@ -30,14 +30,21 @@ class Unit:
     files: list[Path]
 
 
+def sources_in(compiled: Path) -> list[Path]:
+    """The file itself, or those that it includes if it is one of the build's own groups."""
+    if compiled.parent.name != "Unity":
+        return [compiled]
+    return [Path(name).resolve() for name in re.findall(r'#include "(.+)"', compiled.read_text())]
+
+
 def units_of(build: Path, wanted: list[Path]) -> list[Unit]:
     by_flags: dict[tuple[str, ...], set[Path]] = defaultdict(set)
     for entry in json.loads((build / "compile_commands.json").read_text()):
-        file = Path(entry["file"]).resolve()
-        if not file.is_relative_to(build) and any(file.is_relative_to(path) for path in wanted):
-            # Paths and definitions only: the compiler's own warnings are the build's to give.
-            words = " ".join(re.findall(r"(?<= )-(?:isystem |I|D)(?:\\.|\"[^\"]*\"|\S)+", entry["command"]))
-            by_flags[tuple(shlex.split(words))].add(file)
+        # Paths and definitions only: the compiler's own warnings are the build's to give.
+        words = " ".join(re.findall(r"(?<= )-(?:isystem |I|D)(?:\\.|\"[^\"]*\"|\S)+", entry["command"]))
+        for file in sources_in(Path(entry["file"]).resolve()):
+            if not file.is_relative_to(build) and any(file.is_relative_to(path) for path in wanted):
+                by_flags[tuple(shlex.split(words))].add(file)
     units = []
     for flags, unsorted in by_flags.items():
         files = sorted(unsorted)

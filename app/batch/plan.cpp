@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <map>
+#include <set>
 #include <unordered_map>
 
 #include "app/batch/digest.h"
@@ -80,15 +82,59 @@ void place_outputs(const Request& request, bool names_a_file, Job& job) {
     }
 }
 
+[[noreturn]] void refuse_collision(const Job& one, const Job& other, const fs::path& output) {
+    throw Error(fmt::format("{} and {} would both write {}; give the folder that holds both, or name it with --base",
+                            one.input.path.string(), other.input.path.string(), output.string()));
+}
+
 void refuse_collisions(const std::vector<Job>& jobs) {
     PlaceResolver resolver;
     std::unordered_map<std::string, const Job*> writers;
     for (const Job& job : jobs) {
         if (const auto [writer, is_first] = writers.emplace(resolver.place_of(job.report), &job); !is_first) {
-            throw Error(
-                fmt::format("{} and {} would both be written to {}; give the folder that holds both, or name it "
-                            "with --base",
-                            writer->second->input.path.string(), job.input.path.string(), job.output.string()));
+            refuse_collision(*writer->second, job, job.output);
+        }
+    }
+}
+
+/// By where they would be written.
+std::map<fs::path, std::string> companion_digests(const Job& job) {
+    std::map<fs::path, std::string> digests;
+    try {
+        const std::unique_ptr<Document> document = load_document(job.input.path);
+        for (const OutputFile& file : document->outputs(job.output)) {
+            if (file.path != job.output) {
+                digests[file.path.lexically_normal()] = digest_of_stream(file.write);
+            }
+        }
+    } catch (const std::exception&) {
+        digests.clear();  // The job will fail in its turn, and say why.
+    }
+    return digests;
+}
+
+/// A glTF takes its buffers and images with it. Those from different input folders may share a name, yet differ.
+void refuse_companion_collisions(const std::vector<Job>& jobs) {
+    std::vector<const Job*> scenes;
+    std::set<std::string> roots;
+    for (const Job& job : jobs) {
+        const std::string extension = job.input.path.extension().string();
+        if (same_but_for_case(extension, ".gltf") || same_but_for_case(extension, ".glb")) {
+            scenes.push_back(&job);
+            const std::string path = job.input.path.string();
+            roots.insert(path.substr(0, path.size() - std::min(path.size(), job.input.name.string().size())));
+        }
+    }
+    if (roots.size() < 2) {
+        return;
+    }
+    std::map<fs::path, std::pair<const Job*, std::string>> writers;
+    for (const Job* job : scenes) {
+        for (const auto& [path, digest] : companion_digests(*job)) {
+            const auto& [first, content] = writers.try_emplace(path, job, digest).first->second;
+            if (content != digest) {
+                refuse_collision(*first, *job, path);
+            }
         }
     }
 }
@@ -164,6 +210,7 @@ Plan make_plan(const Request& request) {
         refuse_collisions(plan.jobs);
     }
     if (request.command == Command::clean) {
+        refuse_companion_collisions(plan.jobs);
         guard_inputs(plan.jobs, request.overwrite);
     }
     std::erase_if(plan.jobs, [&](const Job& job) { return !is_in_shard(job.input.name, request.shard); });

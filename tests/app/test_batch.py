@@ -146,6 +146,18 @@ def test_a_changed_buffer_redoes_its_gltf(work: Workspace, two_takes: str) -> No
     assert f"in/{buffer.name}" in (work / "deps").read_text()
     buffer.write_bytes(buffer.read_bytes() + bytes(4))
     assert work.redone(two_takes, "-o", "out") == {"hero.gltf"}
+    (work / f"out/{buffer.name}").unlink()
+    assert work.redone(two_takes, "-o", "out") == {"hero.gltf"}
+
+
+def test_two_gltf_files_may_share_a_buffer_in_out_only_if_it_is_the_same(work: Workspace, two_takes: str) -> None:
+    shutil.copytree(work / "in", work / "other")
+    (work / "other/hero.gltf").rename(work / "other/villain.gltf")
+    work.run("clean", two_takes, "other", "-o", "same")
+    (buffer,) = (work / "other").glob("*.bin")
+    buffer.write_bytes(buffer.read_bytes() + bytes(4))
+    assert f"would both write out/{buffer.name}" in work.refusal("clean", two_takes, "other", "-o", "out")
+    assert not (work / "out").exists()
 
 
 def test_the_cache_is_safe_to_damage_or_delete(tree: Workspace) -> None:
