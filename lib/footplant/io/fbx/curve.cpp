@@ -97,10 +97,10 @@ Tick same_time_tolerance(double ticks_per_second) {
     return static_cast<Tick>(ticks_per_second * microsecond);
 }
 
-Curve::Curve(const Tree& tree, NodeId node, double ticks_per_second)
+Curve::Curve(const Tree& tree, NodeId node, std::span<const Tick> times, double ticks_per_second)
     : ticks_per_second_(ticks_per_second),
       tolerance_(same_time_tolerance(ticks_per_second)),
-      times_(read_key_times(tree, node)),
+      times_(times),
       before_(read_extrapolation(tree, tree.child(node, "Pre-Extrapolation"))),
       after_(read_extrapolation(tree, tree.child(node, "Post-Extrapolation"))) {
     const NodeId values = tree.child(node, "KeyValueFloat");
@@ -312,7 +312,19 @@ std::size_t Curve::key_at(Tick time, std::size_t start) const {
     return static_cast<std::size_t>(next - times_.begin()) - 1;
 }
 
+std::span<const float> Curve::keys_on(std::span<const Tick> ticks) const {
+    const std::size_t first = ticks.empty() ? 0 : key_at(ticks.front(), 0);
+    const auto is_on = [&](Tick tick, Tick time) { return std::abs(tick - time) <= tolerance_; };
+    if (ticks.size() > times_.size() - first || !std::equal(ticks.begin(), ticks.end(), &times_[first], is_on)) {
+        return {};
+    }
+    return std::span(values_).subspan(first, ticks.size());
+}
+
 std::vector<double> Curve::sample(std::span<const Tick> ticks) const {
+    if (const std::span<const float> keys = keys_on(ticks); !keys.empty()) {
+        return {keys.begin(), keys.end()};
+    }
     std::vector<double> samples(ticks.size());
     std::size_t key = 0;
     for (std::size_t index = 0; index < ticks.size(); ++index) {
@@ -326,7 +338,7 @@ std::vector<double> Curve::sample(std::span<const Tick> ticks) const {
 
 bool Curve::bends_at(std::span<const Tick> ticks) const {
     constexpr double unseen = 1e-4;  // In degrees, or in the file's unit.
-    if (flat_ || times_.empty()) {
+    if (flat_ || times_.empty() || !keys_on(ticks).empty()) {
         return false;
     }
     const std::vector<double> samples = sample(ticks);

@@ -43,9 +43,10 @@ struct Key {
 /// One animated number, evaluated as Autodesk's SDK does it.
 class Curve {
 public:
-    Curve(const Tree& tree, NodeId node, double ticks_per_second);
+    /// `times` are the key times of `node`, and must outlive this.
+    Curve(const Tree& tree, NodeId node, std::span<const Tick> times, double ticks_per_second);
 
-    [[nodiscard]] const std::vector<Tick>& times() const { return times_; }
+    [[nodiscard]] std::span<const Tick> times() const { return times_; }
     [[nodiscard]] const std::vector<float>& values() const { return values_; }
     /// Whether it has keys, and one value at all times.
     [[nodiscard]] bool is_flat() const { return flat_; }
@@ -86,12 +87,14 @@ private:
     [[nodiscard]] std::pair<Key, Key> split(std::size_t key, Tick time) const;
     [[nodiscard]] double within(std::size_t key, Tick time) const;
     [[nodiscard]] double outside(Tick time) const;
+    /// The values of the run of keys that lie on `ticks`, one on each. Empty if there is no such run.
+    [[nodiscard]] std::span<const float> keys_on(std::span<const Tick> ticks) const;
     /// The last key at or before `time`, or the first. The search begins at `start`.
     [[nodiscard]] std::size_t key_at(Tick time, std::size_t start) const;
 
     double ticks_per_second_;
     Tick tolerance_;
-    std::vector<Tick> times_;
+    std::span<const Tick> times_;
     std::vector<float> values_;
     std::vector<Attribute> attributes_;
     std::vector<std::uint32_t> attribute_of_key_;  ///< Empty if there is only one.

@@ -1,7 +1,6 @@
 #include "footplant/io/fbx/scene.h"
 
 #include <algorithm>
-#include <unordered_map>
 
 #include "footplant/error.h"
 #include "footplant/io/limits.h"
@@ -268,16 +267,30 @@ Scene::Scene(std::string bytes, std::string file)
         skeleton.declared_up = axis_along(static_cast<int>(up), settings.integer("UpAxisSign", 1) >= 0);
     }
     SceneReader(*this).read();
-    decoded_ = std::vector<Decoded>(curves.size());
+    decoded_.resize(curves.size());
 }
 
 const Curve& Scene::curve(int index) const {
-    Decoded& slot = decoded_[index];
-    const std::lock_guard lock(slot.mutex);
-    if (!slot.curve) {
-        slot.curve = std::make_unique<Curve>(tree, curves[index].node, ticks_per_second);
+    const std::lock_guard lock(decoding_);
+    if (!decoded_[index]) {
+        decoded_[index] = std::make_unique<Curve>(tree, curves[index].node, key_times(index), ticks_per_second);
     }
-    return *slot.curve;
+    return *decoded_[index];
+}
+
+const std::vector<Tick>& Scene::key_times(int index) const {
+    const NodeId node = curves[index].node;
+    const std::string_view stored = tree.first_value(tree.child(node, "KeyTime")).bytes;
+    const std::lock_guard lock(decoding_);
+    if (const auto known = key_times_.find(stored); known != key_times_.end()) {
+        return known->second;
+    }
+    std::vector<Tick> times = read_key_times(tree, node);
+    key_time_bytes_ += times.size() * sizeof(Tick);
+    if (key_time_bytes_ > limits::array_bytes) {
+        tree.fail_at(tree.nodes[node].begin, "the file has more keys than the limit; export fewer takes to a file");
+    }
+    return key_times_.emplace(stored, std::move(times)).first->second;
 }
 
 const Curve* Scene::keyed_curve(int curve_node, int channel) const {

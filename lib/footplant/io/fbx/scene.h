@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <unordered_map>
 
 #include "footplant/io/fbx/curve.h"
 #include "footplant/io/fbx/model.h"
@@ -91,6 +92,8 @@ public:
 
     /// Decodes it on first use. May be called from several threads.
     [[nodiscard]] const Curve& curve(int index) const;
+    /// The key times of a curve. Most curves store the same bytes: those are inflated once, and have one address.
+    [[nodiscard]] const std::vector<Tick>& key_times(int index) const;
     /// The curve on one channel of `curve_node`, or null if it has none with keys.
     [[nodiscard]] const Curve* keyed_curve(int curve_node, int channel) const;
 
@@ -106,11 +109,10 @@ public:
     std::int64_t last_id = 0;  ///< The ids from just above this are free: not even a dangling connection names one.
 
 private:
-    struct Decoded {
-        std::mutex mutex;
-        std::unique_ptr<Curve> curve;
-    };
-    mutable std::vector<Decoded> decoded_;
+    mutable std::recursive_mutex decoding_;
+    mutable std::vector<std::unique_ptr<Curve>> decoded_;
+    mutable std::unordered_map<std::string_view, std::vector<Tick>> key_times_;  ///< By their stored bytes.
+    mutable std::size_t key_time_bytes_ = 0;
 };
 
 /// The unit of time of nearly every file.

@@ -18,7 +18,7 @@ constexpr double most_keys = 0.9;
 
 /// Key times that one or more curves have.
 struct KeyTimes {
-    std::vector<Tick> times;
+    std::span<const Tick> times;
     double curves = 0;
 };
 
@@ -40,25 +40,18 @@ void for_each_curve(const Scene& scene, const Stack& stack, Visit visit) {
     }
 }
 
-/// The key times of the curves that have two or more. Most curves store the same bytes, which are inflated once.
+/// The key times of the curves that have two or more.
 std::vector<KeyTimes> key_times(const Scene& scene, const Stack& stack) {
     std::vector<KeyTimes> lists;
-    std::unordered_map<std::string_view, std::size_t> seen;
-    std::size_t keys = 0;
+    std::unordered_map<const Tick*, std::size_t> seen;
     for_each_curve(scene, stack, [&](Part, int curve) {
-        const NodeId node = scene.curves[curve].node;
-        const Value array = scene.tree.first_value(scene.tree.child(node, "KeyTime"));
-        if (array.integer < 2) {
-            return;
-        }
-        const auto [entry, is_new] = seen.emplace(array.bytes, lists.size());
-        if (is_new) {
-            keys += lists.emplace_back(KeyTimes{read_key_times(scene.tree, node)}).times.size();
-            if (keys * sizeof(Tick) > limits::array_bytes) {
-                scene.tree.fail_at(scene.tree.nodes[node].begin, "a take has more keys than the limit; split it");
+        if (const std::vector<Tick>& times = scene.key_times(curve); times.size() > 1) {
+            const auto [entry, is_new] = seen.emplace(times.data(), lists.size());
+            if (is_new) {
+                lists.push_back({times});
             }
+            ++lists[entry->second].curves;
         }
-        ++lists[entry->second].curves;
     });
     return lists;
 }
@@ -86,7 +79,7 @@ Number median(std::vector<Number> values) {
 }
 
 /// The grid of `period` that holds the most keys: the one through zero, or one through a key of the `fullest` curve.
-std::pair<Grid, double> best_grid(const std::vector<KeyTimes>& lists, const std::vector<Tick>& fullest, double period) {
+std::pair<Grid, double> best_grid(const std::vector<KeyTimes>& lists, std::span<const Tick> fullest, double period) {
     constexpr double clear_gain = 0.25;
     Grid best{0, period};
     double best_share = share_on_grid(lists, best);
@@ -101,7 +94,7 @@ std::pair<Grid, double> best_grid(const std::vector<KeyTimes>& lists, const std:
 }
 
 /// The spacing of `times` in ticks, if they look like samples with perhaps some left out.
-std::optional<double> sampling_period(const std::vector<Tick>& times, double ticks_per_second) {
+std::optional<double> sampling_period(std::span<const Tick> times, double ticks_per_second) {
     constexpr double slowest_rate = 5;
     constexpr double fastest_rate = 2000;
     constexpr double rate_rounding = 2e-6;
@@ -137,7 +130,7 @@ Grid choose_grid(const Scene& scene, const std::vector<KeyTimes>& lists) {
     const auto has_fewer = [](const KeyTimes& one, const KeyTimes& other) {
         return one.times.size() < other.times.size();
     };
-    const std::vector<Tick>& fullest = std::max_element(lists.begin(), lists.end(), has_fewer)->times;
+    const std::span<const Tick> fullest = std::max_element(lists.begin(), lists.end(), has_fewer)->times;
     const bool stated = scene.frame_rate > 0 && scene.frame_rate != millisecond_mode;
     const auto [declared, share] =
         best_grid(lists, fullest, scene.ticks_per_second / (stated ? scene.frame_rate : default_rate));
