@@ -17,6 +17,8 @@ FOOTER_ID = bytes.fromhex("fabcab09d0c8d466b176fb831cf7267e")
 END_MARK = bytes.fromhex("f85a8c6adef5d97eece90ce3758f290b")
 
 FIRST_WIDE_VERSION = 7500
+KEY_VERSION = 4008
+"""The first in which text spells the attributes of keys as bit patterns."""
 SMALLEST_COMPRESSED = 128
 ARRAY_CODES = {"int32": b"i", "int64": b"l", "float32": b"f", "float64": b"d"}
 
@@ -90,10 +92,10 @@ def to_binary(records: list[Record], version: int) -> bytes:
     return bytes(out + struct.pack("<II120x", 0, version) + END_MARK)
 
 
-def _text_value(record: Record, value: Value, indent: str) -> str:
+def _text_value(value: Value, indent: str, as_bits: bool) -> str:
     if isinstance(value, np.ndarray):
-        numbers = value.view(np.int32) if record.name == "KeyAttrDataFloat" else value
-        words = [str(number) for number in numbers.ravel()]
+        numbers = value.view(np.int32) if as_bits else value
+        words = [str(number).removesuffix(".0") for number in numbers.ravel()]
         lines = (",".join(words[start : start + 100]) for start in range(0, len(words), 100))
         return f"*{value.size} {{\n{indent}\ta: " + ",\n".join(lines) + f"\n{indent}}} "
     if isinstance(value, Letter):
@@ -105,8 +107,10 @@ def _text_value(record: Record, value: Value, indent: str) -> str:
 
 def _text_lines(records: list[Record], indent: str) -> list[str]:
     lines = []
+    is_new_curve = any(record.name == "KeyVer" and record.values == [KEY_VERSION] for record in records)
     for record in records:
-        line = f"{indent}{record.name}: " + ", ".join(_text_value(record, value, indent) for value in record.values)
+        as_bits = is_new_curve and record.name == "KeyAttrDataFloat"
+        line = f"{indent}{record.name}: " + ", ".join(_text_value(value, indent, as_bits) for value in record.values)
         if record.children is None:
             lines.append(line)
         else:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .records import Letter, Long, Name, Record, Value, to_ascii, to_binary
+from .records import KEY_VERSION, Letter, Long, Name, Record, Value, to_ascii, to_binary
 
 Floats = NDArray[np.float64]
 Property = int | float | Sequence[float] | Floats
@@ -36,6 +36,7 @@ class Curve:
     """The letter of an extrapolation, as is `after`."""
     after: str = ""
     repeats: int = -1
+    version: int = KEY_VERSION
 
 
 DANGLING = Curve([], [])
@@ -127,7 +128,7 @@ def _key_records(curve: Curve) -> list[Record]:
     runs = ticks.size if curve.data is not None or np.ndim(curve.flags) else min(ticks.size, 1)
     records = [
         Record("Default", [0.0]),
-        Record("KeyVer", [4008]),
+        Record("KeyVer", [curve.version]),
         Record("KeyTime", [ticks]),
         Record("KeyValueFloat", [np.asarray(curve.values, np.float32)]),
         Record("KeyAttrFlags", [np.full(runs, curve.flags, np.int32)]),

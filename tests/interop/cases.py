@@ -109,6 +109,17 @@ def sparse(flags: list[int], data: tuple[float, float] = (0, 0)) -> Scene:
     return scene
 
 
+def ascii_tangents(version: int) -> Scene:
+    """Whole numbers as slopes: curves of old versions spell them as they are, and newer ones as bit patterns."""
+    scene = sparse([fbx.USER | BROKEN | WEIGHTED], (-100, 100))
+    scene.version, scene.binary = 7100, False
+    for curve in curves_of(scene):
+        curve.version = version
+        assert curve.data is not None
+        curve.data[:, :2] = curve.data[:, :2].round()
+    return scene
+
+
 def extrapolated(letter: str, repeats: int = -1) -> Scene:
     scene = legs()
     for joint in (THIGH, SHIN):
@@ -246,6 +257,7 @@ CASES: dict[str, Callable[[], Scene]] = {
     "user_keys": partial(sparse, [fbx.USER, fbx.USER | BROKEN], (-100, 100)),
     "weighted_keys": partial(sparse, [fbx.USER | BROKEN | WEIGHTED, fbx.USER | 0x1000000], (-100, 100)),
     "weighted_auto_keys": partial(sparse, [fbx.AUTO | WEIGHTED, fbx.AUTO | NO_OVERSHOOT | WEIGHTED]),
+    **{f"tangents_in_ascii_{version}": partial(ascii_tangents, version) for version in (4007, 4008)},
     "tcb_keys": partial(sparse, [fbx.TCB], (-0.8, 0.8)),
     "mixed_keys": partial(sparse, [fbx.LINEAR, fbx.STEP, fbx.AUTO, fbx.USER, fbx.MIXAMO], (-50, 50)),
     "mixed_unbiased_keys": partial(

@@ -153,7 +153,7 @@ fbx::Field array_field(const fbx::Tree& tree, fbx::NodeId node) {
         return fbx::read_array<std::int64_t>(tree, node);
     }
     if (name == "KeyAttrDataFloat") {
-        return fbx::FloatBits{fbx::read_float_bits(tree, node)};
+        return fbx::FloatBits{fbx::read_float_bits(tree, node, true)};
     }
     if (name.starts_with("KeyAttr")) {
         return fbx::read_array<std::int32_t>(tree, node);

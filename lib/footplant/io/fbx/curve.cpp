@@ -133,7 +133,7 @@ void Curve::read_attributes(const Tree& tree, NodeId node) {
         tree.first_value(data_node).integer != count * std::ssize(Attribute().data)) {
         fail();
     }
-    const std::vector<std::uint32_t> data = read_float_bits(tree, data_node);
+    const std::vector<std::uint32_t> data = read_float_bits(tree, data_node, !has_plain_attributes(tree, node));
     auto floats = data.begin();
     for (const std::int32_t flags : read_array<std::int32_t>(tree, flags_node)) {
         Attribute& added = attributes_.emplace_back(Attribute{.flags = static_cast<std::uint32_t>(flags)});

@@ -34,8 +34,12 @@ struct Key {
 /// The key times of the AnimationCurve in `node`. Throws Error unless they ascend and are within the limits.
 [[nodiscard]] std::vector<Tick> read_key_times(const Tree& tree, NodeId node);
 
+/// Whether the AnimationCurve in `node` is of the old kind, whose attributes are spelled as floats in ASCII files.
+/// Newer ones spell their bits as integers.
+[[nodiscard]] bool has_plain_attributes(const Tree& tree, NodeId node);
+
 /// The five arrays that hold `keys` in an AnimationCurve.
-[[nodiscard]] std::vector<Record> key_records(const std::vector<Key>& keys);
+[[nodiscard]] std::vector<Record> key_records(const std::vector<Key>& keys, bool plain_attributes);
 
 /// A whole AnimationCurve of one or more `keys`.
 [[nodiscard]] Record curve_record(std::int64_t id, const std::vector<Key>& keys);

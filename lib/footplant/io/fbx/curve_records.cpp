@@ -11,6 +11,8 @@
 namespace footplant::fbx {
 namespace {
 
+constexpr std::int32_t key_version = 4008;
+
 std::uint32_t flags_of(const Segment& segment) {
     switch (segment.shape) {
         case Segment::Shape::linear:
@@ -38,8 +40,14 @@ std::array<std::uint32_t, 4> data_of(const Segment& segment) {
             weight(segment.out_weight) | weight(segment.in_weight) << key_flags::weight_bits, 0};
 }
 
-template <typename Array>
-Record array_record(std::string name, Array array) {
+std::vector<float> floats_of(const FloatBits& data) {
+    std::vector<float> floats(data.bits.size());
+    std::transform(data.bits.begin(), data.bits.end(), floats.begin(),
+                   [](std::uint32_t bits) { return std::bit_cast<float>(bits); });
+    return floats;
+}
+
+Record array_record(std::string name, Field array) {
     Record record{std::move(name)};
     record.fields.emplace_back(std::move(array));
     return record;
@@ -64,7 +72,12 @@ std::vector<Tick> read_key_times(const Tree& tree, NodeId node) {
     return times;
 }
 
-std::vector<Record> key_records(const std::vector<Key>& keys) {
+bool has_plain_attributes(const Tree& tree, NodeId node) {
+    const Value version = tree.first_value(tree.child(node, "KeyVer"));
+    return !tree.binary && version.is_number() && version.integer < key_version;
+}
+
+std::vector<Record> key_records(const std::vector<Key>& keys, bool plain_attributes) {
     std::vector<Tick> times(keys.size());
     std::vector<float> values(keys.size());
     std::vector<std::int32_t> flags;
@@ -86,14 +99,13 @@ std::vector<Record> key_records(const std::vector<Key>& keys) {
     records.push_back(array_record("KeyTime", std::move(times)));
     records.push_back(array_record("KeyValueFloat", std::move(values)));
     records.push_back(array_record("KeyAttrFlags", std::move(flags)));
-    records.push_back(array_record("KeyAttrDataFloat", std::move(data)));
+    records.push_back(array_record("KeyAttrDataFloat", plain_attributes ? Field(floats_of(data)) : Field(data)));
     records.push_back(array_record("KeyAttrRefCount", std::move(runs)));
     return records;
 }
 
 Record curve_record(std::int64_t id, const std::vector<Key>& keys) {
-    constexpr std::int32_t key_version = 4008;
-    Record curve{"AnimationCurve", {id, ObjectName{"", "AnimCurve"}, ""}, key_records(keys)};
+    Record curve{"AnimationCurve", {id, ObjectName{"", "AnimCurve"}, ""}, key_records(keys, false)};
     curve.children.insert(curve.children.begin(),
                           {{"Default", {double{keys.front().value}}}, {"KeyVer", {key_version}}});
     return curve;

@@ -120,7 +120,7 @@ void CurveWriter::add_curve(std::int64_t curve_node, const std::string& channel,
 }
 
 void CurveWriter::replace_keys(NodeId curve, const std::vector<Key>& keys) {
-    for (Record& array : key_records(keys)) {
+    for (Record& array : key_records(keys, has_plain_attributes(scene_->tree, curve))) {
         if (const NodeId old = scene_->tree.child(curve, array.name); old != no_node) {
             patch_.replace(old, std::move(array));
         } else {

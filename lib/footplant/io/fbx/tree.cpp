@@ -216,15 +216,16 @@ template std::vector<std::int64_t> read_array(const Tree&, NodeId);
 template std::vector<std::int32_t> read_array(const Tree&, NodeId);
 template std::vector<float> read_array(const Tree&, NodeId);
 
-std::vector<std::uint32_t> read_float_bits(const Tree& tree, NodeId node) {
+std::vector<std::uint32_t> read_float_bits(const Tree& tree, NodeId node, bool integers_are_bits) {
     if (node == no_node) {
         return {};
     }
     const Value array = array_in(tree, node);
     if (!tree.binary) {
-        return ascii_elements<std::uint32_t>(tree, node, array, [](const Value& value) {
-            return value.kind == Value::Kind::integer ? static_cast<std::uint32_t>(value.integer)
-                                                      : std::bit_cast<std::uint32_t>(narrowed(value.real));
+        return ascii_elements<std::uint32_t>(tree, node, array, [&](const Value& value) {
+            return integers_are_bits && value.kind == Value::Kind::integer
+                       ? static_cast<std::uint32_t>(value.integer)
+                       : std::bit_cast<std::uint32_t>(narrowed(value.real));
         });
     }
     if (binary::element_size(array.element) != sizeof(float)) {

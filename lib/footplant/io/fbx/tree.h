@@ -80,7 +80,7 @@ inline constexpr NodeId whole_file = 0;
 template <typename Element>
 [[nodiscard]] std::vector<Element> read_array(const Tree& tree, NodeId node);
 
-/// The bit patterns of an array of floats, which an ASCII file spells as integers.
-[[nodiscard]] std::vector<std::uint32_t> read_float_bits(const Tree& tree, NodeId node);
+/// The bit patterns of an array of floats. With `integers_are_bits`, an ASCII file may spell those patterns.
+[[nodiscard]] std::vector<std::uint32_t> read_float_bits(const Tree& tree, NodeId node, bool integers_are_bits);
 
 }  // namespace footplant::fbx
