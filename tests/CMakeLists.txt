@@ -32,3 +32,8 @@ endforeach()
 add_executable(pose_probe interop/pose_probe.cpp)
 footplant_compile_options(pose_probe)
 target_link_libraries(pose_probe PRIVATE footplant)
+
+# Prints the clip that scripts/make-samples puts into data/samples.
+add_executable(sample_walk support/sample_walk_main.cpp)
+footplant_compile_options(sample_walk)
+target_link_libraries(sample_walk PRIVATE test_support)
