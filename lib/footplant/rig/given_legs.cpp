@@ -88,11 +88,11 @@ int detached_foot(const Survey& survey, const std::vector<int>& joints, int hip,
     const Skeleton& skeleton = survey.skeleton();
     int foot = no_joint;
     double nearest = longest_shin * survey.distance(hip, knee).median;
-    for (const int joint : joints) {
-        const Summary shin = survey.distance(knee, joint);
-        if (!skeleton.is_under(knee, joint) && !skeleton.is_under(joint, hip) && shin.median < nearest &&
+    for (const int candidate : joints) {
+        const Summary shin = survey.distance(knee, candidate);
+        if (!skeleton.is_under(knee, candidate) && !skeleton.is_under(candidate, hip) && shin.median < nearest &&
             shin.spread() <= most_stretch * shin.median) {
-            foot = joint;
+            foot = candidate;
             nearest = shin.median;
         }
     }

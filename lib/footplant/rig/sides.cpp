@@ -14,7 +14,8 @@ Vec3 heading(const Survey& survey, int from, int to, int pose) {
 double leftness_by_shape(const Survey& survey, const LimbPair& pair) {
     // A bird's knee seems to bend backward, so the feet count for more.
     constexpr double worth_of_knees = 0.3;
-    const auto& [first, second] = pair.limbs;
+    const Limb& first = pair.limbs[0];
+    const Limb& second = pair.limbs[1];
     return survey.mean([&](int pose) {
         Vec3 left = Vec3::Zero();
         for (const Limb& leg : pair.limbs) {

@@ -10,15 +10,15 @@ double standing(const Survey& survey, const LimbPair& legs, const Underside& und
     // Cosines of the legs' lean, and shares of their length by which another limb reaches lower.
     constexpr double leaning = 0.5;
     constexpr double upright = 0.9;
-    constexpr double level = 0.12;  // A hem may dip into the floor.
-    constexpr double lower = 0.35;
+    constexpr double slightly = 0.12;  // A hem may dip into the floor.
+    constexpr double clearly = 0.35;
     Vec3 rise = Vec3::Zero();
     for (const Limb& leg : legs.limbs) {
         rise += survey.between(leg.ankle, leg.hip, pose);
     }
     const double clearance = (foot_height(survey, legs, up, pose) - underside.height(up, pose)) / legs.length();
     const double lean = rise.isZero(0) ? 0 : cosine(rise, direction_of(up));
-    return ramp(lean, leaning, upright) * (1 - ramp(clearance, level, lower));
+    return ramp(lean, leaning, upright) * (1 - ramp(clearance, slightly, clearly));
 }
 
 }  // namespace
