@@ -34,7 +34,8 @@ std::array<std::uint32_t, 4> data_of(const Segment& segment) {
         return std::bit_cast<std::uint32_t>(std::abs(value) < limits::magnitude ? static_cast<float>(value) : 0.0F);
     };
     const auto weight = [](double value) {
-        return static_cast<std::uint32_t>((value > 0 ? std::min(value, 1.0) : 0) * key_flags::weight_scale + 0.5);
+        return static_cast<std::uint32_t>(
+            std::lround((value > 0 ? std::min(value, 1.0) : 0) * key_flags::weight_scale));
     };
     return {slope(segment.out_slope), slope(segment.in_slope),
             weight(segment.out_weight) | weight(segment.in_weight) << key_flags::weight_bits, 0};

@@ -151,11 +151,10 @@ bool declares_a_cycle(const Scene& scene, const Stack& stack) {
     constexpr int probes = 16;
     constexpr double least_swing = 1;      // Degrees.
     constexpr double largest_seam = 0.05;  // As a share of the swing.
-    std::vector<Tick> ticks;
+    std::vector<Tick> ticks(probes + 1, stack.stop);
     for (int probe = 0; probe < probes; ++probe) {
-        ticks.push_back(stack.start + (stack.stop - stack.start) / probes * probe);
+        ticks[probe] = stack.start + (stack.stop - stack.start) / probes * probe;
     }
-    ticks.push_back(stack.stop);
     std::vector<double> seams;
     for_each_curve(scene, stack, [&](Part part, int index) {
         if (part != rotation || scene.curve(index).times().size() < 2) {
