@@ -18,10 +18,9 @@ JOINTS = 4  # One leg is enough, and a small seed is mutated to more effect.
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("cases", nargs="*", help="all if none is named; tests/fuzz/samples holds mixed_keys")
     arguments = parser.parse_args()
-    for name in arguments.cases or CASES:
-        scene = CASES[name]()
+    for name, make in CASES.items():
+        scene = make()
         del scene.joints[JOINTS:]
         for layer in (layer for take in scene.takes for layer in take.layers):
             layer.nodes = {target: node for target, node in layer.nodes.items() if target[0] < JOINTS}

@@ -2,6 +2,7 @@
 
 #include "footplant/io/document.h"
 #include "footplant/io/limits.h"
+#include "footplant/io/text.h"
 #include "support/bvh_sample.h"
 #include "support/refusal.h"
 #include "support/scratch.h"
@@ -23,6 +24,12 @@ TEST_CASE("Clip extensions are known in any letter case") {
         CHECK_FALSE(has_clip_extension(name));
     }
     CHECK(parse_document(bvh_sample(), "WALK.BVH")->takes().at(0).name == "WALK");
+}
+
+TEST_CASE("An excerpt has no control character, and is cut between characters") {
+    CHECK(excerpt("a\x1B[2Jb\n") == "'a?[2Jb?'");
+    const std::string start(59, 'a');
+    CHECK(excerpt(start + "\xE8\xB6\xB3 and more") == "'" + start + "\xE8\xB6\xB3...'");
 }
 
 TEST_CASE("A file that is no clip is refused with what it is") {

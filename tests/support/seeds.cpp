@@ -1,6 +1,5 @@
 #include "support/seeds.h"
 
-#include "footplant/io/files.h"
 #include "support/bvh_sample.h"
 #include "support/fbx_sample.h"
 #include "support/gltf_sample.h"
@@ -10,10 +9,10 @@ namespace footplant::test {
 std::vector<Seed> seeds() {
     std::vector<Seed> all = {
         {"bvh", "plain.bvh", bvh_sample()},
-        {"fbx", "plain_ascii.fbx", fbx_sample()},
-        {"fbx", "plain_binary.fbx", binary_fbx(fbx_sample())},
-        {"fbx", "varied_ascii.fbx", varied_fbx_sample()},
-        {"fbx", "varied_binary.fbx", binary_fbx(varied_fbx_sample())},
+        {"fbx_ascii", "plain_ascii.fbx", fbx_sample()},
+        {"fbx_binary", "plain_binary.fbx", binary_fbx(fbx_sample())},
+        {"fbx_ascii", "varied_ascii.fbx", varied_fbx_sample()},
+        {"fbx_binary", "varied_binary.fbx", binary_fbx(varied_fbx_sample())},
         {"gltf", "walking.glb", GltfSample::walking().glb()},
         {"gltf", "walking.gltf", GltfSample::walking().gltf()},
         {"gltf", "varied.glb", GltfSample::varied().glb()},
@@ -21,10 +20,6 @@ std::vector<Seed> seeds() {
     };
     for (const BvhForm& form : bvh_forms()) {
         all.push_back({"bvh", form.name + ".bvh", form.rewrite(bvh_sample())});
-    }
-    const std::filesystem::path samples = FOOTPLANT_SOURCE_DIR "/tests/fuzz/samples";
-    for (const std::string target : {"fbx_binary", "fbx_ascii"}) {
-        all.push_back({target, target + ".fbx", read_file(samples / target / "mixed_keys.fbx")});
     }
     return all;
 }

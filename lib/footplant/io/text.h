@@ -27,7 +27,13 @@ inline constexpr std::string_view git_lfs_mark = "version https://git-lfs";
 
 /// A piece of a file for a message: in quotes, cut short, and with control characters replaced.
 [[nodiscard]] inline std::string excerpt(std::string_view text) {
-    constexpr std::size_t longest = 60;
+    constexpr std::size_t longest_character = 4;
+    constexpr std::size_t shown_bytes = 60;
+    std::size_t longest = shown_bytes;
+    // The later bytes of a UTF-8 character begin with the bits 10, and the cut must not fall before one of them.
+    while (longest < std::min(text.size(), shown_bytes + longest_character) && (text[longest] & 0xC0) == 0x80) {
+        ++longest;
+    }
     std::string shown(text.substr(0, longest));
     std::replace_if(
         shown.begin(), shown.end(), [](unsigned char letter) { return letter < ' ' || letter == '\x7F'; }, '?');

@@ -36,8 +36,8 @@ std::string syntax_message(std::string_view text, std::size_t bytes_read) {
     if (before.size() == text.size()) {
         return line + "the JSON ends early: the file is cut short; copy or export it again";
     }
-    constexpr std::size_t shown = 20;
-    return line + "not the UTF-8 JSON that glTF must be, at " + excerpt(text.substr(before.size(), shown));
+    const std::string_view rest = text.substr(before.size());
+    return line + "not the UTF-8 JSON that glTF must be, at " + excerpt(rest.substr(0, rest.find_first_of("\r\n", 1)));
 }
 
 }  // namespace
