@@ -49,8 +49,8 @@ MIXAMO = {
     "reduced": Mixamo(replace(PLAIN, tolerance=0.5), "native"),
     "reduced_skinned": Mixamo(replace(SKINNED, tolerance=0.5, takes=2), "native"),
 }
-FBX_FILES = {**MIXAMO, **{path.name: path for path in corpus(".fbx")}}
-GLB_FILES = {"converted": MIXAMO["dense_60_skinned"], **{path.name: path for path in corpus(".glb")}}
+FBX_FILES = MIXAMO | {path.name: path for path in corpus(".fbx")}
+GLB_FILES = {"converted": MIXAMO["dense_60_skinned"]} | {path.name: path for path in corpus(".glb")}
 
 
 @cache
