@@ -11,10 +11,10 @@
 
 namespace footplant::app {
 
-/// The most that `check` lets pass, in the units of Measures.
+/// The most that `check` lets pass, in the units of Measures. docs/commands.md has the figures behind these.
 struct Budget {
-    double slide = 0.05;
-    double penetration = 0.05;
+    double slide = 0.03;
+    double penetration = 0.2;
     double pop = 1000;
 };
 

@@ -183,7 +183,7 @@ def test_processes_may_share_one_out(tree: Workspace) -> None:
 def test_a_write_that_fails_leaves_the_earlier_output_whole(tree: Workspace) -> None:
     tree.run("clean", "in/a.bvh", "-o", "out")
     before = tree.contents("out", hidden=True)
-    limit = len(before["a.bvh"]) - 100
+    limit = len(before["a.bvh"]) // 2
     done = tree.run(
         "clean",
         "in/a.bvh",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 import json
 import os
 import re
@@ -215,6 +216,21 @@ def test_each_budget_is_held_to_its_own_measure(work: Workspace, measure: str) -
     work.run(*check, f"--max-{measure}={value * 1.01}")
     (take,) = work.data(*check, f"--max-{measure}={value * 0.99}", code=1)["clips"][0]["takes"]
     assert [breach["measure"] for breach in take["over_budget"]] == [measure]
+
+
+@pytest.mark.unsanitized
+@pytest.mark.skipif("FOOTPLANT_REFEREE" not in os.environ, reason="needs the referee and its real clips")
+def test_the_default_budgets_fail_root_motion_25_percent_off_and_pass_it_cleaned(
+    work: Workspace, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    monkeypatch.syspath_prepend(os.environ["FOOTPLANT_REFEREE"])
+    monkeypatch.setattr("sys.dont_write_bytecode", True)
+    bench = importlib.import_module("bench")
+    damages = {name: bench.DAMAGES[name] for name in ("slow", "fast")}
+    cases = bench.make_cases([bench.CLIPS / name for name in bench.SUITE], damages, work / "in")
+    assert work.data("check", "in", code=1)["totals"]["over_budget"] == len(cases)
+    work.run("clean", "in", "-o", "out")
+    work.run("check", "out")
 
 
 def test_check_fails_when_there_is_nothing_to_check(work: Workspace) -> None:
