@@ -82,7 +82,7 @@ export class Camera {
         Math.max(...points.map((point) => Math.abs(point[1] - y))),
       ];
     });
-    return [0, 1].map((axis) => 1.1 * nearlyGreatest(extents.map((extent) => extent[axis])) + 0.18 * size);
+    return [0, 1].map((axis) => 1.1 * nearlyGreatest(extents.map((extent) => extent[axis])) + 0.14 * size);
   }
 
   /** @type {(yaw: number, pitch: number) => void} */

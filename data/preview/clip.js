@@ -54,7 +54,8 @@ function showHeading() {
   index.href = `${"../".repeat(clipData.clip.split("/").length - 1)}index.html`;
   index.hidden = !clipData.hasIndex;
   takeSelect.append(...clipData.takes.map((take) => new Option(takeLabel(take))));
-  takeSelect.hidden = clipData.takes.length === 0;
+  // The one take of a BVH is named after the file, and would only repeat the heading.
+  takeSelect.hidden = takeSelect.length < 2 && clipData.clip.includes(takeSelect.value);
   takeSelect.disabled = clipData.takes.length === 1;
 }
 

@@ -33,6 +33,7 @@ const PLAIN_KEYS = {
   t: cycle("take"),
   f: press("follow"),
   c: press("close"),
+  w: press("whole"),
   "+": press("zoom-in"),
   "=": press("zoom-in"),
   "-": press("zoom-out"),

@@ -21,7 +21,10 @@ function factsOf({ before, after, changed, motion, loop, frames, fps }) {
     fact("Slide", `${both.map(({ slide }) => inCentimetres(slide)).join(" → ")} cm/s`),
     fact("In the floor", `${both.map(({ penetration }) => inCentimetres(penetration)).join(" → ")} cm`),
     fact("Knee pop", `${both.map(({ pop }) => pop.toFixed(0)).join(" → ")} rad/s²`),
-    fact("Worst slide", worstFrame === null ? "none" : frameLink(`frame ${worstFrame}`, worstFrame, worstFoot)),
+    fact(
+      changed ? "Worst slide after" : "Worst slide",
+      worstFrame === null ? "none" : frameLink(`frame ${worstFrame}`, worstFrame, worstFoot),
+    ),
     fact("Motion", spaced(motion) + (loop ? ", loop" : "")),
     fact("Length", `${(frames / fps).toFixed(1)} s at ${Number(fps.toFixed(2))} fps`),
   ];

@@ -1,28 +1,42 @@
-// The paths of the feet from above, over the frames that the time axis shows.
+// The paths of the feet from above, over the frames that the time axis shows. A long path scrolls with the body.
 
 import { blank, byId, clamp, colour, whenChanged } from "./dom.js";
 import { drawFootprints } from "./footprints.js";
 import { caption, strokeAs, traceThrough } from "./pen.js";
-import { currentLabels, shownVersions, state, stopAt } from "./state.js";
+import { currentLabels, redraw, shownVersions, state, stopAt } from "./state.js";
 import { PARTS, markAt, turned } from "./take.js";
 import { initials, roundStep } from "./words.js";
 
 const MOST_POINTS_IN_A_PATH = 1500;
 const MAP_MARGIN = 26;
+/** Unless the whole path is asked for: across more than this, in metres of the reference body, a smear is too small. */
+const WIDEST_MAP = 3;
+const SECONDS_NEAR = 4;
 
-function framesOnMap() {
-  const [first, end] = [Math.floor(state.window.start), Math.ceil(state.window.end)];
+/** @typedef {{scale: number, isWhole: boolean, pixelOf: (point: Vector) => Pixel}} PathMap */
+
+/** @param {boolean} isWhole */
+function spanOnMap(isWhole) {
+  const reach = isWhole ? Infinity : SECONDS_NEAR * state.scene.take.fps;
+  const { start, end } = state.window;
+  const time = clamp(state.time, start, end);
+  return { start: Math.floor(Math.max(start, time - reach)), end: Math.ceil(Math.min(end, time + reach)) };
+}
+
+/** @param {boolean} isWhole */
+function framesOnMap(isWhole) {
+  const { start: first, end } = spanOnMap(isWhole);
   const stride = Math.ceil((end - first) / MOST_POINTS_IN_A_PATH);
   return Array.from({ length: Math.ceil((end - first) / stride) }, (_, i) => first + i * stride);
 }
 
 /**
- * Turns and scales the paths to be as large as they can.
- * @type {(width: number, height: number) => {scale: number, pixelOf: (point: Vector) => Pixel}}
+ * Turns the paths to lie along the picture, and gives the map at any time.
+ * @type {(width: number, height: number, wantsWhole: boolean) => (time: number) => PathMap}
  */
-function fitMap(width, height) {
+function fitMap(width, height, wantsWhole) {
   const { take, versions } = state.scene;
-  const frames = framesOnMap();
+  const frames = framesOnMap(true);
   const marks = take.feet.flatMap((foot) => PARTS.map((part) => foot.marks[part]));
   const points = marks.flatMap((mark) => frames.map((frame) => markAt(versions[0], mark, frame)));
   const [from, to] = [frames[0], frames[frames.length - 1]].map((frame) => markAt(versions[0], 0, frame));
@@ -31,15 +45,24 @@ function fitMap(width, height) {
   const [across, down] = [0, 2].map((axis) => {
     const low = laid.reduce((least, point) => Math.min(least, point[axis]), Infinity);
     const high = laid.reduce((most, point) => Math.max(most, point[axis]), -Infinity);
-    return { centre: (low + high) / 2, size: Math.max(high - low, 0.6 * take.size) };
+    const room = Math.max((axis === 0 ? width : height) - 2 * MAP_MARGIN, 1);
+    return { centre: (low + high) / 2, size: Math.max(high - low, 0.6 * take.size), room };
   });
-  const scale = Math.max(Math.min((width - 2 * MAP_MARGIN) / across.size, (height - 2 * MAP_MARGIN) / down.size), 1e-9);
-  /** @type {(point: Vector) => Pixel} */
-  const pixelOf = (point) => {
-    const [x, , z] = turned(point, angle);
-    return [width / 2 + (x - across.centre) * scale, height / 2 + (z - down.centre) * scale];
+  const toFit = Math.min(across.room / across.size, down.room / down.size);
+  const scale = wantsWhole ? toFit : Math.max(toFit, Math.max(across.room, down.room) / (WIDEST_MAP * take.size));
+  return (time) => {
+    const hips = turned(markAt(versions[0], 0, time), angle);
+    const [left, top] = [across, down].map(({ centre, size, room }, i) => {
+      const slack = Math.max(size - room / scale, 0) / 2;
+      return clamp(hips[2 * i], centre - slack, centre + slack);
+    });
+    /** @type {(point: Vector) => Pixel} */
+    const pixelOf = (point) => {
+      const [x, , z] = turned(point, angle);
+      return [width / 2 + (x - left) * scale, height / 2 + (z - top) * scale];
+    };
+    return { scale, isWhole: scale === toFit, pixelOf };
   };
-  return { scale, pixelOf };
 }
 
 /** @type {(pen: CanvasRenderingContext2D, scale: number, bottom: number) => void} */
@@ -51,11 +74,11 @@ function drawScaleBar(pen, scale, bottom) {
   caption(pen, text, [18 + metres * scale, bottom - 10]);
 }
 
-/** @type {(canvas: HTMLCanvasElement, map: ReturnType<typeof fitMap>) => void} */
-function drawPaths(canvas, { scale, pixelOf }) {
+/** @type {(canvas: HTMLCanvasElement, map: PathMap) => void} */
+function drawPaths(canvas, { scale, isWhole, pixelOf }) {
   const { pen, height } = blank(canvas);
   const { feet, size } = state.scene.take;
-  const frames = framesOnMap();
+  const frames = framesOnMap(isWhole);
   pen.globalAlpha = 0.55;
   for (const version of shownVersions()) {
     pen.beginPath();
@@ -66,9 +89,8 @@ function drawPaths(canvas, { scale, pixelOf }) {
     strokeAs(pen, version.look, 1);
   }
   pen.globalAlpha = 1;
-  const shown = { start: Math.floor(state.window.start), end: Math.ceil(state.window.end) };
   const width = clamp(0.04 * size * scale, 4, 9);
-  for (const version of shownVersions()) drawFootprints(pen, version, shown, pixelOf, width);
+  for (const version of shownVersions()) drawFootprints(pen, version, spanOnMap(isWhole), pixelOf, width);
   drawScaleBar(pen, scale, height);
 }
 
@@ -76,32 +98,41 @@ function drawPaths(canvas, { scale, pixelOf }) {
 export function overheadView() {
   const paths = byId("paths", HTMLCanvasElement);
   const canvas = byId("overhead", HTMLCanvasElement);
-  let map = fitMap(paths.clientWidth, paths.clientHeight);
+  const whole = byId("whole", HTMLInputElement);
+  const fitted = () => fitMap(paths.clientWidth, paths.clientHeight, whole.checked);
+  let mapAt = fitted();
+  let map = mapAt(state.time);
+  const framing = () => [state.scene, state.window, whole.checked];
+  const fit = whenChanged(paths, framing, () => (mapAt = fitted()));
   const drawMap = whenChanged(
     paths,
-    () => [state.scene, state.window, state.layout, currentLabels()],
-    () => drawPaths(paths, (map = fitMap(paths.clientWidth, paths.clientHeight))),
+    () => [mapAt, map.isWhole || state.time, state.layout, currentLabels()],
+    () => drawPaths(paths, map),
   );
+  whole.onchange = redraw;
   /** @type {(mark: number, time: number) => Pixel} */
   const pixelAt = (mark, time) => map.pixelOf(markAt(shownVersions().slice(-1)[0], mark, time));
   canvas.onclick = ({ offsetX, offsetY }) => {
-    const distances = framesOnMap().map((frame) => {
+    const frames = framesOnMap(map.isWhole);
+    const distances = frames.map((frame) => {
       const toes = state.scene.take.feet.map(({ marks }) => pixelAt(marks.toe, frame));
       return Math.min(...toes.map(([x, y]) => Math.hypot(x - offsetX, y - offsetY)));
     });
-    stopAt(framesOnMap()[distances.indexOf(Math.min(...distances))]);
+    stopAt(frames[distances.indexOf(Math.min(...distances))]);
   };
   return () => {
+    fit();
+    map = mapAt(state.time);
     drawMap();
     const { pen } = blank(canvas);
-    for (const { name, marks } of state.scene.take.feet) {
+    for (const [foot, { name, marks }] of state.scene.take.feet.entries()) {
       const [heel, toe] = PARTS.map((part) => pixelAt(marks[part], state.time));
       pen.beginPath();
       traceThrough(pen, [heel, toe]);
       pen.strokeStyle = colour("ink");
       pen.lineWidth = 3;
       pen.stroke();
-      caption(pen, initials(name), [toe[0], toe[1] - 10], "center");
+      if (foot === state.lane.foot) caption(pen, initials(name), [toe[0], toe[1] - 12], "center");
     }
   };
 }

@@ -26,18 +26,20 @@ export function traceThrough(pen, pixels) {
 export function smear(pen, track, look, part, width) {
   if (track.length === 0) return;
   const rim = 3;
-  const [x, y] = track[0];
-  const isDot = track.every((pixel) => Math.hypot(pixel[0] - x, pixel[1] - y) < 1);
   /** @type {(ink: string, size: number) => void} */
   const paint = (ink, size) => {
-    pen.strokeStyle = colour(ink);
-    pen.lineWidth = size;
+    pen.strokeStyle = pen.fillStyle = colour(ink);
+    pen.lineWidth = part === "toe" ? size : 0.75 * size;
+    pen.lineCap = part === "toe" ? "round" : "butt";
+    pen.beginPath();
+    traceThrough(pen, track);
     pen.stroke();
+    pen.beginPath();
+    for (const [x, y] of [track[0], track[track.length - 1]]) {
+      pen.roundRect(x - size / 2, y - size / 2, size, size, part === "toe" ? size / 2 : 0);
+    }
+    pen.fill();
   };
-  pen.beginPath();
-  // A line of no length has no caps.
-  traceThrough(pen, isDot ? [track[0], [x + 0.01, y]] : track);
-  pen.lineCap = part === "toe" ? "round" : "square";
   if (look === "before") {
     paint("before", width + 2 * rim);
     paint("before-wash", width + rim);

@@ -3,7 +3,7 @@
 import { scrubOn, shareOf } from "./axis.js";
 import { blank, byId, colour, element, whenChanged } from "./dom.js";
 import { contactsOf } from "./edits.js";
-import { caption, strokeAs, traceThrough } from "./pen.js";
+import { strokeAs, traceThrough } from "./pen.js";
 import { currentFrame, currentLabels, state } from "./state.js";
 import { spansIn } from "./take.js";
 import { inCentimetres, roundStep, spaced } from "./words.js";
@@ -24,11 +24,15 @@ const PLOT_MARGIN = 7;
 
 /** @type {(low: number, high: number, least: number, text: (value: number) => string) => [number, string][]} */
 function evenTicks(low, high, least, text) {
-  const step = roundStep(Math.max(high - low, least) / 3);
+  const step = roundStep(Math.max(high - low, least) / 2.5);
   const first = Math.round(low / step);
   const count = Math.max(Math.floor(high / step) - first, 1) + 1;
   return Array.from({ length: count }, (_, i) => [(first + i) * step, text((first + i) * step)]);
 }
+
+/** @param {number} metres In centimetres, to about three digits. */
+const briefly = (metres) =>
+  Math.abs(metres) < 0.1 ? inCentimetres(metres) : (100 * metres).toFixed(Math.abs(metres) < 1 ? 1 : 0);
 
 const currentFoot = () => state.scene.take.feet[state.lane.foot];
 
@@ -46,8 +50,8 @@ const PLOTS = {
       [0.1, "10 cm/s"],
       [1, "1 m/s"],
     ],
-    text: inCentimetres,
-    unit: "cm/s",
+    text: briefly,
+    unit: "\u00a0cm/s",
   },
   height: {
     title: () => `${spaced(currentFoot().name)} ${state.lane.part} height`,
@@ -55,8 +59,8 @@ const PLOTS = {
     lag: 0.5,
     warp: (height) => height,
     ticks: (low, high) => evenTicks(Math.min(low, 0), high, 0.03, (height) => `${Number(inCentimetres(height))} cm`),
-    text: inCentimetres,
-    unit: "cm",
+    text: briefly,
+    unit: "\u00a0cm",
   },
   knee: {
     title: () => `${spaced(currentFoot().name)} knee bend`,
@@ -89,8 +93,8 @@ function framesToPlot(values, width) {
   return frames;
 }
 
-/** @type {(canvas: HTMLCanvasElement, plot: Plot) => void} */
-function drawPlot(canvas, plot) {
+/** @type {(canvas: HTMLCanvasElement, scale: HTMLElement, plot: Plot) => void} */
+function drawPlot(canvas, scale, plot) {
   const { pen, width, height } = blank(canvas);
   const lines = state.scene.versions.map((version) => {
     const values = plot.values(version);
@@ -117,7 +121,9 @@ function drawPlot(canvas, plot) {
     traceThrough(pen, line);
     strokeAs(pen, look, look === "before" ? 1.4 : 1.8);
   }
-  for (const [value, text] of ticks) caption(pen, text, [width - 4, yOf(value) + 4], "right");
+  const marks = ticks.map(([, text]) => element("span", {}, text));
+  marks.forEach((mark, i) => (mark.style.top = `${yOf(ticks[i][0])}px`));
+  scale.replaceChildren(...marks);
 }
 
 /** @type {(id: string, plot: Plot) => View} */
@@ -125,18 +131,19 @@ function plotView(id, plot) {
   const [title, reading] = [element("span", { className: "title" }), element("span", { className: "reading" })];
   const canvas = element("canvas", { className: "track", role: "img", ariaLabel: `Plot of ${id}` });
   const label = element("div", { className: "label" }, title, reading);
-  byId("plots").append(element("div", { className: "row plot", id }, label, canvas));
+  const scale = element("div", { className: "scale" });
+  byId("plots").append(element("div", { className: "row plot", id }, label, canvas, scale));
   scrubOn(canvas);
   const drawLines = whenChanged(
     canvas,
     () => [state.scene, state.window, state.lane, currentLabels()],
-    () => drawPlot(canvas, plot),
+    () => drawPlot(canvas, scale, plot),
   );
   return () => {
     drawLines();
     const now = state.scene.versions.map((version) => plot.text(plot.values(version)[currentFrame()]));
     title.textContent = plot.title();
-    reading.textContent = now.join(" → ") + (plot.unit === "°" ? "" : " ") + plot.unit;
+    reading.textContent = now.join(" → ") + plot.unit;
   };
 }
 

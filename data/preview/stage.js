@@ -63,6 +63,32 @@ function drawBones(pen, lens, version, width) {
 }
 
 /** @type {(pen: CanvasRenderingContext2D, lens: Lens, version: Version, width: number) => void} */
+function drawJoints(pen, lens, version, width) {
+  pen.beginPath();
+  for (const mark of version.marks.keys()) {
+    const pixel = lens.pixelOf(markAt(version, mark, state.time));
+    if (pixel) pen.roundRect(pixel[0] - width / 2, pixel[1] - width / 2, width, width, width / 2);
+  }
+  pen.fillStyle = colour(version.look);
+  pen.fill();
+}
+
+/**
+ * It shows how far above the ground the legs are.
+ * @type {(pen: CanvasRenderingContext2D, lens: Lens, version: Version, width: number) => void}
+ */
+function drawShadow(pen, lens, version, width) {
+  /** @type {(mark: number) => Vector} */
+  const under = (mark) => /** @type {Vector} */ (markAt(version, mark, state.time).with(1, 0));
+  pen.beginPath();
+  state.scene.take.marks.forEach(({ from, leg }, mark) => leg >= 0 && addLine(pen, lens, under(from), under(mark)));
+  pen.strokeStyle = colour("shadow");
+  pen.lineCap = "round";
+  pen.lineWidth = width;
+  pen.stroke();
+}
+
+/** @type {(pen: CanvasRenderingContext2D, lens: Lens, version: Version, width: number) => void} */
 function drawPlanted(pen, lens, version, width) {
   state.scene.take.feet.forEach(({ marks }, foot) => {
     for (const part of PARTS) {
@@ -78,15 +104,16 @@ function drawFigures(pen, lens, versions) {
   const width = clamp(0.022 * size * lens.pixelsPerMetre, 3, 6);
   const end = currentFrame() + 1;
   const past = { start: end - SECONDS_OF_FOOTPRINTS * fps, end };
+  drawShadow(pen, lens, versions[versions.length - 1], 2 * width);
   for (const version of versions) drawFootprints(pen, version, past, lens.pixelOf, 1.5 * width);
   for (const version of versions) {
     drawBones(pen, lens, version, width);
+    if (version.look === "after") drawJoints(pen, lens, version, 1.3 * width);
     drawPlanted(pen, lens, version, 2.2 * width);
   }
-  for (const { name, marks } of feet) {
-    const pixel = lens.pixelOf(markAt(versions[versions.length - 1], marks.heel, state.time));
-    if (pixel) caption(pen, initials(name), [pixel[0] - 2.5 * width - 4, pixel[1] - width], "right");
-  }
+  const { name, marks } = feet[state.lane.foot];
+  const pixel = lens.pixelOf(markAt(versions[versions.length - 1], marks.heel, state.time));
+  if (pixel) caption(pen, initials(name), [pixel[0] - 2 * width - 4, pixel[1] + 4], "right");
 }
 
 /** @type {(canvas: HTMLCanvasElement, camera: Camera, cell: number) => void} */

@@ -9,7 +9,8 @@ namespace footplant::preview {
 namespace {
 
 // In metres of the reference body.
-constexpr double shortest_limb = 0.3;  ///< Longer than a finger, and shorter than an arm or a tail.
+constexpr double shortest_limb = 0.3;    ///< Longer than a finger, and shorter than an arm or a tail.
+constexpr double longest_detail = 0.55;  ///< Beyond the shoulders, as the fingers of a cartoon are.
 constexpr double shortest_bone = 0.005;
 constexpr double most_stretch = 0.05;  ///< What strays further from its parent is a control, not a bone.
 constexpr int most_marks = 64;
@@ -34,16 +35,22 @@ public:
     [[nodiscard]] StickFigure draw(double limb) const {
         StickFigure figure;
         figure.feet.resize(character_.legs.size());
-        branch(top(limb), -1, limb, figure);
+        branch(top(limb), -1, {limb, limb}, figure);
         return figure;
     }
 
 private:
+    /// How far a branch must reach to be drawn in full.
+    struct Least {
+        double alone = 0;
+        double at_fork = 0;
+    };
+
     struct Node {
         Vec3 position = Vec3::Zero();
         double length = 0;   ///< From its parent.
         double stretch = 0;  ///< By how much that varies.
-        double reach = 0;    ///< From its parent to the end of the longest chain through it.
+        double reach = 0;    ///< From its parent to the furthest joint that hangs from it.
         bool bears_leg = false;
         std::vector<int> children;  ///< Those that are part of the body.
     };
@@ -83,7 +90,9 @@ private:
         const bool only_ends = skeleton_[joint].is_end_site || is_named(joint, rig::Word::end);
         const bool is_helper = node.children.empty() && (is_named(joint, rig::Word::helper) ||
                                                          (only_ends && is_named(parent, rig::Word::helper)));
-        const bool is_loose = node.stretch > most_stretch && node.children.size() < 2 && node.reach < shortest_limb;
+        const auto is_long = [&](int child) { return is_limb(child, shortest_limb); };
+        const bool is_loose =
+            node.stretch > most_stretch && std::none_of(node.children.begin(), node.children.end(), is_long);
         // One bone that is as long as a limb is a marker on the floor, a pole or a weapon.
         const bool is_stray = node.children.empty() && node.length > 2 * shortest_limb && nodes_[parent].bears_leg;
         return !is_prop && !is_helper && !is_loose && !is_stray &&
@@ -92,11 +101,14 @@ private:
     }
 
     void join_parent(int joint) {
-        Node& node = nodes_[joint];
-        node.reach += node.length;
-        if (const int parent = skeleton_[joint].parent; parent != no_joint) {
-            nodes_[parent].children.push_back(joint);
-            nodes_[parent].reach = std::max(nodes_[parent].reach, node.reach);
+        const int parent = skeleton_[joint].parent;
+        if (parent == no_joint) {
+            return;
+        }
+        nodes_[parent].children.push_back(joint);
+        for (int link = joint; skeleton_[link].parent != no_joint; link = skeleton_[link].parent) {
+            const double distance = (nodes_[joint].position - nodes_[skeleton_[link].parent].position).norm();
+            nodes_[link].reach = std::max(nodes_[link].reach, distance);
         }
     }
 
@@ -120,11 +132,22 @@ private:
         return hips;
     }
 
-    /// The one with the longest reach, or `no_joint`.
-    [[nodiscard]] int longest(const std::vector<int>& joints) const {
-        const auto best = std::max_element(joints.begin(), joints.end(),
-                                           [&](int one, int other) { return nodes_[one].reach < nodes_[other].reach; });
-        return best == joints.end() ? no_joint : *best;
+    /// The one of `children` that best goes on from the bone that ends at `end`, or `no_joint` if they all turn back.
+    [[nodiscard]] int onward(const std::vector<int>& children, int end, const StickFigure& figure) const {
+        const Mark& mark = figure.marks[end];
+        const Vec3& position = nodes_[mark.joint].position;
+        const Vec3 bone =
+            mark.from < 0 ? Vec3::UnitY().eval() : Vec3(position - nodes_[figure.marks[mark.from].joint].position);
+        int best = no_joint;
+        double furthest = 0;
+        for (const int child : children) {
+            const Vec3 along = unit_or(bone, Vec3::UnitY());
+            const double alignment = unit_or(nodes_[child].position - position, along).dot(along);
+            const double gain = nodes_[child].reach * (children.size() == 1 ? 1 : alignment);
+            best = gain > furthest ? child : best;
+            furthest = std::max(gain, furthest);
+        }
+        return best;
     }
 
     static int add(const Mark& mark, StickFigure& figure) {
@@ -141,12 +164,12 @@ private:
             return;
         }
         foot.toe = add({leg.toe, foot.heel, index}, figure);
-        if (const int tip = longest(nodes_[leg.toe].children); tip != no_joint) {
+        if (const int tip = onward(nodes_[leg.toe].children, foot.toe, figure); tip != no_joint) {
             add({tip, foot.toe, index}, figure);
         }
     }
 
-    void branch(int joint, int from, double limb, StickFigure& figure) const {
+    void branch(int joint, int from, Least least, StickFigure& figure) const {
         const Node& node = nodes_[joint];
         const bool shows =
             from < 0 || (node.position - nodes_[figure.marks[from].joint].position).norm() > shortest_bone;
@@ -158,25 +181,24 @@ private:
                 is_hip = true;
             }
         }
+        const double limb = node.children.size() > 1 ? least.at_fork : least.alone;
+        std::vector<int> limbs;
         std::vector<int> twigs;
         for (const int child : node.children) {
-            if (is_hip ? nodes_[child].bears_leg : is_limb(child, limb)) {
-                branch(child, here, limb, figure);
-            } else {
-                twigs.push_back(child);
-            }
+            ((is_hip ? nodes_[child].bears_leg : is_limb(child, limb)) ? limbs : twigs).push_back(child);
+        }
+        if (limbs.size() > 1 && !node.bears_leg) {
+            least.at_fork = std::max(least.at_fork, longest_detail);
+        }
+        for (const int child : limbs) {
+            branch(child, here, least, figure);
         }
         // A twig goes on where a limb ends, and between two arms, where it is the neck.
-        const int limbs = count(node.children) - count(twigs);
-        const int twig = longest(twigs);
-        if (twig == no_joint || node.bears_leg || limbs == 1) {
-            return;
-        }
-        const bool is_detail = limbs == 0 && (twigs.size() > 2 || is_named(twig, rig::Word::appendage));
-        if (is_detail) {
+        const int twig = node.bears_leg || limbs.size() == 1 ? no_joint : onward(twigs, here, figure);
+        if (twig != no_joint && limbs.empty() && (twigs.size() > 2 || is_named(twig, rig::Word::appendage))) {
             add({twig, here}, figure);
-        } else {
-            branch(twig, here, limb, figure);
+        } else if (twig != no_joint) {
+            branch(twig, here, least, figure);
         }
     }
 

@@ -1,0 +1,79 @@
+import fs from "node:fs";
+import { expect } from "@playwright/test";
+import { test, walk } from "./fixtures.mjs";
+
+const namesOn = (page) => page.locator("#rows .name > :first-child");
+
+test("lists failures and the worst first, sorts and filters, after a cached rerun too", async ({ page, work }) => {
+  for (const name of ["a", "b", "c"]) work.write(`in/${name}.bvh`, walk(3));
+  work.write("in/z.bvh", "HIERARCHY\nROOT");
+  const rules = ['files = "b.bvh"\nstrength = 0.1', 'files = "c.bvh"\nstrength = 0.5\nground-speed = 50'];
+  work.write("in/footplant.toml", rules.map((rule) => `[[override]]\n${rule}\n`).join(""));
+  work.run("clean in -o out --preview", { code: 2 });
+  fs.rmSync(work.path("out/index.html"));
+  work.run("clean in -o out --preview", { code: 2 });
+  await work.open("out/index.html");
+  await expect(namesOn(page)).toHaveText(["z.bvh", "b.bvh", "c.bvh", "a.bvh"]);
+  const { before, after } = work.report("out/b.bvh").takes[0];
+  const row = page.locator("#rows tr").nth(1);
+  await expect(row.locator(".number")).toHaveText([before, after].map(({ slide }) => (100 * slide).toFixed(2)));
+  await expect(row).toContainText("travelling");
+  await expect(row.getByRole("img")).toHaveAccessibleName(/^[1-9] footprints/);
+
+  await page.getByRole("button", { name: "Clip", exact: true }).click();
+  await expect(namesOn(page)).toHaveText(["a.bvh", "b.bvh", "c.bvh", "z.bvh"]);
+  await page.selectOption("#show", "failed");
+  await expect(namesOn(page)).toHaveText(["z.bvh"]);
+  await page.selectOption("#show", "all");
+  await page.selectOption("#motion", "travelling");
+  await expect(namesOn(page)).toHaveCount(3);
+  await page.fill("#search", "NOT_IN_place");
+  await expect(namesOn(page)).toHaveText(["c.bvh"]);
+});
+
+test("markup, quotes, # and emoji in names show as text, and links and commands work", async ({ page, work }) => {
+  const clips = ["a</script><b>x.bvh", `-it's "#1" 100%20 $HOME?.bvh`, "<!--<script> 🦶 &amp;.bvh"];
+  const joint = `</script><img/src=x/onerror=alert(1)>'"#🦶`;
+  const take = "</script><i>'#🦶";
+  work.write("probe.bvh", walk(2));
+  work.run("contacts probe.bvh -o .");
+  const knee = work.report("probe.bvh").takes[0].feet[0].joints.knee;
+  for (const clip of clips) work.write(`in/${clip}`, walk(2).replace(new RegExp(`JOINT ${knee}\\b`), `JOINT ${joint}`));
+  work.writeFbx("takes.fbx", 2);
+  work.run("contacts takes.fbx -o .");
+  work.write("in/takes.fbx", work.read("takes.fbx").replaceAll(work.report("takes.fbx").takes[0].name, take));
+  work.run("clean in -o out#1 --preview");
+
+  await work.open("out#1/index.html");
+  for (const clip of clips) {
+    await page.getByRole("link", { name: clip, exact: true }).click();
+    await expect(page.locator("h1")).toHaveText(clip);
+    await expect(page.locator("#legs")).toContainText(joint);
+    await expect(page.locator("img")).toHaveCount(0);
+    await work.saveAndRun("in");
+    await page.click("#index");
+  }
+  await expect(namesOn(page)).toHaveCount(clips.length + 1);
+  await expect(page.locator("#rows")).toContainText(take);
+  await page.getByRole("link", { name: "takes.fbx" }).click();
+  await expect(page.locator("#take option").first()).toHaveText(take);
+  await work.saveAndRun("in");
+});
+
+test("an index of 5,000 clips makes rows as they are needed", async ({ page, work }) => {
+  work.write("in/walk.bvh", walk(3));
+  work.run("clean in -o out --preview");
+  // The index reads only the top of each page, so these stand for the pages of earlier runs.
+  const top = work.read("out/walk.bvh.html").split("</script>")[0];
+  for (let clip = 1; clip < 5000; clip++) work.write(`out/set${clip % 50}/clip${clip}.bvh.html`, top);
+  work.run("clean in -o out --preview");
+  expect(fs.statSync(work.path("out/index.html")).size).toBeLessThan(4e6);
+  await work.open("out/index.html");
+  await expect(page.locator("#totals")).toContainText("5,000 clips");
+  const atFirst = await namesOn(page).count();
+  expect(atFirst).toBeLessThan(200);
+  await page.keyboard.press("End");
+  await expect.poll(() => namesOn(page).count()).toBeGreaterThan(atFirst);
+  await page.fill("#search", "clip4999");
+  await expect(namesOn(page)).toHaveText(["set49/clip4999.bvh"]);
+});
