@@ -18,12 +18,13 @@ export function drawFootprints(pen, version, frames, pixelOf, width) {
       for (const { start, end } of spansIn(currentLabels()[foot][part], frames)) {
         const last = Math.min(end, frames.end) - 1;
         const stride = Math.ceil((end - start) / MOST_POINTS_IN_A_PRINT);
-        const track = [];
-        for (let frame = start; frame < last + stride; frame += stride) {
-          const [x, y, z] = markAt(version, marks[part], Math.min(frame, last));
-          // A heel is the ankle joint, well above the sole: its print lies level with the toe.
-          track.push(pixelOf([x, Math.min(y, version.marks[marks.toe][1][last]), z]));
-        }
+        const times = Array.from({ length: Math.ceil((last - start) / stride) }, (_, i) => start + i * stride);
+        // A print lies flat, where the toe is lowest. A heel is the ankle joint, well above the sole.
+        const ground = Math.min(...[...times, last].map((frame) => version.marks[marks.toe][1][frame]));
+        const track = [...times, last].map((frame) => {
+          const [x, , z] = markAt(version, marks[part], frame);
+          return pixelOf([x, ground, z]);
+        });
         const seen = track.filter((pixel) => pixel !== null);
         smear(pen, seen, version.look, part, part === "toe" ? width : width * 0.7);
       }

@@ -26,7 +26,7 @@ function factsOf({ before, after, changed, motion, loop, frames, fps }) {
       worstFrame === null ? "none" : frameLink(`frame ${worstFrame}`, worstFrame, worstFoot),
     ),
     fact("Motion", spaced(motion) + (loop ? ", loop" : "")),
-    fact("Length", `${(frames / fps).toFixed(1)} s at ${Number(fps.toFixed(2))} fps`),
+    fact("Length", `${(frames / fps).toFixed(1)} s at ${Number(fps.toPrecision(4))} fps`),
   ];
 }
 
@@ -56,7 +56,7 @@ function drawWarningBars(track) {
   const timed = state.scene.take.warnings.filter(({ start, end }) => end > start);
   const bars = spansIn(timed, state.window).map((span) => {
     const { code, message } = /** @type {Warning} */ (span);
-    return placed(element("div", { className: "warning", title: `${code}: ${message}` }), span);
+    return placed(element("div", { className: "warning", title: `${code}: ${message}` }, code), span);
   });
   track.replaceChildren(...bars);
 }

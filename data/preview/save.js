@@ -52,10 +52,10 @@ function outputPath({ clip, cleaned, hasIndex, replacesInput }) {
 }
 
 /** @param {ClipData} data */
-function commandText(data) {
+function commandWords(data) {
   const base = data.clip.includes("/") ? ["--base", "."] : [];
   const files = [asArgument(data.clip), ...base, "-o", outputPath(data), "--contacts", asArgument(savedName(data))];
-  return ["footplant", "clean", ...files, ...data.flags, "--preview"].map(quoted).join(" ");
+  return ["footplant", "clean", ...files, ...data.flags, "--preview"].map(quoted);
 }
 
 /** @type {(name: string, text: string) => void} */
@@ -71,7 +71,12 @@ export function saveView(data) {
   const found = state.labels;
   let saved = found;
   const command = byId("command");
-  command.textContent = commandText(data);
+  // A line breaks between words, not after the dashes of a flag.
+  command.append(
+    ...commandWords(data)
+      .flatMap((word) => [" ", element("span", {}, word)])
+      .slice(1),
+  );
   byId("saved-name").textContent = savedName(data);
   byId("original").textContent = data.clip;
   byId("in-place").hidden = !data.replacesInput;
@@ -84,7 +89,7 @@ export function saveView(data) {
   byId("copy").onclick = () => {
     getSelection()?.selectAllChildren(command);
     // Where the browser refuses, the command is at least selected.
-    navigator.clipboard?.writeText(commandText(data)).catch(() => {});
+    navigator.clipboard?.writeText(command.textContent ?? "").catch(() => {});
   };
   addEventListener("beforeunload", (event) => {
     if (state.labels !== saved) event.preventDefault();

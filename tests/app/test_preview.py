@@ -80,6 +80,17 @@ def test_plotted_speeds_give_the_slide_of_the_report(work: Workspace, flags: str
     assert take["groundMoves"] == in_place
 
 
+def test_plotted_speeds_follow_a_ground_that_turns(work: Workspace) -> None:
+    def turn_on_the_spot(root: np.ndarray) -> None:
+        root[:, [0, 2]] = 40, 70
+        root[:, 4] += np.linspace(0, 170, len(root))
+
+    work.write("turn.bvh", with_root(turn_on_the_spot, walk(80)))
+    work.run("clean", "turn.bvh", "-o", "out", "--preview", "--motion", "in_place", "--range", "5:75")
+    assert abs(work.report("out/turn.bvh")["takes"][0]["ground_turn"]) > 30
+    check_plots(work, "out/turn.bvh")
+
+
 @pytest.mark.unsanitized
 @pytest.mark.skipif(not CLIPS, reason="FOOTPLANT_CLIPS is not set")
 def test_pages_of_real_clips_are_true_small_and_uncluttered(work: Workspace) -> None:
@@ -90,7 +101,7 @@ def test_pages_of_real_clips_are_true_small_and_uncluttered(work: Workspace) -> 
         takes = check_plots(work, f"out/{clip}")
         seconds = sum(take["frames"] / take["fps"] for take in takes)
         assert (work / f"out/{clip}.html").stat().st_size < 1e6 * max(seconds / 10, 1), clip
-        assert all(14 <= len(take["marks"]) <= 45 for take in takes), clip
+        assert all(14 <= len(take["marks"]) <= 20 + 10 * len(take["feet"]) for take in takes), clip
 
 
 def test_a_page_of_ten_seconds_is_under_a_megabyte(work: Workspace) -> None:
@@ -131,6 +142,8 @@ def test_reruns_keep_the_index_complete(work: Workspace) -> None:
     (work / "out/b.bvh.html").unlink()
     assert work.redone("in", "-o", "out", "--preview") == {"b.bvh"}
 
+    for page in ("out/b.bvh.html", "out/index.html"):
+        work.write(page, b"\xef\xbb\xbf" + (work / page).read_bytes().replace(b"\n", b"\r\n"))
     work.write("in/a.bvh", "HIERARCHY")
     work.run("clean", "in/a.bvh", "-o", "out", "--preview", code=2)
     assert listed(work) == {**everything, "a.bvh": "failed"}

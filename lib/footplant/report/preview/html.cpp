@@ -5,13 +5,11 @@
 namespace footplant::preview {
 namespace {
 
-// Every release must begin its pages with these very bytes, to know those of the others.
-constexpr std::string_view page_start = R"(<!DOCTYPE html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="generator" content="footplant">
-<script type="application/json" id="summary">
-)";
+constexpr std::string_view page_start = "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n";
+// Every release must have these near the top of its pages, to know those of the others.
+constexpr std::string_view page_mark = R"(<meta name="generator" content="footplant">)";
+constexpr std::string_view summary_tag = R"(<script type="application/json" id="summary">)";
+constexpr std::size_t top_of_page = 256;
 
 constexpr std::string_view page_head = R"(<meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy"
@@ -37,6 +35,9 @@ std::string script_content(const PageJson& json) {
 
 std::string page_html(const PageJson& summary, std::string_view assets, const PageJson& data) {
     return std::string(page_start)
+        .append(page_mark)
+        .append(summary_tag)
+        .append("\n")
         .append(script_content(summary))
         .append(page_head)
         .append(assets)
@@ -49,9 +50,15 @@ PageJson summary_of_page(const std::filesystem::path& path) {
         return {};
     }
     std::ifstream file(path, std::ios::binary);
-    std::string text(page_start.size(), '\0');
-    if (!file.read(text.data(), std::ssize(text)) || text != page_start) {
+    std::string text(top_of_page, '\0');
+    file.read(text.data(), std::ssize(text));
+    if (text.find(page_mark) == std::string::npos) {
         return {};
+    }
+    // Line by line, since version control may have changed the line ends.
+    file.clear();
+    file.seekg(0);
+    while (std::getline(file, text) && text.find(summary_tag) == std::string::npos) {
     }
     std::getline(file, text);
     const PageJson summary = PageJson::parse(text, nullptr, false);

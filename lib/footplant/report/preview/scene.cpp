@@ -53,6 +53,7 @@ Version version_of(const Document& document, const Figure& figure, const Scene& 
         }
     }
     const Body body = figure.trace(clip, scene.dt);
+    version.pelvis = body.pelvis;
     for (const LegPath& leg : body.legs) {
         version.knees.push_back(bends_of(leg));
     }
@@ -70,20 +71,28 @@ double ground_turn_at(const TakeResult& take, int frame) {
 
 /// The ground's travel starts afresh with each range. Here it goes on from where it was.
 std::vector<Carry> carries_of(const TakeResult& take, const Figure& figure, const Scene& scene) {
-    Vec3 centre = Vec3::Zero();
-    for (const Vec3& hips : scene.before.marks.front()) {
-        centre += level(hips) / take.frames;
-    }
+    const std::vector<Point>& travel = take.ground_travel;
+    const Flags has_moved =
+        tabulate<std::uint8_t>(count(travel), [&](int frame) { return to_vector(travel[frame]).isZero(0) ? 0 : 1; });
     std::vector<Carry> carries;
-    Carry so_far;
-    double angle = 0;
-    for (const Point& travel : take.ground_travel) {
-        const bool starts = to_vector(travel).isZero(0);
-        so_far = starts && !carries.empty() ? carries.back() : so_far;
-        angle = starts ? 0 : angle + ground_turn_at(take, count(carries)) * scene.dt;
-        Carry ground{std::cos(angle), std::sin(angle)};
-        ground.shift = centre - ground.turned(centre) + figure.world().to_world(to_vector(travel));
-        carries.push_back(so_far.after(ground.inverse()));
+    for (const FrameRange run : runs_of(has_moved)) {
+        const int origin = std::max(run.start - 1, 0);
+        // The ground turns about the mean place of the pelvis.
+        Vec3 centre = Vec3::Zero();
+        for (int frame = origin; frame < run.end; ++frame) {
+            centre += level(scene.before.pelvis[frame]) / (run.end - origin);
+        }
+        const Carry so_far = carries.empty() ? Carry{} : carries.back();
+        carries.resize(run.start, so_far);
+        for (int frame = run.start; frame < run.end; ++frame) {
+            const double angle = ground_turn_at(take, frame) * (frame - origin) * scene.dt;
+            Carry ground{std::cos(angle), std::sin(angle)};
+            ground.shift = centre - ground.turned(centre) + figure.world().to_world(to_vector(travel[frame]));
+            carries.push_back(so_far.after(ground.inverse()));
+        }
+    }
+    if (!carries.empty()) {
+        carries.resize(take.frames, Carry(carries.back()));
     }
     return carries;
 }

@@ -15,6 +15,7 @@ namespace footplant::preview {
 struct Version {
     std::vector<Path> marks;
     std::vector<Signal> knees;  ///< The bend of each, in radians.
+    Path pelvis;                ///< In the file's own world.
 };
 
 struct Scene {

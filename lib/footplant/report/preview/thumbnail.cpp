@@ -7,7 +7,7 @@ namespace {
 
 constexpr int most_footprints = 6;
 constexpr int points_per_footprint = 4;
-constexpr double thumbnail_margin = 14;
+constexpr double thumbnail_margin = 18;
 /// In metres of the reference body, so that a shuffle is not blown up into a slide.
 constexpr double narrowest_thumbnail = 1.5;
 
