@@ -73,7 +73,7 @@ double ground_turn_at(const TakeResult& take, int frame) {
 std::vector<Carry> carries_of(const TakeResult& take, const Figure& figure, const Scene& scene) {
     const std::vector<Point>& travel = take.ground_travel;
     const Flags has_moved =
-        tabulate<std::uint8_t>(count(travel), [&](int frame) { return to_vector(travel[frame]).isZero(0) ? 0 : 1; });
+        tabulate<std::uint8_t>(count(travel), [&](int frame) { return !to_vector(travel[frame]).isZero(0); });
     std::vector<Carry> carries;
     for (const FrameRange run : runs_of(has_moved)) {
         const int origin = std::max(run.start - 1, 0);
