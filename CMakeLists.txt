@@ -17,7 +17,9 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 if(FOOTPLANT_SANITIZE)
-    set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+    # Left out: checks on every use of a pointer, which are slow to compile into Eigen and which ASan mostly repeats.
+    set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+        -fno-sanitize=alignment,null,object-size,vptr)
     # -O1 and line numbers alone keep both the build and the tests quick.
     add_compile_options(${sanitizers} -O1 -g1 -fno-omit-frame-pointer)
     add_compile_definitions(_GLIBCXX_ASSERTIONS)

@@ -1,12 +1,16 @@
 find_package(Catch2 REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 
+# Catch and its macros take longer to optimise than to run.
+set(is_optimised "$<AND:$<NOT:$<CONFIG:Debug>>,$<CXX_COMPILER_ID:GNU,Clang,AppleClang>>")
+
 # One test program per folder of lib/footplant.
 function(footplant_unit_tests folder)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
     if(sources)
         add_executable(${folder}_tests ${sources})
         footplant_compile_options(${folder}_tests)
+        target_compile_options(${folder}_tests PRIVATE $<${is_optimised}:-O1>)
         target_link_libraries(${folder}_tests PRIVATE test_support catch_main)
         add_test(NAME ${folder} COMMAND ${folder}_tests)
     endif()
@@ -14,6 +18,7 @@ endfunction()
 
 add_library(catch_main STATIC support/catch_main.cpp)
 footplant_compile_options(catch_main)
+target_compile_options(catch_main PRIVATE $<${is_optimised}:-O0>)
 target_link_libraries(catch_main PUBLIC Catch2::Catch2)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
