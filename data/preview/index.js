@@ -109,5 +109,8 @@ new IntersectionObserver((entries) => entries.some((entry) => entry.isIntersecti
 }).observe(byId("more"));
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", listRows);
 // On the way back from a clip, the browser fills the filter in again only after the page has loaded.
-addEventListener("pageshow", ({ persisted }) => persisted || setTimeout(listRows));
+addEventListener("pageshow", ({ persisted }) => {
+  const isFiltered = () => search.value !== "" || show.selectedIndex > 0 || motion.selectedIndex > 0;
+  if (!persisted) setTimeout(() => isFiltered() && listRows());
+});
 listRows();

@@ -15,6 +15,7 @@ import pytest
 from harness import PROP, SAMPLE_BVH, SAMPLE_FBX, Workspace, walk
 
 CLIPS = os.environ.get("FOOTPLANT_CLIPS")
+THIGH_YAWS = [7, 19]  # Columns of the sample.
 
 
 def embedded(page: Path, name: str) -> Any:
@@ -58,22 +59,22 @@ def check_plots(work: Workspace, clip: str) -> Any:
     return takes
 
 
-def with_root(change: Any, text: str) -> str:
-    """`change` edits the first six channels of every frame: the root's position and its angles."""
+def with_motion(change: Any, text: str) -> str:
+    """`change` edits the motion, which has a row for each frame and begins with the root's position."""
     head, rows = re.split(r"(?<=\n)(?=[-\d])", text, maxsplit=1)
     table = np.loadtxt(rows.splitlines())
-    change(table[:, :6])
+    change(table)
     return head + "".join(" ".join(f"{value:.5f}" for value in row) + "\n" for row in table)
 
 
-def stay_in_place(root: np.ndarray) -> None:
-    root[:, [0, 2]] -= np.linspace(root[0, [0, 2]], root[-1, [0, 2]], len(root))
+def stay_in_place(table: np.ndarray) -> None:
+    table[:, [0, 2]] -= np.linspace(table[0, [0, 2]], table[-1, [0, 2]], len(table))
 
 
 @pytest.mark.parametrize("flags", ["", "--root follow", "--unit in", "--fps 45", "--range 5:50 --range 55:110"])
 @pytest.mark.parametrize("in_place", [False, True])
 def test_plotted_speeds_give_the_slide_of_the_report(work: Workspace, flags: str, in_place: bool) -> None:
-    work.write("walk.bvh", with_root(stay_in_place, walk(110)) if in_place else walk(110))
+    work.write("walk.bvh", with_motion(stay_in_place, walk(110)) if in_place else walk(110))
     work.run("clean", "walk.bvh", "-o", "out", "--preview", *flags.split())
     (take,) = check_plots(work, "out/walk.bvh")
     assert take["changed"]
@@ -81,11 +82,11 @@ def test_plotted_speeds_give_the_slide_of_the_report(work: Workspace, flags: str
 
 
 def test_plotted_speeds_follow_a_ground_that_turns(work: Workspace) -> None:
-    def turn_on_the_spot(root: np.ndarray) -> None:
-        root[:, [0, 2]] = 40, 70
-        root[:, 4] += np.linspace(0, 170, len(root))
+    def turn_the_legs(table: np.ndarray) -> None:
+        table[:, [0, 2]] = 40, 70
+        table[:, THIGH_YAWS] += np.linspace(-70, 70, len(table))[:, None]
 
-    work.write("turn.bvh", with_root(turn_on_the_spot, walk(80)))
+    work.write("turn.bvh", with_motion(turn_the_legs, walk(80)))
     work.run("clean", "turn.bvh", "-o", "out", "--preview", "--motion", "in_place", "--range", "5:75")
     assert abs(work.report("out/turn.bvh")["takes"][0]["ground_turn"]) > 30
     check_plots(work, "out/turn.bvh")
