@@ -30,7 +30,7 @@ std::shared_ptr<CLI::Formatter> help_formatter() {
 void declare_command(CLI::App& program, const CommandInfo& info) {
     CLI::App& command = *program.add_subcommand(info.name, info.help);
     command.footer(examples_text(info.examples));
-    // What is left over is sorted out in `inputs_of`, which can suggest a flag.
+    // What is left over is sorted out in `request_from`, which can suggest a flag.
     command.allow_extras();
     command.add_option("INPUT")
         ->description(std::string(input_help))
@@ -46,19 +46,17 @@ void declare_command(CLI::App& program, const CommandInfo& info) {
     }
 }
 
-Request request_from(const CLI::App& command, const CommandInfo& info) {
+Request request_from(const CLI::App& command, const CommandInfo& info, const Words& after_dashes) {
     Request request{.command = info.command};
     Words flag_names;
     for (const Flag& flag : info.flags) {
         flag_names.push_back("--" + flag.name);
     }
-    for (const std::string& extra : command.remaining()) {
-        if (extra != "--") {
-            const std::string flag = extra.substr(0, extra.find('='));
-            const std::string nearest = suggestion(flag, flag_names);
-            throw Error(info.name + " has no flag " + flag +
-                        (nearest.empty() ? "; see footplant " + info.name + " --help" : nearest));
-        }
+    if (const Words unknown = command.remaining(); !unknown.empty()) {
+        const std::string flag = unknown.front().substr(0, unknown.front().find('='));
+        const std::string nearest = suggestion(flag, flag_names);
+        throw Error(info.name + " has no flag " + flag +
+                    (nearest.empty() ? "; see footplant " + info.name + " --help" : nearest));
     }
     for (const Flag& flag : info.flags) {
         if (const Words& words = command.get_option("--" + flag.name)->results(); !words.empty()) {
@@ -67,7 +65,8 @@ Request request_from(const CLI::App& command, const CommandInfo& info) {
     }
     const Words& inputs = command.get_option("INPUT")->results();
     request.inputs.assign(inputs.begin(), inputs.end());
-    if (inputs.empty() && request.files_from.empty()) {
+    request.inputs.insert(request.inputs.end(), after_dashes.begin(), after_dashes.end());
+    if (request.inputs.empty() && request.files_from.empty()) {
         throw Error(info.name + " needs a clip or a folder, as in: " + info.examples.front().line);
     }
     return request;
@@ -101,8 +100,11 @@ std::variant<Request, std::string> parse_command_line(int argc, const char* cons
     }
     program.footer(examples_text(examples) + "\n\nExit codes: " + std::string(exit_code_help));
 
+    // All that follows "--" is input. CLI11 would take it for the end of the command.
+    const char* const* dashes = std::find(argv, argv + argc, std::string_view("--"));
+    const Words after_dashes(dashes == argv + argc ? dashes : dashes + 1, argv + argc);
     try {
-        program.parse(argc, argv);
+        program.parse(static_cast<int>(dashes - argv), argv);
     } catch (const CLI::CallForHelp&) {
         return program.help();
     } catch (const CLI::CallForVersion& answer) {
@@ -115,7 +117,7 @@ std::variant<Request, std::string> parse_command_line(int argc, const char* cons
     }
     for (const CommandInfo& info : commands) {
         if (program.got_subcommand(info.name) && program.remaining().empty()) {
-            return request_from(*program.get_subcommand(info.name), info);
+            return request_from(*program.get_subcommand(info.name), info, after_dashes);
         }
     }
     refuse_command(program.remaining(), commands);

@@ -51,6 +51,12 @@ def test_one_input_may_name_its_output(work: Workspace) -> None:
     assert "end the name in .bvh" in work.refusal("clean", "in/walk.bvh", "-o", "walk.fbx")
 
 
+def test_an_input_after_two_dashes_may_look_like_a_flag(work: Workspace) -> None:
+    work.add_walks("a.bvh", "-v.bvh")
+    work.run("clean", "a.bvh", "-o", "out", "--", "-v.bvh")
+    assert {"a.bvh", "-v.bvh"} < set(work.files("out"))
+
+
 def test_contacts_prints_one_report_and_nothing_else(work: Workspace) -> None:
     work.add_walks("walk.bvh")
     report = json.loads(work.run("contacts", "walk.bvh", "--range", "0:30", "--range", "30:60").stdout)
