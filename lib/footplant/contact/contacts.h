@@ -6,6 +6,9 @@
 
 namespace footplant {
 
+/// A point that is slower than this, in m/s, was keyed to stand still or has been cleaned.
+inline constexpr double exact_speed = 0.002;
+
 /// Frames through which a point of a foot is still.
 struct Plant : FrameRange {
     double confidence = 1;

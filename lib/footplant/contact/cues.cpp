@@ -1,7 +1,5 @@
 #include "footplant/contact/cues.h"
 
-#include <limits>
-
 namespace footplant {
 namespace {
 
@@ -12,31 +10,35 @@ constexpr double floor_radius = 0.2;
 
 // At each of these values a foot looks a good third as likely to be resting.
 constexpr double telling_height = 0.04;
+constexpr double telling_heel = 0.06;
 constexpr double telling_rise = 0.3;   // m/s
 constexpr double telling_roll = 0.6;   // m/s of the heel about the toe
 constexpr double telling_change = 15;  // m/s²
 
-Signal running_floor(const Body& body) {
-    Signal lowest(body.edges(), std::numeric_limits<double>::max());
-    for (const LegPath& leg : body.legs) {
-        for (int edge = 0; edge < body.edges(); ++edge) {
-            lowest[edge] = std::min(lowest[edge], (leg.toe[edge].y() + leg.toe[edge + 1].y()) / 2);
-        }
+Signal running_floor(const std::vector<Signal>& heights, double dt) {
+    Signal lowest = heights.front();
+    for (const Signal& leg : heights) {
+        std::transform(leg.begin(), leg.end(), lowest.begin(), lowest.begin(),
+                       [](double a, double b) { return std::min(a, b); });
     }
-    return running_minimum(lowest, frames_in(floor_radius, body.dt));
+    return running_minimum(lowest, frames_in(floor_radius, dt));
 }
 
-FootCues read_foot(const LegPath& leg, const Signal& floor, double dt) {
+FootCues read_foot(const LegPath& leg, const Signal& heights, const Signal& floor, double dt) {
     FootCues foot{velocity_of(leg.toe, dt, velocity_smoothing), velocity_of(leg.heel, dt, velocity_smoothing)};
     const int last = count(floor) - 1;
     const int apart = sparse_stride(dt);
+    const Signal heels =
+        tabulate<double>(count(floor), [&](int edge) { return (leg.heel[edge].y() + leg.heel[edge + 1].y()) / 2; });
+    const Signal heel_floor = running_minimum(heels, frames_in(floor_radius, dt));
     foot.resting = tabulate<double>(count(floor), [&](int edge) {
         const Vec3& velocity = foot.toe[edge];
-        const double height = (leg.toe[edge].y() + leg.toe[edge + 1].y()) / 2 - floor[edge];
+        const double height = heights[edge] - floor[edge];
         // The steadier side counts, or the ends of a short plant would be all there is of it.
         const double change = std::min((foot.toe[std::min(edge + apart, last)] - velocity).squaredNorm(),
                                        (foot.toe[std::max(edge - apart, 0)] - velocity).squaredNorm());
-        return bell(square(height / telling_height) + square(velocity.y() / telling_rise) +
+        return bell(square(height / telling_height) + square((heels[edge] - heel_floor[edge]) / telling_heel) +
+                    square(velocity.y() / telling_rise) +
                     (foot.heel[edge] - velocity).squaredNorm() / square(telling_roll) +
                     change / square(telling_change * apart * dt));
     });
@@ -50,9 +52,15 @@ Cues read_cues(const Body& body) {
     for (Vec3& velocity : cues.pelvis) {
         velocity.y() = 0;
     }
-    const Signal floor = running_floor(body);
-    for (const LegPath& leg : body.legs) {
-        cues.feet.push_back(read_foot(leg, floor, body.dt));
+    const Signal clearances = toe_clearances(body);
+    const auto heights = tabulate<Signal>(count(body.legs), [&](int leg) {
+        const Path& toe = body.legs[leg].toe;
+        return tabulate<double>(body.edges(),
+                                [&](int edge) { return (toe[edge].y() + toe[edge + 1].y()) / 2 - clearances[leg]; });
+    });
+    const Signal floor = running_floor(heights, body.dt);
+    for (int leg = 0; leg < count(body.legs); ++leg) {
+        cues.feet.push_back(read_foot(body.legs[leg], heights[leg], floor, body.dt));
     }
     return cues;
 }

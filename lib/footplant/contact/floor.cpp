@@ -15,8 +15,8 @@ constexpr double tip_dip = 0.01;
 /// A planted foot that is this far from the others says half as much about the body.
 constexpr double telling_gap = 0.015;
 // Real floors and real toes err by this much. Between the two, as an RMS over `error_time`, the lift fades in.
-constexpr double natural_error = 0.009;
-constexpr double sure_error = 0.016;
+constexpr double natural_error = 0.011;
+constexpr double sure_error = 0.019;
 constexpr double error_time = 1;
 // A leg takes up what its plant is off by, past the first of these and up to the second.
 constexpr double dead_band = 0.01;
@@ -24,6 +24,8 @@ constexpr double furthest_settle = 0.03;
 /// Planted toes that all sink or rise this fast stand on something that moves, such as stairs climbed in place.
 constexpr double moving_floor = 0.12;
 constexpr double greatest_give = 0.02;
+/// A foot that is mostly on tiptoe lowers its heel by this much at most, and is not in the floor for that.
+constexpr double highest_tiptoe = 0.12;
 
 class FloorFit {
 public:
@@ -62,24 +64,24 @@ public:
     [[nodiscard]] LegFloor leg_floor(int leg, const Signal& lift) const {
         const LegPath& path = body_.legs[leg];
         // The surface passes under nearly all of the planted frames, so that their noise is not taken for depth.
-        const auto give = [&](const Path& point, double rest) {
+        const auto give = [&](const Path& point, double rest, double most) {
             const double low = over_plants(leg, 0.05, [&](const Foothold& hold, int frame) {
                 return above_slope(point[frame]) + lift[frame] - hold.level - terrain_.biases[leg] - rest;
             });
-            return rest + std::clamp(low, -greatest_give, 0.0);
+            return rest + std::clamp(low, -most, 0.0);
         };
         const Signal levels = levels_under(leg);
         const auto surface = [&](const Path& point, double rest) {
             return tabulate<double>(
                 body_.frames(), [&](int frame) { return levels[frame] + terrain_.gradient.dot(point[frame]) + rest; });
         };
-        const double toe = give(path.toe, 0);
+        const double toe = give(path.toe, 0, greatest_give);
         return {surface(path.toe, 0),
                 surface(path.toe, toe),
-                surface(path.heel, give(path.heel, soles_[leg].heel)),
+                surface(path.heel, give(path.heel, soles_[leg].heel, highest_tiptoe)),
                 surface(path.tip, toe + std::min(soles_[leg].tip, 0.0)),
                 Signal(body_.frames()),
-                soles_[leg].firmness};
+                soles_[leg]};
     }
 
     void settle_feet(Floor& floor) const {
@@ -176,11 +178,11 @@ Signal beyond_natural(Signal error, double dt) {
     return error;
 }
 
-Terrain flattened(Terrain terrain, double height) {
+Terrain flattened(Terrain terrain, const Body& body, double height) {
     terrain.gradient = Vec3::Zero();
     terrain.main_level = height;
     terrain.levels = {height};
-    std::fill(terrain.biases.begin(), terrain.biases.end(), 0.0);
+    terrain.biases = toe_clearances(body);
     for (Foothold& hold : terrain.footholds) {
         hold.level = height;
     }
@@ -201,7 +203,7 @@ Floor fit_floor(const Body& body, const Contacts& contacts, const Flags& held, F
     floor.height = mode == FloorMode::fixed ? height : terrain.main_level + slope_at_start;
     floor.flattens = mode == FloorMode::flat || mode == FloorMode::fixed;
     if (floor.flattens) {
-        terrain = flattened(std::move(terrain), floor.height);
+        terrain = flattened(std::move(terrain), body, floor.height);
     }
     for (const double level : terrain.levels) {
         floor.levels.push_back(level + (floor.flattens ? 0 : slope_at_start));

@@ -14,8 +14,8 @@ struct LegFloor {
     Signal toe;
     Signal heel;
     Signal tip;
-    Signal settle;    ///< How far the leg should raise its planted toe once the body is lifted. Mostly zero.
-    Signal firmness;  ///< See Sole.
+    Signal settle;  ///< How far the leg should raise its planted toe once the body is lifted. Mostly zero.
+    Sole sole;
 };
 
 struct Floor {

@@ -26,6 +26,7 @@ constexpr double slowest_turn = radians(15);
 constexpr double least_turn = radians(30);
 /// A ground that strays less than this from a constant velocity is taken to have one.
 constexpr double steady_stray = 0.12;
+constexpr double frozen_speed = 1e-3;
 constexpr double varying_smoothing = 0.15;
 
 struct Sighting {
@@ -56,14 +57,25 @@ Vec3 geometric_median(const std::vector<Sighting>& sightings) {
     return median;
 }
 
+/// Whether nothing moves at all. Some cycles hold their last pose for as long again, and that says nothing.
+bool is_frozen(const Body& body, int edge) {
+    const auto stays = [&](const Path& path) {
+        return (path[edge + 1] - path[edge]).squaredNorm() < square(frozen_speed * body.dt);
+    };
+    return std::all_of(body.legs.begin(), body.legs.end(),
+                       [&](const LegPath& leg) { return stays(leg.toe) && stays(leg.knee); });
+}
+
 Vec3 velocity_under(const Body& body, const Cues& cues, const Ground& ground, FrameRange edges) {
     constexpr int enough = 2000;
     std::vector<Sighting> sightings;
     for (int leg = 0; leg < count(body.legs); ++leg) {
         for (int edge = edges.start; edge < edges.end;
              edge += std::max(sparse_stride(cues.dt), edges.size() / enough)) {
-            const Vec3 velocity = level(cues.feet[leg].toe[edge]) - swirl(ground, body.legs[leg].toe[edge]);
-            sightings.push_back({velocity, cues.feet[leg].resting[edge]});
+            if (!is_frozen(body, edge)) {
+                const Vec3 velocity = level(cues.feet[leg].toe[edge]) - swirl(ground, body.legs[leg].toe[edge]);
+                sightings.push_back({velocity, cues.feet[leg].resting[edge]});
+            }
         }
     }
     return geometric_median(sightings);

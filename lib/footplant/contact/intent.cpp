@@ -20,14 +20,14 @@ constexpr double shortest_skid = 0.15;
 
 // A foot that keeps turning one way until it has turned by `least_pivot` pivots. Less is a swivel.
 constexpr double pivot_rate = radians(10);
-constexpr double least_pivot = radians(20);
+constexpr double least_pivot = radians(18);
 /// A foot pivots on its toe unless that goes this many times as far as its heel.
 constexpr double pivot_ratio = 3;
 // Likewise a foot rolls if its heel keeps rising over its toe, or sinking, by `least_roll`.
 constexpr double roll_rate = 0.012;
 constexpr double least_roll = 0.022;
 // How far from flat a rolling foot may be before its heel, or its toe, is off the floor.
-constexpr double heel_off = 0.008;
+constexpr double heel_off = 0.012;
 constexpr double toe_off = 0.02;
 
 /// The runs in which `rate` keeps one sign and stays past `least`.
@@ -133,35 +133,39 @@ void release_pivots(FootStillness& foot, const LegPath& leg, const FootCues& cue
             const Vec3 whole = level(travel_over(velocity, turn, dt));
             return std::min(whole.norm(), (whole - travel_over(slip.velocity, turn, dt)).norm());
         };
-        const bool on_heel = pivot_ratio * travel(cues.heel) < travel(cues.toe) && 2 * count_set(foot.heel, turn) > turn.size();
+        const bool on_heel =
+            pivot_ratio * travel(cues.heel) < travel(cues.toe) && 2 * count_set(foot.heel, turn) > turn.size();
         fill(on_heel ? foot.toe : foot.heel, turn, false);
     }
 }
 
 void release_rolls(FootStillness& foot, const LegPath& leg, const FootCues& cues, double dt) {
-    Signal rises;
-    for (int edge = 0; edge < count(foot.toe); ++edge) {
-        if (foot.both(edge)) {
-            rises.push_back(leg.foot(edge).y());
-        }
-    }
-    const double flat = quantile(std::move(rises), 0.3);
-    const Signal rate =
-        tabulate<double>(count(foot.toe), [&](int edge) { return cues.heel[edge].y() - cues.toe[edge].y(); });
-    for (const FrameRange roll : steady_runs(blurred(rate, move_smoothing / dt), roll_rate)) {
-        const double low = std::min(leg.foot(roll.start).y(), leg.foot(roll.end).y());
-        const double high = std::max(leg.foot(roll.start).y(), leg.foot(roll.end).y());
-        if (high - low < least_roll) {
+    const int edges = count(foot.toe);
+    const Signal rate = tabulate<double>(edges, [&](int edge) { return cues.heel[edge].y() - cues.toe[edge].y(); });
+    for (const FrameRange steady : steady_runs(blurred(rate, move_smoothing / dt), roll_rate)) {
+        if (std::abs(leg.foot(steady.end).y() - leg.foot(steady.start).y()) < least_roll) {
             continue;
         }
-        // On a slope or in heels, flat is not where the rest of the clip has it.
-        const double nearest_flat = std::clamp(flat, low, high);
-        for (int edge = roll.start; edge < roll.end; ++edge) {
-            const double rise = (leg.foot(edge).y() + leg.foot(edge + 1).y()) / 2 - nearest_flat;
-            if (foot.both(edge) && (rise > heel_off || rise < -toe_off)) {
-                (rise > 0 ? foot.heel : foot.toe)[edge] = 0;
+        // A point is off the floor if it has risen both in the world and against the other.
+        const FrameRange roll = widened(steady, sparse_stride(dt), edges);
+        const auto release_raised = [&](Flags& still, const Path& point, const Path& other, double off) {
+            const auto above_lowest = [&](auto height_at) {
+                Signal heights = tabulate<double>(roll.size(), [&](int i) {
+                    return (height_at(roll.start + i) + height_at(roll.start + i + 1)) / 2;
+                });
+                const double lowest = *std::min_element(heights.begin(), heights.end());
+                return tabulate<std::uint8_t>(roll.size(), [&](int i) { return heights[i] > lowest + off; });
+            };
+            const Flags in_world = above_lowest([&](int frame) { return point[frame].y(); });
+            const Flags over_other = above_lowest([&](int frame) { return point[frame].y() - other[frame].y(); });
+            for (int i = 0; i < roll.size(); ++i) {
+                if (foot.both(roll.start + i) && in_world[i] != 0 && over_other[i] != 0) {
+                    still[roll.start + i] = 0;
+                }
             }
-        }
+        };
+        release_raised(foot.heel, leg.heel, leg.toe, heel_off);
+        release_raised(foot.toe, leg.toe, leg.heel, toe_off);
     }
 }
 

@@ -20,7 +20,7 @@ constexpr double drift_doubt = 0.01;
 // Drift past this many times its typical speed, plus an allowance, is no error but part of the move.
 constexpr double drift_spread = 3.5;
 constexpr double drift_allowance = 0.15;
-constexpr double fastest_typical_drift = 0.5;
+constexpr double fastest_typical_drift = 0.3;
 
 struct Sample {
     Vec3 foot;
@@ -28,7 +28,8 @@ struct Sample {
     double weight = 0;
 };
 
-/// A few thousand of the samples that say the most: a longer clip tells no more.
+/// A few thousand samples: a longer clip tells no more. A foot that moves with the body may be skidding, and is left
+/// out.
 std::vector<Sample> telling_samples(const Cues& cues) {
     constexpr int enough = 3000;
     constexpr double faint = 0.02;
@@ -36,7 +37,8 @@ std::vector<Sample> telling_samples(const Cues& cues) {
     const int stride = std::max(sparse_stride(cues.dt), cues.edges() / enough);
     for (const FootCues& foot : cues.feet) {
         for (int edge = 0; edge < cues.edges(); edge += stride) {
-            if (foot.resting[edge] > faint) {
+            if (foot.resting[edge] > faint &&
+                (foot.toe[edge] - cues.pelvis[edge]).squaredNorm() > square(agreement.back())) {
                 samples.push_back({level(foot.toe[edge]), cues.pelvis[edge], foot.resting[edge]});
             }
         }

@@ -11,7 +11,7 @@ constexpr double faint = 1e-3;
 constexpr double foremost_pivot = -0.4;
 constexpr double hindmost_pivot = 0.5;
 /// A heel that moves by less than this within its plants says little about where that is.
-constexpr double telling_heel_lift = 0.004;
+constexpr double telling_heel_lift = 0.002;
 
 Signal firmness_of(const LegPath& leg, const Plants& plants, double dt) {
     const int frames = count(leg.toe);
@@ -29,17 +29,24 @@ Signal firmness_of(const LegPath& leg, const Plants& plants, double dt) {
     return firmness;
 }
 
+/// By regression of the toe's height on the heel's lift. A steady rise within a plant is drift, and is left out.
 double pivot_share(const LegPath& leg, const Plants& plants) {
     double together = 0;
     double spread = faint * faint;
     for (const Plant& plant : plants) {
+        const auto later = [&](int frame) { return frame - (plant.start + plant.end - 1) / 2.0; };
         double mean = 0;
+        double trend = 0;
+        double times = faint;
         for (int frame = plant.start; frame < plant.end; ++frame) {
             mean += leg.foot(frame).y() / plant.size();
+            trend += leg.foot(frame).y() * later(frame);
+            times += square(later(frame));
         }
         for (int frame = plant.start; frame < plant.end; ++frame) {
-            together += (leg.foot(frame).y() - mean) * (leg.toe[frame].y() - leg.toe[plant.start].y());
-            spread += square(leg.foot(frame).y() - mean) + square(telling_heel_lift);
+            const double lift = leg.foot(frame).y() - mean - later(frame) * trend / times;
+            together += lift * (leg.toe[frame].y() - leg.toe[plant.start].y());
+            spread += square(lift) + square(telling_heel_lift);
         }
     }
     return std::clamp(-together / spread, foremost_pivot, hindmost_pivot);

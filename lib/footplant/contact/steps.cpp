@@ -21,13 +21,12 @@ Plants steps_of(const Body& body, const LegPath& leg, const FootContacts& foot, 
         }
     }
     const double flat = quantile(std::move(rises), 0.25);
-    const int radius = frames_in(1.0 / 60, body.dt);
-    // The speed is that of the side that the plant is on: a foot that lands hard is fast until it touches.
-    const auto touches = [&](int frame, int toward_plant, double floor) {
-        const int other = std::clamp(frame + toward_plant * radius, 0, body.edges());
+    const int radius = frames_in(1.0 / 120, body.dt);
+    const auto touches = [&](int frame, double floor) {
+        const FrameRange around = widened({frame, frame}, radius, body.edges());
         const auto speed = [&](const Path& path) {
-            const Vec3 velocity = (path[other] - path[frame]) / ((other - frame) * body.dt);
-            return level(velocity - slip[std::min(frame, other)]).norm();
+            return level((path[around.end] - path[around.start]) / (around.size() * body.dt) - slip[around.start])
+                .norm();
         };
         const double limit = touching_speed + per_body_speed * speed(body.pelvis);
         return (leg.toe[frame].y() < floor + touching_height && speed(leg.toe) < limit) ||
@@ -51,10 +50,10 @@ Plants steps_of(const Body& body, const LegPath& leg, const FootContacts& foot, 
         const double first_floor = floor_over({step.start, step.start + part});
         const double last_floor = floor_over({step.end - part, step.end});
         const int taken = steps.empty() ? 0 : steps.back().end;
-        while (step.start > taken && touches(step.start - 1, 1, first_floor)) {
+        while (step.start > taken && touches(step.start - 1, first_floor)) {
             --step.start;
         }
-        while (step.end < body.frames() && planted[step.end] == 0 && touches(step.end, -1, last_floor)) {
+        while (step.end < body.frames() && planted[step.end] == 0 && touches(step.end, last_floor)) {
             ++step.end;
         }
         if (!steps.empty() && (step.start - taken) * body.dt < shortest_swing) {

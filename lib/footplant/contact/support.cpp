@@ -1,7 +1,6 @@
 #include "footplant/contact/support.h"
 
 #include <cmath>
-#include <limits>
 
 namespace footplant {
 namespace {
@@ -18,6 +17,9 @@ constexpr int witnesses_searched = 12;
 /// A foot that was put down came from at least this much higher, within `approach_time`.
 constexpr double least_descent = 0.01;
 constexpr double approach_time = 0.3;
+// No body floats up or down by this much in this time.
+constexpr double risen_height = 0.09;
+constexpr double rising_time = 0.5;
 /// The median vertical speed of the planted feet, in the world and against the pelvis, above which they dangle.
 constexpr double dangling_speed = 0.09;
 constexpr double walking_speed = 0.3;
@@ -32,6 +34,7 @@ struct Stance {
 
 /// Per leg and frame, the height of the lowest part of the sole, as a toe's height.
 std::vector<Signal> sole_heights(const Stillness& stillness, const Body& body) {
+    const Signal clearances = toe_clearances(body);
     std::vector<Signal> soles;
     for (int leg = 0; leg < count(body.legs); ++leg) {
         const LegPath& path = body.legs[leg];
@@ -42,8 +45,9 @@ std::vector<Signal> sole_heights(const Stillness& stillness, const Body& body) {
             }
         }
         const double flat = quantile(std::move(rises), 0.2);
-        soles.push_back(tabulate<double>(
-            body.frames(), [&](int frame) { return std::min(path.toe[frame].y(), path.heel[frame].y() - flat); }));
+        soles.push_back(tabulate<double>(body.frames(), [&](int frame) {
+            return std::min(path.toe[frame].y(), path.heel[frame].y() - flat) - clearances[leg];
+        }));
     }
     return soles;
 }
@@ -117,6 +121,18 @@ bool dangles(const Stillness& stillness, const Body& body, const Cues& cues) {
     return quantile(std::move(speeds), 0.5) > dangling_speed && quantile(std::move(body_speeds), 0.5) < walking_speed;
 }
 
+/// Takes the label off a foot that has slowly risen out of its own plant, as one does in a loosely keyed walk.
+void release_risen(FootStillness& foot, const Signal& sole, double dt) {
+    for (const FrameRange stance : foot.stances()) {
+        const Signal lowest = running_minimum(slice(sole, stance), frames_in(rising_time, dt));
+        for (int edge = stance.start; edge < stance.end; ++edge) {
+            if (sole[edge] > lowest[edge - stance.start] + risen_height) {
+                foot.release({edge, edge + 1});
+            }
+        }
+    }
+}
+
 }  // namespace
 
 void release_unsupported(Stillness& stillness, const Body& body, const Cues& cues) {
@@ -124,6 +140,7 @@ void release_unsupported(Stillness& stillness, const Body& body, const Cues& cue
     const bool afloat = dangles(stillness, body, cues);
     std::vector<Stance> stances;
     for (int leg = 0; leg < count(stillness); ++leg) {
+        release_risen(stillness[leg], soles[leg], body.dt);
         for (const FrameRange edges : stillness[leg].stances()) {
             const Stance stance{leg, edges};
             if (afloat || is_peak(stance, soles[leg], body.dt)) {

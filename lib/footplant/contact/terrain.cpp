@@ -27,7 +27,8 @@ constexpr double lowest_stair = 0.15;
 constexpr double natural_tilt = 0.009;
 constexpr double natural_rise = 0.05;
 constexpr double sure_drift = 0.09;
-constexpr double exact_plane = 0.003;
+constexpr double tilt_gain = 0.7;
+constexpr double exact_plane = 0.001;
 /// A terrace is the main one if they differ by less than noise plus this many times the error within terraces.
 constexpr double error_margin = 7;
 /// Planted toes are at these heights in a file whose floor is at zero.
@@ -48,6 +49,7 @@ struct Jump {
     int from = -1;
     Vec3 offset = Vec3::Zero();
     double allowance = 0;
+    double drift = 0;  ///< The part of its height that the rise within the two plants accounts for.
 };
 
 class Survey {
@@ -112,37 +114,45 @@ private:
         const double between = std::min(std::abs(after.time - before.time), 2 * comparing_time);
         const double explained =
             std::min(height_noise + usual_rise_time * usual_rise + rise_margin * rise * between, lowest_sure_step);
-        return {from, offset, level(offset).norm() < same_place ? greatest_error : explained};
+        return {from, offset, level(offset).norm() < same_place ? greatest_error : explained,
+                std::copysign(between, after.time - before.time) * (before.rise + after.rise) / 2};
     }
 
     const Body& body_;
     const std::vector<Sole>& soles_;
 };
 
-/// Finds each leg's bias from the small jumps to it and from it, and takes it out of those and of the footholds.
-Signal remove_biases(std::vector<Foothold>& holds, std::vector<std::vector<Jump>>& jumps, int legs) {
+/// Each leg's bias: its `clearances`, and what the small jumps to it and from it add.
+Signal find_biases(const std::vector<Foothold>& holds, const std::vector<std::vector<Jump>>& jumps,
+                   const Signal& clearances) {
+    const int legs = count(clearances);
     std::vector<Signal> onto(legs);
     std::vector<Signal> off(legs);
     for (int i = 0; i < count(holds); ++i) {
         for (const Jump& jump : jumps[i]) {
-            if (holds[jump.from].leg != holds[i].leg && std::abs(jump.offset.y()) < lowest_sure_step) {
-                onto[holds[i].leg].push_back(jump.offset.y());
-                off[holds[jump.from].leg].push_back(-jump.offset.y());
+            const int to = holds[i].leg;
+            const int from = holds[jump.from].leg;
+            const double height = jump.offset.y() - clearances[to] + clearances[from];
+            if (from != to && std::abs(height) < 3 * greatest_bias) {
+                onto[to].push_back(height);
+                off[from].push_back(-height);
             }
         }
     }
-    Signal biases = tabulate<double>(legs, [&](int leg) {
+    return tabulate<double>(legs, [&](int leg) {
         const int kinds = onto[leg].empty() || off[leg].empty() ? 1 : 2;
         const double above_others = (quantile(onto[leg], 0.5) + quantile(off[leg], 0.5)) / kinds;
-        return std::clamp(above_others * (legs - 1) / legs, -greatest_bias, greatest_bias);
+        return clearances[leg] + std::clamp(above_others * (legs - 1) / legs, -greatest_bias, greatest_bias);
     });
+}
+
+void remove_biases(std::vector<Foothold>& holds, std::vector<std::vector<Jump>>& jumps, const Signal& biases) {
     for (int i = 0; i < count(holds); ++i) {
         holds[i].place.y() -= biases[holds[i].leg];
         for (Jump& jump : jumps[i]) {
             jump.offset.y() -= biases[holds[i].leg] - biases[holds[jump.from].leg];
         }
     }
-    return biases;
 }
 
 /// The gradient that best gives the heights of `offsets`. It is level along any direction that they hardly span.
@@ -169,7 +179,9 @@ Vec3 find_slope(const std::vector<Foothold>& holds, const std::vector<std::vecto
         mean += hold.place / count(holds);
     }
     const Path places = tabulate<Vec3>(count(holds), [&](int i) -> Vec3 { return holds[i].place - mean; });
-    const Path steps = tabulate<Vec3>(count(holds) - 1, [&](int i) { return jumps[i + 1].front().offset; });
+    const Path steps = tabulate<Vec3>(count(holds) - 1, [&](int i) -> Vec3 {
+        return jumps[i + 1].front().offset - Vec3(0, jumps[i + 1].front().drift, 0);
+    });
     Vec3 gradient = fit_gradient(places);
     const Signal rises = tabulate<double>(count(places), [&](int i) { return gradient.dot(places[i]); });
     const Signal misses = tabulate<double>(count(places), [&](int i) { return std::abs(places[i].y() - rises[i]); });
@@ -182,7 +194,10 @@ Vec3 find_slope(const std::vector<Foothold>& holds, const std::vector<std::vecto
     if (plane && underfoot && walkable) {
         return gradient;
     }
-    if (!underfoot && quantile(misses, 0.8) < exact_plane) {
+    const double middle = quantile(tabulate<double>(count(places), [&](int i) { return places[i].y(); }), 0.5);
+    const Signal if_level = tabulate<double>(count(places), [&](int i) { return std::abs(places[i].y() - middle); });
+    const bool explains = quantile(misses, most_of_it) < tilt_gain * quantile(if_level, most_of_it);
+    if (!explains || (!underfoot && quantile(misses, most_of_it) < exact_plane)) {
         return Vec3::Zero();
     }
     const double natural =
@@ -205,7 +220,7 @@ std::vector<std::vector<int>> find_terraces(const std::vector<Foothold>& holds,
             terraces.emplace_back();
         } else {
             terrace_of[i] = terrace_of[link->from];
-            climbed[i] = climbed[link->from] + (link->allowance < greatest_error ? height(*link) : 0);
+            climbed[i] = climbed[link->from] + (link->allowance < greatest_error ? height(*link) - link->drift : 0);
         }
         terraces[terrace_of[i]].push_back(i);
     }
@@ -315,7 +330,8 @@ Terrain find_terrain(const Body& body, const Contacts& contacts, const std::vect
     std::stable_sort(holds.begin(), holds.end(),
                      [](const Foothold& a, const Foothold& b) { return a.frames.start < b.frames.start; });
     std::vector<std::vector<Jump>> jumps = survey.jumps(holds);
-    terrain.biases = remove_biases(holds, jumps, count(body.legs));
+    terrain.biases = find_biases(holds, jumps, toe_clearances(body));
+    remove_biases(holds, jumps, terrain.biases);
     terrain.gradient = find_slope(holds, jumps);
     for (Foothold& hold : holds) {
         hold.level = hold.place.y() - terrain.gradient.dot(hold.place);

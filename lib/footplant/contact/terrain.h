@@ -7,7 +7,7 @@
 namespace footplant {
 
 /// Rise per metre. Less is the tilt of a capture stage, and not worth a word.
-inline constexpr double gentlest_slope = 0.02;
+inline constexpr double gentlest_slope = 0.03;
 
 /// The place of one toe plant.
 struct Foothold {

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "footplant/contact/edges.h"
 #include "footplant/contact/intent.h"
 #include "footplant/contact/posture.h"
 #include "footplant/contact/support.h"
@@ -17,24 +18,22 @@ struct SpeedLimit {
     double per_noise;  ///< Times the speed that is typical of planted toes in this clip.
 };
 
-constexpr SpeedLimit toe_limit{0.3, 0.03, 0.15, 2.8};
-constexpr SpeedLimit heel_limit{0.17, 0.01, 0.1, 2.4};
+constexpr SpeedLimit toe_limit{0.28, 0.01, 0.15, 2.1};
+constexpr SpeedLimit heel_limit{0.15, 0.01, 0.1, 2.4};
 /// What a change of label costs, in seconds of perfect stillness. One edge at 30 fps can pay for two.
 constexpr double switch_cost = 0.008;
 constexpr double greatest_cost = 4;
 
-// A break in a plant that is this short, in which the point neither lifts nor gets far, is a glitch.
-constexpr double longest_glitch = 0.14;
-constexpr double glitch_lift = 0.015;
-constexpr double glitch_travel = 0.06;
+/// With more of a share than this the root is at the wrong speed, and a foot is exact only while the body stands.
+constexpr double right_speed = 0.06;
 
-// A body that is off its feet has contacts only where they are beyond doubt.
-constexpr double off_feet_speed = 0.05;
-constexpr double off_feet_time = 0.25;
-
-// A plant whose median speed is under the first is keyed or cleaned, and ends where it passes the second.
-constexpr double exact_speed = 0.002;
-constexpr double exact_limit = 0.02;
+// No biped takes strides this long in a cycle this slow, with its feet off the ground for so much of it.
+constexpr double long_stride = 1.2;
+constexpr double slowest_cycle = 2.4;
+constexpr double most_stance = 0.72;
+/// Nor does any step this quickly.
+constexpr double quickest_cycle = 0.3;
+constexpr double usual_cycle = 1;
 
 double planted_noise(const Cues& cues, const Slip& slip) {
     std::vector<Weighted> speeds;
@@ -74,60 +73,6 @@ Flags decode(const Signal& haste, double dt) {
     return still;
 }
 
-void bridge_glitches(Flags& still, const Path& point, const Slip& slip, double dt) {
-    const std::vector<FrameRange> runs = runs_of(still);
-    for (int i = 1; i < count(runs); ++i) {
-        const FrameRange gap{runs[i - 1].end, runs[i].start};
-        if (gap.size() * dt > longest_glitch) {
-            continue;
-        }
-        Vec3 travel = point[gap.end] - point[gap.start];
-        double lift = 0;
-        for (int edge = gap.start; edge < gap.end; ++edge) {
-            travel -= slip.velocity[edge] * dt;
-            lift = std::max(lift, point[edge].y() - std::max(point[gap.start].y(), point[gap.end].y()));
-        }
-        fill(still, gap, lift < glitch_lift && travel.norm() < glitch_travel);
-    }
-}
-
-void doubt_off_feet(Flags& still, const Path& velocity, const Flags& off_feet, double dt) {
-    const Flags slow = tabulate<std::uint8_t>(count(still), [&](int edge) {
-        return still[edge] != 0 && velocity[edge].squaredNorm() < square(off_feet_speed);
-    });
-    Flags sure(still.size());
-    for (const FrameRange run : runs_of(slow)) {
-        fill(sure, run, run.size() * dt >= off_feet_time);
-    }
-    for (int edge = 0; edge < count(still); ++edge) {
-        if (off_feet[edge] != 0) {
-            still[edge] = sure[edge];
-        }
-    }
-}
-
-/// Keeps a plant that is already exact from growing, so that cleaning a clip twice is as cleaning it once.
-void keep_exact(Flags& still, const Path& point, double dt) {
-    const auto slower = [&](int edge, double speed) {
-        return level(point[edge + 1] - point[edge]).squaredNorm() < square(speed * dt);
-    };
-    for (const FrameRange run : runs_of(still)) {
-        int exact = 0;
-        for (int edge = run.start; edge < run.end; ++edge) {
-            exact += slower(edge, exact_speed) ? 1 : 0;
-        }
-        if (3 * exact < run.size()) {
-            continue;
-        }
-        for (int edge = run.start; edge < run.end && !slower(edge, exact_limit); ++edge) {
-            still[edge] = 0;
-        }
-        for (int edge = run.end - 1; edge >= run.start && !slower(edge, exact_limit); --edge) {
-            still[edge] = 0;
-        }
-    }
-}
-
 Plants plants_of(const Flags& still, const Signal& haste) {
     Plants plants;
     for (const FrameRange run : runs_of(still)) {
@@ -135,45 +80,87 @@ Plants plants_of(const Flags& still, const Signal& haste) {
         for (int edge = run.start; edge < run.end; ++edge) {
             sum += 1 / (1 + haste[edge]);
         }
-        plants.push_back({{run.start, run.end + 1}, sum / run.size()});
+        Plant plant{{run.start, run.end + 1}, sum / run.size()};
+        // Two plants with no frame between them would be one in any list of frames.
+        if (!plants.empty() && plants.back().end == plant.start) {
+            const bool earlier_yields = plants.back().size() > plant.size();
+            plants.back().end -= earlier_yields ? 1 : 0;
+            plant.start += earlier_yields ? 0 : 1;
+        }
+        if (plant.size() > 1) {
+            plants.push_back(plant);
+        }
     }
     return plants;
 }
 
-}  // namespace
-
-Contacts track_contacts(const Body& body) {
+Contacts track(const Body& body, bool cycle) {
     const Cues cues = read_cues(body);
     const Slip slip = estimate_slip(cues);
     const double noise = planted_noise(cues, slip);
     const OffFeet off_feet = find_off_feet(body);
-    const auto label = [&](int leg, const Signal& haste, const Path& point, const Path& velocity) {
-        Flags still = decode(haste, body.dt);
-        bridge_glitches(still, point, slip, body.dt);
-        doubt_off_feet(still, velocity, off_feet.legs[leg], body.dt);
-        return still;
-    };
 
     std::vector<ToeAndHeel<Signal>> haste;
     Stillness stillness;
     for (int leg = 0; leg < count(body.legs); ++leg) {
         const FootCues& foot = cues.feet[leg];
+        const LegPath& path = body.legs[leg];
         haste.push_back(
             {haste_of(foot.toe, cues, slip, toe_limit, noise), haste_of(foot.heel, cues, slip, heel_limit, noise)});
-        stillness.push_back({{label(leg, haste[leg].toe, body.legs[leg].toe, foot.toe),
-                              label(leg, haste[leg].heel, body.legs[leg].heel, foot.heel)}});
+        FootStillness still{{decode(haste[leg].toe, body.dt), decode(haste[leg].heel, body.dt)}};
+        add_footfalls(still.toe, path.toe, foot.toe, cues, slip, cycle);
+        const auto mend = [&](Flags& labels, const Path& point, const Path& velocity) {
+            bridge_glitches(labels, point, slip, body.dt);
+            sharpen_ends(labels, velocity);
+            doubt_off_feet(labels, point, velocity, off_feet.legs[leg], body.dt);
+        };
+        mend(still.toe, path.toe, foot.toe);
+        mend(still.heel, path.heel, foot.heel);
+        stillness.push_back(std::move(still));
     }
     release_intended_moves(stillness, body, cues, slip);
     release_unsupported(stillness, body, cues);
 
     Contacts contacts;
     for (int leg = 0; leg < count(body.legs); ++leg) {
-        keep_exact(stillness[leg].toe, body.legs[leg].toe, body.dt);
-        keep_exact(stillness[leg].heel, body.legs[leg].heel, body.dt);
+        if (std::abs(slip.share) < right_speed) {
+            keep_exact(stillness[leg], body.legs[leg], body.dt);
+        }
         contacts.push_back(
             {plants_of(stillness[leg].toe, haste[leg].toe), plants_of(stillness[leg].heel, haste[leg].heel)});
     }
     return contacts;
+}
+
+}  // namespace
+
+Contacts track_contacts(const Body& body, bool cycle) {
+    Contacts contacts = track(body, cycle);
+    if (const double slowness = implausible_slowness(body, contacts); slowness > 1) {
+        Body quickened = body;
+        quickened.dt /= slowness;
+        return track(quickened, cycle);
+    }
+    return contacts;
+}
+
+double implausible_slowness(const Body& body, const Contacts& contacts) {
+    Signal cycles;
+    Signal strides;
+    Signal stances;
+    for (const FootContacts& foot : contacts) {
+        for (int i = 1; i < count(foot.toe); ++i) {
+            const FrameRange cycle{foot.toe[i - 1].start, foot.toe[i].start};
+            cycles.push_back(cycle.size() * body.dt);
+            strides.push_back(level(body.pelvis[cycle.end] - body.pelvis[cycle.start]).norm());
+            stances.push_back(static_cast<double>(foot.toe[i - 1].size()) / cycle.size());
+        }
+    }
+    constexpr double most = 0.6;
+    const double cycle = quantile(cycles, most);
+    const bool strides_out = contacts.size() == 2 && cycles.size() > 1 && quantile(strides, most) > long_stride;
+    const bool too_slow = cycle > slowest_cycle && quantile(stances, most) < most_stance;
+    return strides_out && (too_slow || cycle < quickest_cycle) ? cycle / usual_cycle : 1;
 }
 
 }  // namespace footplant

@@ -6,6 +6,11 @@ namespace footplant {
 
 /// Finds the contacts of a clip that may already slide: it tracks how the ground seems to move, and labels each toe
 /// and heel against that. `body` stands on still ground; an in-place clip is first carried over its own.
-[[nodiscard]] Contacts track_contacts(const Body& body);
+/// The feet of a `cycle` are taken to be keyed by hand, and so to keep no steady speed.
+[[nodiscard]] Contacts track_contacts(const Body& body, bool cycle = false);
+
+/// About how many times too slow the gait is, if no body could walk or run at its pace: the sign of a wrong frame
+/// rate. It is under 1 for a gait that is too quick, and exactly 1 for any that is plausible.
+[[nodiscard]] double implausible_slowness(const Body& body, const Contacts& contacts);
 
 }  // namespace footplant

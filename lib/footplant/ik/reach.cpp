@@ -21,6 +21,9 @@ constexpr double unseen_pop = 5;
 constexpr double pop_radius = 0.05;
 constexpr int most_rounds = 4;
 constexpr double stiffening = 12;
+/// A heel that is down should stay so, and its reach counts this many times as much.
+constexpr double heel_down_say = 30;
+constexpr double unseen_depth = 0.001;
 /// The heel may rise this far for the toe's sake. More would be tiptoe.
 constexpr double furthest_heel_lift = 0.015;
 
@@ -72,9 +75,11 @@ Vec3 heel_at_length(const Vec3& hip, const Vec3& heel, const Vec3& toe, double l
     return toe + (heel - toe).norm() * unit_or(heel + limited - toe, foot);
 }
 
-void reach_leg_smoothly(Targets& targets, const Body& body, int leg, const Flags& held, const Signal& bends,
+void reach_leg_smoothly(Targets& targets, const Body& body, const Footing& footing, int leg, const Signal& bends,
                         const Signal& limits) {
     const LegPath& path = body.legs[leg];
+    const Flags& held = footing.restraints.legs[leg];
+    const Flags heel_down = planted_frames(footing.contacts[leg].heel, body.frames());
     LegTargets& foot = targets.legs[leg];
     Signal wanted(body.frames());
     Signal weights(body.frames());
@@ -87,7 +92,8 @@ void reach_leg_smoothly(Targets& targets, const Body& body, int leg, const Flags
         wanted[frame] = knee.change_for(length);
         // The square of the derivative of length by bend, for bones of equal length.
         const double leverage = std::max(square(longest) - square(length), 0.0) / 4;
-        weights[frame] = held[frame] != 0 ? stiff : leverage + square(least_leverage);
+        weights[frame] =
+            held[frame] != 0 ? stiff : leverage * (heel_down[frame] != 0 ? heel_down_say : 1) + square(least_leverage);
     }
     foot.bend = smooth_changes(wanted, weights, bends, limits, body.dt);
     for (int frame = 0; frame < body.frames(); ++frame) {
@@ -96,7 +102,16 @@ void reach_leg_smoothly(Targets& targets, const Body& body, int leg, const Flags
             continue;
         }
         const LegPose pose = path.at(frame);
-        const double length = Knee(pose).length_at(bends[frame] + foot.bend[frame]);
+        const Knee knee(pose);
+        double length = knee.length_at(bends[frame] + foot.bend[frame]);
+        if (!footing.floor.legs.empty()) {
+            const double lowest = std::min(pose.heel.y(), footing.floor.legs[leg].heel[frame]);
+            const double room = std::max(pose.heel.y() + foot.heel[frame].y() - lowest, 0.0) + unseen_depth;
+            if (const double longest = span_length(pose, targets, leg, frame) + room; length > longest) {
+                length = longest;
+                foot.bend[frame] = knee.change_for(longest);
+            }
+        }
         foot.heel[frame] = heel_at_length(pose.hip + targets.pelvis[frame], pose.heel + foot.heel[frame],
                                           pose.toe + foot.toe[frame], length) -
                            pose.heel;
@@ -159,7 +174,7 @@ void reach_smoothly(Targets& targets, const Body& body, const Footing& footing) 
         for (double& pop : pops[leg]) {
             pop = pop_tolerance * std::max(pop, usual_peak);
         }
-        reach_leg_smoothly(targets, body, leg, footing.restraints.legs[leg], bends[leg], pops[leg]);
+        reach_leg_smoothly(targets, body, footing, leg, bends[leg], pops[leg]);
         targets.legs[leg].tip_room = tabulate<double>(body.frames(), [&](int frame) {
             return footing.floor.legs.empty()
                        ? no_floor

@@ -14,18 +14,18 @@ struct Smoothness {
     double acceleration;
 };
 
-constexpr double path_weight = 1.4;
+constexpr double path_weight = 1.7;
 constexpr double sink_weight = 3;
-constexpr Smoothness pelvis_smoothness{0.35, 0.07};
+constexpr Smoothness pelvis_smoothness{0.35, 0.05};
 constexpr Smoothness pelvis_height_smoothness{0.35, 0.07};
 constexpr double pose_weight = 1;
-constexpr Smoothness toe_smoothness{0.12, 0.012};
-constexpr Smoothness toe_height_smoothness{0.12, 0.04};
+constexpr Smoothness toe_smoothness{0.12, 0.008};
+constexpr Smoothness toe_height_smoothness{0.12, 0.015};
 // The weight on the change of a leg's length is `knee_weight` at `usual_slack`, and grows as the leg straightens.
-constexpr double knee_weight = 8;
+constexpr double knee_weight = 11;
 constexpr double usual_slack = 0.02;
 constexpr double least_slack = 0.004;
-constexpr double knee_time = 0.08;
+constexpr double knee_time = 0.1;
 /// On reaching past half the slack, and on sinking into the floor.
 constexpr double bound_weight = 30;
 constexpr double held_weight = 1e4;
@@ -127,8 +127,8 @@ private:
             add<2>({index(0, knot) + axis, toe + axis}, {-1, 1}, 0, pose_weight);
             add_smoothness(toe + axis, knot, problem_.pelvis[knot].velocity[axis],
                            vertical ? toe_height_smoothness : toe_smoothness);
-            if (knot + 1 < knots_) {
-                add_velocity(toe + axis, wish.velocity[axis], vertical ? wish.vertical_grip : wish.grip);
+            if (knot + 1 < knots_ && !vertical) {
+                add_velocity(toe + axis, wish.velocity[axis], wish.grip);
             }
             if (wish.held) {
                 add_value(toe + axis, 0, held_weight);

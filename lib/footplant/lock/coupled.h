@@ -21,9 +21,8 @@ struct LegKnot {
     double slack = 0;              ///< How much longer that is when the leg is straight.
     double lowest = 0;             ///< The least vertical offset that keeps the foot out of the floor.
     Weighted height;               ///< The vertical offset that it should have.
-    Vec3 velocity = Vec3::Zero();  ///< That its offset should have, up to the next knot.
-    double grip = 0;               ///< The weight on the horizontal part of that.
-    double vertical_grip = 0;
+    Vec3 velocity = Vec3::Zero();  ///< That its horizontal offset should have, up to the next knot.
+    double grip = 0;               ///< The weight on that.
     bool held = false;
 };
 

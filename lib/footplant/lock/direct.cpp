@@ -20,8 +20,8 @@ constexpr double free_grip = 0.5;
 /// Only a step can take up drift. In a plant much longer than this the body goes with its feet instead.
 constexpr double long_stance = 2;
 constexpr double least_path_weight = 0.1;
-constexpr double settle_weight = 3;
-constexpr double firm_settle_weight = 30;
+/// On the height of a planted foot: no knee is to be spared by lifting it off the floor.
+constexpr double standing_weight = 50;
 constexpr double clearing_time = 0.03;
 
 struct Knots {
@@ -71,32 +71,18 @@ double lowest_offset(const Body& body, const Floor& floor, const Grip& grip, int
     return std::max(std::min(toe, 0.0), std::min(heel, 0.0) - grip.turn[frame].y()) - floor.lift[frame];
 }
 
-Weighted wanted_height(const Floor& floor, int leg, int frame) {
-    if (floor.leaves_heights) {
-        return {0, firm_settle_weight};
-    }
-    const LegFloor& under = floor.legs[leg];
-    return {under.settle[frame], under.firmness[frame] * (floor.flattens ? firm_settle_weight : settle_weight)};
-}
-
 /// The velocity and its weight over several edges, whose grips act as springs in series.
 void gather_grip(LegKnot& knot, const Grip& grip, FrameRange edges, double dt) {
     double give = 0;
-    double total = 1e-30;
-    double vertical_total = 1e-30;
-    double rise = 0;
+    double total = 0;
     for (int edge = edges.start; edge < edges.end; ++edge) {
-        give += 1 / (square(grip.horizontal[edge]) + square(free_grip));
-        total += grip.horizontal[edge];
-        vertical_total += grip.vertical[edge];
-        knot.velocity += grip.horizontal[edge] * grip.step[edge];
-        rise += grip.vertical[edge] * grip.step[edge].y();
+        give += 1 / (square(grip.weight[edge]) + square(free_grip));
+        total += grip.weight[edge];
+        knot.velocity += grip.weight[edge] * grip.step[edge];
     }
-    if (edges.size() > 0) {
+    if (total > 0) {
         knot.velocity /= total * dt;
-        knot.velocity.y() = rise / (vertical_total * dt);
         knot.grip = std::sqrt(std::max(edges.size() / give - square(free_grip), 0.0));
-        knot.vertical_grip = vertical_total / edges.size();
     }
 }
 
@@ -108,7 +94,10 @@ std::vector<LegKnot> leg_knots(const Body& body, const Footing& footing, const G
         LegKnot knot{pose.heel - pose.hip + grip.turn[frame], (pose.heel - pose.hip).norm()};
         knot.slack = std::max(Knee(pose).longest() - knot.length, 0.0);
         knot.lowest = lowest_offset(body, footing.floor, grip, leg, frame);
-        knot.height = wanted_height(footing.floor, leg, frame);
+        const FrameRange near = widened({frame, frame}, (knots.stride + 1) / 2, body.edges());
+        const bool stands =
+            count_set(footing.stillness[leg].toe, near) + count_set(footing.stillness[leg].heel, near) > 0;
+        knot.height = {grip.rise[frame], stands || footing.floor.leaves_heights ? standing_weight : 0};
         knot.held = knots.holds(footing.restraints.legs[leg], i);
         gather_grip(knot, grip, knots.edges(i), body.dt);
         return knot;
@@ -123,7 +112,7 @@ void polish(Path& offsets, const Grip& grip, const Flags& held, double dt) {
         const bool is_held = held[frame] != 0;
         fit.want_value(frame, is_held ? Vec3(-level(offsets[frame])) : Vec3::Zero(),
                        is_held ? square(hard_grip / dt) : 1);
-        if (frame < count(grip.step) && grip.horizontal[frame] >= hard_grip) {
+        if (frame < count(grip.step) && grip.weight[frame] >= hard_grip) {
             fit.want_step(frame, level(grip.step[frame] - offsets[frame + 1] + offsets[frame]), square(hard_grip / dt));
         }
     }

@@ -6,15 +6,26 @@ namespace footplant {
 namespace {
 
 // A turn of the foot fades over these times once it is no longer flat.
-constexpr double turn_level_time = 0.08;
-constexpr double turn_straight_time = 0.04;
+constexpr double turn_level_time = 0.04;
+constexpr double turn_straight_time = 0.03;
 // A flat foot must not swivel at all. Its pitch hardly moves the heel over the ground, and changing it bends the knee.
 constexpr double swivel_grip = 10;
 constexpr double pitch_grip = 0.08;
 /// A foot that rolls on or off the ground is not still, but should keep its motion over the ground.
-constexpr double rolling_grip = 0.5;
+constexpr double rolling_grip = 0.2;
 /// A toe joint rises as its foot rolls, so its height is held only as firmly as the foot is at rest.
-constexpr double resting_vertical_grip = 1;
+constexpr double resting_grip = 0.2;
+constexpr double rise_straight_time = 0.03;
+constexpr double swinging_say = 0.1;
+
+/// `hold`, but none where the toe is locked already: what is only softened would be softened again at each pass.
+Signal where_it_slides(const Body& body, int leg, Signal hold) {
+    const Path& toe = body.legs[leg].toe;
+    for (int edge = 0; edge < body.edges(); ++edge) {
+        hold[edge] *= level(toe[edge + 1] - toe[edge]).squaredNorm() < square(exact_speed * body.dt) ? 0 : 1;
+    }
+    return hold;
+}
 
 /// The smooth change of the vector from toe to heel that holds it still, with weight `grip`, while the foot is flat.
 Path steadying(const Body& body, const Footing& footing, int leg, const Signal& hold, double grip) {
@@ -33,7 +44,7 @@ Path steadying(const Body& body, const Footing& footing, int leg, const Signal& 
 }
 
 Path flat_foot_turn(const Body& body, const Footing& footing, int leg, const Signal& hold) {
-    const Path pitch = steadying(body, footing, leg, hold, pitch_grip);
+    const Path pitch = steadying(body, footing, leg, where_it_slides(body, leg, hold), pitch_grip);
     Path turn = steadying(body, footing, leg, hold, swivel_grip);
     for (int frame = 0; frame < body.frames(); ++frame) {
         const Vec3 foot = body.legs[leg].foot(frame);
@@ -47,33 +58,53 @@ Path flat_foot_turn(const Body& body, const Footing& footing, int leg, const Sig
     return turn;
 }
 
+Signal planted_rise(const Body& body, const Footing& footing, int leg, const Signal& hold) {
+    const Floor& floor = footing.floor;
+    if (floor.leaves_heights) {
+        return Signal(body.frames());
+    }
+    const LegFloor& under = floor.legs[leg];
+    const auto height = [&](int frame) { return under.sole.height[frame] + floor.lift[frame]; };
+    CurveFit<double> fit(body.frames());
+    fit.want_smooth(0, rise_straight_time / body.dt);
+    for (int frame = 0; frame < body.frames(); ++frame) {
+        fit.want_value(frame, under.settle[frame], under.sole.firmness[frame] > 0 ? 1 : swinging_say);
+        if (frame < body.edges() && footing.stillness[leg].toe[frame] != 0) {
+            const double firmness = std::min(under.sole.firmness[frame], under.sole.firmness[frame + 1]);
+            fit.want_step(frame, hold[frame] * (height(frame) - height(frame + 1)),
+                          square(resting_grip * firmness / body.dt));
+        }
+    }
+    return std::move(fit).solve();
+}
+
 }  // namespace
 
 Grip grip_of(const Body& body, const Footing& footing, int leg, const Signal& hold) {
     const LegPath& path = body.legs[leg];
     const FootStillness& still = footing.stillness[leg];
-    const Floor& floor = footing.floor;
     const Flags& held = footing.restraints.legs[leg];
     Grip grip{flat_foot_turn(body, footing, leg, hold), Path(body.edges(), Vec3::Zero()), Signal(body.edges()),
-              Signal(body.edges())};
+              planted_rise(body, footing, leg, where_it_slides(body, leg, hold))};
     for (const Plant& step : footing.steps[leg]) {
         for (int edge = step.start; edge < step.end - 1; ++edge) {
             if (held[edge] != 0 && held[edge + 1] != 0) {
                 continue;
             }
-            grip.horizontal[edge] = still.either(edge) ? hard_grip : rolling_grip;
+            grip.weight[edge] = still.either(edge) ? hard_grip : rolling_grip;
             if (still.toe[edge] != 0) {
-                const Vec3 lift(0, floor.lift[edge + 1] - floor.lift[edge], 0);
-                grip.step[edge] = hold[edge] * (path.toe[edge] - path.toe[edge + 1] - lift);
-                const Signal& firmness = floor.legs[leg].firmness;
-                grip.vertical[edge] =
-                    floor.leaves_heights ? 0 : resting_vertical_grip * std::min(firmness[edge], firmness[edge + 1]);
+                grip.step[edge] = hold[edge] * level(path.toe[edge] - path.toe[edge + 1]);
             } else if (still.heel[edge] != 0) {
                 grip.step[edge] =
-                    hold[edge] * (path.heel[edge] - path.heel[edge + 1]) + grip.turn[edge] - grip.turn[edge + 1];
+                    level(hold[edge] * (path.heel[edge] - path.heel[edge + 1]) + grip.turn[edge] - grip.turn[edge + 1]);
             } else {
                 grip.step[edge] = -hold[edge] * body.dt * footing.slip[edge];
             }
+        }
+    }
+    for (const int seam : footing.seams) {
+        if (still.toe[seam] != 0 && held[seam + 1] == 0) {
+            grip.step[seam] -= hold[seam] * level(footing.seam_gaps[leg]);
         }
     }
     return grip;

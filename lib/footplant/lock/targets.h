@@ -23,6 +23,10 @@ struct Footing {
     Path slip;                  ///< Per edge, the velocity that the planted feet share.
     Floor floor;
     Restraints restraints;
+    /// The edges that end a loop whose last frame repeats its first, and by leg how far that frame's toe is from doing
+    /// so.
+    std::vector<int> seams;
+    Path seam_gaps;
 };
 
 /// Offsets from the input, per frame.

@@ -87,6 +87,10 @@ struct Carry {
     }
 };
 
+/// By leg, how much higher its toe rests than the lowest of them. The front and hind feet of an animal are built
+/// differently; for two legs it is zero.
+[[nodiscard]] Signal toe_clearances(const Body& body);
+
 /// `body` moved by a carry per frame.
 [[nodiscard]] Body carried(const Body& body, const std::vector<Carry>& carries);
 [[nodiscard]] Body slice(const Body& body, FrameRange range);

@@ -28,21 +28,22 @@ bool has_something_to_gain(const Body& body, const Footing& footing) {
     const auto seen = [](const Signal& offsets) {
         return std::any_of(offsets.begin(), offsets.end(), [](double offset) { return std::abs(offset) > unseen; });
     };
-    const auto strays = [&](int leg, const Plants& plants, const Path& point) {
-        return std::any_of(plants.begin(), plants.end(), [&](const Plant& plant) {
-            for (int frame = plant.start; frame < plant.end; ++frame) {
-                if (footing.restraints.legs[leg][frame] == 0 &&
-                    level(point[frame] - point[plant.start]).squaredNorm() > square(unseen)) {
-                    return true;
-                }
-            }
-            return false;
-        });
-    };
     for (int leg = 0; leg < count(body.legs); ++leg) {
-        if (strays(leg, footing.contacts[leg].toe, body.legs[leg].toe) ||
-            strays(leg, footing.contacts[leg].heel, body.legs[leg].heel) ||
-            (!footing.floor.legs.empty() && seen(footing.floor.legs[leg].settle))) {
+        const LegPath& path = body.legs[leg];
+        const FootStillness& still = footing.stillness[leg];
+        Vec3 strayed = Vec3::Zero();
+        double swivelled = 0;
+        for (int edge = 0; edge < body.edges(); ++edge) {
+            const bool counts = still.either(edge) && footing.restraints.legs[leg][edge] == 0;
+            const Path& point = still.toe[edge] != 0 ? path.toe : path.heel;
+            strayed = counts ? Vec3(strayed + level(point[edge + 1] - point[edge])) : Vec3::Zero();
+            const Vec3 across = unit_or(path.foot(edge).cross(Vec3::UnitY()), Vec3::Zero());
+            swivelled = counts && still.both(edge) ? swivelled + across.dot(path.foot(edge + 1)) : 0;
+            if (strayed.norm() > unseen || std::abs(swivelled) > unseen) {
+                return true;
+            }
+        }
+        if (!footing.floor.legs.empty() && seen(footing.floor.legs[leg].settle)) {
             return true;
         }
     }

@@ -3,12 +3,10 @@
 #include <cmath>
 #include <string>
 
+#include "footplant/contact/tracking.h"
+
 namespace footplant {
 namespace {
-
-// No biped on the move keeps a foot in the air for so long, or for so short a time, at most of its steps.
-constexpr double longest_swing = 1.5;
-constexpr double shortest_swing = 0.13;
 
 Analysis analysis_of(const Figure& figure, const Study& study) {
     const double scale = figure.character().scale;
@@ -27,19 +25,6 @@ Analysis analysis_of(const Figure& figure, const Study& study) {
     return analysis;
 }
 
-bool has_implausible_rate(const Study& study) {
-    Signal swings;
-    for (const Plants& steps : study.footing.steps) {
-        for (int i = 1; i < count(steps); ++i) {
-            swings.push_back((steps[i].start - steps[i - 1].end) * study.body.dt);
-        }
-    }
-    const bool walks = study.motion == Motion::travelling && study.body.legs.size() == 2 && !swings.empty();
-    constexpr int enough_steps = 4;
-    return walks && (quantile(swings, 0.25) > longest_swing ||
-                     (count(swings) >= enough_steps && quantile(swings, 0.75) < shortest_swing));
-}
-
 void warn_about(const Study& study, const TakeOptions& options, std::vector<Warning>& warnings) {
     const auto warn = [&](const char* code, const std::string& message) {
         warnings.push_back({code, message, study.frames.start, study.frames.end});
@@ -56,7 +41,7 @@ void warn_about(const Study& study, const TakeOptions& options, std::vector<Warn
     if (study.loop.exists() && !study.loop.closes) {
         warn("open_loop", "the cycle does not close at the feet; its seam is left as it is");
     }
-    if (!options.fps && has_implausible_rate(study)) {
+    if (!options.fps && implausible_slowness(study.body, study.footing.contacts) != 1) {
         warn("implausible_fps",
              "the steps are too slow or too quick for the file's frame rate; set the true one with --fps");
     }

@@ -14,8 +14,8 @@ constexpr double stationary_range = 0.6;
 constexpr double stationary_cycle = 0.15;
 
 Contacts detect(const Body& body, const Loop& loop, const TakeOptions& options) {
-    const Contacts found =
-        options.detector == Detector::tracking ? track_contacts(body) : threshold_contacts(body, options.threshold);
+    const Contacts found = options.detector == Detector::tracking ? track_contacts(body, loop.exists())
+                                                                  : threshold_contacts(body, options.threshold);
     return unrolled(rolled_up(found, loop), loop);
 }
 
@@ -35,6 +35,18 @@ void find_ground_and_contacts(Study& study, const TakeOptions& options, const st
     if (estimate.moves() && has_any(contacts)) {
         const bool steady = study.loop.exists() || options.ground_speed.has_value();
         study.ground = fit_ground(estimate, body, study.footing.stillness, study.own_edges(), steady);
+    }
+}
+
+void note_seams(Study& study) {
+    const Loop& loop = study.loop;
+    for (int edge = 0; edge + 1 < loop.unrolled_frames() && loop.period < loop.frames; ++edge) {
+        if (loop.source(edge + 1) == 0) {
+            study.footing.seams.push_back(edge);
+        }
+    }
+    for (const LegPath& leg : study.body.legs) {
+        study.footing.seam_gaps.emplace_back(leg.toe.back() - leg.toe.front() - loop.travel);
     }
 }
 
@@ -83,6 +95,7 @@ Study study(const Figure& figure, const Body& take, FrameRange frames, const Tak
     Study study{.frames = frames, .body = slice(take, frames)};
     study.loop = find_loop(study.body, options.loop);
     if (study.loop.exists()) {
+        note_seams(study);
         study.body = unrolled(study.body, study.loop);
     }
     find_ground_and_contacts(study, options, labels);
