@@ -8,6 +8,7 @@ build_packages=(cmake g++ make libassimp-dev libcli11-dev libeigen3-dev libfmt-d
     libtomlplusplus-dev libutfcpp-dev libxxhash-dev nlohmann-json3-dev zlib1g-dev)
 test_packages=(assimp-testmodels blender catch2 chromium dpkg-dev file fonts-liberation git ninja-build parallel
     python3-jsonschema python3-numpy python3-pytest python3-pytest-xdist python3-scipy)
+bench_packages=(assimp-testmodels catch2 python3-numpy python3-scipy)
 lint_packages=(clang-format clang-tidy mypy python3-matplotlib shellcheck)
 command -v npm >/dev/null || test_packages+=(npm)
 

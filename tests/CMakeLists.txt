@@ -38,6 +38,12 @@ add_executable(pose_probe interop/pose_probe.cpp)
 footplant_compile_options(pose_probe)
 target_link_libraries(pose_probe PRIVATE footplant)
 
+# The baselines and the stage times of scripts/bench.
+find_package(assimp 5.2 REQUIRED)
+add_executable(bench_probe bench/probe.cpp)
+footplant_compile_options(bench_probe)
+target_link_libraries(bench_probe PRIVATE footplant assimp::assimp)
+
 # Prints the clip that scripts/make-samples puts into data/samples.
 add_executable(sample_walk support/sample_walk_main.cpp)
 footplant_compile_options(sample_walk)

@@ -94,6 +94,9 @@ struct FootLabels {
     std::vector<FrameRange> heel;
 };
 
+/// What the pipeline spends its time on. `write` puts the changes into the document, in memory.
+enum class Stage { read, rig, detect, solve, pose, write, measure };
+
 struct Options {
     Reader reader = Reader::automatic;
     RigOptions rig;
@@ -105,6 +108,8 @@ struct Options {
     /// If set, gives labels to use instead of a detector's: one entry per foot of `take`, or nothing to detect them.
     /// `take` has its name, character, rate, frame count and the names of its feet, and no more.
     std::function<std::optional<std::vector<FootLabels>>(const TakeResult& take)> labels;
+    /// Is told of each stage as it begins, which most do once for each take.
+    std::function<void(Stage)> on_stage = [](Stage /*stage*/) {};
 };
 
 }  // namespace footplant

@@ -58,6 +58,7 @@ std::vector<int> chosen_takes(const Document& document, const Options& options, 
 
 /// The stages in order. With `target`, which is `document` itself, the takes are cleaned too.
 Result run(const Document& document, const Options& options, Document* target) {
+    options.on_stage(Stage::rig);
     const Rig rig = rig_of(document, options.rig);
     std::vector<Figure> figures;
     std::vector<int> essential;
@@ -76,6 +77,7 @@ Result run(const Document& document, const Options& options, Document* target) {
     std::vector<Take> takes;
     Edits edits;
     {
+        options.on_stage(Stage::read);
         const ClipReader reader(document, options.reader, essential);
         result.reader = reader.reader();
         result.reader_reason = reader.reason();
@@ -93,8 +95,10 @@ Result run(const Document& document, const Options& options, Document* target) {
         }
     }
     if (target != nullptr) {
+        options.on_stage(Stage::write);
         target->apply(std::exchange(edits, {}));
     }
+    options.on_stage(Stage::measure);
     for (Take& take : takes) {
         result.takes.push_back(target != nullptr ? std::move(take).cleaned(document) : std::move(take).annotated());
     }

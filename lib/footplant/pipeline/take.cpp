@@ -53,6 +53,7 @@ TakeOptions settings_for(const TakeInfo& take, const Options& options) {
 
 Take::Take(const Document& document, const ClipReader& reader, const Figure& figure, int index, const Options& options)
     : figure_(figure),
+      on_stage_(options.on_stage),
       options_(settings_for(document.takes()[index], options)),
       request_{index, figure.moving_joints(), figure.moving_joints()} {
     const TakeInfo& info = document.takes()[index];
@@ -73,12 +74,14 @@ Take::Take(const Document& document, const ClipReader& reader, const Figure& fig
     }
     const auto labels = options.labels ? options.labels(result_) : std::nullopt;
 
+    on_stage_(Stage::read);
     for (const int marker : figure.markers()) {
         request_.joints.push_back(marker);
     }
     clip_ = reader.read(request_);
     body_ = figure.trace(clip_, has_rate ? 1 / result_.fps : 1);
     body_.hands = trace_hands(reader, figure, index, body_);
+    on_stage_(Stage::detect);
     for (const FrameRange frames : stretches_of(body_, options_.ranges, place, result_.warnings)) {
         studies_.push_back(study(figure, body_, frames, options_,
                                  labels ? std::optional(labels_within(*labels, frames)) : std::nullopt));
@@ -88,6 +91,7 @@ Take::Take(const Document& document, const ClipReader& reader, const Figure& fig
 }
 
 std::vector<TrackEdit> Take::solve() {
+    on_stage_(Stage::solve);
     std::vector<Correction> corrections;
     for (const Study& study : studies_) {
         if (std::optional<Correction> correction = correct(study, figure_.character(), options_, result_.warnings)) {
@@ -97,6 +101,7 @@ std::vector<TrackEdit> Take::solve() {
             corrections.push_back(std::move(*correction));
         }
     }
+    on_stage_(Stage::pose);
     std::vector<TrackEdit> edits = joint_edits(figure_, clip_, body_, corrections);
     result_.changed = !edits.empty();
     return edits;

@@ -24,6 +24,7 @@ private:
     [[nodiscard]] Measures measure(const Body& body, const Clip* written, bool describes);
 
     const Figure& figure_;
+    std::function<void(Stage)> on_stage_;
     TakeOptions options_;
     ClipRequest request_;
     TakeResult result_;

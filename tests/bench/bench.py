@@ -1,0 +1,181 @@
+"""Times footplant beside its baselines, and prints the tables of docs/performance.md."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from workloads import FOLDER_CLIPS, RERUN_CLIPS, Clip, Workloads
+
+DEFAULT_CLIP = Path("/usr/share/assimp/models/BVH/01_01.bvh")
+STAGES = ("read", "rig", "detect", "solve", "pose", "measure", "write")
+MICROSECONDS = MEGABYTE = 1e6
+MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
+
+Figures = dict[str, float]
+"""By name: times in seconds, and memory in bytes."""
+
+
+@dataclass(frozen=True)
+class Runner:
+    build: Path
+    output: Path
+
+    def probe(self, *arguments: str | Path) -> Figures:
+        lines = subprocess.check_output([self.build / "tests" / "bench_probe", *arguments], text=True).splitlines()
+        return {name: float(seconds) for name, seconds in map(str.split, lines)}
+
+    def stages(self, variant: str, clip: Clip) -> Figures:
+        self.clear()
+        return self.probe(variant, clip.path, self.output / clip.path.name)
+
+    def clear(self) -> None:
+        shutil.rmtree(self.output, ignore_errors=True)
+
+    def clean(self, path: Path, *flags: str, afresh: bool = True) -> Figures:
+        """The whole process of `footplant clean`."""
+        if afresh:
+            self.clear()
+        command = [str(self.build / "footplant"), "clean", str(path), "-o", f"{self.output}/", "-q", "--no-config"]
+        start = time.perf_counter()
+        _, status, usage = os.wait4(os.posix_spawn(command[0], [*command, *flags], os.environ), 0)
+        wall = time.perf_counter() - start
+        if status != 0:
+            sys.exit(f"{' '.join(command)} failed")
+        return {"cpu": usage.ru_utime + usage.ru_stime, "wall": wall, "memory": usage.ru_maxrss * MAXRSS_UNIT}
+
+
+def jobs_of(work: Workloads) -> dict[str, tuple[Clip, str]]:
+    """Each clip with its reader."""
+    return {
+        "BVH, native": (work.long, "native"),
+        "BVH": (work.long, "default"),
+        "tenth, native": (work.tenth, "native"),
+        "tenth": (work.tenth, "default"),
+        "long FBX": (work.long_fbx, "default"),
+        "skinned FBX": (work.skinned_fbx, "default"),
+    }
+
+
+def one_round(runner: Runner, work: Workloads) -> dict[str, Figures]:
+    figures = {}
+    for name, (clip, reader) in jobs_of(work).items():
+        whole = runner.clean(clip.path, "-j1", *(["--reader=native"] if reader == "native" else []))
+        figures[name] = whole | runner.stages(reader, clip) | runner.probe("assimp", clip.path)
+    figures["parse"] = runner.probe("parse", work.long.path)
+    figures["relax"] = runner.stages("relax", work.cut)
+    for threads in ("-j1", "-j2"):
+        figures[threads] = runner.clean(work.short_clips, threads)
+    return figures
+
+
+def measure(runner: Runner, work: Workloads, rounds: int) -> dict[str, Figures]:
+    """The least of each figure over the rounds, since other work on the machine only ever adds to it."""
+    runs = [one_round(runner, work) for _ in range(rounds)]
+    least = {name: {key: min(run[name][key] for run in runs) for key in keys} for name, keys in runs[0].items()}
+    least["first run"] = runner.clean(work.small_clips, "-j1")
+    least["rerun"] = runner.clean(work.small_clips, "-j1", afresh=False)
+    return least
+
+
+def print_table(rows: Sequence[Sequence[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in (rows[0], ["-" * width for width in widths], *rows[1:]):
+        print("| " + " | ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)) + " |")
+    print()
+
+
+def print_stages(figures: dict[str, Figures], work: Workloads) -> None:
+    jobs = jobs_of(work)
+    times = {stage: stage for stage in STAGES} | {"cpu": "whole job", "load": "Assimp's load"}
+    rows = [["µs of CPU per frame", *jobs]]
+    for key, label in times.items():
+        rows.append([label, *(f"{figures[job][key] / jobs[job][0].frames * MICROSECONDS:.2f}" for job in jobs)])
+    rows.append(["frames", *(f"{clip.frames:,}" for clip, _ in jobs.values())])
+    rows.append(["file, MB", *(f"{clip.path.stat().st_size / MEGABYTE:.1f}" for clip, _ in jobs.values())])
+    rows.append(["peak memory, MB", *(f"{figures[job]['memory'] / MEGABYTE:.0f}" for job in jobs)])
+    print_table(rows)
+
+
+def print_others(figures: dict[str, Figures], work: Workloads) -> None:
+    parse = figures["parse"]["parse"] / work.long.frames * MICROSECONDS
+    sweeps = figures["relax"]["solve"] / work.cut.frames * MICROSECONDS
+    print_table(
+        [
+            ["what", "time"],
+            ["the bare parse", f"{parse:.2f} µs of CPU per frame"],
+            ["the sweeps of `--solver relax`", f"{sweeps:.0f} µs of CPU per frame"],
+            *([f"{FOLDER_CLIPS:,} clips, `{j}`", f"{figures[j]['wall']:.2f} s of wall time"] for j in ("-j1", "-j2")),
+            *(
+                [f"{RERUN_CLIPS:,} clips, {run}", f"{figures[run]['cpu']:.2f} s of CPU"]
+                for run in ("first run", "rerun")
+            ),
+        ]
+    )
+
+
+def at_most(what: str, ratio: float, limit: float) -> list[str]:
+    return [what, f"{ratio:.3g}", f"at most {limit:g}", "met" if ratio <= limit else "missed"]
+
+
+def at_least(what: str, ratio: float, limit: float) -> list[str]:
+    return [what, f"{ratio:.{2 if ratio < 100 else 0}f}", f"at least {limit:g}", "met" if ratio >= limit else "missed"]
+
+
+def print_ratios(figures: dict[str, Figures], work: Workloads) -> None:
+    def against_assimp(job: str) -> float:
+        return figures[job]["cpu"] / figures[job]["load"]
+
+    def growth(key: str) -> float:
+        return max(figures[f"BVH{reader}"][key] / figures[f"tenth{reader}"][key] for reader in ("", ", native"))
+
+    native = figures["BVH, native"]
+    sweeps = figures["relax"]["solve"] / work.cut.frames * work.long.frames
+    print_table(
+        [
+            ["ratio", "measured", "target", ""],
+            at_most("BVH, `--reader native` / Assimp's load", against_assimp("BVH, native"), 0.7),
+            at_most("BVH, `--reader native` / the bare parse", native["cpu"] / figures["parse"]["parse"], 2),
+            at_most("BVH, default reader / Assimp's load", against_assimp("BVH"), 1.8),
+            at_least("the sweeps alone / BVH, `--reader native`", sweeps / native["cpu"], 100),
+            at_least("`relax` / `direct`, solve stage", sweeps / native["solve"], 200),
+            at_most("long FBX / Assimp's load", against_assimp("long FBX"), 2),
+            at_most("skinned FBX / Assimp's load", against_assimp("skinned FBX"), 2),
+            at_most("ten times the frames: time, the worse reader", growth("cpu"), 12),
+            at_most("ten times the frames: memory, the worse reader", growth("memory"), 12),
+            at_most("peak memory, `--reader native` / file size", native["memory"] / work.long.path.stat().st_size, 4),
+            at_least("`-j1` / `-j2`, wall time", figures["-j1"]["wall"] / figures["-j2"]["wall"], 1.8),
+            at_most("unchanged rerun / first run", figures["rerun"]["cpu"] / figures["first run"]["cpu"], 0.1),
+        ]
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
+    parser.add_argument("build", type=Path, help="the folder with footplant and tests/bench_probe")
+    parser.add_argument("--clip", type=Path, default=DEFAULT_CLIP, help="the BVH that all the work is made from")
+    parser.add_argument("--rounds", type=int, default=3, help="each figure is the least of so many")
+    arguments = parser.parse_args()
+    if not arguments.clip.is_file():
+        parser.error(f"there is no {arguments.clip}; install assimp-testmodels, or name a BVH with --clip")
+    if arguments.rounds < 1:
+        parser.error("--rounds must be at least 1")
+
+    with tempfile.TemporaryDirectory(prefix="footplant-bench-") as folder:
+        work = Workloads(arguments.clip, Path(folder))
+        figures = measure(Runner(arguments.build, Path(folder) / "out"), work, arguments.rounds)
+        print_stages(figures, work)
+        print_others(figures, work)
+        print_ratios(figures, work)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,80 @@
+"""The files that the benchmark works on, all made from one BVH."""
+
+from __future__ import annotations
+
+import re
+import subprocess
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+MAKE_FBX = Path(__file__).resolve().parents[2] / "scripts" / "make_fbx.py"
+LONG_BYTES = 50_000_000
+CUT_FRAMES = 600
+LONG_FBX_PLAYS = 12
+SKIN_VERTICES = 30_000
+SKINNED_TAKES = 40
+GAME_FPS = 30
+FOLDER_CLIPS, FOLDER_SECONDS = 1000, 4
+RERUN_CLIPS, RERUN_SECONDS = 5000, 2
+
+
+@dataclass(frozen=True)
+class Clip:
+    path: Path
+    frames: int
+    """Of all its takes."""
+
+
+class Source:
+    """A BVH, played forward and back for as long as is asked."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.hierarchy, _, frame_time, rows = re.split(r"Frames:\s*(\d+)\s*Frame Time:\s*(\S+)\s*", path.read_text())
+        self.frame_time = float(frame_time)
+        self.rows = [row + "\n" for row in rows.splitlines() if row.strip()]
+        self.cycle = self.rows + self.rows[-2:0:-1]
+
+    def write(self, path: Path, frames: range) -> Clip:
+        with path.open("w") as file:
+            file.write(f"{self.hierarchy}Frames: {len(frames)}\nFrame Time: {self.frame_time * frames.step:.7f}\n")
+            file.writelines(self.cycle[frame % len(self.cycle)] for frame in frames)
+        return Clip(path, len(frames))
+
+    def at_game_rate(self, start: int, seconds: int) -> range:
+        step = max(1, round(1 / (GAME_FPS * self.frame_time)))
+        return range(start, start + seconds * GAME_FPS * step, step)
+
+    def write_folder(self, folder: Path, clips: int, seconds: int) -> Path:
+        folder.mkdir()
+        for index in range(clips):
+            self.write(folder / f"{index:04}.bvh", self.at_game_rate(index * len(self.cycle) // clips, seconds))
+        return folder
+
+
+def _make_fbx(bvh: Path, fbx: Path, flags: Sequence[str]) -> Path:
+    # In a process of its own: a child's peak memory starts at its parent's, so this one must stay small.
+    subprocess.run([sys.executable, "-B", MAKE_FBX, bvh, fbx, *flags], check=True)
+    return fbx
+
+
+class Workloads:
+    def __init__(self, clip: Path, folder: Path) -> None:
+        source = Source(clip)
+        frames = LONG_BYTES * len(source.rows) // sum(map(len, source.rows))
+        self.long = source.write(folder / "long.bvh", range(frames))
+        self.tenth = source.write(folder / "tenth.bvh", range(frames // 10))
+        self.cut = source.write(folder / "cut.bvh", range(CUT_FRAMES))
+        self.long_fbx = Clip(
+            _make_fbx(clip, folder / "long.fbx", [f"--repeat={LONG_FBX_PLAYS}"]),
+            1 + LONG_FBX_PLAYS * (len(source.rows) - 1),
+        )
+        take = source.write(folder / "take.bvh", source.at_game_rate(0, FOLDER_SECONDS))
+        self.skinned_fbx = Clip(
+            _make_fbx(take.path, folder / "skinned.fbx", [f"--vertices={SKIN_VERTICES}", f"--takes={SKINNED_TAKES}"]),
+            SKINNED_TAKES * take.frames,
+        )
+        self.short_clips = source.write_folder(folder / "short", FOLDER_CLIPS, FOLDER_SECONDS)
+        self.small_clips = source.write_folder(folder / "small", RERUN_CLIPS, RERUN_SECONDS)
