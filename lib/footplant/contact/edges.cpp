@@ -1,5 +1,7 @@
 #include "footplant/contact/edges.h"
 
+#include <numeric>
+
 namespace footplant {
 namespace {
 
@@ -29,7 +31,8 @@ constexpr double exact_limit = 0.02;
 // A slip that stays under this speed is still an error, unless it is as short as a lift-off and at the plant's end.
 constexpr double longest_lift_off = 0.3;
 constexpr double fastest_inner_slip = 0.2;
-/// Among exact plants, one that is neither exact nor this long is a brush of the floor.
+// Among exact plants, another is a brush of the floor unless it is this long, and this clearly at rest.
+constexpr double clearly_resting = 0.7;
 constexpr double shortest_inexact = 0.2;
 
 /// Trims `run` to its exact part if it has one. `speed` gives that of an edge.
@@ -133,7 +136,7 @@ void sharpen_ends(Flags& still, const Path& velocity) {
     }
 }
 
-void keep_exact(FootStillness& foot, const LegPath& leg, double dt) {
+void keep_exact(FootStillness& foot, const LegPath& leg, const Signal& resting, double dt) {
     const auto speed_of = [&](const Path& point, int edge) { return level(point[edge + 1] - point[edge]).norm() / dt; };
     const auto toe_speed = [&](int edge) { return speed_of(leg.toe, edge); };
     const auto heel_speed = [&](int edge) { return speed_of(leg.heel, edge); };
@@ -144,7 +147,9 @@ void keep_exact(FootStillness& foot, const LegPath& leg, double dt) {
             stance, dt, [&](int edge) { return std::min(toe_speed(edge), heel_speed(edge)); },
             [&](FrameRange edges) { foot.release(edges); });
         balance += exact ? stance.size() : -stance.size();
-        if (!exact && stance.size() * dt < shortest_inexact) {
+        const double rest =
+            std::accumulate(resting.begin() + stance.start, resting.begin() + stance.end, 0.0) / stance.size();
+        if (!exact && (stance.size() * dt < shortest_inexact || rest < clearly_resting)) {
             inexact.push_back(stance);
         }
     }

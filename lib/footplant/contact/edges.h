@@ -20,6 +20,6 @@ void doubt_off_feet(Flags& still, const Path& point, const Path& velocity, const
 void sharpen_ends(Flags& still, const Path& velocity);
 
 /// Keeps plants that are already exact from growing, so that cleaning a clip twice is as cleaning it once.
-void keep_exact(FootStillness& foot, const LegPath& leg, double dt);
+void keep_exact(FootStillness& foot, const LegPath& leg, const Signal& resting, double dt);
 
 }  // namespace footplant

@@ -24,8 +24,9 @@ constexpr double outruns_feet = 2;
 // A turning ground turns every resting foot one way, and not the hips.
 constexpr double slowest_turn = radians(15);
 constexpr double least_turn = radians(30);
-/// A ground that strays less than this from a constant velocity is taken to have one.
+// A ground that strays less than this from a constant velocity is taken to have one.
 constexpr double steady_stray = 0.12;
+constexpr double cycle_stray = 0.2;
 constexpr double frozen_speed = 1e-3;
 constexpr double varying_smoothing = 0.15;
 
@@ -230,7 +231,7 @@ Ground find_ground(const Body& body, MotionMode mode) {
     return ground;
 }
 
-Ground fit_ground(const Ground& estimate, const Body& body, const Stillness& stillness, FrameRange edges, bool steady) {
+Ground fit_ground(const Ground& estimate, const Body& body, const Stillness& stillness, FrameRange edges, bool cycle) {
     Ground ground = estimate;
     ground.turn = estimate.turn != 0 ? median_turn(body, stillness, edges) : 0;
     CurveFit<Vec3> fit(body.edges());
@@ -259,7 +260,7 @@ Ground fit_ground(const Ground& estimate, const Body& body, const Stillness& sti
         stray = memory * stray + (velocity - mean) * body.dt;
         furthest = std::max(furthest, stray.norm());
     }
-    if (steady || furthest < steady_stray) {
+    if (furthest < (cycle ? cycle_stray : steady_stray)) {
         ground.velocity.assign(body.edges(), mean);
     }
     return ground;

@@ -25,9 +25,9 @@ struct Ground {
 /// A first estimate, with no labels. It is still unless the clip runs in place.
 [[nodiscard]] Ground find_ground(const Body& body, MotionMode mode = MotionMode::automatic);
 
-/// The moving ground that best fits the planted points of `body` over `edges`. Its velocity is constant if
-/// `steady`, or if that strays little from what the feet do.
+/// The moving ground that best fits the planted points of `body` over `edges`. Its velocity is constant if that
+/// strays little from what the feet do. For a `cycle`, which a game moves at one speed, it may stray further.
 [[nodiscard]] Ground fit_ground(const Ground& estimate, const Body& body, const Stillness& stillness, FrameRange edges,
-                                bool steady);
+                                bool cycle);
 
 }  // namespace footplant

@@ -27,8 +27,8 @@ constexpr double pivot_ratio = 3;
 constexpr double roll_rate = 0.012;
 constexpr double least_roll = 0.022;
 // How far from flat a rolling foot may be before its heel, or its toe, is off the floor.
-constexpr double heel_off = 0.012;
-constexpr double toe_off = 0.02;
+constexpr double heel_off = 0.015;
+constexpr double toe_off = 0.045;
 
 /// The runs in which `rate` keeps one sign and stays past `least`.
 std::vector<FrameRange> steady_runs(const Signal& rate, double least) {
@@ -159,13 +159,15 @@ void release_rolls(FootStillness& foot, const LegPath& leg, const FootCues& cues
             const Flags in_world = above_lowest([&](int frame) { return point[frame].y(); });
             const Flags over_other = above_lowest([&](int frame) { return point[frame].y() - other[frame].y(); });
             for (int i = 0; i < roll.size(); ++i) {
-                if (foot.both(roll.start + i) && in_world[i] != 0 && over_other[i] != 0) {
+                if (in_world[i] != 0 && over_other[i] != 0) {
                     still[roll.start + i] = 0;
                 }
             }
         };
-        release_raised(foot.heel, leg.heel, leg.toe, heel_off);
-        release_raised(foot.toe, leg.toe, leg.heel, toe_off);
+        if (count_set(foot.toe, roll) > 0 && count_set(foot.heel, roll) > 0) {
+            release_raised(foot.heel, leg.heel, leg.toe, heel_off);
+            release_raised(foot.toe, leg.toe, leg.heel, toe_off);
+        }
     }
 }
 

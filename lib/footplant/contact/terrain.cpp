@@ -1,6 +1,7 @@
 #include "footplant/contact/terrain.h"
 
 #include <cmath>
+#include <numeric>
 
 namespace footplant {
 namespace {
@@ -27,7 +28,8 @@ constexpr double lowest_stair = 0.15;
 constexpr double natural_tilt = 0.009;
 constexpr double natural_rise = 0.05;
 constexpr double sure_drift = 0.09;
-constexpr double tilt_gain = 0.7;
+constexpr double tilt_gain = 0.95;
+constexpr double least_explained = 0.13;
 constexpr double exact_plane = 0.001;
 /// A terrace is the main one if they differ by less than noise plus this many times the error within terraces.
 constexpr double error_margin = 7;
@@ -202,7 +204,12 @@ Vec3 find_slope(const std::vector<Foothold>& holds, const std::vector<std::vecto
     }
     const double natural =
         std::min(natural_tilt / std::max(gradient.norm(), natural_tilt), natural_rise / std::max(rise, natural_rise));
-    return gradient * natural * (1 - smoothstep(sure_drift, 1.5 * sure_drift, rise));
+    const auto power = [](const Signal& values) {
+        return std::inner_product(values.begin(), values.end(), values.begin(), 1e-12);
+    };
+    const double trust =
+        smoothstep(least_explained, 3 * least_explained, power(rises) / (power(rises) + power(misses)));
+    return gradient * natural * trust * (1 - smoothstep(sure_drift, 1.5 * sure_drift, rise));
 }
 
 /// Groups the footholds whose heights differ by no more than an error would make them.

@@ -124,7 +124,7 @@ Contacts track(const Body& body, bool cycle) {
     Contacts contacts;
     for (int leg = 0; leg < count(body.legs); ++leg) {
         if (std::abs(slip.share) < right_speed) {
-            keep_exact(stillness[leg], body.legs[leg], body.dt);
+            keep_exact(stillness[leg], body.legs[leg], cues.feet[leg].resting, body.dt);
         }
         contacts.push_back(
             {plants_of(stillness[leg].toe, haste[leg].toe), plants_of(stillness[leg].heel, haste[leg].heel)});

@@ -20,8 +20,6 @@ constexpr double free_grip = 0.5;
 /// Only a step can take up drift. In a plant much longer than this the body goes with its feet instead.
 constexpr double long_stance = 2;
 constexpr double least_path_weight = 0.1;
-/// On the height of a planted foot: no knee is to be spared by lifting it off the floor.
-constexpr double standing_weight = 50;
 constexpr double clearing_time = 0.03;
 
 struct Knots {
@@ -97,7 +95,7 @@ std::vector<LegKnot> leg_knots(const Body& body, const Footing& footing, const G
         const FrameRange near = widened({frame, frame}, (knots.stride + 1) / 2, body.edges());
         const bool stands =
             count_set(footing.stillness[leg].toe, near) + count_set(footing.stillness[leg].heel, near) > 0;
-        knot.height = {grip.rise[frame], stands || footing.floor.leaves_heights ? standing_weight : 0};
+        knot.height = {grip.rise[frame], stands || footing.floor.leaves_heights ? grip.rise_weight : 0};
         knot.held = knots.holds(footing.restraints.legs[leg], i);
         gather_grip(knot, grip, knots.edges(i), body.dt);
         return knot;

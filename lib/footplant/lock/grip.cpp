@@ -1,5 +1,7 @@
 #include "footplant/lock/grip.h"
 
+#include <cmath>
+
 #include "footplant/motion/curve_fit.h"
 
 namespace footplant {
@@ -13,8 +15,18 @@ constexpr double swivel_grip = 10;
 constexpr double pitch_grip = 0.08;
 /// A foot that rolls on or off the ground is not still, but should keep its motion over the ground.
 constexpr double rolling_grip = 0.2;
-/// A toe joint rises as its foot rolls, so its height is held only as firmly as the foot is at rest.
-constexpr double resting_grip = 0.2;
+/// How firmly the height of a planted foot is held.
+struct HeightGrip {
+    double steadiness;  ///< The weight on the vertical speed of its sole.
+    double standing;    ///< The weight that keeps it from being lifted off the floor to spare a knee.
+};
+
+// What a foot of good capture does vertically is mostly true, and fighting it bends the knee. The more the clip
+// slides, the less that holds.
+constexpr HeightGrip captured_height{0.04, 25};
+constexpr HeightGrip damaged_height{0.8, 300};
+constexpr double captured_slip = 0.04;
+constexpr double damaged_slip = 0.12;
 constexpr double rise_straight_time = 0.03;
 constexpr double swinging_say = 0.1;
 
@@ -58,7 +70,7 @@ Path flat_foot_turn(const Body& body, const Footing& footing, int leg, const Sig
     return turn;
 }
 
-Signal planted_rise(const Body& body, const Footing& footing, int leg, const Signal& hold) {
+Signal planted_rise(const Body& body, const Footing& footing, int leg, const Signal& hold, double grip) {
     const Floor& floor = footing.floor;
     if (floor.leaves_heights) {
         return Signal(body.frames());
@@ -71,8 +83,7 @@ Signal planted_rise(const Body& body, const Footing& footing, int leg, const Sig
         fit.want_value(frame, under.settle[frame], under.sole.firmness[frame] > 0 ? 1 : swinging_say);
         if (frame < body.edges() && footing.stillness[leg].toe[frame] != 0) {
             const double firmness = std::min(under.sole.firmness[frame], under.sole.firmness[frame + 1]);
-            fit.want_step(frame, hold[frame] * (height(frame) - height(frame + 1)),
-                          square(resting_grip * firmness / body.dt));
+            fit.want_step(frame, hold[frame] * (height(frame) - height(frame + 1)), square(grip * firmness / body.dt));
         }
     }
     return std::move(fit).solve();
@@ -84,8 +95,14 @@ Grip grip_of(const Body& body, const Footing& footing, int leg, const Signal& ho
     const LegPath& path = body.legs[leg];
     const FootStillness& still = footing.stillness[leg];
     const Flags& held = footing.restraints.legs[leg];
+    const int stride = sparse_stride(body.dt);
+    const double slip =
+        quantile(tabulate<double>(body.edges() / stride, [&](int i) { return footing.slip[i * stride].norm(); }), 0.5);
+    const double damage = smoothstep(captured_slip, damaged_slip, slip);
     Grip grip{flat_foot_turn(body, footing, leg, hold), Path(body.edges(), Vec3::Zero()), Signal(body.edges()),
-              planted_rise(body, footing, leg, where_it_slides(body, leg, hold))};
+              planted_rise(body, footing, leg, where_it_slides(body, leg, hold),
+                           std::lerp(captured_height.steadiness, damaged_height.steadiness, damage)),
+              std::lerp(captured_height.standing, damaged_height.standing, damage)};
     for (const Plant& step : footing.steps[leg]) {
         for (int edge = step.start; edge < step.end - 1; ++edge) {
             if (held[edge] != 0 && held[edge + 1] != 0) {

@@ -13,6 +13,7 @@ struct Grip {
     Path step;  ///< Per edge, how the toe's horizontal offset must change for the planted point to stay where it is.
     Signal weight;  ///< Per edge, on that.
     Signal rise;    ///< Per frame, the vertical offset that a planted toe should have on top of the lift.
+    double rise_weight = 0;
 };
 
 /// `hold` is the share of the sliding to take out, per edge.

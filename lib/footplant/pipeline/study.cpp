@@ -33,8 +33,7 @@ void find_ground_and_contacts(Study& study, const TakeOptions& options, const st
     }
     study.footing.stillness = stillness_of(contacts, body.frames());
     if (estimate.moves() && has_any(contacts)) {
-        const bool steady = study.loop.exists() || options.ground_speed.has_value();
-        study.ground = fit_ground(estimate, body, study.footing.stillness, study.own_edges(), steady);
+        study.ground = fit_ground(estimate, body, study.footing.stillness, study.own_edges(), study.loop.exists());
     }
 }
 
