@@ -130,7 +130,7 @@ TEST_CASE("--floor none leaves heights alone, and a height puts the toes there")
 
 TEST_CASE("nothing ends up deeper in the floor than it began") {
     const Gait damaged = raised(with_root_scale(perform(walk(), 60), GENERATE(0.75, 1.3)),
-                                [](double time) { return 0.03 * std::sin(2 * time); });
+                                [](double time) { return 0.03 * std::cos(2 * (time - 3)); });
     const Outcome outcome = clean_gait(damaged);
     const double floor = outcome.take.floor->height / 100;
     for (const auto& [joint, rest] : {std::pair{"LeftToeBase", 0.0}, {"LeftEnd", 0.0}, {"LeftFoot", 0.06}}) {

@@ -14,6 +14,7 @@ constexpr double glitch_travel = 0.06;
 constexpr double footfall_height = 0.03;
 constexpr double footfall_radius = 0.35;
 constexpr double footfall_share = 0.5;
+constexpr double wildest_overshoot = 1.5;
 constexpr double on_the_move = 0.45;
 constexpr double near_slowest = 1.3;
 
@@ -78,11 +79,20 @@ void add_footfalls(Flags& still, const Path& toe, const Path& velocity, const Cu
         tabulate<double>(cues.edges(), [&](int edge) { return (toe[edge].y() + toe[edge + 1].y()) / 2; });
     const Signal lowest = running_minimum(heights, frames_in(footfall_radius, cues.dt));
     const auto squared_speed = [&](int edge) { return level(velocity[edge] - slip.velocity[edge]).squaredNorm(); };
-    const Flags down = tabulate<std::uint8_t>(cues.edges(), [&](int edge) {
-        const double body = (cues.pelvis[edge] - slip.velocity[edge]).squaredNorm();
-        return still[edge] != 0 || (heights[edge] < lowest[edge] + footfall_height && body > square(on_the_move) &&
-                                    squared_speed(edge) < square(footfall_share) * body);
-    });
+    // `overshoot` is how much faster than the ground a foot may sweep back, as a share of the ground's speed.
+    const auto comes_down = [&](double overshoot) {
+        return tabulate<std::uint8_t>(cues.edges(), [&](int edge) {
+            const Vec3 body = cues.pelvis[edge] - slip.velocity[edge];
+            const double share = (velocity[edge] - slip.velocity[edge]).dot(body) < 0 ? overshoot : footfall_share;
+            return still[edge] != 0 ||
+                   (heights[edge] < lowest[edge] + footfall_height && body.squaredNorm() > square(on_the_move) &&
+                    squared_speed(edge) < square(share) * body.squaredNorm());
+        });
+    };
+    Flags down = comes_down(footfall_share);
+    if (cycle && count_set(down, {0, cues.edges()}) == 0) {
+        down = comes_down(wildest_overshoot);
+    }
     for (const FrameRange run : runs_of(down)) {
         if (cycle) {
             fill(still, run, true);

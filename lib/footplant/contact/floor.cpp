@@ -19,7 +19,7 @@ constexpr double natural_error = 0.011;
 constexpr double sure_error = 0.019;
 constexpr double error_time = 1;
 // A leg takes up what its plant is off by, past the first of these and up to the second.
-constexpr double dead_band = 0.01;
+constexpr double dead_band = 0.015;
 constexpr double furthest_settle = 0.03;
 /// Planted toes that all sink or rise this fast stand on something that moves, such as stairs climbed in place.
 constexpr double moving_floor = 0.12;

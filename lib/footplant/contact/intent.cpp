@@ -28,7 +28,7 @@ constexpr double roll_rate = 0.012;
 constexpr double least_roll = 0.022;
 // How far from flat a rolling foot may be before its heel, or its toe, is off the floor.
 constexpr double heel_off = 0.015;
-constexpr double toe_off = 0.045;
+constexpr double toe_off = 0.055;
 
 /// The runs in which `rate` keeps one sign and stays past `least`.
 std::vector<FrameRange> steady_runs(const Signal& rate, double least) {

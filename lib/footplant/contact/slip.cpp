@@ -121,6 +121,15 @@ Slip estimate_slip(const Cues& cues) {
     return slip;
 }
 
+double damage_of(const Path& slip, double dt) {
+    constexpr double in_good_capture = 0.04;
+    constexpr double plain_to_see = 0.12;
+    const int stride = sparse_stride(dt);
+    const Signal speeds = tabulate<double>(count(slip) / stride,
+                                           [&](int i) { return slip[static_cast<std::size_t>(i) * stride].norm(); });
+    return smoothstep(in_good_capture, plain_to_see, quantile(speeds, 0.5));
+}
+
 Path slip_of_plants(const Body& body, const Stillness& stillness) {
     const auto pelvis = [&](int edge) -> Vec3 { return level(body.pelvis[edge + 1] - body.pelvis[edge]) / body.dt; };
     constexpr double too_slow_to_tell = 0.2;

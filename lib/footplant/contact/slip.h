@@ -15,6 +15,9 @@ struct Slip {
 /// Finds the slip with no labels, from the feet that look to be resting.
 [[nodiscard]] Slip estimate_slip(const Cues& cues);
 
+/// See Footing::damage.
+[[nodiscard]] double damage_of(const Path& slip, double dt);
+
 /// The slip, per edge, of the points that are labelled still.
 [[nodiscard]] Path slip_of_plants(const Body& body, const Stillness& stillness);
 

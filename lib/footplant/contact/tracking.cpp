@@ -1,6 +1,7 @@
 #include "footplant/contact/tracking.h"
 
 #include <cmath>
+#include <optional>
 
 #include "footplant/contact/edges.h"
 #include "footplant/contact/intent.h"
@@ -34,6 +35,7 @@ constexpr double most_stance = 0.72;
 /// Nor does any step this quickly.
 constexpr double quickest_cycle = 0.3;
 constexpr double usual_cycle = 1;
+constexpr double least_step = 0.5;
 
 double planted_noise(const Cues& cues, const Slip& slip) {
     std::vector<Weighted> speeds;
@@ -148,12 +150,20 @@ double implausible_slowness(const Body& body, const Contacts& contacts) {
     Signal cycles;
     Signal strides;
     Signal stances;
-    for (const FootContacts& foot : contacts) {
-        for (int i = 1; i < count(foot.toe); ++i) {
-            const FrameRange cycle{foot.toe[i - 1].start, foot.toe[i].start};
-            cycles.push_back(cycle.size() * body.dt);
-            strides.push_back(level(body.pelvis[cycle.end] - body.pelvis[cycle.start]).norm());
-            stances.push_back(static_cast<double>(foot.toe[i - 1].size()) / cycle.size());
+    for (int leg = 0; leg < count(contacts); ++leg) {
+        const Path& toe = body.legs[leg].toe;
+        std::optional<FrameRange> stance;
+        for (const Plant& plant : contacts[leg].toe) {
+            if (stance && (toe[plant.start] - toe[stance->end - 1]).norm() < least_step) {
+                stance->end = plant.end;
+                continue;
+            }
+            if (stance) {
+                cycles.push_back((plant.start - stance->start) * body.dt);
+                strides.push_back(level(body.pelvis[plant.start] - body.pelvis[stance->start]).norm());
+                stances.push_back(stance->size() * body.dt / cycles.back());
+            }
+            stance = plant;
         }
     }
     constexpr double most = 0.6;

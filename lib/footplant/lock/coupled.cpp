@@ -22,7 +22,6 @@ constexpr double pose_weight = 1;
 constexpr Smoothness toe_smoothness{0.12, 0.008};
 constexpr Smoothness toe_height_smoothness{0.12, 0.015};
 // The weight on the change of a leg's length is `knee_weight` at `usual_slack`, and grows as the leg straightens.
-constexpr double knee_weight = 11;
 constexpr double usual_slack = 0.02;
 constexpr double least_slack = 0.004;
 constexpr double knee_time = 0.1;
@@ -148,7 +147,7 @@ private:
         stretch.direction = unit_or(span, -Vec3::UnitY());
         stretch.constant = stretch.direction.dot(wish.span) - wish.length;
         if (first) {
-            stretch.weight = knee_weight / std::sqrt((wish.slack + least_slack) / usual_slack);
+            stretch.weight = problem_.knee_weight / std::sqrt((wish.slack + least_slack) / usual_slack);
             return;
         }
         stretch.overreaches =

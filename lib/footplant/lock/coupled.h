@@ -29,6 +29,7 @@ struct LegKnot {
 struct CoupledProblem {
     double dt = 0;  ///< Between knots.
     bool keeps_path = false;
+    double knee_weight = 0;  ///< On the change of a leg's length, where that is 2 cm short of straight.
     std::vector<PelvisKnot> pelvis;
     std::vector<std::vector<LegKnot>> legs;
 };

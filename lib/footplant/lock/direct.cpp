@@ -20,6 +20,9 @@ constexpr double free_grip = 0.5;
 /// Only a step can take up drift. In a plant much longer than this the body goes with its feet instead.
 constexpr double long_stance = 2;
 constexpr double least_path_weight = 0.1;
+// Millimetres of pelvis spare the knees of good capture. For longer strides that would be a crouch.
+constexpr double captured_knee_weight = 15;
+constexpr double damaged_knee_weight = 6;
 constexpr double clearing_time = 0.03;
 
 struct Knots {
@@ -137,6 +140,7 @@ void clear_floor(Path& offsets, const Body& body, const Floor& floor, const Grip
 Targets direct_targets(const Body& body, const Footing& footing, const std::vector<Signal>& holds) {
     const Knots knots{frames_in(1 / knot_rate, body.dt), body.frames()};
     CoupledProblem problem{knots.stride * body.dt, footing.restraints.keeps_path,
+                           std::lerp(captured_knee_weight, damaged_knee_weight, footing.damage),
                            pelvis_knots(body, footing, holds, knots)};
     std::vector<Grip> grips;
     for (int leg = 0; leg < count(body.legs); ++leg) {

@@ -25,8 +25,6 @@ struct HeightGrip {
 // slides, the less that holds.
 constexpr HeightGrip captured_height{0.04, 25};
 constexpr HeightGrip damaged_height{0.8, 300};
-constexpr double captured_slip = 0.04;
-constexpr double damaged_slip = 0.12;
 constexpr double rise_straight_time = 0.03;
 constexpr double swinging_say = 0.1;
 
@@ -76,17 +74,32 @@ Signal planted_rise(const Body& body, const Footing& footing, int leg, const Sig
         return Signal(body.frames());
     }
     const LegFloor& under = floor.legs[leg];
-    const auto height = [&](int frame) { return under.sole.height[frame] + floor.lift[frame]; };
+    // Only what both the toe and the sole do is an error: one of them alone moves as the foot rolls.
+    const auto sinking = [&](int edge) {
+        const double lift = floor.lift[edge] - floor.lift[edge + 1];
+        const double toe = body.legs[leg].toe[edge].y() - body.legs[leg].toe[edge + 1].y() + lift;
+        const double sole = under.sole.height[edge] - under.sole.height[edge + 1] + lift;
+        return std::clamp(toe, std::min(sole, 0.0), std::max(sole, 0.0));
+    };
     CurveFit<double> fit(body.frames());
     fit.want_smooth(0, rise_straight_time / body.dt);
     for (int frame = 0; frame < body.frames(); ++frame) {
         fit.want_value(frame, under.settle[frame], under.sole.firmness[frame] > 0 ? 1 : swinging_say);
         if (frame < body.edges() && footing.stillness[leg].toe[frame] != 0) {
             const double firmness = std::min(under.sole.firmness[frame], under.sole.firmness[frame + 1]);
-            fit.want_step(frame, hold[frame] * (height(frame) - height(frame + 1)), square(grip * firmness / body.dt));
+            fit.want_step(frame, hold[frame] * sinking(frame), square(grip * firmness / body.dt));
         }
     }
     return std::move(fit).solve();
+}
+
+/// Whether the toe was keyed to one height while it is planted. Any change of that would show.
+bool is_keyed_level(const Path& toe, const Flags& still, double dt) {
+    int level_edges = 0;
+    for (int edge = 0; edge < count(still); ++edge) {
+        level_edges += still[edge] != 0 && std::abs(toe[edge + 1].y() - toe[edge].y()) < exact_speed * dt ? 1 : 0;
+    }
+    return 3 * level_edges > 2 * count_set(still, {0, count(still)});
 }
 
 }  // namespace
@@ -95,14 +108,11 @@ Grip grip_of(const Body& body, const Footing& footing, int leg, const Signal& ho
     const LegPath& path = body.legs[leg];
     const FootStillness& still = footing.stillness[leg];
     const Flags& held = footing.restraints.legs[leg];
-    const int stride = sparse_stride(body.dt);
-    const double slip =
-        quantile(tabulate<double>(body.edges() / stride, [&](int i) { return footing.slip[i * stride].norm(); }), 0.5);
-    const double damage = smoothstep(captured_slip, damaged_slip, slip);
     Grip grip{flat_foot_turn(body, footing, leg, hold), Path(body.edges(), Vec3::Zero()), Signal(body.edges()),
               planted_rise(body, footing, leg, where_it_slides(body, leg, hold),
-                           std::lerp(captured_height.steadiness, damaged_height.steadiness, damage)),
-              std::lerp(captured_height.standing, damaged_height.standing, damage)};
+                           std::lerp(captured_height.steadiness, damaged_height.steadiness, footing.damage)),
+              std::lerp(captured_height.standing, damaged_height.standing,
+                        is_keyed_level(path.toe, still.toe, body.dt) ? 1.0 : footing.damage)};
     for (const Plant& step : footing.steps[leg]) {
         for (int edge = step.start; edge < step.end - 1; ++edge) {
             if (held[edge] != 0 && held[edge + 1] != 0) {

@@ -21,6 +21,8 @@ struct Footing {
     Stillness stillness;        ///< The same contacts, by edge.
     std::vector<Plants> steps;  ///< By leg.
     Path slip;                  ///< Per edge, the velocity that the planted feet share.
+    /// From 0 for good capture to 1 for a clip whose feet plainly slide. The less, the more of the input is true.
+    double damage = 0;
     Floor floor;
     Restraints restraints;
     /// The edges that end a loop whose last frame repeats its first, and by leg how far that frame's toe is from doing

@@ -11,7 +11,7 @@ namespace {
 constexpr double furthest_miss = 0.015;
 constexpr double deepest_crouch = 0.04;
 /// Of a foot from where it was under its hip.
-constexpr double furthest_stray = 0.2;
+constexpr double furthest_stray = 0.21;
 constexpr double greatest_bend = radians(35);
 constexpr double greatest_foot_turn = radians(25);
 

@@ -19,6 +19,8 @@ constexpr int most_retries = 5;
 constexpr double blame_time = 0.15;
 /// A hold is loosened by a little more than the harm asks, and by more at each retry.
 constexpr double loosening = 0.93;
+/// Harm grows faster than the hold does, so one retry takes no more than this.
+constexpr double greatest_loosening = 0.65;
 /// A cycle is keyed by hand and seen again and again, so its joints are moved by less than this.
 constexpr double furthest_cycle_move = 0.098;
 /// Plants that stray, and bodies that float, by less than this leave nothing to gain.
@@ -68,7 +70,7 @@ void loosen(std::vector<Signal>& holds, const std::vector<Harm>& harms, const Fo
                 severity = std::max(severity, blame[loop.source(frame)]);
             }
             for (int edge = step.start; edge < step.end - 1 && severity > 0; ++edge) {
-                holds[leg][edge] *= std::pow(loosening / severity, 1 + retry / 2.0);
+                holds[leg][edge] *= std::pow(std::max(loosening / severity, greatest_loosening), 1 + retry / 2.0);
             }
         }
     }

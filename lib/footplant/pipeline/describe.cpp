@@ -61,9 +61,8 @@ Interval interval_of(const Plants& plants, int i, const Study& study) {
             at_end && !loop.exists()};
 }
 
-void add_contacts(std::vector<Contact>& contacts, const Plants& unrolled, const Path& point, const Figure& figure,
+void add_contacts(std::vector<Contact>& contacts, const Plants& plants, const Path& point, const Figure& figure,
                   const Study& study) {
-    const Plants plants = rolled_up(unrolled, study.loop);
     for (int i = 0; i < count(plants); ++i) {
         const int frame = study.ground.moves() ? plants[i].start : (plants[i].start + plants[i].end - 1) / 2;
         contacts.push_back({interval_of(plants, i, study), figure.in_file(point[frame]), plants[i].confidence});
@@ -118,8 +117,8 @@ void describe_contacts(TakeResult& take, const Figure& figure, const Study& stud
                        const Body& over_ground) {
     for (int leg = 0; leg < count(take.feet); ++leg) {
         FootResult& foot = take.feet[leg];
-        add_contacts(foot.toe, study.footing.contacts[leg].toe, body.legs[leg].toe, figure, study);
-        add_contacts(foot.heel, study.footing.contacts[leg].heel, body.legs[leg].heel, figure, study);
+        add_contacts(foot.toe, study.contacts[leg].toe, body.legs[leg].toe, figure, study);
+        add_contacts(foot.heel, study.contacts[leg].heel, body.legs[leg].heel, figure, study);
         const Plants steps = rolled_up(study.footing.steps[leg], study.loop);
         for (int i = 0; i < count(steps); ++i) {
             foot.steps.push_back(interval_of(steps, i, study));

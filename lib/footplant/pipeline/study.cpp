@@ -31,6 +31,7 @@ void find_ground_and_contacts(Study& study, const TakeOptions& options, const st
     } else {
         contacts = detect(body, study.loop, options);
     }
+    study.contacts = labels ? *labels : rolled_up(contacts, study.loop);
     study.footing.stillness = stillness_of(contacts, body.frames());
     if (estimate.moves() && has_any(contacts)) {
         study.ground = fit_ground(estimate, body, study.footing.stillness, study.own_edges(), study.loop.exists());
@@ -115,6 +116,7 @@ Study study(const Figure& figure, const Body& take, FrameRange frames, const Tak
         study.body = carried(study.body, study.carries);
     }
     footing.slip = slip_of_plants(study.body, footing.stillness);
+    footing.damage = damage_of(footing.slip, study.body.dt);
     footing.steps = find_steps(study.body, footing.contacts, footing.slip);
     footing.floor =
         fit_floor(study.body, footing.contacts, footing.restraints.pelvis, options.floor, options.floor_height * scale);

@@ -19,6 +19,7 @@ struct Study {
     std::vector<Carry> carries;  ///< What took the body over still ground. Empty if its ground was still.
     Body body;                   ///< Over still ground.
     Footing footing;
+    Contacts contacts;  ///< In its own frames and not unrolled: exactly the labels, if there were any.
 
     /// The edges of one cycle, or of the whole stretch.
     [[nodiscard]] FrameRange own_edges() const {

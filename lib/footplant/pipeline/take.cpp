@@ -120,8 +120,7 @@ Measures Take::measure(const Body& body, const Clip* written, bool describes) {
         const bool passes = study.ground.moves() && !baked;
         const Body moved = passes ? carried(own, slice(study.carries, study.loop.own())) : Body{};
         const Body& over_ground = passes ? moved : own;
-        tally.add(over_ground, rolled_up(study.footing.contacts, study.loop), study.footing.floor, study.frames.start,
-                  study.loop.margin);
+        tally.add(over_ground, study.contacts, study.footing.floor, study.frames.start, study.loop.margin);
         if (written != nullptr) {
             tally.add_pose_change(clip_, *written, study.frames);
         }
