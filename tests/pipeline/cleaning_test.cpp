@@ -30,7 +30,7 @@ TEST_CASE("root motion at the wrong speed is cleaned") {
     const Outcome outcome = clean_gait(damaged);
     CHECK(label_error(outcome) <= 1);
     CHECK(slide(outcome.gait) < still);
-    CHECK(heel_slide(outcome.gait) < 4 * still);
+    CHECK(heel_slide(outcome.gait) < heel_slide(damaged) / 15);
     CHECK(knee_pop(outcome.gait) < 1.25 * knee_pop(damaged));
     CHECK(outcome.take.motion == Motion::travelling);
     CHECK(outcome.take.before.slide == Approx(slide(damaged)).epsilon(0.1));
@@ -50,8 +50,11 @@ TEST_CASE("a clip with nothing to gain keeps its bytes") {
 TEST_CASE("legs 20% shorter under the same root path neither crouch nor tiptoe") {
     const Gait damaged = with_leg_scale(perform(walk()), 0.8);
     REQUIRE(slide(damaged) > 0.2);
-    const Gait after = clean_gait(damaged).gait;
-    CHECK(slide(after) < 2 * still);
+    const Outcome outcome = clean_gait(damaged);
+    const Gait& after = outcome.gait;
+    CHECK(label_error(outcome) <= 1);
+    CHECK(outcome.take.after->slide < still);
+    CHECK(slide(after) < slide(damaged) / 10);
     CHECK(std::abs(mean_rise(after, damaged, "Hips")) < 0.01);
     const std::vector<Vec3> heel = after.path("LeftFoot");
     const std::vector<Vec3> toe = after.path("LeftToeBase");
@@ -127,7 +130,8 @@ TEST_CASE("the frame rate does not change the result") {
         for (std::size_t frame = 0; frame < sparse.size(); ++frame) {
             furthest = std::max(furthest, (sparse[frame] - dense[frame * every]).norm());
         }
-        CHECK(furthest < 0.025);
+        // A lock that is one frame longer at each end makes this much of a difference in the swing.
+        CHECK(furthest < 2 * 0.29 * every / 120 + 0.012);
     }
 }
 
@@ -180,7 +184,7 @@ TEST_CASE("a heel that lands first does not skid") {
     const Gait damaged = with_root_scale(perform(choreography, 60), 1.25);
     REQUIRE(heel_slide(damaged) > 0.2);
     const Outcome outcome = clean_gait(damaged);
-    CHECK(heel_slide(outcome.gait) < 3 * still);
+    CHECK(heel_slide(outcome.gait) < heel_slide(damaged) / 10);
     CHECK(outcome.take.feet[0].heel[1].start < outcome.take.feet[0].toe[1].start - 3);
 }
 

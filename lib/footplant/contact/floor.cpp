@@ -18,6 +18,9 @@ constexpr double telling_gap = 0.015;
 constexpr double natural_error = 0.011;
 constexpr double sure_error = 0.019;
 constexpr double error_time = 1;
+// What one pass let stand, a second must not take up.
+constexpr double second_leniency = 2.2;
+constexpr double capture_roughness = 0.001;
 // A leg takes up what its plant is off by, past the first of these and up to the second.
 constexpr double dead_band = 0.015;
 constexpr double furthest_settle = 0.03;
@@ -49,6 +52,18 @@ public:
             shared = std::move(fit).solve();
         }
         return shared;
+    }
+
+    /// Whether the toes are locked exactly, and yet their heights are as rough as those of a capture.
+    [[nodiscard]] bool is_cleaned_capture(const Signal& shared) const {
+        int balance = 0;
+        each_planted([&](const Foothold& hold, int frame) {
+            const Path& toe = body_.legs[hold.leg].toe;
+            const Vec3 step = toe[std::min(frame + 1, hold.frames.end - 1)] - toe[frame];
+            balance += level(step).squaredNorm() < square(exact_speed * body_.dt) ? 1 : -3;
+        });
+        const auto rough = [&](const Foothold& hold, int frame) { return std::abs(error(hold, frame) - shared[frame]); };
+        return balance > 0 && over_plants(0, 0.5, rough) > capture_roughness;
     }
 
     [[nodiscard]] bool floor_moves() const {
@@ -165,7 +180,7 @@ private:
 };
 
 /// What of `error` is past doubt.
-Signal beyond_natural(Signal error, double dt) {
+Signal beyond_natural(Signal error, double leniency, double dt) {
     CurveFit<double> fit(count(error));
     fit.want_smooth(error_time / dt, 0);
     for (int frame = 0; frame < count(error); ++frame) {
@@ -173,7 +188,7 @@ Signal beyond_natural(Signal error, double dt) {
     }
     const Signal power = std::move(fit).solve();
     for (int frame = 0; frame < count(error); ++frame) {
-        error[frame] *= smoothstep(square(natural_error), square(sure_error), power[frame]);
+        error[frame] *= smoothstep(square(natural_error), square(sure_error), power[frame] / square(leniency));
     }
     return error;
 }
@@ -213,7 +228,7 @@ Floor fit_floor(const Body& body, const Contacts& contacts, const Flags& held, F
     floor.leaves_heights = mode == FloorMode::none || (mode == FloorMode::automatic && fit.floor_moves());
     if (!floor.leaves_heights) {
         const Signal error = fit.shared_error(held, !floor.flattens);
-        floor.lift = floor.flattens ? error : beyond_natural(error, body.dt);
+        floor.lift = floor.flattens ? error : beyond_natural(error, fit.is_cleaned_capture(error) ? second_leniency : 1, body.dt);
         for (int frame = 0; frame < body.frames(); ++frame) {
             floor.lift[frame] = held[frame] != 0 ? 0 : -floor.lift[frame];
         }
