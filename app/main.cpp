@@ -28,6 +28,7 @@ ExitCode run_command_line(int argc, const char* const* argv) {
 
 int main(int argc, char** argv) {
     namespace app = footplant::app;
+    footplant::tune_heap();
     footplant::survive_failed_writes();
     app::handle_interrupts();
     try {

@@ -79,6 +79,7 @@ void time_parse(const std::string& path) {
 
 void time_stages(const std::string& path, const std::string& output, Reader reader, Solver solver) {
     constexpr std::array names = {"read", "rig", "detect", "solve", "pose", "write", "measure"};
+    tune_heap();
     Stopwatch watch;
     Options options{.reader = reader, .take = {.solver = solver}};
     options.on_stage = [&](Stage stage) { watch.begin(names.at(static_cast<std::size_t>(stage))); };

@@ -122,7 +122,8 @@ struct Take {
     template <typename Key, typename Value>
     void sample(std::span<const Key> keys, const std::vector<int>& frames, const std::vector<double>& times,
                 Channel<Value>& channel) const {
-        if (keys.size() <= 1) {
+        // Assimp repeats a still translation or scale at each key of the joint's rotation.
+        if (std::all_of(keys.begin(), keys.end(), [&](const Key& key) { return key.mValue == keys.front().mValue; })) {
             channel.values.front() = keys.empty() ? channel.values.front() : converted(keys.front().mValue);
             return;
         }

@@ -11,6 +11,9 @@
 #include <csignal>
 #include <memory>
 #endif
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 namespace footplant {
 
@@ -39,5 +42,25 @@ void prefer_large_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::siz
     }
 #endif
 }
+
+// NOLINTBEGIN(concurrency-mt-unsafe): there is no other thread yet.
+void tune_heap() {
+#ifdef __GLIBC__
+    constexpr int largest_from_heap = 32 << 20;  // The most that glibc allows.
+    constexpr int in_large_pages = 256 << 20;    // Of address space. Only what is used takes memory.
+    constexpr int usual_mappings = 65536;
+    if (mallopt(M_MMAP_THRESHOLD, largest_from_heap) != 1 || mallopt(M_TRIM_THRESHOLD, 2 * in_large_pages) != 1) {
+        return;
+    }
+    // With mappings forbidden this block comes from the heap, which keeps it, and the advice, once it is freed.
+    mallopt(M_MMAP_MAX, 0);
+    if (void* const block = ::operator new(in_large_pages, std::nothrow)) {
+        prefer_large_pages(block, in_large_pages);
+        ::operator delete(block);
+    }
+    mallopt(M_MMAP_MAX, usual_mappings);
+#endif
+}
+// NOLINTEND(concurrency-mt-unsafe)
 
 }  // namespace footplant

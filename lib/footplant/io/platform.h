@@ -16,4 +16,8 @@ void survive_failed_writes();
 /// taking it a small page at a time costs more than reading the file.
 void prefer_large_pages(void* memory, std::size_t size);
 
+/// Has the C library keep freed memory for reuse, and begin its heap with large pages, where it can be told to. Page
+/// faults are otherwise a fifth of a long job. It affects the whole process, so it is for the top of `main`.
+void tune_heap();
+
 }  // namespace footplant

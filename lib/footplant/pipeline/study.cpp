@@ -107,6 +107,7 @@ Study study(const Figure& figure, const Body& take, FrameRange frames, const Tak
     // A hand rests on what is still in the file's own world, even beside a treadmill.
     footing.restraints =
         restraints_of(study, figure.skeleton()[figure.character().pelvis], options, labels.has_value());
+    study.body.hands.clear();
     if (study.ground.moves()) {
         if (options.ground_speed) {
             const Vec3 direction = study.ground.mean_direction(study.own_edges());

@@ -45,6 +45,11 @@ Contacts labels_within(const std::vector<FootLabels>& labels, FrameRange frames)
     });
 }
 
+/// Whether the body of `study` is still that of the whole take.
+bool is_unaltered(const Study& study, int frames) {
+    return study.frames.size() == frames && !study.loop.exists() && study.carries.empty();
+}
+
 }  // namespace
 
 TakeOptions settings_for(const TakeInfo& take, const Options& options) {
@@ -79,14 +84,17 @@ Take::Take(const Document& document, const ClipReader& reader, const Figure& fig
         request_.joints.push_back(marker);
     }
     clip_ = reader.read(request_);
-    body_ = figure.trace(clip_, has_rate ? 1 / result_.fps : 1);
-    body_.hands = trace_hands(reader, figure, index, body_);
+    Body body = figure.trace(clip_, has_rate ? 1 / result_.fps : 1);
+    body.hands = trace_hands(reader, figure, index, body);
     on_stage_(Stage::detect);
-    for (const FrameRange frames : stretches_of(body_, options_.ranges, place, result_.warnings)) {
-        studies_.push_back(study(figure, body_, frames, options_,
+    for (const FrameRange frames : stretches_of(body, options_.ranges, place, result_.warnings)) {
+        studies_.push_back(study(figure, body, frames, options_,
                                  labels ? std::optional(labels_within(*labels, frames)) : std::nullopt));
     }
-    body_.hands.clear();
+    if (studies_.size() != 1 || !is_unaltered(studies_.front(), body.frames())) {
+        body.hands.clear();
+        body_ = std::move(body);
+    }
     describe_motion(result_, figure, studies_, options_);
 }
 
@@ -102,7 +110,7 @@ std::vector<TrackEdit> Take::solve() {
         }
     }
     on_stage_(Stage::pose);
-    std::vector<TrackEdit> edits = joint_edits(figure_, clip_, body_, corrections);
+    std::vector<TrackEdit> edits = joint_edits(figure_, clip_, input(), corrections);
     result_.changed = !edits.empty();
     return edits;
 }
@@ -131,18 +139,26 @@ Measures Take::measure(const Body& body, const Clip* written, bool describes) {
     return tally.measures();
 }
 
+void Take::forget_poses() {
+    body_.reset();
+    for (Study& study : studies_) {
+        study.body = {};
+    }
+}
+
 TakeResult Take::annotated() && {
-    result_.before = measure(body_, nullptr, true);
+    result_.before = measure(input(), nullptr, true);
     return std::move(result_);
 }
 
 TakeResult Take::cleaned(const Document& document) && {
-    result_.before = measure(body_, nullptr, !result_.changed);
+    result_.before = measure(input(), nullptr, !result_.changed);
     result_.after = result_.before;
     if (result_.changed) {
+        const double dt = input().dt;
+        forget_poses();
         const Clip written = document.evaluate(request_);
-        body_ = figure_.trace(written, body_.dt);
-        result_.after = measure(body_, &written, true);
+        result_.after = measure(figure_.trace(written, dt), &written, true);
     }
     return std::move(result_);
 }

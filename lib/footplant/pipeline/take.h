@@ -21,7 +21,11 @@ public:
     [[nodiscard]] TakeResult cleaned(const Document& document) &&;
 
 private:
+    /// The take as it was read.
+    [[nodiscard]] const Body& input() const { return body_ ? *body_ : studies_.front().body; }
     [[nodiscard]] Measures measure(const Body& body, const Clip* written, bool describes);
+    /// Frees every body, to make room for the one that is read back.
+    void forget_poses();
 
     const Figure& figure_;
     std::function<void(Stage)> on_stage_;
@@ -29,7 +33,7 @@ private:
     ClipRequest request_;
     TakeResult result_;
     Clip clip_;
-    Body body_;
+    std::optional<Body> body_;  ///< Not kept if the only study has the same.
     std::vector<Study> studies_;
     std::vector<int> baked_;  ///< The first frames of the stretches whose root now carries their travel.
 };
