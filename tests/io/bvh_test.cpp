@@ -52,6 +52,20 @@ Quat turn(double angle, const Vec3& axis) {
     return Quat(Eigen::AngleAxisd(radians(angle), axis));
 }
 
+TEST_CASE("Values are found across gaps of any length") {
+    const std::size_t gap = GENERATE(65532, 65533, 65534, 65535, 200000);
+    std::vector<std::string> rows;
+    for (int frame = 0; frame < 100; ++frame) {
+        rows.push_back(std::to_string(frame) + std::string(frame % 32 == 0 ? gap : 1, ' ') + "7 0");
+    }
+    const auto document = parse(chain("2 Xposition Yposition", "1 Xrotation", rows));
+    const std::vector<Vec3> path = world_path(document->skeleton(), whole_take(*document), 0);
+    REQUIRE(path.size() == rows.size());
+    for (int frame = 0; frame < 100; ++frame) {
+        CHECK(path[frame] == Vec3(frame, 7, 3));
+    }
+}
+
 TEST_CASE("A BVH gives its skeleton, its take and its poses") {
     const auto document = parse(bvh_sample());
     const Skeleton& skeleton = document->skeleton();

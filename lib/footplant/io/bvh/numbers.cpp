@@ -2,7 +2,6 @@
 
 #include <charconv>
 #include <cmath>
-#include <cstring>
 #include <limits>
 #include <string>
 
@@ -12,6 +11,14 @@ namespace footplant::bvh {
 namespace {
 
 constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
+/// All that fit, so the last is above any std::int64_t.
+constexpr auto whole_powers_of_ten = [] {
+    std::array<std::uint64_t, std::numeric_limits<std::uint64_t>::digits10 + 1> powers{1};
+    for (std::size_t power = 1; power < powers.size(); ++power) {
+        powers[power] = 10 * powers[power - 1];
+    }
+    return powers;
+}();
 
 const char* skip_digits(const char* text) {
     while (is_digit(*text)) {
@@ -83,26 +90,23 @@ Number scan_number(const char* text) {
 char* write_number(char* out, double value, int decimals, char mark) {
     const std::int64_t scaled = in_last_decimals(value, decimals);
     auto rest = static_cast<std::uint64_t>(std::abs(scaled));
-    // Built from its last digit, then moved by a copy of fixed size, which needs no call.
-    std::array<char, 2 * longest_number> digits{};
-    char* const end = digits.data() + longest_number;
+    int digits = decimals + 1;
+    while (rest >= whole_powers_of_ten[digits]) {
+        ++digits;
+    }
+    *out = '-';
+    char* const first = out + static_cast<int>(scaled < 0);
+    char* const end = first + digits + 1;
     char* at = end;
-    const auto put_digit = [&] {
-        *--at = static_cast<char>('0' + rest % 10);
-        rest /= 10;
+    const auto put_digits_from = [&](const char* start) {
+        for (; at != start; rest /= 10) {
+            *--at = static_cast<char>('0' + rest % 10);
+        }
     };
-    for (int decimal = 0; decimal < decimals; ++decimal) {
-        put_digit();
-    }
+    put_digits_from(end - decimals);
     *--at = mark;
-    put_digit();
-    while (rest != 0) {
-        put_digit();
-    }
-    at[-1] = '-';
-    at -= static_cast<int>(scaled < 0);
-    std::memcpy(out, at, longest_number);
-    return out + (end - at);
+    put_digits_from(first);
+    return end;
 }
 
 }  // namespace footplant::bvh

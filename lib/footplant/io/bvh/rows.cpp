@@ -5,7 +5,6 @@
 
 #include "footplant/io/bvh/numbers.h"
 #include "footplant/io/limits.h"
-#include "footplant/io/platform.h"
 
 namespace footplant::bvh {
 namespace {
@@ -84,7 +83,6 @@ public:
     RowIndex index(std::size_t offset) && {
         // The header's count is only believed as far as the text has room for it.
         rows_.starts.reserve(std::min(declared_values() + width(), (text_.size() - offset) / 2 + 1));
-        prefer_large_pages(rows_.starts.data(), rows_.starts.capacity() * sizeof(std::uint32_t));
         std::size_t line_feed = text_.find('\n', offset);
         std::size_t carriage_return = text_.find('\r', offset);
         while (offset < text_.size()) {
@@ -136,7 +134,7 @@ private:
         if (((entries[' '] >> (state & state_mask)) & state_mask) != gap) {
             return false;
         }
-        rows_.starts.insert(rows_.starts.end(), line_starts_.data(), next);
+        rows_.starts.append({line_starts_.data(), next});
         return true;
     }
 
@@ -173,7 +171,7 @@ private:
         } else if (*number.end == '-') {
             note("numbers joined at a minus sign");
         }
-        rows_.starts.push_back(static_cast<std::uint32_t>(at));
+        rows_.starts.append(std::array{static_cast<std::uint32_t>(at)});
         return end;
     }
 

@@ -1,16 +1,15 @@
 #pragma once
 
-#include <cstdint>
 #include <string>
-#include <vector>
 
+#include "footplant/io/bvh/offsets.h"
 #include "footplant/io/bvh/source.h"
 
 namespace footplant::bvh {
 
 /// Where each value of the motion stands in the text. All have been checked to be numbers, and none has been converted.
 struct RowIndex {
-    std::vector<std::uint32_t> starts;  ///< Row after row.
+    Offsets starts;  ///< Row after row.
     int width = 0;
     int frames = 0;
     char decimal_mark = '\0';  ///< Null if no value has one.
