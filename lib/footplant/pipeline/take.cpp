@@ -1,7 +1,6 @@
 #include "footplant/pipeline/take.h"
 
 #include "footplant/io/text.h"
-#include "footplant/measure/measures.h"
 #include "footplant/pipeline/correct.h"
 #include "footplant/pipeline/describe.h"
 #include "footplant/pipeline/stretches.h"
@@ -115,13 +114,13 @@ std::vector<TrackEdit> Take::solve() {
     return edits;
 }
 
-Measures Take::measure(const Body& body, const Clip* written, bool describes) {
-    Tally tally(figure_.character());
+Measures Take::measure(const Body& body, Tally tally, Version version, bool describes) {
     for (FootResult& foot : result_.feet) {
         foot.toe_speed.resize(result_.frames);
     }
     for (const Study& study : studies_) {
-        const bool baked = written != nullptr && std::count(baked_.begin(), baked_.end(), study.frames.start) > 0;
+        const bool baked =
+            version == Version::written && std::count(baked_.begin(), baked_.end(), study.frames.start) > 0;
         const bool whole = study.frames.size() == body.frames();
         const Body part = whole ? Body{} : slice(body, study.frames);
         const Body& own = whole ? body : part;
@@ -129,9 +128,6 @@ Measures Take::measure(const Body& body, const Clip* written, bool describes) {
         const Body moved = passes ? carried(own, slice(study.carries, study.loop.own())) : Body{};
         const Body& over_ground = passes ? moved : own;
         tally.add(over_ground, study.contacts, study.footing.floor, study.frames.start, study.loop.margin);
-        if (written != nullptr) {
-            tally.add_pose_change(clip_, *written, study.frames);
-        }
         if (describes) {
             describe_contacts(result_, figure_, study, own, over_ground);
         }
@@ -147,18 +143,23 @@ void Take::forget_poses() {
 }
 
 TakeResult Take::annotated() && {
-    result_.before = measure(input(), nullptr, true);
+    result_.before = measure(input(), Tally(figure_.character()), Version::read, true);
     return std::move(result_);
 }
 
 TakeResult Take::cleaned(const Document& document) && {
-    result_.before = measure(input(), nullptr, !result_.changed);
+    result_.before = measure(input(), Tally(figure_.character()), Version::read, !result_.changed);
     result_.after = result_.before;
     if (result_.changed) {
         const double dt = input().dt;
         forget_poses();
         const Clip written = document.evaluate(request_);
-        result_.after = measure(figure_.trace(written, dt), &written, true);
+        Tally tally(figure_.character());
+        for (const Study& study : studies_) {
+            tally.add_pose_change(clip_, written, study.frames);
+        }
+        clip_ = {};
+        result_.after = measure(figure_.trace(written, dt), std::move(tally), Version::written, true);
     }
     return std::move(result_);
 }

@@ -2,6 +2,7 @@
 
 #include "footplant/ik/joint_edits.h"
 #include "footplant/io/clip_reader.h"
+#include "footplant/measure/measures.h"
 #include "footplant/pipeline/study.h"
 
 namespace footplant {
@@ -21,9 +22,11 @@ public:
     [[nodiscard]] TakeResult cleaned(const Document& document) &&;
 
 private:
+    enum class Version { read, written };
+
     /// The take as it was read.
     [[nodiscard]] const Body& input() const { return body_ ? *body_ : studies_.front().body; }
-    [[nodiscard]] Measures measure(const Body& body, const Clip* written, bool describes);
+    [[nodiscard]] Measures measure(const Body& body, Tally tally, Version version, bool describes);
     /// Frees every body, to make room for the one that is read back.
     void forget_poses();
 
