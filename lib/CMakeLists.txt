@@ -16,6 +16,10 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS footplant/*.cpp)
 add_library(footplant STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/page_assets.cpp)
 add_library(footplant::footplant ALIAS footplant)
 footplant_compile_options(footplant)
+# A Vec3 that is stored as three numbers and loaded as a pair stalls the processor, so plain arithmetic is faster.
+# Neither setting changes the layout of a type.
+target_compile_definitions(footplant PRIVATE EIGEN_UNALIGNED_VECTORIZE=0)
+target_compile_options(footplant PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
 target_include_directories(footplant PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 target_include_directories(footplant SYSTEM PRIVATE ${UTF8CPP_INCLUDE_DIR})
 target_link_libraries(footplant PUBLIC Eigen3::Eigen
