@@ -9,8 +9,9 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from workloads import FOLDER_CLIPS, RERUN_CLIPS, Clip, Workloads
@@ -52,6 +53,11 @@ class Runner:
             sys.exit(f"{' '.join(command)} failed")
         return {"cpu": usage.ru_utime + usage.ru_stime, "wall": wall, "memory": usage.ru_maxrss * MAXRSS_UNIT}
 
+    def job(self, clip: Clip, reader: str) -> Figures:
+        """The stages, the whole job and Assimp's load, one straight after another."""
+        flags = ["--reader=native"] if reader == "native" else []
+        return self.stages(reader, clip) | self.clean(clip.path, "-j1", *flags) | self.probe("assimp", clip.path)
+
 
 def jobs_of(work: Workloads) -> dict[str, tuple[Clip, str]]:
     """Each clip with its reader."""
@@ -65,25 +71,21 @@ def jobs_of(work: Workloads) -> dict[str, tuple[Clip, str]]:
     }
 
 
-def one_round(runner: Runner, work: Workloads) -> dict[str, Figures]:
-    figures = {}
-    for name, (clip, reader) in jobs_of(work).items():
-        whole = runner.clean(clip.path, "-j1", *(["--reader=native"] if reader == "native" else []))
-        figures[name] = whole | runner.stages(reader, clip) | runner.probe("assimp", clip.path)
-    figures["parse"] = runner.probe("parse", work.long.path)
-    figures["relax"] = runner.stages("relax", work.cut)
-    for threads in ("-j1", "-j2"):
-        figures[threads] = runner.clean(work.short_clips, threads)
-    return figures
+def least_of(rounds: int, run: Callable[[], Figures]) -> Figures:
+    """A cold start and other work on the machine only ever add to a figure."""
+    runs = [run() for _ in range(rounds)]
+    return {key: min(figures[key] for figures in runs) for key in runs[0]}
 
 
 def measure(runner: Runner, work: Workloads, rounds: int) -> dict[str, Figures]:
-    """The least of each figure over the rounds, since other work on the machine only ever adds to it."""
-    runs = [one_round(runner, work) for _ in range(rounds)]
-    least = {name: {key: min(run[name][key] for run in runs) for key in keys} for name, keys in runs[0].items()}
-    least["first run"] = runner.clean(work.small_clips, "-j1")
-    least["rerun"] = runner.clean(work.small_clips, "-j1", afresh=False)
-    return least
+    figures = {name: least_of(rounds, partial(runner.job, *job)) for name, job in jobs_of(work).items()}
+    figures["parse"] = least_of(rounds, partial(runner.probe, "parse", work.long.path))
+    figures["relax"] = least_of(rounds, partial(runner.stages, "relax", work.cut))
+    for threads in ("-j1", "-j2"):
+        figures[threads] = runner.clean(work.short_clips, threads)
+    figures["first run"] = runner.clean(work.small_clips, "-j1")
+    figures["rerun"] = runner.clean(work.small_clips, "-j1", afresh=False)
+    return figures
 
 
 def print_table(rows: Sequence[Sequence[str]]) -> None:
@@ -162,7 +164,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     parser.add_argument("build", type=Path, help="the folder with footplant and tests/bench_probe")
     parser.add_argument("--clip", type=Path, default=DEFAULT_CLIP, help="the BVH that all the work is made from")
-    parser.add_argument("--rounds", type=int, default=3, help="each figure is the least of so many")
+    parser.add_argument("--rounds", type=int, default=3, help="a single clip's figures are the least of so many")
     arguments = parser.parse_args()
     if not arguments.clip.is_file():
         parser.error(f"there is no {arguments.clip}; install assimp-testmodels, or name a BVH with --clip")

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "footplant/pipeline.h"
+
 namespace footplant::test {
 namespace {
 
@@ -38,6 +40,16 @@ TEST_CASE("root motion at the wrong speed is cleaned") {
     CHECK(outcome.take.after->penetration < outcome.take.before.penetration + 0.002);
     CHECK(outcome.take.after->pose_change > 1);
     CHECK(greatest_move(clean_gait(outcome.gait).gait, outcome.gait) < 0.005);
+}
+
+TEST_CASE("each stage is announced as it begins") {
+    std::vector<Stage> stages;
+    const Options options{.on_stage = [&](Stage stage) { stages.push_back(stage); }};
+    const auto document = parse_document(bvh_text(with_root_scale(perform(walk()), 1.25)), "walk.bvh");
+    REQUIRE(clean(*document, options).takes.at(0).changed);
+    stages.erase(std::unique(stages.begin(), stages.end()), stages.end());
+    CHECK(stages == std::vector{Stage::rig, Stage::read, Stage::detect, Stage::solve, Stage::pose, Stage::write,
+                                Stage::measure});
 }
 
 TEST_CASE("a clip with nothing to gain keeps its bytes") {
