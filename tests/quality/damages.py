@@ -1,7 +1,7 @@
 """More ways to make good capture slide, in the form of the referee's own. Needs the referee on sys.path."""
 
 import numpy as np
-from damage import GROUND, drift, hover, move_pelvis, root_scaled, smooth_noise, wobble
+from damage import GROUND, drift, hover, move_pelvis, retarget, root_scaled, smooth_noise, wobble
 from scipy.ndimage import gaussian_filter1d
 from scipy.spatial.transform import Rotation
 
@@ -66,6 +66,14 @@ def strides(clip, body, _rng):
         clip.set_rotation(hip, mean * Rotation.from_rotvec((mean.inv() * clip.rotation(hip)).as_rotvec() * 1.15))
 
 
+def stepped(clip, body, _rng):
+    """The root's path is keyed only three times a second, with straight lines between."""
+    path = ground_path(clip, body)
+    frames = np.arange(len(path))
+    keys = np.r_[frames[:: round(1 / 3 / clip.dt)], frames[-1]]
+    move_pelvis(clip, body, np.stack([np.interp(frames, keys, axis[keys]) for axis in path.T], 1) - path)
+
+
 def together(*damages):
     def apply(clip, body, rng):
         for damage in damages:
@@ -81,13 +89,15 @@ SEEN = {
     "creep": creep,
     "surge": surge,
     "jitter": jitter,
+    "lag": lag,
+    "video": together(drift, hover, wobble),
 }
 # They were not chosen on these.
 HELD_OUT = {
     "veer": veer,
     "smoothed": smoothed,
-    "lag": lag,
     "heading": heading,
     "strides": strides,
-    "video": together(drift, hover, wobble),
+    "stepped": stepped,
+    "retargeted": together(retarget, root_scaled(1.15)),
 }

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "footplant/motion/kinematics.h"
+#include "footplant/motion/signal.h"
 #include "footplant/pipeline.h"
 #include "support/documents.h"
 
@@ -99,8 +100,10 @@ double knee_pop(const Gait& gait) {
     double greatest = 0;
     for (int foot = 0; foot < 2; ++foot) {
         const std::vector<double> angles = knee_angles(gait, foot);
-        for (std::size_t i = 2; i < angles.size(); ++i) {
-            greatest = std::max(greatest, std::abs(angles[i] - 2 * angles[i - 1] + angles[i - 2]) * square(gait.fps));
+        const std::size_t apart = sparse_stride(1 / gait.fps);
+        for (std::size_t i = 2 * apart; i < angles.size(); ++i) {
+            const double change = angles[i] - 2 * angles[i - apart] + angles[i - 2 * apart];
+            greatest = std::max(greatest, std::abs(change) * square(gait.fps / static_cast<double>(apart)));
         }
     }
     return greatest;

@@ -24,7 +24,7 @@ struct Outcome {
 [[nodiscard]] double greatest_move(const Gait& gait, const Gait& other, std::string_view joint);
 /// The angle of a knee at every frame, in degrees, negative if it is bent backward.
 [[nodiscard]] std::vector<double> knee_angles(const Gait& gait, int foot);
-/// The greatest angular acceleration of a knee, in degrees per second squared.
+/// The greatest angular acceleration of a knee, in degrees per second squared, as seen at about 30 fps.
 [[nodiscard]] double knee_pop(const Gait& gait);
 /// The heights of all truly planted toes, ascending.
 [[nodiscard]] std::vector<double> planted_heights(const Gait& gait);

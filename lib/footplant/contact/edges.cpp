@@ -154,7 +154,7 @@ void keep_exact(FootStillness& foot, const LegPath& leg, const Signal& resting, 
     int balance = 0;
     for (const FrameRange stance : foot.stances()) {
         const bool exact = trim_to_exact(
-            stance, dt, [&](int edge) { return std::min(toe_speed(edge), heel_speed(edge)); },
+            stance, dt, [&](int edge) { return foot.toe[edge] != 0 ? toe_speed(edge) : heel_speed(edge); },
             [&](FrameRange edges) { foot.release(edges); });
         balance += exact ? stance.size() : -stance.size();
         const double rest =

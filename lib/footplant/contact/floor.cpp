@@ -20,7 +20,7 @@ constexpr double sure_error = 0.019;
 constexpr double error_time = 1;
 // What one pass let stand, a second must not take up.
 constexpr double second_leniency = 2.2;
-constexpr double capture_roughness = 0.001;
+constexpr double capture_roughness = 0.0002;
 // A leg takes up what its plant is off by, past the first of these and up to the second.
 constexpr double dead_band = 0.015;
 constexpr double furthest_settle = 0.03;
@@ -55,14 +55,21 @@ public:
     }
 
     /// Whether the toes are locked exactly, and yet their heights are as rough as those of a capture.
-    [[nodiscard]] bool is_cleaned_capture(const Signal& shared) const {
+    [[nodiscard]] bool is_cleaned_capture() const {
         int balance = 0;
         each_planted([&](const Foothold& hold, int frame) {
             const Path& toe = body_.legs[hold.leg].toe;
             const Vec3 step = toe[std::min(frame + 1, hold.frames.end - 1)] - toe[frame];
             balance += level(step).squaredNorm() < square(exact_speed * body_.dt) ? 1 : -3;
         });
-        const auto rough = [&](const Foothold& hold, int frame) { return std::abs(error(hold, frame) - shared[frame]); };
+        const Path& toe = body_.legs.front().toe;
+        const int stride = sparse_stride(body_.dt);
+        const auto rough = [&](const Foothold& /*hold*/, int frame) {
+            const auto height = [&](int strides) {
+                return toe[std::clamp(frame + strides * stride, 0, body_.edges())].y();
+            };
+            return std::abs(height(2) - 3 * height(1) + 3 * height(0) - height(-1));
+        };
         return balance > 0 && over_plants(0, 0.5, rough) > capture_roughness;
     }
 
@@ -228,7 +235,8 @@ Floor fit_floor(const Body& body, const Contacts& contacts, const Flags& held, F
     floor.leaves_heights = mode == FloorMode::none || (mode == FloorMode::automatic && fit.floor_moves());
     if (!floor.leaves_heights) {
         const Signal error = fit.shared_error(held, !floor.flattens);
-        floor.lift = floor.flattens ? error : beyond_natural(error, fit.is_cleaned_capture(error) ? second_leniency : 1, body.dt);
+        floor.lift =
+            floor.flattens ? error : beyond_natural(error, fit.is_cleaned_capture() ? second_leniency : 1, body.dt);
         for (int frame = 0; frame < body.frames(); ++frame) {
             floor.lift[frame] = held[frame] != 0 ? 0 : -floor.lift[frame];
         }

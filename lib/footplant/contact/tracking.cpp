@@ -16,11 +16,13 @@ struct SpeedLimit {
     double base;
     double per_body_speed;
     double per_slip;   ///< Times the speed of the slip, which is known only so well.
-    double per_noise;  ///< Times the speed that is typical of planted toes in this clip.
+    double per_noise;  ///< Times how much faster than usual the planted toes of this clip are.
 };
 
-constexpr SpeedLimit toe_limit{0.28, 0.01, 0.15, 2.1};
-constexpr SpeedLimit heel_limit{0.15, 0.01, 0.1, 2.4};
+constexpr SpeedLimit toe_limit{0.285, 0.01, 0.15, 3.6};
+constexpr SpeedLimit heel_limit{0.16, 0.01, 0.1, 3.2};
+/// The median speed of planted toes in good capture, which the limits allow for.
+constexpr double usual_noise = 0.035;
 /// What a change of label costs, in seconds of perfect stillness. One edge at 30 fps can pay for two.
 constexpr double switch_cost = 0.008;
 constexpr double greatest_cost = 4;
@@ -44,8 +46,8 @@ double planted_noise(const Cues& cues, const Slip& slip) {
             speeds.push_back({(foot.toe[edge] - slip.velocity[edge]).norm(), foot.resting[edge]});
         }
     }
-    constexpr double noisiest = 0.25;
-    return std::min(quantile(std::move(speeds), 0.5), noisiest);
+    constexpr double noisiest = 0.11;
+    return std::clamp(quantile(std::move(speeds), 0.5) - usual_noise, 0.0, noisiest);
 }
 
 /// Per edge, the square of a point's speed over the ground as a share of its limit.

@@ -24,6 +24,7 @@ constexpr double stiffening = 12;
 /// A heel that is down should stay so, and its reach counts this many times as much.
 constexpr double heel_down_say = 30;
 constexpr double unseen_depth = 0.001;
+constexpr double clearing_time = 0.01;
 /// The heel may rise this far for the toe's sake. More would be tiptoe.
 constexpr double furthest_heel_lift = 0.015;
 
@@ -83,35 +84,37 @@ void reach_leg_smoothly(Targets& targets, const Body& body, const Footing& footi
     LegTargets& foot = targets.legs[leg];
     Signal wanted(body.frames());
     Signal weights(body.frames());
+    Signal least(body.frames(), -pi);  // With less of a change, the leg would push its heel into the floor.
     for (int frame = 0; frame < body.frames(); ++frame) {
         const LegPose pose = path.at(frame);
         const Knee knee(pose);
         const double own = (pose.heel - pose.hip).norm();
         const double longest = knee.longest();
-        const double length = slack_reach(span_length(pose, targets, leg, frame), own, longest - own);
+        const double span = span_length(pose, targets, leg, frame);
+        const double length = slack_reach(span, own, longest - own);
         wanted[frame] = knee.change_for(length);
         // The square of the derivative of length by bend, for bones of equal length.
         const double leverage = std::max(square(longest) - square(length), 0.0) / 4;
         weights[frame] =
             held[frame] != 0 ? stiff : leverage * (heel_down[frame] != 0 ? heel_down_say : 1) + square(least_leverage);
+        if (!footing.floor.legs.empty()) {
+            const double lowest = std::min(pose.heel.y(), footing.floor.legs[leg].heel[frame]);
+            const double room = std::max(pose.heel.y() + foot.heel[frame].y() - lowest, 0.0) + unseen_depth;
+            least[frame] = wanted[frame] - (room + span - length) / std::sqrt(leverage + square(least_leverage));
+        }
     }
     foot.bend = smooth_changes(wanted, weights, bends, limits, body.dt);
+    const Signal shortfall = smooth_underside(
+        tabulate<double>(body.frames(), [&](int frame) { return std::min(foot.bend[frame] - least[frame], 0.0); }),
+        clearing_time / body.dt);
     for (int frame = 0; frame < body.frames(); ++frame) {
+        foot.bend[frame] -= shortfall[frame];
         if (held[frame] != 0 && targets.pelvis[frame].isZero(0)) {
             foot.bend[frame] = 0;
             continue;
         }
         const LegPose pose = path.at(frame);
-        const Knee knee(pose);
-        double length = knee.length_at(bends[frame] + foot.bend[frame]);
-        if (!footing.floor.legs.empty()) {
-            const double lowest = std::min(pose.heel.y(), footing.floor.legs[leg].heel[frame]);
-            const double room = std::max(pose.heel.y() + foot.heel[frame].y() - lowest, 0.0) + unseen_depth;
-            if (const double longest = span_length(pose, targets, leg, frame) + room; length > longest) {
-                length = longest;
-                foot.bend[frame] = knee.change_for(longest);
-            }
-        }
+        const double length = Knee(pose).length_at(bends[frame] + foot.bend[frame]);
         foot.heel[frame] = heel_at_length(pose.hip + targets.pelvis[frame], pose.heel + foot.heel[frame],
                                           pose.toe + foot.toe[frame], length) -
                            pose.heel;

@@ -128,10 +128,9 @@ void clear_floor(Path& offsets, const Body& body, const Floor& floor, const Grip
     const Signal clearance = tabulate<double>(body.frames(), [&](int frame) {
         return std::min(offsets[frame].y() - lowest_offset(body, floor, grip, leg, frame), 0.0);
     });
-    const Signal depth =
-        blurred(running_minimum(clearance, frames_in(2 * clearing_time, body.dt)), clearing_time / body.dt);
+    const Signal depth = smooth_underside(clearance, clearing_time / body.dt);
     for (int frame = 0; frame < body.frames(); ++frame) {
-        offsets[frame].y() -= std::min(depth[frame], clearance[frame]);
+        offsets[frame].y() -= depth[frame];
     }
 }
 

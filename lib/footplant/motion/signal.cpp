@@ -103,6 +103,13 @@ Signal running_minimum(const Signal& signal, int radius) {
     return result;
 }
 
+Signal smooth_underside(const Signal& signal, double sigma) {
+    Signal under = blurred(running_minimum(signal, static_cast<int>(2 * sigma)), sigma);
+    std::transform(under.begin(), under.end(), signal.begin(), under.begin(),
+                   [](double a, double b) { return std::min(a, b); });
+    return under;
+}
+
 Vec3 spline_at(const Path& path, double position) {
     const int last = count(path) - 1;
     if (last < 1) {

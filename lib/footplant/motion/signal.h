@@ -83,6 +83,9 @@ void fill(Flags& flags, FrameRange range, bool value);
 /// The least value within `radius` samples of each.
 [[nodiscard]] Signal running_minimum(const Signal& signal, int radius);
 
+/// A smooth signal that is nowhere above `signal`, and leaves it only within a few `sigma` samples of a dip.
+[[nodiscard]] Signal smooth_underside(const Signal& signal, double sigma);
+
 /// A Catmull-Rom spline through `path`, at a `position` counted in samples.
 [[nodiscard]] Vec3 spline_at(const Path& path, double position);
 

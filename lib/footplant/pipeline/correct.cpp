@@ -17,6 +17,7 @@ namespace {
 constexpr int most_retries = 5;
 /// A plant that is this near in time to some harm shares the blame for it.
 constexpr double blame_time = 0.15;
+constexpr double loosening_time = 0.7;
 /// A hold is loosened by a little more than the harm asks, and by more at each retry.
 constexpr double loosening = 0.93;
 /// Harm grows faster than the hold does, so one retry takes no more than this.
@@ -65,12 +66,13 @@ void loosen(std::vector<Signal>& holds, const std::vector<Harm>& harms, const Fo
             }
         }
         for (const Plant& step : footing.steps[leg]) {
-            double severity = 0;
-            for (int frame = step.start; frame < step.end; ++frame) {
-                severity = std::max(severity, blame[loop.source(frame)]);
-            }
-            for (int edge = step.start; edge < step.end - 1 && severity > 0; ++edge) {
-                holds[leg][edge] *= std::pow(std::max(loosening / severity, greatest_loosening), 1 + retry / 2.0);
+            // The harm of a long stance is local, and the rest of it can still be held.
+            const Signal calm = running_minimum(
+                tabulate<double>(step.size(), [&](int i) { return -blame[loop.source(step.start + i)]; }),
+                frames_in(loosening_time, dt));
+            for (int i = 0; i + 1 < step.size(); ++i) {
+                const double share = calm[i] < 0 ? std::max(loosening / -calm[i], greatest_loosening) : 1;
+                holds[leg][step.start + i] *= std::pow(share, 1 + retry / 2.0);
             }
         }
     }
