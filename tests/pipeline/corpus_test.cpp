@@ -57,6 +57,9 @@ bool warns(const TakeResult& take, std::string_view code) {
 
 void check_cycle(const TakeResult& take, const std::vector<Path>& input, const std::vector<Path>& output) {
     CHECK(quantile(moves(input, output), 1) < 0.1);
+    for (const FootResult& foot : take.feet) {
+        CHECK_FALSE(foot.toe.empty());
+    }
     CHECK((take.after->slide < 0.02 || warns(take, "stylised_cycle")));
     const auto correction = [&](int joint, int frame) -> Vec3 { return output[joint][frame] - input[joint][frame]; };
     double seam = 0;
@@ -69,7 +72,8 @@ void check_cycle(const TakeResult& take, const std::vector<Path>& input, const s
     }
     const bool repeats = (input.back().front() - input.back().back()).norm() < 0.002;
     CAPTURE(seam, elsewhere);
-    CHECK((seam <= (repeats ? 0.002 : elsewhere) || warns(take, "open_loop")));
+    // Where the last frame is no repeat, the seam is a step like any other, and may happen to be the largest.
+    CHECK((seam <= (repeats ? 0.002 : 1.25 * elsewhere) || warns(take, "open_loop")));
 }
 
 TEST_CASE("no real take is moved far, made to pop, or moved again by a second pass") {

@@ -130,7 +130,7 @@ double damage_of(const Path& slip, double dt) {
     return smoothstep(in_good_capture, plain_to_see, quantile(speeds, 0.5));
 }
 
-Path slip_of_plants(const Body& body, const Stillness& stillness) {
+Slip slip_of_plants(const Body& body, const Stillness& stillness) {
     const auto pelvis = [&](int edge) -> Vec3 { return level(body.pelvis[edge + 1] - body.pelvis[edge]) / body.dt; };
     constexpr double too_slow_to_tell = 0.2;
     double along = 0;
@@ -149,7 +149,7 @@ Path slip_of_plants(const Body& body, const Stillness& stillness) {
     for (int edge = 0; edge < body.edges(); ++edge) {
         slip[edge] += share * pelvis(edge);
     }
-    return slip;
+    return {std::move(slip), share};
 }
 
 }  // namespace footplant

@@ -18,7 +18,7 @@ struct Slip {
 /// See Footing::damage.
 [[nodiscard]] double damage_of(const Path& slip, double dt);
 
-/// The slip, per edge, of the points that are labelled still.
-[[nodiscard]] Path slip_of_plants(const Body& body, const Stillness& stillness);
+/// The slip of the points that are labelled still, without its `drift`.
+[[nodiscard]] Slip slip_of_plants(const Body& body, const Stillness& stillness);
 
 }  // namespace footplant

@@ -46,7 +46,7 @@ double planted_noise(const Cues& cues, const Slip& slip) {
             speeds.push_back({(foot.toe[edge] - slip.velocity[edge]).norm(), foot.resting[edge]});
         }
     }
-    constexpr double noisiest = 0.11;
+    constexpr double noisiest = 0.16;
     return std::clamp(quantile(std::move(speeds), 0.5) - usual_noise, 0.0, noisiest);
 }
 
@@ -125,8 +125,13 @@ Contacts track(const Body& body, bool cycle) {
     release_intended_moves(stillness, body, cues, slip);
     release_unsupported(stillness, body, cues);
 
+    // If any foot of a cycle steps, they all do, however loosely they are keyed.
+    const bool has_stances = std::any_of(stillness.begin(), stillness.end(), [](const auto& foot) { return !foot.stances().empty(); });
     Contacts contacts;
     for (int leg = 0; leg < count(body.legs); ++leg) {
+        if (cycle && count_set(stillness[leg].toe, {0, body.edges()}) == 0 && has_stances) {
+            add_footfalls(stillness[leg].toe, body.legs[leg].toe, cues.feet[leg].toe, cues, slip, cycle);
+        }
         if (std::abs(slip.share) < right_speed) {
             keep_exact(stillness[leg], body.legs[leg], cues.feet[leg].resting, body.dt);
         }

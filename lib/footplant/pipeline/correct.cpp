@@ -140,7 +140,7 @@ private:
         const Signal lift =
             tabulate<double>(body_.frames(), [&](int i) { return options_.strength * footing_.floor.lift[i]; });
         std::vector<Harm> harms =
-            find_harm(body_, targets, lift, is_cycle ? furthest_cycle_move : std::numeric_limits<double>::infinity());
+            find_harm(body_, targets, lift, footing_.slip_share, is_cycle ? furthest_cycle_move : std::numeric_limits<double>::infinity());
         for (Harm& harm : harms) {
             harm.frames = overlap(harm.frames, study_.loop.own());
         }
@@ -197,7 +197,7 @@ std::optional<Correction> following(const Study& study, const Character& charact
     Ground slip{study.footing.slip};
     const Body body = carried(study.body, slip.carries(study.body.dt, study.loop.margin));
     Footing footing = study.footing;
-    footing.slip = slip_of_plants(body, footing.stillness);
+    footing.slip = slip_of_plants(body, footing.stillness).velocity;
     for (Vec3& velocity : slip.velocity) {
         velocity *= options.strength;
     }

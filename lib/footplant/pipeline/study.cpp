@@ -116,7 +116,9 @@ Study study(const Figure& figure, const Body& take, FrameRange frames, const Tak
         study.carries = study.ground.carries(study.body.dt, study.loop.margin);
         study.body = carried(study.body, study.carries);
     }
-    footing.slip = slip_of_plants(study.body, footing.stillness);
+    Slip slip = slip_of_plants(study.body, footing.stillness);
+    footing.slip = std::move(slip.velocity);
+    footing.slip_share = slip.share;
     footing.damage = damage_of(footing.slip, study.body.dt);
     footing.steps = find_steps(study.body, footing.contacts, footing.slip);
     footing.floor =
