@@ -58,7 +58,7 @@ bool warns(const TakeResult& take, std::string_view code) {
 void check_cycle(const TakeResult& take, const std::vector<Path>& input, const std::vector<Path>& output) {
     CHECK(quantile(moves(input, output), 1) < 0.1);
     for (const FootResult& foot : take.feet) {
-        CHECK_FALSE(foot.toe.empty());
+        CHECK((!foot.toe.empty() || warns(take, "stylised_cycle")));
     }
     CHECK((take.after->slide < 0.02 || warns(take, "stylised_cycle")));
     const auto correction = [&](int joint, int frame) -> Vec3 { return output[joint][frame] - input[joint][frame]; };

@@ -11,8 +11,8 @@ namespace {
 constexpr double furthest_miss = 0.015;
 constexpr double deepest_crouch = 0.04;
 // Of a foot from where it was under its hip.
-constexpr double usual_stray = 0.175;
-constexpr double stray_per_share = 0.2;
+constexpr double usual_stray = 0.135;
+constexpr double stray_per_share = 0.4;
 constexpr double greatest_bend = radians(35);
 constexpr double greatest_foot_turn = radians(25);
 

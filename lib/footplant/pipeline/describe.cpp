@@ -25,7 +25,7 @@ Analysis analysis_of(const Figure& figure, const Study& study) {
     return analysis;
 }
 
-void warn_about(const Study& study, const TakeOptions& options, std::vector<Warning>& warnings) {
+void warn_about(const Study& study, const Character& character, const TakeOptions& options, std::vector<Warning>& warnings) {
     const auto warn = [&](const char* code, const std::string& message) {
         warnings.push_back({code, message, study.frames.start, study.frames.end});
     };
@@ -37,6 +37,12 @@ void warn_about(const Study& study, const TakeOptions& options, std::vector<Warn
         const long tenths = std::lround(10 * degrees(std::atan(floor.gradient.norm())));
         warn("slope", "the floor slopes by " + std::to_string(tenths / 10) + "." + std::to_string(tenths % 10) +
                           " degrees; if that is a tilted camera, --floor flat takes it out");
+    }
+    for (int leg = 0; leg < count(character.legs) && study.motion == Motion::in_place && study.loop.exists(); ++leg) {
+        if (study.contacts[leg].toe.empty()) {
+            warn("stylised_cycle", "the " + character.legs[leg].name + " foot never keeps to the ground, so it is not planted");
+            warnings.back().foot = character.legs[leg].name;
+        }
     }
     if (study.loop.exists() && !study.loop.closes) {
         warn("open_loop", "the cycle does not close at the feet; its seam is left as it is");
@@ -109,7 +115,7 @@ void describe_motion(TakeResult& take, const Figure& figure, const std::vector<S
             take.ground_travel[study.frames.start + i] =
                 figure.in_file(study.carries[study.loop.margin + i].inverse().moved(centre) - centre);
         }
-        warn_about(study, options, take.warnings);
+        warn_about(study, figure.character(), options, take.warnings);
     }
 }
 
