@@ -26,6 +26,8 @@ constexpr double falling_time = 1.2;
 
 constexpr double sharp_change = 0.05;
 constexpr double sharp_ratio = 10;
+constexpr double unsteady_speed = 0.28;
+constexpr double swinging_speed = 1;
 
 /// A plant is keyed or cleaned if a third of it is under `exact_speed`. It ends where it passes this.
 constexpr double exact_limit = 0.02;
@@ -142,6 +144,20 @@ void sharpen_ends(Flags& still, const Path& velocity) {
                 change > sharp_ratio * (velocity[end + inward] - velocity[end + 2 * inward]).norm()) {
                 still[end] = 0;
             }
+        }
+    }
+}
+
+void trim_fast_ends(Flags& still, const Path& velocity, const Slip& slip) {
+    const auto faster = [&](int edge, double speed) {
+        return edge >= 0 && edge < count(still) && (velocity[edge] - slip.velocity[edge]).squaredNorm() > square(speed);
+    };
+    for (FrameRange run : runs_of(still)) {
+        if (run.size() > 1 && faster(run.start, unsteady_speed) && faster(run.start - 1, swinging_speed)) {
+            still[run.start++] = 0;
+        }
+        if (run.size() > 1 && faster(run.end - 1, unsteady_speed) && faster(run.end, swinging_speed)) {
+            still[run.end - 1] = 0;
         }
     }
 }

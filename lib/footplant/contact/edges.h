@@ -19,6 +19,9 @@ void doubt_off_feet(Flags& still, const Path& point, const Path& velocity, const
 /// Drops an edge at the end of a plant that is much faster than the steady ones within: the foot left during it.
 void sharpen_ends(Flags& still, const Path& velocity);
 
+/// Drops an edge at the end of a plant that is not quite still itself, and lies next to a very fast one.
+void trim_fast_ends(Flags& still, const Path& velocity, const Slip& slip);
+
 /// Keeps plants that are already exact from growing, so that cleaning a clip twice is as cleaning it once.
 void keep_exact(FootStillness& foot, const LegPath& leg, const Signal& resting, double dt);
 

@@ -112,6 +112,8 @@ Contacts track(const Body& body, bool cycle) {
         haste.push_back(
             {haste_of(foot.toe, cues, slip, toe_limit, noise), haste_of(foot.heel, cues, slip, heel_limit, noise)});
         FootStillness still{{decode(haste[leg].toe, body.dt), decode(haste[leg].heel, body.dt)}};
+        trim_fast_ends(still.toe, foot.toe, slip);
+        trim_fast_ends(still.heel, foot.heel, slip);
         add_footfalls(still.toe, path.toe, foot.toe, cues, slip, cycle);
         const auto mend = [&](Flags& labels, const Path& point, const Path& velocity) {
             bridge_glitches(labels, point, slip, body.dt);
@@ -126,7 +128,8 @@ Contacts track(const Body& body, bool cycle) {
     release_unsupported(stillness, body, cues);
 
     // If any foot of a cycle steps, they all do, however loosely they are keyed.
-    const bool has_stances = std::any_of(stillness.begin(), stillness.end(), [](const auto& foot) { return !foot.stances().empty(); });
+    const bool has_stances =
+        std::any_of(stillness.begin(), stillness.end(), [](const auto& foot) { return !foot.stances().empty(); });
     Contacts contacts;
     for (int leg = 0; leg < count(body.legs); ++leg) {
         if (cycle && count_set(stillness[leg].toe, {0, body.edges()}) == 0 && has_stances) {

@@ -12,15 +12,16 @@ constexpr double furthest_miss = 0.015;
 constexpr double deepest_crouch = 0.04;
 // Of a foot from where it was under its hip.
 constexpr double usual_stray = 0.135;
-constexpr double stray_per_share = 0.4;
+constexpr double half_stance = 0.35;
+constexpr double greatest_stride_change = 0.1;
 constexpr double greatest_bend = radians(35);
 constexpr double greatest_foot_turn = radians(25);
 
 constexpr std::array kinds = {Harm::Kind::out_of_reach, Harm::Kind::pose_change, Harm::Kind::too_far};
 
 /// By kind, each as a share of its limit.
-std::array<double, kinds.size()> severities(const LegPose& pose, const LegGoal& goal, double lift, double furthest_stray,
-                                            double furthest_move) {
+std::array<double, kinds.size()> severities(const LegPose& pose, const LegGoal& goal, double lift,
+                                            double furthest_stray, double furthest_move) {
     const LegTurns turns = turn_leg(pose, goal);
     const Vec3 body_move = goal.hip - pose.hip;
     const double miss = (turns.pose.toe - goal.toe).norm();
@@ -35,15 +36,25 @@ std::array<double, kinds.size()> severities(const LegPose& pose, const LegGoal& 
 
 }  // namespace
 
-std::vector<Harm> find_harm(const Body& body, const Targets& targets, const Signal& lift, double slip_share, double furthest_move) {
+std::vector<Harm> find_harm(const Body& body, const Targets& targets, const Signal& lift, double slip_share,
+                            double furthest_move) {
     const int stride = sparse_stride(body.dt);
-    const double furthest_stray = usual_stray + stray_per_share * std::abs(slip_share);
+    const double speed =
+        quantile(tabulate<double>(body.edges() / stride,
+                                  [&](int i) {
+                                      const int frame = i * stride;
+                                      return level(body.pelvis[frame + 1] - body.pelvis[frame]).norm() / body.dt;
+                                  }),
+                 0.75);
+    const double furthest_stray =
+        usual_stray + std::min(half_stance * std::abs(slip_share) * speed, greatest_stride_change);
     std::vector<Harm> harms;
     for (int leg = 0; leg < count(body.legs); ++leg) {
         bool goes_on = false;
         for (int frame = 0; frame < body.frames(); frame += stride) {
             const LegPose pose = body.legs[leg].at(frame);
-            const auto shares = severities(pose, goal_at(pose, targets, leg, frame), lift[frame], furthest_stray, furthest_move);
+            const auto shares =
+                severities(pose, goal_at(pose, targets, leg, frame), lift[frame], furthest_stray, furthest_move);
             const auto kind = std::max_element(shares.begin(), shares.end()) - shares.begin();
             const bool began = goes_on;
             goes_on = shares[kind] > 1;
