@@ -161,6 +161,7 @@ TEST_CASE("each kind of real motion is told for what it is") {
         } else if ((is("Walk") || is("walk") || is("Run")) && !is("Jump")) {
             CHECK(take.motion == Motion::in_place);
         }
+        CHECK((take.loop || take.motion != Motion::in_place));
     }
 }
 

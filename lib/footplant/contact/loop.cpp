@@ -116,7 +116,9 @@ Loop find_loop(const Body& body, LoopMode mode) {
     const double step = (poses.distance(0, 1) + poses.distance(last - 1, last)) / 2;
     const bool repeats = gap < std::max(repeated_gap * step, same_pose);
     loop.ends_as_it_began = repeats && net.norm() < least_travel;
-    const bool found = repeats || (gap < continued_gap * step && continues_smoothly(poses, last));
+    // A cycle that eases in and out, or holds its first key for a frame, has small steps at its very ends.
+    const double inner_step = (poses.distance(0, 2) + poses.distance(last - 2, last)) / 4;
+    const bool found = repeats || (gap < continued_gap * std::max(step, inner_step) && continues_smoothly(poses, last));
     if (mode == LoopMode::no || (mode == LoopMode::automatic && !found)) {
         return loop;
     }

@@ -11,9 +11,9 @@ namespace {
 constexpr double furthest_miss = 0.015;
 constexpr double deepest_crouch = 0.04;
 // Of a foot from where it was under its hip.
-constexpr double usual_stray = 0.135;
+constexpr double usual_stray = 0.12;
 constexpr double half_stance = 0.35;
-constexpr double greatest_stride_change = 0.1;
+constexpr double greatest_stride_change = 0.12;
 constexpr double greatest_bend = radians(35);
 constexpr double greatest_foot_turn = radians(25);
 
