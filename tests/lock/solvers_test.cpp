@@ -21,13 +21,13 @@ TEST_CASE("a band system agrees with a dense solve") {
         Eigen::VectorXd sums(size);
         for (int row = 0; row < size; ++row) {
             for (int column = row; column <= std::min(row + width, size - 1); ++column) {
-                dense(column, row) = column == row ? 2.0 * width + 1 : any(random);
-                band.row(row)[column - row] += dense(column, row);
+                dense(row, column) = column == row ? 2.0 * width + 1 : any(random);
+                band.row(row)[column - row] += dense(row, column);
             }
             sums[row] = any(random);
             band.sum(row) += sums[row];
         }
-        const Eigen::VectorXd expected = dense.llt().solve(sums);
+        const Eigen::VectorXd expected = Eigen::LLT<Eigen::MatrixXd, Eigen::Upper>(dense).solve(sums);
         const Signal found = band.solve();
         for (int row = 0; row < size; ++row) {
             CHECK(found[row] == Approx(expected[row]).margin(1e-12));
@@ -48,7 +48,8 @@ TEST_CASE("a curve fit crosses a gap in a line, and meets a stiff step") {
     step.want_value(0, 0, 1);
     step.want_value(1, 0, 1);
     step.want_step(0, 4, 1e9);
-    CHECK(std::move(step).solve()[0] == Approx(-2));
+    const Signal ends = std::move(step).solve();
+    CHECK(ends[0] == Approx(-2));
 }
 
 TEST_CASE("an inertial lock holds a sliding toe, and lets go with no jump") {

@@ -48,8 +48,8 @@ TEST_CASE("each stage is announced as it begins") {
     const auto document = parse_document(bvh_text(with_root_scale(perform(walk()), 1.25)), "walk.bvh");
     REQUIRE(clean(*document, options).takes.at(0).changed);
     stages.erase(std::unique(stages.begin(), stages.end()), stages.end());
-    CHECK(stages == std::vector{Stage::rig, Stage::read, Stage::detect, Stage::solve, Stage::pose, Stage::write,
-                                Stage::measure});
+    CHECK(stages ==
+          std::vector{Stage::rig, Stage::read, Stage::detect, Stage::solve, Stage::pose, Stage::write, Stage::measure});
 }
 
 TEST_CASE("a clip with nothing to gain keeps its bytes") {
@@ -84,7 +84,7 @@ TEST_CASE("a body that drifts while it stands goes with its feet") {
     CHECK(outcome.take.motion == Motion::stationary);
     const std::vector<Vec3> toe = outcome.gait.path("LeftToeBase");
     CHECK((toe.back() - toe.front()).norm() < 0.002);
-    const Vec3 moved = toe.front() - truth.path("LeftToeBase").front();
+    Vec3 moved = toe.front() - truth.path("LeftToeBase").front();
     CHECK(greatest_move(outcome.gait, with_root_offset(truth, [&](double /*time*/) { return moved; })) < 0.01);
 }
 

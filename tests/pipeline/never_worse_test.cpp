@@ -85,7 +85,7 @@ TEST_CASE("the top of a jump is no contact") {
 TEST_CASE("a body that sits, lies or crawls is not moved") {
     Choreography choreography = stand(5);
     choreography.reach.reset();
-    const Vec3 pelvis = GENERATE(Vec3(0, 0.53, -0.42), Vec3(0, 0.15, -0.78), Vec3(0, 0.52, 0.42));
+    Vec3 pelvis = GENERATE(Vec3(0, 0.53, -0.42), Vec3(0, 0.15, -0.78), Vec3(0, 0.52, 0.42));
     CAPTURE(pelvis.y(), pelvis.z());
     choreography.pelvis = [=](double /*time*/) { return pelvis; };
     choreography.adjust = [](int foot, double time, FootState& state) {
