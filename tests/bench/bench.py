@@ -107,6 +107,11 @@ def print_stages(figures: dict[str, Figures], work: Workloads) -> None:
     print_table(rows)
 
 
+def both_times(run: Figures) -> str:
+    """Together they show whether the run had its cores to itself."""
+    return f"{run['wall']:.2f} s of wall time, {run['cpu']:.2f} s of CPU"
+
+
 def print_others(figures: dict[str, Figures], work: Workloads) -> None:
     parse = figures["parse"]["parse"] / work.long.frames * MICROSECONDS
     sweeps = figures["relax"]["solve"] / work.cut.frames * MICROSECONDS
@@ -115,7 +120,7 @@ def print_others(figures: dict[str, Figures], work: Workloads) -> None:
             ["what", "time"],
             ["the bare parse", f"{parse:.2f} µs of CPU per frame"],
             ["the sweeps of `--solver relax`", f"{sweeps:.0f} µs of CPU per frame"],
-            *([f"{FOLDER_CLIPS:,} clips, `{j}`", f"{figures[j]['wall']:.2f} s of wall time"] for j in ("-j1", "-j2")),
+            *([f"{FOLDER_CLIPS:,} clips, `{j}`", both_times(figures[j])] for j in ("-j1", "-j2")),
             *(
                 [f"{RERUN_CLIPS:,} clips, {run}", f"{figures[run]['cpu']:.2f} s of CPU"]
                 for run in ("first run", "rerun")
