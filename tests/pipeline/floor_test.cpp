@@ -128,6 +128,12 @@ TEST_CASE("--floor none leaves heights alone, and a height puts the toes there")
     CHECK(heights.back() == Approx(0.25).margin(0.003));
 }
 
+TEST_CASE("a floor at a height moves the whole of an idle, ends and all") {
+    const Gait idle = perform(stand(2, 0));
+    const Gait after = clean_gait(idle, {.floor = FloorMode::fixed, .floor_height = 12}).gait;
+    CHECK(greatest_move(after, raised(idle, [](double /*time*/) { return 0.1; })) < 1e-4);
+}
+
 TEST_CASE("nothing ends up deeper in the floor than it began") {
     const Gait damaged = raised(with_root_scale(perform(walk(), 60), GENERATE(0.75, 1.3)),
                                 [](double time) { return 0.03 * std::cos(2 * (time - 3)); });

@@ -134,6 +134,15 @@ TEST_CASE("a plant that cannot be held slides a little, with a warning") {
     CHECK(greatest_move(outcome.gait, damaged, "Hips") < 0.045);
 }
 
+TEST_CASE("a solver with no guards says when it has made a take worse") {
+    const Gait gait = drifting(perform(walk()), 0.004);
+    CHECK_FALSE(clean_gait(gait).warns("made_worse"));
+    // A lock that is slow to fade carries the speed of the landing into the plant.
+    const Outcome outcome = clean_gait(gait, {.solver = Solver::inertial, .inertial = {.blend_time = 0.35}});
+    REQUIRE(outcome.take.after->slide > outcome.take.before.slide + 0.01);
+    CHECK(outcome.warns("made_worse"));
+}
+
 TEST_CASE("a rest pose at frame 0 is left out, and left as it was") {
     Gait gait = with_root_scale(perform(walk()), 1.2);
     for (Track& track : gait.clip.tracks) {

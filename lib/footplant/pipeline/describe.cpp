@@ -25,7 +25,8 @@ Analysis analysis_of(const Figure& figure, const Study& study) {
     return analysis;
 }
 
-void warn_about(const Study& study, const Character& character, const TakeOptions& options, std::vector<Warning>& warnings) {
+void warn_about(const Study& study, const Character& character, const TakeOptions& options,
+                std::vector<Warning>& warnings) {
     const auto warn = [&](const char* code, const std::string& message) {
         warnings.push_back({code, message, study.frames.start, study.frames.end});
     };
@@ -40,7 +41,8 @@ void warn_about(const Study& study, const Character& character, const TakeOption
     }
     for (int leg = 0; leg < count(character.legs) && study.motion == Motion::in_place && study.loop.exists(); ++leg) {
         if (study.contacts[leg].toe.empty()) {
-            warn("stylised_cycle", "the " + character.legs[leg].name + " foot never keeps to the ground, so it is not planted");
+            warn("stylised_cycle",
+                 "the " + character.legs[leg].name + " foot never keeps to the ground, so it is not planted");
             warnings.back().foot = character.legs[leg].name;
         }
     }
@@ -135,6 +137,26 @@ void describe_contacts(TakeResult& take, const Figure& figure, const Study& stud
             foot.toe_speed[study.frames.start + frame] =
                 static_cast<float>((toe[edge + 1] - toe[edge]).norm() / body.dt);
         }
+    }
+}
+
+void warn_if_worse(TakeResult& take) {
+    constexpr double unseen_slide = 0.002;
+    constexpr double unseen_pop = 15;
+    constexpr double pop_tolerance = 1.3;
+    const auto warn = [&](const std::optional<Worst>& worst, const std::string& what) {
+        if (worst) {
+            take.warnings.push_back(
+                {"made_worse",
+                 "the " + worst->foot + " leg " + what + " more than it did; try --solver direct, or less --strength",
+                 worst->frames.start, worst->frames.end, worst->foot});
+        }
+    };
+    if (take.after && take.after->slide > take.before.slide + unseen_slide) {
+        warn(take.after->worst_slide, "slides");
+    }
+    if (take.after && take.after->pop > pop_tolerance * take.before.pop + unseen_pop) {
+        warn(take.after->worst_pop, "pops");
     }
 }
 

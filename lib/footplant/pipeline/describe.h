@@ -18,4 +18,7 @@ void describe_motion(TakeResult& take, const Figure& figure, const std::vector<S
 void describe_contacts(TakeResult& take, const Figure& figure, const Study& study, const Body& body,
                        const Body& over_ground);
 
+/// Adds a warning if `after` has more slide or pop than `before`. The article's solvers have no guard against that.
+void warn_if_worse(TakeResult& take);
+
 }  // namespace footplant

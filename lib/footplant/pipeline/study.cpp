@@ -100,9 +100,10 @@ Study study(const Figure& figure, const Body& take, FrameRange frames, const Tak
     }
     find_ground_and_contacts(study, options, labels);
     study.motion = kind_of_motion(study, options.motion);
-    study.ends_pinned =
-        options.ends == EndsMode::pinned ||
-        (options.ends == EndsMode::automatic && study.motion == Motion::stationary && study.loop.ends_as_it_began);
+    // A floor at a given height moves every frame alike, and the ends must go with the rest.
+    const bool joins_others =
+        study.motion == Motion::stationary && study.loop.ends_as_it_began && options.floor != FloorMode::fixed;
+    study.ends_pinned = options.ends == EndsMode::pinned || (options.ends == EndsMode::automatic && joins_others);
     Footing& footing = study.footing;
     // A hand rests on what is still in the file's own world, even beside a treadmill.
     footing.restraints =

@@ -160,6 +160,7 @@ TakeResult Take::cleaned(const Document& document) && {
         }
         clip_ = {};
         result_.after = measure(figure_.trace(written, dt), std::move(tally), Version::written, true);
+        warn_if_worse(result_);
     }
     return std::move(result_);
 }
