@@ -38,6 +38,10 @@ double trunk_length(const Survey& survey, const LimbPair& first, const LimbPair&
     return survey.mean([&](int pose) { return (first.centre(survey, pose) - second.centre(survey, pose)).norm(); });
 }
 
+double hip_span(const Survey& survey, const LimbPair& pair) {
+    return survey.distance(pair.limbs[0].hip, pair.limbs[1].hip).median;
+}
+
 double distance_from(const Survey& survey, int joint, const LimbPair& pair) {
     return survey.mean([&](int pose) { return (pair.centre(survey, pose) - survey.at(joint, pose)).norm(); });
 }
@@ -164,7 +168,7 @@ double leg_weight(const Survey& survey, const Body& body, const Signs& signs) {
     if (signs.carries) {
         return weight + worth::carrying;
     }
-    const double width = survey.distance(pair.limbs[0].hip, pair.limbs[1].hip).median / pair.length();
+    const double width = hip_span(survey, pair) / pair.length();
     return weight - worth::wide * ramp(width, narrow, wide) * (1 - signs.on_floor) -
            worth::fan * std::min(chains_alongside(survey, pair), 2) * (1 - signs.on_floor / 2) -
            (has_fingers(survey, pair) ? worth::fingers : 0) - (is_far_out(survey, pair) ? worth::far_out : 0);
@@ -294,7 +298,12 @@ bool is_walked_on(const Survey& survey, const LimbPair& legs, const LimbPair& ot
         return std::abs(cosine(survey.between(legs.limbs[0].hip, legs.limbs[1].hip, pose),
                                survey.between(other.limbs[0].hip, other.limbs[1].hip, pose)));
     });
-    if (other.length() < shortest_fellow * legs.length() || alignment < least_alignment ||
+    // Chains that start much further apart than the legs do are on two bodies, such as the tails of two characters.
+    constexpr double widest_ratio = 2.5;
+    constexpr double wide_for_the_legs = 0.6;
+    const bool is_split =
+        hip_span(survey, other) > std::max(widest_ratio * hip_span(survey, legs), wide_for_the_legs * legs.length());
+    if (other.length() < shortest_fellow * legs.length() || alignment < least_alignment || is_split ||
         (!is_named_leg &&
          (is_stiff || is_named(survey, other, Word::appendage) || is_built_upright(survey, legs, other, rest)))) {
         return false;
