@@ -59,14 +59,15 @@ build() {
     cmake --build "$1" --parallel "$cores" --target "${2:-all}"
 } >&2 </dev/null
 
-# usage: install_for build|test|lint
+# usage: install_for build|bench|test|lint
 install_for() {
     case $1 in
     build) install_packages "${build_packages[@]}" ;;
+    bench) install_packages "${build_packages[@]}" "${bench_packages[@]}" ;;
     test) install_packages "${build_packages[@]}" "${test_packages[@]}" ;;
     lint) install_packages "${build_packages[@]}" "${test_packages[@]}" "${lint_packages[@]}" ;;
     esac
-    [[ $1 == build ]] || install_node_packages
+    [[ $1 == build || $1 == bench ]] || install_node_packages
 }
 
 # Debian's own Python, which sees Debian's python3-* packages, unless PYTHON names another.

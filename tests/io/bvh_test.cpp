@@ -54,9 +54,9 @@ Quat turn(double angle, const Vec3& axis) {
 
 TEST_CASE("Values are found across gaps of any length") {
     const std::size_t gap = GENERATE(65532, 65533, 65534, 65535, 200000);
-    std::vector<std::string> rows;
+    std::vector<std::string> rows(100);
     for (int frame = 0; frame < 100; ++frame) {
-        rows.push_back(std::to_string(frame) + std::string(frame % 32 == 0 ? gap : 1, ' ') + "7 0");
+        rows[frame] = std::to_string(frame) + std::string(frame % 32 == 0 ? gap : 1, ' ') + "7 0";
     }
     const auto document = parse(chain("2 Xposition Yposition", "1 Xrotation", rows));
     const std::vector<Vec3> path = world_path(document->skeleton(), whole_take(*document), 0);

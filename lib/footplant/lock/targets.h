@@ -21,7 +21,7 @@ struct Footing {
     Stillness stillness;        ///< The same contacts, by edge.
     std::vector<Plants> steps;  ///< By leg.
     Path slip;                  ///< Per edge, the velocity that the planted feet share.
-    double slip_share = 0;  ///< See Slip::share.
+    double slip_share = 0;      ///< See Slip::share.
     /// From 0 for good capture to 1 for a clip whose feet plainly slide. The less, the more of the input is true.
     double damage = 0;
     Floor floor;

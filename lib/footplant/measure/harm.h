@@ -18,7 +18,7 @@ struct Harm {
 
 /// Poses the legs on `targets` and says where that harms them. No joint is to move by more than `furthest_move`.
 /// The more the root's speed is off, by `slip_share`, the more the strides may change.
-[[nodiscard]] std::vector<Harm> find_harm(const Body& body, const Targets& targets, const Signal& lift, double slip_share,
-                                          double furthest_move);
+[[nodiscard]] std::vector<Harm> find_harm(const Body& body, const Targets& targets, const Signal& lift,
+                                          double slip_share, double furthest_move);
 
 }  // namespace footplant

@@ -139,8 +139,8 @@ private:
                               !footing_.floor.flattens;
         const Signal lift =
             tabulate<double>(body_.frames(), [&](int i) { return options_.strength * footing_.floor.lift[i]; });
-        std::vector<Harm> harms =
-            find_harm(body_, targets, lift, footing_.slip_share, is_cycle ? furthest_cycle_move : std::numeric_limits<double>::infinity());
+        std::vector<Harm> harms = find_harm(body_, targets, lift, footing_.slip_share,
+                                            is_cycle ? furthest_cycle_move : std::numeric_limits<double>::infinity());
         for (Harm& harm : harms) {
             harm.frames = overlap(harm.frames, study_.loop.own());
         }
