@@ -25,3 +25,14 @@ target_include_directories(footplant_app PRIVATE ${PROJECT_SOURCE_DIR})
 target_include_directories(footplant_app SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(footplant_app PRIVATE footplant CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
     spdlog::spdlog Threads::Threads tomlplusplus::tomlplusplus)
+
+# The program writes its own man page and completions, from the table that it parses its flags by. They are part of
+# its build, so that whatever builds the program can be installed.
+if(UNIX AND NOT CMAKE_CROSSCOMPILING)
+    foreach(kind man bash zsh fish)
+        add_custom_command(TARGET footplant_app POST_BUILD
+            COMMAND footplant_app --generate ${kind} > footplant.${kind}
+            BYPRODUCTS footplant.${kind}
+            VERBATIM)
+    endforeach()
+endif()

@@ -4,7 +4,7 @@
 #include "app/cli/parse.h"
 #include "app/commands/commands.h"
 #include "app/output/console.h"
-#include "footplant/io/platform.h"
+#include "app/process.h"
 
 namespace footplant::app {
 namespace {
@@ -28,8 +28,8 @@ ExitCode run_command_line(int argc, const char* const* argv) {
 
 int main(int argc, char** argv) {
     namespace app = footplant::app;
-    footplant::tune_heap();
-    footplant::survive_failed_writes();
+    app::tune_heap();
+    app::survive_failed_writes();
     app::handle_interrupts();
     try {
         return static_cast<int>(app::run_command_line(argc, argv));

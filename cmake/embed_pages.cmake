@@ -23,7 +23,7 @@ function(join_module name)
     set(joined ${joined} PARENT_SCOPE)
 endfunction()
 
-set(code "#include \"footplant/report/preview/assets.h\"\n")
+set(code "#include \"footplant/preview/assets.h\"\n")
 foreach(page clip index)
     set(script "")
     set(joined "")

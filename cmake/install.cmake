@@ -5,6 +5,7 @@ include(GNUInstallDirs)
 # The library's public interface. Every other header is its own business.
 set(public_headers
     axis.h error.h inertial_lock.h options.h pipeline.h result.h
+    core/clean_clip.h core/motion/clip.h core/motion/math.h core/motion/skeleton.h
     io/document.h io/files.h
     report/csv.h report/curves.h report/labels.h report/npy.h report/report.h)
 foreach(header IN LISTS public_headers)
@@ -13,9 +14,12 @@ foreach(header IN LISTS public_headers)
 endforeach()
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/footplant)
-install(TARGETS footplant EXPORT footplant-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(EXPORT footplant-targets NAMESPACE footplant:: DESTINATION ${package_folder})
-write_basic_package_version_file(footplant-config-version.cmake COMPATIBILITY SameMinorVersion)
+foreach(target footplant footplant_core)
+    install(TARGETS ${target} EXPORT ${target}-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+    install(EXPORT ${target}-targets NAMESPACE footplant:: DESTINATION ${package_folder})
+endforeach()
+# A program written for one release works with every later one.
+write_basic_package_version_file(footplant-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/footplant-config.cmake ${PROJECT_BINARY_DIR}/footplant-config-version.cmake
     DESTINATION ${package_folder})
 
@@ -23,15 +27,8 @@ install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES data/blender_markers.py data/contacts.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/footplant)
 
-# The program writes its own man page and completions, from the table that it parses its flags by.
 function(footplant_install_manual kind name destination)
-    add_custom_command(OUTPUT manual/footplant.${kind}
-        COMMAND ${CMAKE_COMMAND} -E make_directory manual
-        COMMAND footplant_app --generate ${kind} > manual/footplant.${kind}
-        DEPENDS footplant_app
-        VERBATIM)
-    add_custom_target(footplant_manual_${kind} ALL DEPENDS manual/footplant.${kind})
-    install(FILES ${PROJECT_BINARY_DIR}/manual/footplant.${kind} DESTINATION ${destination} RENAME ${name})
+    install(FILES ${PROJECT_BINARY_DIR}/app/footplant.${kind} DESTINATION ${destination} RENAME ${name})
 endfunction()
 
 if(FOOTPLANT_BUILD_APP)

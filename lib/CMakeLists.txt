@@ -1,5 +1,26 @@
-find_package(assimp 5.2 REQUIRED)
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+# No version is asked of Eigen or Assimp: their packages take a later major version for a mismatch.
+find_package(Eigen3 REQUIRED NO_MODULE)
+
+function(footplant_library target name)
+    add_library(${target} STATIC ${ARGN})
+    add_library(footplant::${name} ALIAS ${target})
+    set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+    footplant_compile_options(${target})
+    # A Vec3 that is stored as three numbers and loaded as a pair stalls the processor, so plain arithmetic is faster.
+    # Neither setting changes the layout of a type.
+    target_compile_definitions(${target} PRIVATE EIGEN_UNALIGNED_VECTORIZE=0)
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
+    target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
+    target_link_libraries(${target} PUBLIC Eigen3::Eigen)
+endfunction()
+
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS footplant/core/*.cpp)
+footplant_library(footplant_core core ${core_sources})
+if(FOOTPLANT_CORE_ONLY)
+    return()
+endif()
+
+find_package(assimp REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
@@ -13,14 +34,11 @@ add_custom_command(OUTPUT page_assets.cpp
     VERBATIM)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS footplant/*.cpp)
-add_library(footplant STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/page_assets.cpp)
-add_library(footplant::footplant ALIAS footplant)
-footplant_compile_options(footplant)
-# A Vec3 that is stored as three numbers and loaded as a pair stalls the processor, so plain arithmetic is faster.
-# Neither setting changes the layout of a type.
-target_compile_definitions(footplant PRIVATE EIGEN_UNALIGNED_VECTORIZE=0)
-target_compile_options(footplant PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
-target_include_directories(footplant PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
+list(REMOVE_ITEM sources ${core_sources})
+footplant_library(footplant footplant ${sources} ${CMAKE_CURRENT_BINARY_DIR}/page_assets.cpp)
+# It holds the core too, so that a program links one archive.
+target_sources(footplant PRIVATE $<TARGET_OBJECTS:footplant_core>)
+add_dependencies(footplant footplant_core)
 target_include_directories(footplant SYSTEM PRIVATE ${UTF8CPP_INCLUDE_DIR})
-target_link_libraries(footplant PUBLIC Eigen3::Eigen
+target_link_libraries(footplant
     PRIVATE assimp::assimp $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> Threads::Threads ZLIB::ZLIB)

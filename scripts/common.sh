@@ -6,10 +6,9 @@ cores=$(getconf _NPROCESSORS_ONLN)
 
 build_packages=(cmake g++ make libassimp-dev libcli11-dev libeigen3-dev libfmt-dev libspdlog-dev
     libtomlplusplus-dev libutfcpp-dev libxxhash-dev nlohmann-json3-dev zlib1g-dev)
-test_packages=(assimp-testmodels blender catch2 chromium dpkg-dev file fonts-liberation git ninja-build parallel
-    python3-jsonschema python3-numpy python3-pytest python3-pytest-xdist python3-scipy)
-bench_packages=(assimp-testmodels catch2 python3-numpy python3-scipy)
-lint_packages=(clang-format clang-tidy mypy python3-matplotlib shellcheck)
+bench_packages=(assimp-testmodels catch2 python3-numpy python3-scipy python3-venv)
+test_packages=("${bench_packages[@]}" blender chromium dpkg-dev file fonts-liberation git ninja-build parallel)
+lint_packages=(clang-format clang-tidy shellcheck)
 command -v npm >/dev/null || test_packages+=(npm)
 
 as_root() {
@@ -44,6 +43,15 @@ install_node_packages() {
     (cd "$root" && npm ci --no-audit --no-fund && chmod +x node_modules/fbx2gltf/bin/*/FBX2glTF)
 } >&2 </dev/null
 
+# The tools of requirements.txt. They run on Debian's own Python, and see its NumPy and SciPy.
+install_python_packages() {
+    cmp --silent "$root/requirements.txt" "$root/.venv/requirements.txt" && return
+    echo "Installing with pip, into .venv: the tools in requirements.txt"
+    "${PYTHON:-/usr/bin/python3}" -m venv --clear --system-site-packages "$root/.venv"
+    run_python -m pip install --quiet --ignore-installed --requirement "$root/requirements.txt"
+    cp "$root/requirements.txt" "$root/.venv"
+} >&2 </dev/null
+
 # usage: configure FOLDER [CMAKE_ARGUMENT...]
 configure() {
     local folder=$1 generator=()
@@ -51,7 +59,7 @@ configure() {
     if [[ ! -f $folder/CMakeCache.txt ]] && command -v ninja >/dev/null; then
         generator=(-G Ninja)
     fi
-    cmake -S "$root" -B "$folder" "${generator[@]}" "$@"
+    cmake -S "$root" -B "$folder" "${generator[@]}" ${CI:+-DFOOTPLANT_WERROR=ON} "$@"
 } >&2 </dev/null
 
 # usage: build FOLDER [TARGET]
@@ -67,10 +75,10 @@ install_for() {
     test) install_packages "${build_packages[@]}" "${test_packages[@]}" ;;
     lint) install_packages "${build_packages[@]}" "${test_packages[@]}" "${lint_packages[@]}" ;;
     esac
+    [[ $1 == build ]] || install_python_packages
     [[ $1 == build || $1 == bench ]] || install_node_packages
 }
 
-# Debian's own Python, which sees Debian's python3-* packages, unless PYTHON names another.
 run_python() {
-    "${PYTHON:-/usr/bin/python3}" "$@"
+    "$root/.venv/bin/python" "$@"
 }

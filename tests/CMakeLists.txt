@@ -4,16 +4,14 @@ find_package(nlohmann_json 3.10 REQUIRED)
 # Catch and its macros take longer to optimise than to run.
 set(is_optimised "$<AND:$<NOT:$<CONFIG:Debug>>,$<CXX_COMPILER_ID:GNU,Clang,AppleClang>>")
 
-# One test program per folder of lib/footplant.
+# A test program for a folder of lib/footplant.
 function(footplant_unit_tests folder)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
-    if(sources)
-        add_executable(${folder}_tests ${sources})
-        footplant_compile_options(${folder}_tests)
-        target_compile_options(${folder}_tests PRIVATE $<${is_optimised}:-O1>)
-        target_link_libraries(${folder}_tests PRIVATE test_support catch_main)
-        add_test(NAME ${folder} COMMAND ${folder}_tests)
-    endif()
+    add_executable(${folder}_tests ${sources})
+    footplant_compile_options(${folder}_tests)
+    target_compile_options(${folder}_tests PRIVATE $<${is_optimised}:-O1>)
+    target_link_libraries(${folder}_tests PRIVATE test_support catch_main)
+    add_test(NAME ${folder} COMMAND ${folder}_tests)
 endfunction()
 
 add_library(catch_main STATIC support/catch_main.cpp)
@@ -29,8 +27,13 @@ target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(test_support PUBLIC FOOTPLANT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC footplant nlohmann_json::nlohmann_json)
 
-foreach(folder motion rig contact lock ik measure io report pipeline)
+foreach(folder core io report pipeline)
     footplant_unit_tests(${folder})
+endforeach()
+# Tests that need FOOTPLANT_CLIPS are hidden from those runs, and report a skip without it.
+foreach(folder core pipeline)
+    add_test(NAME ${folder}_corpus COMMAND ${folder}_tests [corpus])
+    set_tests_properties(${folder}_corpus PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
 
 # What the tests in interop/ compare with other programs.
@@ -39,8 +42,9 @@ footplant_compile_options(pose_probe)
 target_link_libraries(pose_probe PRIVATE footplant)
 
 # The baselines and the stage times of scripts/bench.
-find_package(assimp 5.2 REQUIRED)
-add_executable(bench_probe bench/probe.cpp)
+find_package(assimp REQUIRED)
+add_executable(bench_probe bench/probe.cpp ${PROJECT_SOURCE_DIR}/app/process.cpp)
+target_include_directories(bench_probe PRIVATE ${PROJECT_SOURCE_DIR})
 footplant_compile_options(bench_probe)
 target_link_libraries(bench_probe PRIVATE footplant assimp::assimp)
 

@@ -1,6 +1,6 @@
 #include "app/batch/batch.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>

@@ -1,22 +1,18 @@
 #include "app/batch/cache.h"
 
-#include <fmt/core.h>
-
-#include <charconv>
+#include <fmt/format.h>
 
 #include "app/batch/digest.h"
 #include "app/batch/interrupt.h"
 #include "app/batch/outcome_json.h"
 #include "app/batch/pages.h"
 #include "app/version.h"
-#include "footplant/report/text.h"
+#include "footplant/io/encoding.h"
 
 namespace footplant::app {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr int hexadecimal = 16;
 
 /// A path from `folder`, in ASCII with percent escapes: JSON cannot hold a name that is not UTF-8.
 std::string stored_name(const fs::path& path, const fs::path& folder) {
@@ -28,23 +24,10 @@ std::string stored_name(const fs::path& path, const fs::path& folder) {
     return name;
 }
 
-fs::path stored_path(std::string_view name, const fs::path& folder) {
-    std::string bytes;
-    for (std::size_t at = 0; at < name.size(); ++at) {
-        auto byte = static_cast<unsigned char>(name[at]);
-        if (byte == '%' && at + 2 < name.size()) {
-            std::from_chars(name.data() + at + 1, name.data() + at + 3, byte, hexadecimal);
-            at += 2;
-        }
-        bytes += static_cast<char>(byte);
-    }
-    return folder / bytes;
-}
-
 /// Adds the files of `digests` to `paths`, and returns whether they all still have that content.
 bool are_intact(const Json& digests, const fs::path& folder, std::vector<fs::path>& paths) {
     for (auto file = digests.begin(); file != digests.end(); ++file) {
-        paths.push_back(stored_path(file.key(), folder));
+        paths.push_back(folder / percent_decoded(file.key()));
         if (digest_of_file(paths.back()) != file->get<std::string>()) {
             return false;
         }

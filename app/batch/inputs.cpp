@@ -1,6 +1,6 @@
 #include "app/batch/inputs.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -8,7 +8,7 @@
 
 #include "app/settings/codecs.h"
 #include "footplant/io/document.h"
-#include "footplant/report/text.h"
+#include "footplant/io/encoding.h"
 
 namespace footplant::app {
 namespace {

@@ -1,6 +1,6 @@
 #include "app/batch/job.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/batch/cache.h"
 #include "app/batch/pages.h"
@@ -73,7 +73,7 @@ OutputFile page_file(const Request& request, const Job& job, const Document& doc
     const std::unique_ptr<Document> original =
         request.command == Command::clean ? parse_document(std::move(source), job.input.path) : nullptr;
     return file_of(fs::path(job.output).concat(page_suffix),
-                   clip_page(original ? *original : document, original ? &document : nullptr, result, options_of(job),
+                   clip_page(original ? *original : document, original ? &document : nullptr, result,
                              invocation_of(request, job)));
 }
 

@@ -1,14 +1,14 @@
 #include "app/batch/label_files.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "app/batch/inputs.h"
+#include "footplant/io/encoding.h"
 #include "footplant/io/text.h"
 #include "footplant/report/labels.h"
 #include "footplant/report/npy.h"
-#include "footplant/report/text.h"
 
 namespace footplant::app {
 namespace {

@@ -1,6 +1,6 @@
 #include "app/batch/outcome_json.h"
 
-#include "footplant/report/text.h"
+#include "footplant/io/encoding.h"
 
 namespace footplant::app {
 namespace {

@@ -3,7 +3,7 @@
 #include <unordered_set>
 
 #include "app/batch/interrupt.h"
-#include "footplant/report/text.h"
+#include "footplant/io/encoding.h"
 
 namespace footplant::app {
 namespace {

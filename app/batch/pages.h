@@ -3,7 +3,7 @@
 // What a run does for --preview.
 
 #include "app/batch/batch.h"
-#include "footplant/report/preview.h"
+#include "footplant/preview/preview.h"
 
 namespace footplant::app {
 

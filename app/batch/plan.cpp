@@ -1,6 +1,6 @@
 #include "app/batch/plan.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <set>

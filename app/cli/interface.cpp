@@ -1,6 +1,6 @@
 #include "app/cli/interface.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/settings/codecs.h"
 #include "footplant/io/text.h"

@@ -1,6 +1,6 @@
 #include "app/cli/manual.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -20,9 +20,19 @@ std::string examples_text(const std::vector<Example>& examples) {
     return text;
 }
 
+/// From 2.5 on, CLI11 reflows a footer as a paragraph, which takes the indentation off the examples.
+class HelpFormatter : public CLI::Formatter {
+public:
+    std::string make_help(const CLI::App* app, std::string name, CLI::AppFormatMode mode) const override {
+        const std::string help = Formatter::make_help(app, std::move(name), mode);
+        return help.substr(0, help.find_last_not_of('\n') + 1) + "\n\n" + app->get_footer() + '\n';
+    }
+    std::string make_footer(const CLI::App* /*app*/) const override { return ""; }
+};
+
 std::shared_ptr<CLI::Formatter> help_formatter() {
     constexpr std::size_t help_column = 40;
-    auto formatter = std::make_shared<CLI::Formatter>();
+    auto formatter = std::make_shared<HelpFormatter>();
     formatter->column_width(help_column);
     return formatter;
 }

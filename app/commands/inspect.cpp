@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 
@@ -10,10 +10,10 @@
 #include "app/output/summary.h"
 #include "app/output/table.h"
 #include "app/settings/codecs.h"
-#include "footplant/motion/skeleton.h"
+#include "footplant/core/motion/skeleton.h"
+#include "footplant/io/encoding.h"
 #include "footplant/report/names.h"
 #include "footplant/report/report.h"
-#include "footplant/report/text.h"
 
 namespace footplant::app {
 namespace {

@@ -8,8 +8,8 @@
 #include <mutex>
 
 #include "app/output/escape.h"
+#include "app/process.h"
 #include "footplant/error.h"
-#include "footplant/io/platform.h"
 
 namespace footplant::app {
 namespace {

@@ -1,10 +1,10 @@
 #include "app/output/escape.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
-#include "footplant/report/text.h"
+#include "footplant/io/encoding.h"
 
 namespace footplant::app {
 

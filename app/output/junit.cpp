@@ -1,6 +1,6 @@
 #include "app/output/junit.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/output/escape.h"
 #include "app/output/summary.h"

@@ -1,6 +1,6 @@
 #include "app/output/summary.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <set>
@@ -9,9 +9,9 @@
 #include "app/output/console.h"
 #include "app/output/escape.h"
 #include "app/output/table.h"
+#include "app/process.h"
 #include "app/settings/codecs.h"
-#include "footplant/io/platform.h"
-#include "footplant/report/text.h"
+#include "footplant/io/encoding.h"
 
 namespace footplant::app {
 namespace {

@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "app/output/escape.h"
-#include "footplant/report/text.h"
+#include "footplant/io/encoding.h"
+#include "footplant/io/text.h"
 
 namespace footplant::app {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "app/settings/glob.h"
-#include "footplant/report/text.h"
+#include "footplant/io/encoding.h"
 
 namespace footplant::app {
 

@@ -1,13 +1,12 @@
 #include "app/settings/codecs.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <cmath>
-#include <numeric>
 
+#include "footplant/io/encoding.h"
 #include "footplant/io/text.h"
-#include "footplant/report/text.h"
 
 namespace footplant::app {
 namespace {
@@ -25,21 +24,6 @@ std::optional<Number> whole_word_as(std::string_view word) {
 
 [[noreturn]] void expected(std::string_view what, std::string_view word) {
     throw Error(fmt::format("expected {}, not {}", what, excerpt(word)));
-}
-
-/// The fewest letters to insert, delete or replace to turn one word into the other.
-std::size_t edit_distance(std::string_view one, std::string_view other) {
-    std::vector<std::size_t> row(other.size() + 1);
-    std::iota(row.begin(), row.end(), 0);
-    for (const char letter : one) {
-        std::size_t diagonal = row[0]++;
-        for (std::size_t at = 1; at < row.size(); ++at) {
-            const std::size_t replaced = diagonal + (lower_case(letter) == other[at - 1] ? 0 : 1);
-            diagonal = row[at];
-            row[at] = std::min({replaced, row[at] + 1, row[at - 1] + 1});
-        }
-    }
-    return row.back();
 }
 
 template <typename Items, typename Show>

@@ -1,12 +1,12 @@
 #include "app/settings/config.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <toml++/toml.h>
 
 #include "app/settings/codecs.h"
+#include "footplant/io/encoding.h"
 #include "footplant/io/files.h"
 #include "footplant/io/text.h"
-#include "footplant/report/text.h"
 
 namespace footplant::app {
 namespace {

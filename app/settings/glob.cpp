@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "footplant/io/encoding.h"
 #include "footplant/io/text.h"
-#include "footplant/report/text.h"
 
 namespace footplant::app {
 namespace {

@@ -1,11 +1,11 @@
 #include "footplant/pipeline.h"
 
-#include <numeric>
 #include <utility>
 
+#include "footplant/core/describe.h"
+#include "footplant/core/rig/find_rig.h"
+#include "footplant/io/clip_reader.h"
 #include "footplant/io/text.h"
-#include "footplant/pipeline/take.h"
-#include "footplant/rig/find_rig.h"
 
 namespace footplant {
 namespace {
@@ -14,17 +14,21 @@ std::string in_file(const Document& document, const std::string& problem) {
     return document.path().string() + ": " + problem;
 }
 
-Rig rig_of(const Document& document, const RigOptions& options) {
+TakeOptions settings_for(const TakeInfo& take, const Options& options) {
+    return options.take_settings ? options.take_settings(take.name) : options.take;
+}
+
+Rig rig_of(const Document& document, const Options& options) {
+    options.on_stage(Stage::rig);
     if (document.takes().empty()) {
         throw NothingToClean(in_file(document, "it has no animation; export it with its takes"));
     }
-    std::vector<int> joints(document.skeleton().size());
-    std::iota(joints.begin(), joints.end(), 0);
+    const std::vector<int> joints = document.skeleton().all_joints();
     const auto samples = tabulate<Clip>(count(document.takes()), [&](int take) {
         return document.evaluate({take, joints, {}, rig_sample_frames(document.takes()[take].frames)});
     });
     try {
-        return find_rig(document.skeleton(), samples, options);
+        return find_rig(document.skeleton(), samples, options.rig);
     } catch (const NothingToClean& error) {
         throw NothingToClean(in_file(document, error.what()));
     } catch (const Error& error) {
@@ -56,51 +60,31 @@ std::vector<int> chosen_takes(const Document& document, const Options& options, 
     return chosen;
 }
 
-/// The stages in order. With `target`, which is `document` itself, the takes are cleaned too.
-Result run(const Document& document, const Options& options, Document* target) {
-    options.on_stage(Stage::rig);
-    const Rig rig = rig_of(document, options.rig);
-    std::vector<Figure> figures;
+/// Reads each character of each chosen take, and hands it to `work`. The result has no takes yet.
+template <typename Work>
+Result for_each_take(const Document& document, const Rig& rig, const Options& options, Work work) {
+    std::vector<BodyModel> models;
     std::vector<int> essential;
     for (const Character& character : rig.characters) {
-        const std::vector<int> joints = figures.emplace_back(document.skeleton(), character, rig.up).moving_joints();
+        const std::vector<int> joints = models.emplace_back(document.skeleton(), character, rig.up).moving_joints();
         essential.insert(essential.end(), joints.begin(), joints.end());
     }
-    Result result{.source = document.path().filename().string(),
-                  .up = rig.up,
-                  .leg_length = rig.characters.front().leg_length,
-                  .reasons = rig.reasons,
-                  .warnings = document.warnings()};
-    result.warnings.insert(result.warnings.end(), rig.warnings.begin(), rig.warnings.end());
-
+    Result result = describe_rig(rig, document.warnings());
     const std::vector<int> chosen = chosen_takes(document, options, result.warnings);
-    std::vector<Take> takes;
-    Edits edits;
-    {
-        options.on_stage(Stage::read);
-        const ClipReader reader(document, options.reader, essential);
-        result.reader = reader.reader();
-        result.reader_reason = reader.reason();
-        for (const int index : chosen) {
-            TakeEdits changes{index};
-            for (const Figure& figure : figures) {
-                takes.emplace_back(document, reader, figure, index, options);
-                for (TrackEdit& edit : target != nullptr ? takes.back().solve() : std::vector<TrackEdit>()) {
-                    changes.tracks.push_back(std::move(edit));
-                }
-            }
-            if (!changes.tracks.empty()) {
-                edits.takes.push_back(std::move(changes));
-            }
+    options.on_stage(Stage::read);
+    const ClipReader reader(document, options.reader, essential);
+    result.source = document.path().filename().string();
+    result.reader = reader.reader();
+    result.reader_reason = reader.reason();
+    for (const int index : chosen) {
+        const TakeInfo& info = document.takes()[index];
+        const TakeOptions settings = settings_for(info, options);
+        for (const BodyModel& model : models) {
+            options.on_stage(Stage::read);
+            work(Take{model, index, info, settings, in_file(document, "take " + excerpt(info.name) + ": "),
+                      reader.read({index, model.joints_to_load(), model.moving_joints()}),
+                      reader.read({index, model.character().hands, {}, hand_frames(info, settings)})});
         }
-    }
-    if (target != nullptr) {
-        options.on_stage(Stage::write);
-        target->apply(std::exchange(edits, {}));
-    }
-    options.on_stage(Stage::measure);
-    for (Take& take : takes) {
-        result.takes.push_back(target != nullptr ? std::move(take).cleaned(document) : std::move(take).annotated());
     }
     return result;
 }
@@ -108,11 +92,35 @@ Result run(const Document& document, const Options& options, Document* target) {
 }  // namespace
 
 Result annotate(const Document& document, const Options& options) {
-    return run(document, options, nullptr);
+    std::vector<TakeResult> takes;
+    Result result = for_each_take(document, rig_of(document, options), options,
+                                  [&](const Take& take) { takes.push_back(annotate_take(take, options)); });
+    options.on_stage(Stage::measure);
+    result.takes = std::move(takes);
+    return result;
 }
 
 Result clean(Document& document, const Options& options) {
-    return run(document, options, &document);
+    const Rig rig = rig_of(document, options);
+    std::vector<std::pair<Take, SolvedTake>> takes;
+    Edits edits;
+    Result result = for_each_take(document, rig, options, [&](Take take) {
+        SolvedTake solved = solve_take(take, options);
+        for (TrackEdit& edit : std::exchange(solved.edits, {})) {
+            edits.of_take(take.index).tracks.push_back(std::move(edit));
+        }
+        takes.emplace_back(std::move(take), std::move(solved));
+    });
+    // All at once, so that a take that is refused leaves the document as it was.
+    options.on_stage(Stage::write);
+    document.apply(std::exchange(edits, {}));
+    options.on_stage(Stage::measure);
+    for (const auto& [take, solved] : takes) {
+        const ClipRequest request{take.index, take.model.joints_to_load(), take.model.moving_joints()};
+        result.takes.push_back(
+            measure_result(take, solved, solved.result.changed ? document.evaluate(request) : Clip{}));
+    }
+    return result;
 }
 
 }  // namespace footplant

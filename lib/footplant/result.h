@@ -27,6 +27,14 @@ struct FrameRange {
     friend bool operator==(const FrameRange&, const FrameRange&) = default;
 };
 
+/// An animated take, sampled at evenly spaced frames.
+struct TakeInfo {
+    std::string name;  ///< A BVH has one take, named after the file.
+    double fps = 0;    ///< Zero if the file gives no usable rate.
+    int frames = 0;
+    double start_time = 0;  ///< Of frame 0, in seconds on the file's own time line.
+};
+
 /// A time in which a foot touches the ground, or a point of it is still.
 struct Interval : FrameRange {
     bool wraps = false;      ///< One of the two parts of an interval that runs over a loop's seam.
@@ -117,6 +125,8 @@ struct TakeResult : Analysis {
     std::optional<Measures> after;  ///< On the same labels as `before`, and on the values as written.
     bool changed = false;
     std::vector<Warning> warnings;
+    double scale = 1;           ///< Metres of the measures in one unit of the file.
+    bool root_follows = false;  ///< Cleaning has put the travel of the ground into the root.
 };
 
 struct Result {

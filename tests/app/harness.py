@@ -14,6 +14,8 @@ ROOT = Path(__file__).resolve().parents[2]
 FOOTPLANT = Path(os.environ.get("FOOTPLANT", ROOT / "build/footplant")).resolve()
 SAMPLE_BVH = min((ROOT / "data/samples").glob("*.bvh"))
 SAMPLE_FBX = min((ROOT / "data/samples").glob("*.fbx"))
+# What release 0.1 wrote, and what was written for it. Never remake or edit these.
+RELEASE_0_1 = ROOT / "tests/app/fixtures/release-0.1"
 
 # A door on a hinge: animated, but with no legs.
 PROP = """HIERARCHY

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 import pytest
-from harness import ROOT, SAMPLE_BVH, SAMPLE_FBX, Workspace, labels_of, spans, walk
+from harness import RELEASE_0_1, ROOT, SAMPLE_BVH, SAMPLE_FBX, Workspace, labels_of, spans, walk
 
 GIVEN = {"left heel": [(2, 9)], "left toe": [(4, 12), (40, 60)], "right heel": [], "right toe": [(0, 3), (20, 31)]}
 
@@ -46,7 +46,7 @@ def test_contacts_may_be_out_of_order_touch_or_be_left_out(work: Workspace) -> N
 
 
 def test_the_report_of_release_0_1_is_still_read(work: Workspace) -> None:
-    fixture = Path(__file__).parent / "fixtures/release-0.1.contacts.json"
+    fixture = RELEASE_0_1 / "edited.contacts.json"
     assert labels_used(work, fixture) == labels_of(json.loads(fixture.read_text())["takes"][0])
 
 

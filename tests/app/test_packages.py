@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
-from harness import FOOTPLANT, ROOT, SAMPLE_FBX, Workspace, listing
+from harness import FOOTPLANT, RELEASE_0_1, ROOT, SAMPLE_FBX, Workspace, listing
 
 pytestmark = pytest.mark.unsanitized
 
@@ -30,11 +31,15 @@ def prefix(work: Workspace) -> Iterator[Path]:
         yield work / "unpacked/usr"
 
 
+def build(work: Workspace, source: str | Path, *options: str) -> None:
+    work.call("cmake", "-S", source, "-B", "built", "-G", "Ninja", *options)
+    work.call("cmake", "--build", "built")
+
+
 def build_and_run_the_example(work: Workspace, mark: str, *options: str) -> None:
     work.write("consumer/main.cpp", listing("library.md", "// main.cpp"))
     work.write("consumer/CMakeLists.txt", listing("library.md", mark))
-    work.call("cmake", "-S", "consumer", "-B", "built", "-G", "Ninja", *options)
-    work.call("cmake", "--build", "built")
+    build(work, "consumer", *options)
     work.write("walk.fbx", SAMPLE_FBX.read_bytes())
     (take,) = json.loads(work.call(work / "built/clean_clip", "walk.fbx", "example.fbx").stdout)["takes"]
     assert take["after"]["slide"] < take["before"]["slide"] / 2
@@ -59,6 +64,37 @@ def test_the_deb_has_the_program_its_manuals_and_the_library(work: Workspace, pr
     include = ["-I", prefix / "include", "-I", "/usr/include/eigen3"]
     work.call("c++", "-std=c++20", "-fsyntax-only", *include, "-xc++", "-", input=headers)
     build_and_run_the_example(work, "with find_package", f"-DCMAKE_PREFIX_PATH={prefix}")
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory: pytest.TempPathFactory) -> str:
+    """The option that lets CMake find an installed copy."""
+    folder = tmp_path_factory.mktemp("installed")
+    Workspace(folder).call("cmake", "--install", FOOTPLANT.parent, "--prefix", folder)
+    return f"-DCMAKE_PREFIX_PATH={folder}"
+
+
+def test_a_walk_in_memory_needs_the_core_alone(work: Workspace, installed: str) -> None:
+    work.write("consumer/walk.cpp", listing("library.md", "// walk.cpp"))
+    work.write("consumer/CMakeLists.txt", listing("library.md", "with the core alone"))
+    hidden = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("assimp", "ZLIB", "nlohmann_json")]
+    build(work, "consumer", installed, *hidden)
+    before, after = map(float, re.findall(r"[\d.e-]+(?= m/s)", work.call(work / "built/walk").stdout))
+    assert before > 0.15 and after < 0.005
+
+
+def test_the_core_includes_no_file_format_or_report() -> None:
+    allowed = r'<(Eigen/\w+|\w+)>|"footplant/(core/.*|axis|error|inertial_lock|options|result)\.h"'
+    sources = [path for path in (ROOT / "lib/footplant/core").rglob("*") if path.is_file()]
+    included = {name for path in sources for name in re.findall(r"#include (.*)", path.read_text())}
+    assert "<Eigen/Core>" in included
+    assert not [name for name in included if not re.fullmatch(allowed, name) or re.search("filesystem|stream", name)]
+
+
+def test_a_program_written_for_0_1_builds_and_works(work: Workspace, installed: str) -> None:
+    build(work, RELEASE_0_1, installed)
+    work.call(work / "built/program", SAMPLE_FBX, "cleaned.fbx")
+    assert work.data("check", "cleaned.fbx")["totals"]["done"] == 1
 
 
 def test_fetch_content_from_a_git_url(work: Workspace) -> None:

@@ -8,7 +8,7 @@
 #include <iostream>
 #include <map>
 
-#include "footplant/io/platform.h"
+#include "app/process.h"
 #include "footplant/pipeline.h"
 #include "footplant/report/report.h"
 
@@ -79,7 +79,7 @@ void time_parse(const std::string& path) {
 
 void time_stages(const std::string& path, const std::string& output, Reader reader, Solver solver) {
     constexpr std::array names = {"read", "rig", "detect", "solve", "pose", "write", "measure"};
-    tune_heap();
+    app::tune_heap();
     Stopwatch watch;
     Options options{.reader = reader, .take = {.solver = solver}};
     options.on_stage = [&](Stage stage) { watch.begin(names.at(static_cast<std::size_t>(stage))); };

@@ -13,9 +13,9 @@
 #include <numeric>
 #include <span>
 
+#include "footplant/core/motion/edits.h"
+#include "footplant/core/motion/kinematics.h"
 #include "footplant/io/clip_reader.h"
-#include "footplant/motion/edits.h"
-#include "footplant/motion/kinematics.h"
 #include "footplant/pipeline.h"
 
 namespace {
@@ -91,10 +91,10 @@ TakeEdits wobble(const Skeleton& skeleton, const Clip& clip, int take, const std
 void write_poses(const Skeleton& skeleton, const Clip& clip, const std::vector<int>& joints,
                  const std::filesystem::path& path) {
     std::string bytes;
-    std::vector<Placement> pose;
+    std::vector<WorldTransform> pose;
     for (int frame = 0; frame < clip.frames(); ++frame) {
-        place_joints(skeleton, clip, frame, joints, pose);
-        for (const Placement& placement : pose) {
+        forward_kinematics(skeleton, clip, frame, joints, pose);
+        for (const WorldTransform& placement : pose) {
             Eigen::Matrix<double, 3, 4, Eigen::RowMajor> matrix;
             matrix << placement.basis, placement.position;
             bytes.append(static_cast<const char*>(static_cast<const void*>(matrix.data())), sizeof matrix);

@@ -1,15 +1,15 @@
 #include <random>
 #include <sstream>
 
+#include "footplant/core/motion/euler.h"
+#include "footplant/core/motion/kinematics.h"
 #include "footplant/io/bvh/numbers.h"
 #include "footplant/io/clip_reader.h"
-#include "footplant/motion/euler.h"
-#include "footplant/motion/kinematics.h"
 #include "support/bvh_sample.h"
 #include "support/documents.h"
 #include "support/refusal.h"
 
-namespace footplant::test {
+namespace footplant::test::bvh_files {
 namespace {
 
 enum SampleJoint { hips, spine, head, thigh, shin, foot, toe };
@@ -293,4 +293,4 @@ TEST_CASE("Numbers are read as the C library reads them, and written so that the
 }
 
 }  // namespace
-}  // namespace footplant::test
+}  // namespace footplant::test::bvh_files

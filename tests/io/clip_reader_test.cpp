@@ -1,6 +1,6 @@
 #include "footplant/io/clip_reader.h"
 
-#include "footplant/motion/kinematics.h"
+#include "footplant/core/motion/kinematics.h"
 #include "support/bvh_sample.h"
 #include "support/corpus.h"
 #include "support/documents.h"
@@ -50,10 +50,10 @@ void check_passed_over(const Document& document, const std::vector<int>& essenti
 
 /// The longest side of the box around all joints, at the first frame.
 double height_of(const Skeleton& skeleton, const Clip& clip) {
-    std::vector<Placement> pose;
-    place_joints(skeleton, clip, 0, all_joints(skeleton), pose);
+    std::vector<WorldTransform> pose;
+    forward_kinematics(skeleton, clip, 0, all_joints(skeleton), pose);
     Eigen::AlignedBox3d box;
-    for (const Placement& joint : pose) {
+    for (const WorldTransform& joint : pose) {
         box.extend(joint.position);
     }
     return box.sizes().maxCoeff();

@@ -1,14 +1,14 @@
+#include "footplant/core/motion/kinematics.h"
 #include "footplant/io/clip_reader.h"
 #include "footplant/io/gltf/glb.h"
 #include "footplant/io/gltf/uri.h"
-#include "footplant/motion/kinematics.h"
 #include "support/bvh_sample.h"
 #include "support/documents.h"
 #include "support/gltf_sample.h"
 #include "support/refusal.h"
 #include "support/scratch.h"
 
-namespace footplant::test {
+namespace footplant::test::gltf_files {
 namespace {
 
 namespace fs = std::filesystem;
@@ -289,4 +289,4 @@ TEST_CASE("A glTF past a limit is refused") {
 }
 
 }  // namespace
-}  // namespace footplant::test
+}  // namespace footplant::test::gltf_files

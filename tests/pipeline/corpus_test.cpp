@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "footplant/motion/kinematics.h"
-#include "footplant/motion/signal.h"
+#include "footplant/core/motion/kinematics.h"
+#include "footplant/core/motion/signal.h"
 #include "footplant/pipeline.h"
 #include "support/catch.h"
 #include "support/corpus.h"
@@ -107,15 +107,12 @@ TakeResult less(const Document& cleaned, const TakeResult& take, const Path& off
     return annotate(*parse_document(bytes_of(*document), cleaned.path()), native).takes.at(take.index);
 }
 
-TEST_CASE("a straight, steady walk or run is found in place once its travel is taken out") {
-    if (corpus_folder().empty()) {
-        WARN("This needs FOOTPLANT_CLIPS");
-        return;
-    }
+TEST_CASE("a straight, steady walk or run is found in place once its travel is taken out", "[.corpus]") {
+    const std::filesystem::path corpus = corpus_or_skip();
     const char* name = GENERATE("accad/Male1_B3_Walk.bvh", "accad/Male1_B6_WalkBackwards.bvh",
                                 "accad/Male1_C03_Run.bvh", "cmu/12_03.bvh", "cmu-daz/02_02.bvh");
     CAPTURE(name);
-    const auto document = load_document(corpus_folder() / name);
+    const auto document = load_document(corpus / name);
     REQUIRE(clean(*document, native).takes.at(0).motion == Motion::travelling);
     const TakeResult take = annotate(*document, native).takes.at(0);
     Path root = world_path(document->skeleton(), whole_take(*document), take.pelvis.index);
@@ -143,13 +140,10 @@ TEST_CASE("a straight, steady walk or run is found in place once its travel is t
     CHECK(zeroed.ground_speed == Approx(speed).epsilon(0.15));
 }
 
-TEST_CASE("each kind of real motion is told for what it is") {
-    if (corpus_folder().empty()) {
-        WARN("This needs FOOTPLANT_CLIPS");
-        return;
-    }
+TEST_CASE("each kind of real motion is told for what it is", "[.corpus]") {
+    const std::filesystem::path corpus = corpus_or_skip();
     const std::filesystem::path file = GENERATE(from_range(all_clips()));
-    const std::string maker = file.parent_path().filename().string();
+    const std::string maker = file.lexically_relative(corpus).begin()->string();
     const bool sells_cycles = maker == "quaternius" || maker == "kenney" || maker == "makehuman" || maker == "gltf";
     for (const TakeResult& take : annotate(*load_document(file), native).takes) {
         CAPTURE(file, take.name);

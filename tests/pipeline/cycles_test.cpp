@@ -6,12 +6,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "footplant/motion/signal.h"
+#include "footplant/core/motion/signal.h"
 
 namespace footplant::test {
 namespace {
 
-constexpr double speed = 1.15;
+constexpr double walk_speed = 1.15;
 
 Vec3 ground_velocity(const TakeResult& take) {
     return to_vector(take.ground_direction) * take.ground_speed / 100;
@@ -26,7 +26,7 @@ Gait uneven_cycle(int frames, int phase) {
     choreography.adjust = [=](int foot, double time, FootState& state) {
         state.toe.z() += 0.015 * std::sin(4 * pi * (time + phase / 30.0) + foot);
     };
-    return on_treadmill(perform(choreography), {0, 0, speed});
+    return on_treadmill(perform(choreography), {0, 0, walk_speed});
 }
 
 TEST_CASE("the ground of an in-place walk is found in any direction") {
@@ -46,7 +46,7 @@ TEST_CASE("a zeroed root is in place too, and gains no travel") {
     const Gait pinned = with_root_scale(perform(runs ? run() : walk()), 0);
     const Outcome outcome = clean_gait(pinned);
     CHECK(outcome.take.motion == Motion::in_place);
-    CHECK(outcome.take.ground_speed == Approx(runs ? 340 : 100 * speed).epsilon(0.03));
+    CHECK(outcome.take.ground_speed == Approx(runs ? 340 : 100 * walk_speed).epsilon(0.03));
     CHECK(slide(outcome.gait, ground_velocity(outcome.take)) < 0.005);
     CHECK(greatest_move(outcome.gait, pinned, "Hips") < 0.04);
 }
@@ -99,7 +99,7 @@ TEST_CASE("--ground-speed fits the strides, and --root follow bakes the travel")
     CHECK(slide(baked.gait) < 0.005);
     CHECK(baked.take.after->slide < 0.005);
     const std::vector<Vec3> hips = baked.gait.path("Hips");
-    CHECK((hips.back() - hips.front()).z() == Approx(speed).epsilon(0.05));
+    CHECK((hips.back() - hips.front()).z() == Approx(walk_speed).epsilon(0.05));
 }
 
 TEST_CASE("a loop gives the same cycle as 30 frames or 31, from any phase") {
@@ -193,7 +193,8 @@ TEST_CASE("each range is a clip of its own, and the rest is left alone") {
 
 TEST_CASE("steps run from first touch to last, on a treadmill too") {
     const bool runs = GENERATE(false, true);
-    const Gait gait = on_treadmill(perform(runs ? run(0.22) : walk({.stance = 0.62}), 100), {0, 0, runs ? 3.4 : speed});
+    const Gait gait =
+        on_treadmill(perform(runs ? run(0.22) : walk({.stance = 0.62}), 100), {0, 0, runs ? 3.4 : walk_speed});
     const Outcome outcome = clean_gait(gait);
     for (const int foot : {0, 1}) {
         const std::vector<Interval>& steps = outcome.take.feet[foot].steps;

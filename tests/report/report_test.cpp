@@ -2,10 +2,10 @@
 
 #include <nlohmann/json.hpp>
 
+#include "footplant/io/encoding.h"
 #include "footplant/report/csv.h"
 #include "footplant/report/labels.h"
 #include "footplant/report/npy.h"
-#include "footplant/report/text.h"
 #include "support/catch.h"
 
 namespace footplant {

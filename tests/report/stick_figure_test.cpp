@@ -1,4 +1,4 @@
-#include "footplant/report/preview/stick_figure.h"
+#include "footplant/preview/stick_figure.h"
 
 #include "support/catch.h"
 #include "support/rigs.h"
@@ -9,8 +9,8 @@ namespace {
 using preview::Mark;
 
 std::vector<Mark> marks_of(const TestRig& rig) {
-    const Figure figure(rig.skeleton, rig.truth.characters.front(), rig.truth.up);
-    return preview::stick_figure(figure, rig_samples(rig.clip), {}).marks;
+    const BodyModel model(rig.skeleton, rig.truth.characters.front(), rig.truth.up);
+    return preview::stick_figure(model, rig_samples(rig.clip), {}).marks;
 }
 
 bool draws(const std::vector<Mark>& marks, int joint) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "footplant/motion/signal.h"
+#include "footplant/core/motion/signal.h"
 
 namespace footplant::test {
 namespace {

@@ -8,7 +8,7 @@
 #include <optional>
 #include <vector>
 
-#include "footplant/motion/math.h"
+#include "footplant/core/motion/math.h"
 
 namespace footplant::test {
 

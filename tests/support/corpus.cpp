@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <iostream>
 #include <stdexcept>
 
 namespace footplant::test {
@@ -15,6 +16,16 @@ fs::path corpus_folder() {
     }
     if (!fs::is_directory(folder)) {
         throw std::runtime_error(std::string("FOOTPLANT_CLIPS names no folder: ") + folder);
+    }
+    return folder;
+}
+
+fs::path corpus_or_skip() {
+    fs::path folder = corpus_folder();
+    if (folder.empty()) {
+        constexpr int skipped = 77;
+        std::cerr << "Skipped: FOOTPLANT_CLIPS is not set\n";
+        std::_Exit(skipped);
     }
     return folder;
 }

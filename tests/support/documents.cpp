@@ -5,8 +5,8 @@
 #include <numeric>
 #include <stdexcept>
 
+#include "footplant/core/motion/kinematics.h"
 #include "footplant/io/clip_reader.h"
-#include "footplant/motion/kinematics.h"
 
 /// Assimp leaks the nodes that it has read when it refuses a file. LeakSanitizer calls this to learn what to pass over.
 extern "C" const char* __lsan_default_suppressions() {
@@ -139,12 +139,12 @@ double greatest_distance(const Skeleton& skeleton, const Clip& first, const Clip
         return std::numeric_limits<double>::infinity();
     }
     const std::vector<int> chains = skeleton.with_ancestors(joints);
-    std::vector<Placement> one;
-    std::vector<Placement> other;
+    std::vector<WorldTransform> one;
+    std::vector<WorldTransform> other;
     double greatest = 0;
     for (int frame = 0; frame < first.frames(); ++frame) {
-        place_joints(skeleton, first, frame, chains, one);
-        place_joints(skeleton, second, frame, chains, other);
+        forward_kinematics(skeleton, first, frame, chains, one);
+        forward_kinematics(skeleton, second, frame, chains, other);
         for (const int joint : joints) {
             const double distance = (one[joint].position - other[joint].position).norm();
             greatest = std::isnan(distance) ? std::numeric_limits<double>::infinity() : std::max(greatest, distance);

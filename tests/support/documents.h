@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "footplant/core/motion/edits.h"
 #include "footplant/io/document.h"
-#include "footplant/motion/edits.h"
 
 namespace footplant::test {
 

@@ -5,15 +5,15 @@
 #include <iomanip>
 #include <sstream>
 
-#include "footplant/motion/euler.h"
-#include "footplant/motion/kinematics.h"
+#include "footplant/core/motion/euler.h"
+#include "footplant/core/motion/kinematics.h"
 #include "support/documents.h"
 
 namespace footplant::test {
 namespace {
 
-constexpr double thigh = 0.43;
-constexpr double shin = 0.42;
+constexpr double thigh_length = 0.43;
+constexpr double shin_length = 0.42;
 constexpr double arm_bone = 0.28;
 constexpr std::array<const char*, 2> sides = {"Left", "Right"};
 
@@ -35,8 +35,8 @@ Skeleton make_skeleton() {
     for (int foot = 0; foot < 2; ++foot) {
         chain(0, sides[foot],
               {{"UpLeg", hip_offset(foot)},
-               {"Leg", {0, -thigh, 0}},
-               {"Foot", {0, -shin, 0}},
+               {"Leg", {0, -thigh_length, 0}},
+               {"Foot", {0, -shin_length, 0}},
                {"ToeBase", {0, -0.06, 0.14}},
                {"End", {0, 0, 0.06}}});
     }
@@ -84,7 +84,8 @@ double rise_for_reach(const Choreography& choreography) {
         for (int foot = 0; foot < 2; ++foot) {
             const Vec3 span =
                 pelvis_at(choreography, i / rate, 0) + hip_offset(foot) - choreography.foot_at(foot, i / rate).ankle();
-            const double room = square(*choreography.reach * (thigh + shin)) - square(span.x()) - square(span.z());
+            const double room =
+                square(*choreography.reach * (thigh_length + shin_length)) - square(span.x()) - square(span.z());
             rise = std::min(rise, std::sqrt(std::max(room, 0.0)) - span.y());
         }
     }
@@ -107,7 +108,7 @@ void pose(Gait& gait, const Choreography& choreography, int frame, double rise) 
         const FootState state = choreography.foot_at(foot, time);
         const Vec3 span = state.ankle() - pelvis - hip_offset(foot);
         const Quat heading(Eigen::AngleAxisd(state.yaw, Vec3::UnitY()));
-        const auto [upper, lower] = reach(span, thigh, shin, heading * Vec3(0, 0.5, 1), true);
+        const auto [upper, lower] = reach(span, thigh_length, shin_length, heading * Vec3(0, 0.5, 1), true);
         set(sides[foot] + std::string("UpLeg"),
             {upper, lower, state.rotation(), state.pitch > 0 ? heading : state.rotation()});
 
@@ -253,7 +254,7 @@ std::string bvh_text(const Gait& gait, const FileForm& form) {
             }
             if (!shaped.skeleton[joint].is_end_site) {
                 const Quat rotation = form.rotation() * track.rotation[frame] * form.rotation().conjugate();
-                write_vector(row, to_euler(rotation, EulerOrder::xyz).reverse());
+                write_vector(row, nearest_euler(rotation, EulerOrder::xyz, Vec3::Zero()).reverse());
             }
         }
         out << row.str().substr(1) << '\n';

@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "footplant/motion/clip.h"
+#include "footplant/core/motion/clip.h"
 #include "footplant/options.h"
 #include "support/choreography.h"
 

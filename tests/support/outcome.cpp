@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "footplant/motion/kinematics.h"
-#include "footplant/motion/signal.h"
+#include "footplant/core/motion/kinematics.h"
+#include "footplant/core/motion/signal.h"
 #include "footplant/pipeline.h"
 #include "support/documents.h"
 

@@ -1,6 +1,6 @@
 // The same rig in other guises: renamed, in other units and axes, under a wrapper, beside another.
 
-#include "footplant/rig/find_rig.h"
+#include "footplant/core/rig/find_rig.h"
 #include "support/rigs.h"
 
 namespace footplant::test {

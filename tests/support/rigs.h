@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "footplant/motion/clip.h"
-#include "footplant/rig/rig.h"
+#include "footplant/core/motion/clip.h"
+#include "footplant/core/rig/rig.h"
 
 namespace footplant::test {
 

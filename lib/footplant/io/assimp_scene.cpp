@@ -113,7 +113,7 @@ struct Take {
         if (std::abs(first - ticks(info.start_time)) > drift * step || std::abs(spacing - step) > drift * step) {
             return false;
         }
-        return std::all_of(keys.begin(), keys.end(), [&](const Key& key) {
+        return std::ranges::all_of(keys, [&](const Key& key) {
             return std::abs(key.mTime - first - static_cast<double>(&key - keys.data()) * spacing) <= drift * step;
         });
     }
@@ -123,7 +123,7 @@ struct Take {
     void sample(std::span<const Key> keys, const std::vector<int>& frames, const std::vector<double>& times,
                 Channel<Value>& channel) const {
         // Assimp repeats a still translation or scale at each key of the joint's rotation.
-        if (std::all_of(keys.begin(), keys.end(), [&](const Key& key) { return key.mValue == keys.front().mValue; })) {
+        if (std::ranges::all_of(keys, [&](const Key& key) { return key.mValue == keys.front().mValue; })) {
             channel.values.front() = keys.empty() ? channel.values.front() : converted(keys.front().mValue);
             return;
         }

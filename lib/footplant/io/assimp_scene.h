@@ -4,8 +4,8 @@
 #include <stdexcept>
 #include <vector>
 
+#include "footplant/core/motion/clip.h"
 #include "footplant/io/document.h"
-#include "footplant/motion/clip.h"
 
 namespace footplant {
 

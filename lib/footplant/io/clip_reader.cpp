@@ -1,13 +1,11 @@
 #include "footplant/io/clip_reader.h"
 
 #include <algorithm>
-#include <optional>
 
-#include "footplant/io/assimp_scene.h"
+#include "footplant/core/motion/kinematics.h"
 #include "footplant/io/limits.h"
 #include "footplant/io/reading.h"
 #include "footplant/io/text.h"
-#include "footplant/motion/kinematics.h"
 
 namespace footplant {
 namespace {
@@ -28,16 +26,16 @@ std::optional<int> misplaced_joint(const Skeleton& skeleton, const std::vector<i
     constexpr double tolerance = 1e-4;  // Of the figure's size: 0.01 cm on a human leg.
     constexpr double turn_tolerance = 1e-3;
     const std::vector<int> joints = skeleton.with_ancestors(essential);
-    std::vector<Placement> expected;
-    std::vector<Placement> found;
-    place_joints(skeleton, native, frame, joints, expected);
-    place_joints(skeleton, imported, frame, joints, found);
+    std::vector<WorldTransform> expected;
+    std::vector<WorldTransform> found;
+    forward_kinematics(skeleton, native, frame, joints, expected);
+    forward_kinematics(skeleton, imported, frame, joints, found);
     Eigen::AlignedBox3d figure;
     for (const int joint : essential) {
         figure.extend(expected[joint].position);
     }
     for (const int joint : essential) {
-        const Placement& truth = expected[joint];
+        const WorldTransform& truth = expected[joint];
         const double size = essential.size() > 1 ? figure.diagonal().norm() : truth.position.norm();
         if (!((found[joint].position - truth.position).norm() <= tolerance * size &&
               (found[joint].basis - truth.basis).norm() <= turn_tolerance * truth.basis.norm())) {
@@ -49,95 +47,73 @@ std::optional<int> misplaced_joint(const Skeleton& skeleton, const std::vector<i
 
 bool is_usable(const Track& track) {
     const auto in_range = [](const Vec3& value) { return (value.array().abs() <= limits::magnitude).all(); };
-    return std::all_of(track.translation.values.begin(), track.translation.values.end(), in_range) &&
-           std::all_of(track.scale.values.begin(), track.scale.values.end(), in_range) &&
-           std::all_of(track.rotation.values.begin(), track.rotation.values.end(),
-                       [](const Quat& value) { return value.squaredNorm() > 0; });
+    return std::ranges::all_of(track.translation.values, in_range) &&
+           std::ranges::all_of(track.scale.values, in_range) &&
+           std::ranges::all_of(track.rotation.values, [](const Quat& value) { return value.squaredNorm() > 0; });
 }
 
 }  // namespace
 
-struct ClipReader::State {
-    const Document& document;
-    std::optional<AssimpScene> scene;
-    std::string reason;
-
-    [[nodiscard]] Clip read(const ClipRequest& request) const {
-        if (!scene) {
-            return document.evaluate(request);
-        }
-        // The document has vouched for Assimp only on the essential chains, so any other joint is read natively.
-        const std::vector<int> joints = document.skeleton().with_ancestors(request.joints);
-        ClipRequest others = request;
-        std::erase_if(others.joints, [&](int joint) { return joint == no_joint || scene->has(joint); });
-        std::erase_if(others.essential, [&](int joint) { return joint == no_joint || scene->has(joint); });
-        Clip clip = document.evaluate(others);
-        const std::vector<int> frames = frames_of(request, document.takes().at(request.take));
-        for (const int joint : joints) {
-            if (scene->has(joint)) {
-                clip.tracks[joint] = scene->track(request.take, joint, frames, clip.times);
-                if (!is_usable(clip.tracks[joint])) {
-                    return document.evaluate(request);  // It names the place of the damage, or passes over it.
-                }
-            }
-        }
-        return clip;
+Clip ClipReader::read(const ClipRequest& request) const {
+    if (!scene_) {
+        return document_.evaluate(request);
     }
-
-    /// A safety net for blind spots that the document does not know of. Throws AssimpFailure.
-    void cross_check(const std::vector<int>& essential) const {
-        for (int take = 0; take < std::ssize(document.takes()); ++take) {
-            const TakeInfo& info = document.takes()[take];
-            // Nothing is essential here: damage in a take is an error only once that take is read.
-            const ClipRequest request{.take = take, .joints = essential, .frames = probe_frames(info.frames)};
-            const Clip native = document.evaluate(request);
-            const Clip imported = read(request);
-            for (int frame = 0; frame < native.frames(); ++frame) {
-                if (const auto joint = misplaced_joint(document.skeleton(), essential, native, imported, frame)) {
-                    throw AssimpFailure("Assimp misplaces joint " + excerpt(document.skeleton()[*joint].name) +
-                                        " at frame " + std::to_string(request.frames[frame]) + " of take " +
-                                        excerpt(info.name));
-                }
+    // The document has vouched for Assimp only on the essential chains, so any other joint is read natively.
+    const std::vector<int> joints = document_.skeleton().with_ancestors(request.joints);
+    ClipRequest others = request;
+    std::erase_if(others.joints, [&](int joint) { return joint == no_joint || scene_->has(joint); });
+    std::erase_if(others.essential, [&](int joint) { return joint == no_joint || scene_->has(joint); });
+    Clip clip = document_.evaluate(others);
+    const std::vector<int> frames = frames_of(request, document_.takes().at(request.take));
+    for (const int joint : joints) {
+        if (scene_->has(joint)) {
+            clip.tracks[joint] = scene_->track(request.take, joint, frames, clip.times);
+            if (!is_usable(clip.tracks[joint])) {
+                return document_.evaluate(request);  // It names the place of the damage, or passes over it.
             }
         }
     }
-};
+    return clip;
+}
+
+void ClipReader::cross_check(const std::vector<int>& essential) const {
+    for (int take = 0; take < std::ssize(document_.takes()); ++take) {
+        const TakeInfo& info = document_.takes()[take];
+        // Nothing is essential here: damage in a take is an error only once that take is read.
+        const ClipRequest request{.take = take, .joints = essential, .frames = probe_frames(info.frames)};
+        const Clip native = document_.evaluate(request);
+        const Clip imported = read(request);
+        for (int frame = 0; frame < native.frames(); ++frame) {
+            if (const auto joint = misplaced_joint(document_.skeleton(), essential, native, imported, frame)) {
+                throw AssimpFailure("Assimp misplaces joint " + excerpt(document_.skeleton()[*joint].name) +
+                                    " at frame " + std::to_string(request.frames[frame]) + " of take " +
+                                    excerpt(info.name));
+            }
+        }
+    }
+}
 
 ClipReader::ClipReader(const Document& document, Reader wanted, const std::vector<int>& essential)
-    : state_(new State{document}) {
+    : document_(document) {
     if (wanted == Reader::native) {
         return;
     }
     std::vector<int> joints = essential;
     std::erase(joints, no_joint);
-    state_->reason = document.assimp_blind_spot(joints);
-    if (state_->reason.empty()) {
+    reason_ = document.assimp_blind_spot(joints);
+    if (reason_.empty()) {
         try {
-            state_->scene.emplace(document, joints);
-            state_->cross_check(joints);
+            scene_.emplace(document, joints);
+            cross_check(joints);
         } catch (const AssimpFailure& failure) {
-            state_->scene.reset();
-            state_->reason = failure.what();
+            scene_.reset();
+            reason_ = failure.what();
         }
     }
-    if (wanted == Reader::assimp && !state_->scene) {
-        throw Error(document.path().string() + ": cannot be read through Assimp: " + state_->reason +
+    if (wanted == Reader::assimp && !scene_) {
+        throw Error(document.path().string() + ": cannot be read through Assimp: " + reason_ +
                     "; use --reader auto or --reader native");
     }
-}
-
-ClipReader::~ClipReader() = default;
-
-Reader ClipReader::reader() const {
-    return state_->scene ? Reader::assimp : Reader::native;
-}
-
-const std::string& ClipReader::reason() const {
-    return state_->reason;
-}
-
-Clip ClipReader::read(const ClipRequest& request) const {
-    return state_->read(request);
 }
 
 }  // namespace footplant

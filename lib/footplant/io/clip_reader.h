@@ -1,10 +1,10 @@
 #pragma once
 
-#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "footplant/io/document.h"
+#include "footplant/io/assimp_scene.h"
 #include "footplant/options.h"
 
 namespace footplant {
@@ -15,21 +15,22 @@ public:
     /// Chooses the reader. Only what moves the `essential` joints counts as a blind spot of Assimp's.
     /// Throws Error with the cause if `wanted` is Reader::assimp and the file has one.
     ClipReader(const Document& document, Reader wanted, const std::vector<int>& essential);
-    ~ClipReader();
-    ClipReader(const ClipReader&) = delete;
-    ClipReader& operator=(const ClipReader&) = delete;
 
     /// Reader::assimp or Reader::native.
-    [[nodiscard]] Reader reader() const;
+    [[nodiscard]] Reader reader() const { return scene_ ? Reader::assimp : Reader::native; }
     /// Why Assimp was passed over. Empty if it was not, or if the native reader was asked for.
-    [[nodiscard]] const std::string& reason() const;
+    [[nodiscard]] const std::string& reason() const { return reason_; }
 
     /// May be called from several threads, and only before the document is edited.
     [[nodiscard]] Clip read(const ClipRequest& request) const;
 
 private:
-    struct State;
-    std::unique_ptr<State> state_;
+    /// A safety net for blind spots that the document does not know of. Throws AssimpFailure.
+    void cross_check(const std::vector<int>& essential) const;
+
+    const Document& document_;
+    std::optional<AssimpScene> scene_;
+    std::string reason_;
 };
 
 }  // namespace footplant

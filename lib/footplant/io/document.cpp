@@ -2,9 +2,7 @@
 
 #include <array>
 
-#include "footplant/io/bvh/bvh_document.h"
-#include "footplant/io/fbx/fbx_document.h"
-#include "footplant/io/gltf/gltf_document.h"
+#include "footplant/io/reading.h"
 #include "footplant/io/text.h"
 
 namespace footplant {
@@ -19,10 +17,10 @@ struct Format {
 };
 
 constexpr std::array formats = {
-    Format{".bvh", bvh::parse},
-    Format{".fbx", fbx::parse},
-    Format{".glb", gltf::parse},
-    Format{".gltf", gltf::parse},
+    Format{".bvh", parse_bvh},
+    Format{".fbx", parse_fbx},
+    Format{".glb", parse_gltf},
+    Format{".gltf", parse_gltf},
 };
 
 /// How a kind of file begins, and what to tell someone who has one under another kind's name.

@@ -6,22 +6,14 @@
 #include <string_view>
 #include <vector>
 
-#include "footplant/error.h"
 #include "footplant/io/files.h"
+#include "footplant/result.h"
 
 namespace footplant {
 
 struct Clip;
 struct Edits;
 struct Skeleton;
-
-/// An animated take, sampled at evenly spaced frames.
-struct TakeInfo {
-    std::string name;  ///< A BVH has one take, named after the file.
-    double fps = 0;    ///< Zero if the file gives no usable rate.
-    int frames = 0;
-    double start_time = 0;  ///< Of frame 0, in seconds on the file's own time line.
-};
 
 /// The part of a take to evaluate.
 struct ClipRequest {

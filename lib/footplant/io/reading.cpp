@@ -1,7 +1,8 @@
 #include "footplant/io/reading.h"
 
 #include <cmath>
-#include <numeric>
+
+#include "footplant/core/motion/signal.h"
 
 namespace footplant {
 
@@ -17,12 +18,7 @@ std::vector<Influence> influence_on(const Skeleton& skeleton, const std::vector<
 }
 
 std::vector<int> frames_of(const ClipRequest& request, const TakeInfo& take) {
-    if (!request.frames.empty()) {
-        return request.frames;
-    }
-    std::vector<int> frames(take.frames);
-    std::iota(frames.begin(), frames.end(), 0);
-    return frames;
+    return request.frames.empty() ? tabulate<int>(take.frames, std::identity()) : request.frames;
 }
 
 double usual_rate(double fps, double tolerance) {

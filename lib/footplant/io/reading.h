@@ -4,10 +4,15 @@
 
 #include <vector>
 
+#include "footplant/core/motion/clip.h"
 #include "footplant/io/document.h"
-#include "footplant/motion/clip.h"
 
 namespace footplant {
+
+/// The parser of each format. `path` is for messages, and for finding the buffers of a glTF. They throw Error.
+[[nodiscard]] std::unique_ptr<Document> parse_bvh(std::string bytes, const std::filesystem::path& path);
+[[nodiscard]] std::unique_ptr<Document> parse_fbx(std::string bytes, const std::filesystem::path& path);
+[[nodiscard]] std::unique_ptr<Document> parse_gltf(std::string bytes, const std::filesystem::path& path);
 
 /// Which values of a joint move an essential joint.
 struct Influence {

@@ -1,7 +1,7 @@
 #include "footplant/report/csv.h"
 
+#include "footplant/io/encoding.h"
 #include "footplant/io/text.h"
-#include "footplant/report/text.h"
 
 namespace footplant {
 namespace {

@@ -1,6 +1,6 @@
 #include "footplant/report/curves.h"
 
-#include "footplant/motion/edits.h"
+#include "footplant/core/motion/edits.h"
 #include "footplant/report/contact_signal.h"
 
 namespace footplant {
@@ -8,16 +8,10 @@ namespace footplant {
 void add_contact_curves(Document& document, const Result& result) {
     Edits edits;
     for (const TakeResult& take : result.takes) {
-        // The characters of one take share its entry.
-        auto entry = std::find_if(edits.takes.begin(), edits.takes.end(),
-                                  [&](const TakeEdits& other) { return other.take == take.index; });
-        if (entry == edits.takes.end()) {
-            entry = edits.takes.insert(entry, {.take = take.index});
-        }
         for (const FootResult& foot : take.feet) {
             const auto add = [&](const char* suffix, std::vector<float> values) {
                 values.resize(take.frames);
-                entry->curves.push_back({foot.ankle.index, foot.name + suffix, std::move(values)});
+                edits.of_take(take.index).curves.push_back({foot.ankle.index, foot.name + suffix, std::move(values)});
             };
             add("_contact", contact_signal(foot.steps, take.frames));
             add("_toe_still", contact_signal(foot.toe, take.frames));

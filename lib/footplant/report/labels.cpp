@@ -5,8 +5,8 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
+#include "footplant/io/encoding.h"
 #include "footplant/report/names.h"
-#include "footplant/report/text.h"
 
 namespace footplant {
 namespace {
@@ -89,8 +89,7 @@ std::vector<FrameRange> parse_contacts(const LabelJson& foot, const char* part, 
     }
     std::vector<std::size_t> order(given.size());
     std::iota(order.begin(), order.end(), 0);
-    std::stable_sort(order.begin(), order.end(),
-                     [&](auto one, auto other) { return given[one].start < given[other].start; });
+    std::ranges::stable_sort(order, [&](auto one, auto other) { return given[one].start < given[other].start; });
     std::vector<FrameRange> joined;
     std::size_t previous = 0;
     for (const std::size_t index : order) {
@@ -122,7 +121,7 @@ int take_of_entry(const LabelJson& entry, const std::string& place, const std::v
         refuse_entry(place, "unknown take \"" + name + "\"; the clip has " + names_in(takes));
     }
     const LabelJson& index = member_of(entry, "index", place);
-    const auto indexed = std::find_if(named.begin(), named.end(), [&](int take) { return index == take; });
+    const auto indexed = std::ranges::find_if(named, [&](int take) { return index == take; });
     if (named.size() > 1 && indexed == named.end()) {
         refuse_entry(place, "several takes are named \"" + name + "\"; give the \"index\" that the report has");
     }
@@ -174,9 +173,8 @@ ReportLabels::ReportLabels(std::string_view bytes, const std::string& name, cons
 }
 
 const ReportLabels::TakeEntry* ReportLabels::find(int take, const std::string& character) const {
-    const auto entry = std::find_if(entries_.begin(), entries_.end(), [&](const TakeEntry& other) {
-        return other.take == take && other.character == character;
-    });
+    const auto entry = std::ranges::find_if(
+        entries_, [&](const TakeEntry& other) { return other.take == take && other.character == character; });
     return entry == entries_.end() ? nullptr : &*entry;
 }
 
@@ -188,8 +186,8 @@ std::optional<std::vector<FootLabels>> ReportLabels::operator()(const TakeResult
     std::vector<FootLabels> labels(take.feet.size());
     std::vector<bool> is_listed(take.feet.size());
     for (const FootEntry& listed : entry->feet) {
-        const auto foot = std::find_if(take.feet.begin(), take.feet.end(),
-                                       [&](const FootResult& other) { return as_utf8(other.name) == listed.name; });
+        const auto foot = std::ranges::find_if(
+            take.feet, [&](const FootResult& other) { return as_utf8(other.name) == listed.name; });
         if (foot == take.feet.end()) {
             refuse_entry(listed.place, "unknown foot \"" + listed.name + "\"; the clip has " + names_in(take.feet));
         }

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "footplant/io/encoding.h"
 #include "footplant/report/names.h"
-#include "footplant/report/text.h"
 
 namespace footplant {
 namespace {
@@ -157,7 +157,7 @@ void lay_out(const ReportJson& json, const std::string& indent, std::string& tex
         text += json.dump();
         return;
     }
-    const bool is_block = indent.empty() || std::any_of(json.begin(), json.end(), [&](const ReportJson& member) {
+    const bool is_block = indent.empty() || std::ranges::any_of(json, [&](const ReportJson& member) {
                               return member.is_object() ||
                                      (member.is_array() && !member.empty() && !member[0].is_number()) ||
                                      (json.is_array() && member.is_string());

@@ -2,9 +2,9 @@
 
 #include <cstring>
 
+#include "footplant/core/motion/kinematics.h"
 #include "footplant/io/fbx/scene.h"
 #include "footplant/io/limits.h"
-#include "footplant/motion/kinematics.h"
 #include "support/corpus.h"
 #include "support/documents.h"
 #include "support/fbx_sample.h"

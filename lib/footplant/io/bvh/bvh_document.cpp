@@ -1,12 +1,12 @@
-#include "footplant/io/bvh/bvh_document.h"
+#include "footplant/io/reading.h"
 
 #include <algorithm>
 #include <cmath>
 
+#include "footplant/core/motion/edits.h"
 #include "footplant/io/bvh/header.h"
 #include "footplant/io/bvh/table.h"
 #include "footplant/io/reading.h"
-#include "footplant/motion/edits.h"
 
 namespace footplant::bvh {
 namespace {
@@ -29,8 +29,7 @@ int position_decimals(const Skeleton& skeleton) {
 /// The angles nearest to `guide` that bring a joint's own channels as near to `rotation` as they can come.
 Vec3 angles_within(const JointChannels& channels, const Quat& rotation, const Vec3& guide) {
     if (count_of(channels.rotation) == 1) {
-        const auto axis =
-            std::max_element(channels.rotation.begin(), channels.rotation.end()) - channels.rotation.begin();
+        const auto axis = std::ranges::max_element(channels.rotation) - channels.rotation.begin();
         const double twist = 2 * degrees(std::atan2(rotation.coeffs()[axis], rotation.w()));
         return Vec3::Unit(axis) * nearest_angle(twist, guide[axis]);
     }
@@ -210,7 +209,7 @@ private:
     }
 
     [[noreturn]] void fail_on_value(int frame, int joint, const Columns& columns) const {
-        const int column = *std::find_if(columns.begin(), columns.end(), [&](int candidate) {
+        const int column = *std::ranges::find_if(columns, [&](int candidate) {
             return candidate != no_column && std::isnan(table_.value(frame, candidate));
         });
         const std::size_t start = table_.rows().start(frame, column);
@@ -264,8 +263,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Document> parse(std::string bytes, const std::filesystem::path& path) {
-    return std::make_unique<BvhDocument>(std::move(bytes), path);
-}
-
 }  // namespace footplant::bvh
+
+std::unique_ptr<footplant::Document> footplant::parse_bvh(std::string bytes, const std::filesystem::path& path) {
+    return std::make_unique<bvh::BvhDocument>(std::move(bytes), path);
+}

@@ -186,7 +186,7 @@ private:
         const std::string_view title = take_title();
         if (is_end_site && title != "Site") {
             note("an End Site with a name or another spelling");
-        } else if (title.empty() || std::any_of(title.begin(), title.end(), is_blank)) {
+        } else if (title.empty() || std::ranges::any_of(title, is_blank)) {
             note("a joint name that is empty or has a space");
         }
         header_.skeleton.joints.push_back({.name = std::string(is_end_site ? "" : title),

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "footplant/core/motion/euler.h"
+#include "footplant/core/motion/skeleton.h"
 #include "footplant/io/bvh/source.h"
-#include "footplant/motion/euler.h"
-#include "footplant/motion/skeleton.h"
 
 namespace footplant::bvh {
 

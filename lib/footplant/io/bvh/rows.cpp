@@ -177,7 +177,7 @@ private:
 
     [[noreturn]] void fail_on_word(std::size_t at, const std::string& complaint) const {
         const std::string_view rest = text_.substr(at);
-        const std::string_view word(rest.begin(), std::find_if(rest.begin(), rest.end(), is_blank));
+        const std::string_view word(rest.begin(), std::ranges::find_if(rest, is_blank));
         if (word.size() == rest.size()) {
             source_.fail(at, "the file ends in " + excerpt(word) + ": it is cut short; copy or export it again");
         }

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <bit>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -16,7 +18,7 @@ public:
     [[nodiscard]] const std::filesystem::path& path() const { return path_; }
     /// A null character follows it.
     [[nodiscard]] std::string_view text() const { return text_; }
-    [[nodiscard]] bool is_utf16() const { return encoding_ != Encoding::bytes; }
+    [[nodiscard]] bool is_utf16() const { return utf16_.has_value(); }
 
     /// Gives `sink` a piece of text, of whole characters, in the encoding of the file.
     void encode(std::string_view piece, const ByteSink& sink) const;
@@ -25,11 +27,9 @@ public:
     [[noreturn]] void fail(std::size_t offset, const std::string& message) const;
 
 private:
-    enum class Encoding { bytes, utf16_little, utf16_big };
-
     std::filesystem::path path_;
     std::string text_;
-    Encoding encoding_ = Encoding::bytes;
+    std::optional<std::endian> utf16_;
 };
 
 [[nodiscard]] constexpr bool is_line_end(char letter) {

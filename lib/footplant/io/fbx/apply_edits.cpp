@@ -62,8 +62,8 @@ public:
         std::map<int, const TrackEdit*> edits;
         std::vector<int> edited;
         for (const TrackEdit& edit : tracks) {
-            if (!std::all_of(edit.turn.begin(), edit.turn.end(), is_identity) ||
-                !std::all_of(edit.shift.begin(), edit.shift.end(), [](const Vec3& one) { return one.isZero(0); })) {
+            if (!std::ranges::all_of(edit.turn, is_identity) ||
+                !std::ranges::all_of(edit.shift, [](const Vec3& one) { return one.isZero(0); })) {
                 edits[edit.joint] = &edit;
                 edited.push_back(edit.joint);
             }
@@ -179,7 +179,7 @@ private:
             bends[axis] = curves[axis] != nullptr && curves[axis]->bends_at(ticks_);
         }
         if (bends == std::array<bool, 3>{} &&
-            std::none_of(changes.begin(), changes.end(), [](const auto& change) { return change.has_value(); })) {
+            std::ranges::none_of(changes, [](const auto& change) { return change.has_value(); })) {
             return;
         }
         std::vector<Vec3> values = base_values(subject, value, changes);

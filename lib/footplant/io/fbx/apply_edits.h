@@ -1,7 +1,7 @@
 #pragma once
 
+#include "footplant/core/motion/edits.h"
 #include "footplant/io/fbx/takes.h"
-#include "footplant/motion/edits.h"
 
 namespace footplant::fbx {
 

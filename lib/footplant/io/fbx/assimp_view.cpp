@@ -25,7 +25,7 @@ std::string_view joint_trouble(const Scene& scene, int joint) {
     if (model.has_idle_rotation_space) {
         return "has a pre-rotation or a rotation order that is switched off";
     }
-    if (std::count_if(scene.skeleton.joints.begin(), scene.skeleton.joints.end(), is_namesake) > 1) {
+    if (std::ranges::count_if(scene.skeleton.joints, is_namesake) > 1) {
         return "shares its name with another node";
     }
     return {};

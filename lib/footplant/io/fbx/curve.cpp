@@ -112,7 +112,7 @@ Curve::Curve(const Tree& tree, NodeId node, std::span<const Tick> times, double 
     }
     values_ = read_array<float>(tree, values);
     read_attributes(tree, node);
-    flat_ = std::all_of(values_.begin(), values_.end(), [&](float value) { return value == values_.front(); });
+    flat_ = std::ranges::all_of(values_, [&](float value) { return value == values_.front(); });
     for (std::size_t key = 0; flat_ && key + 1 < times_.size(); ++key) {
         const Segment onward = segment(key);
         flat_ = onward.out_slope == 0 && onward.in_slope == 0;

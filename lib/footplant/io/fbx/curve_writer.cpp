@@ -22,7 +22,7 @@ CurveWriter::CurveWriter(const Scene& scene)
       last_id_(scene.last_id) {}
 
 void CurveWriter::set_part(int layer, int joint, Part part, const ChannelKeys& keys, const Vec3& defaults) {
-    if (std::any_of(keys.begin(), keys.end(), [](const std::vector<Key>& channel) { return !channel.empty(); })) {
+    if (std::ranges::any_of(keys, [](const std::vector<Key>& channel) { return !channel.empty(); })) {
         set_keys({layer,
                   joint,
                   std::string(part_names[part]),
@@ -43,7 +43,7 @@ void CurveWriter::set_keys(const Target& target, const ChannelKeys& keys) {
         return std::find(stack.layers.begin(), stack.layers.end(), target.layer) != stack.layers.end();
     };
     const Layer& layer = scene_->layers[target.layer];
-    if (std::count_if(scene_->stacks.begin(), scene_->stacks.end(), uses_layer) > 1) {
+    if (std::ranges::count_if(scene_->stacks, uses_layer) > 1) {
         scene_->tree.fail_at(scene_->tree.nodes[layer.node].begin,
                              "several takes share one layer; bake the animation, and export it again");
     }

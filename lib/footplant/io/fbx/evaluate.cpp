@@ -81,7 +81,7 @@ void fold(const Scene& scene, const std::vector<int>& joints, int frames, std::v
     fold_inheritance(scene, joints, frames, tracks);
     for (const int joint : joints) {
         for (const Channel<Vec3>* channel : {&tracks[joint].translation, &tracks[joint].scale}) {
-            if (!std::all_of(channel->values.begin(), channel->values.end(), is_sound)) {
+            if (!std::ranges::all_of(channel->values, is_sound)) {
                 refuse_value(scene, joint, "the scale that it inherits");
             }
         }

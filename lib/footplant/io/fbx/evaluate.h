@@ -2,8 +2,8 @@
 
 // The native reader.
 
+#include "footplant/core/motion/clip.h"
 #include "footplant/io/fbx/takes.h"
-#include "footplant/motion/clip.h"
 
 namespace footplant::fbx {
 

@@ -1,4 +1,4 @@
-#include "footplant/io/fbx/fbx_document.h"
+#include "footplant/io/reading.h"
 
 #include "footplant/io/fbx/apply_edits.h"
 #include "footplant/io/fbx/assimp_view.h"
@@ -70,8 +70,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Document> parse(std::string bytes, const std::filesystem::path& path) {
-    return std::make_unique<FbxDocument>(std::move(bytes), path);
-}
-
 }  // namespace footplant::fbx
+
+std::unique_ptr<footplant::Document> footplant::parse_fbx(std::string bytes, const std::filesystem::path& path) {
+    return std::make_unique<fbx::FbxDocument>(std::move(bytes), path);
+}

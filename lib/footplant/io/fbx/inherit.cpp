@@ -71,9 +71,8 @@ bool needs_folding(const Scene& scene, const std::vector<int>& joints, const std
     for (const int joint : joints) {
         const std::vector<Vec3>& scales = tracks[joint].scale.values;
         const int parent = scene.skeleton[joint].parent;
-        const bool scaled = !std::all_of(scales.begin(), scales.end(), is_one);
-        uneven[joint] =
-            (parent != no_joint && uneven[parent]) || (scaled && !std::all_of(scales.begin(), scales.end(), is_even));
+        const bool scaled = !std::ranges::all_of(scales, is_one);
+        uneven[joint] = (parent != no_joint && uneven[parent]) || (scaled && !std::ranges::all_of(scales, is_even));
         if (scaled && heirs.empty()) {
             heirs = find_heirs(scene);
         }

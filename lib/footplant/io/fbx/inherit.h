@@ -2,8 +2,8 @@
 
 // Turns FBX's three ways of inheriting scale into the plain product of local transforms that a Clip stands for.
 
+#include "footplant/core/motion/clip.h"
 #include "footplant/io/fbx/scene.h"
-#include "footplant/motion/clip.h"
 
 namespace footplant::fbx {
 

@@ -53,7 +53,7 @@ Channel<double> sample_weight(const Scene& scene, const Layer& layer, std::span<
 }
 
 bool is_always(const Channel<double>& weights, double weight) {
-    return std::all_of(weights.values.begin(), weights.values.end(), [&](double one) { return one == weight; });
+    return std::ranges::all_of(weights.values, [&](double one) { return one == weight; });
 }
 
 /// `rotation` taken `share` of the way, or further.

@@ -2,8 +2,8 @@
 
 // The value of a property over time, as the layers of a take make it together.
 
+#include "footplant/core/motion/clip.h"
 #include "footplant/io/fbx/scene.h"
-#include "footplant/motion/clip.h"
 
 namespace footplant::fbx {
 

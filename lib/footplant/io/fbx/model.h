@@ -4,9 +4,9 @@
 
 #include <optional>
 
+#include "footplant/core/motion/euler.h"
+#include "footplant/core/motion/skeleton.h"
 #include "footplant/io/fbx/properties.h"
-#include "footplant/motion/euler.h"
-#include "footplant/motion/skeleton.h"
 
 namespace footplant::fbx {
 

@@ -282,7 +282,7 @@ void Patch::remove(NodeId node) {
 }
 
 void Patch::append(NodeId parent, Record record) {
-    auto splice = std::find_if(splices_.begin(), splices_.end(), [&](const Splice& s) { return s.parent == parent; });
+    auto splice = std::ranges::find_if(splices_, [&](const Splice& s) { return s.parent == parent; });
     if (splice == splices_.end()) {
         const std::size_t place = append_place(*tree_, parent);
         splice = splices_.insert(splices_.begin(), {.begin = place, .end = place, .parent = parent});

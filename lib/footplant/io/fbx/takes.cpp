@@ -60,7 +60,7 @@ double share_on_grid(const std::vector<KeyTimes>& lists, const Grid& grid) {
     double on_grid = 0;
     double all = 0;
     for (const auto& [times, curves] : lists) {
-        const auto count = std::count_if(times.begin(), times.end(), [&](Tick time) {
+        const auto count = std::ranges::count_if(times, [&](Tick time) {
             const double steps = grid.steps_to(time);
             return std::abs(steps - std::floor(steps + 0.5)) <= off_frame;
         });
@@ -130,7 +130,7 @@ Grid choose_grid(const Scene& scene, const std::vector<KeyTimes>& lists) {
     const auto has_fewer = [](const KeyTimes& one, const KeyTimes& other) {
         return one.times.size() < other.times.size();
     };
-    const std::span<const Tick> fullest = std::max_element(lists.begin(), lists.end(), has_fewer)->times;
+    const std::span<const Tick> fullest = std::ranges::max_element(lists, has_fewer)->times;
     const bool stated = scene.frame_rate > 0 && scene.frame_rate != millisecond_mode;
     const auto [declared, share] =
         best_grid(lists, fullest, scene.ticks_per_second / (stated ? scene.frame_rate : default_rate));
@@ -161,7 +161,7 @@ bool declares_a_cycle(const Scene& scene, const Stack& stack) {
             return;
         }
         const std::vector<double> angles = scene.curve(index).sample(ticks);
-        const auto [low, high] = std::minmax_element(angles.begin(), angles.end());
+        const auto [low, high] = std::ranges::minmax_element(angles);
         const double seam = std::abs(nearest_angle(angles.back() - angles.front(), 0)) / (*high - *low);
         if (*high - *low > least_swing && std::isfinite(seam)) {
             seams.push_back(seam);

@@ -106,12 +106,12 @@ bool is_usable(const Value& value, Property property) {
 
 void apply_edit(const TrackEdit& edit, const Joint& joint, Animation& animation) {
     if (joint.can_translate[0] &&
-        std::any_of(edit.shift.begin(), edit.shift.end(), [](const Vec3& shift) { return shift != Vec3::Zero(); })) {
+        std::ranges::any_of(edit.shift, [](const Vec3& shift) { return shift != Vec3::Zero(); })) {
         replace_sampler({edit.joint, Property::translation}, value_of(joint.rest, Property::translation), edit.shift,
                         animation);
     }
     if (joint.rotation_channels > 0 &&
-        std::any_of(edit.turn.begin(), edit.turn.end(), [](const Quat& turn) { return turn.vec() != Vec3::Zero(); })) {
+        std::ranges::any_of(edit.turn, [](const Quat& turn) { return turn.vec() != Vec3::Zero(); })) {
         replace_sampler({edit.joint, Property::rotation}, value_of(joint.rest, Property::rotation), edit.turn,
                         animation);
     }

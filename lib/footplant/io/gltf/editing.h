@@ -1,7 +1,7 @@
 #pragma once
 
+#include "footplant/core/motion/edits.h"
 #include "footplant/io/gltf/animation.h"
-#include "footplant/motion/edits.h"
 
 namespace footplant::gltf {
 

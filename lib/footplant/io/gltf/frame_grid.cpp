@@ -23,8 +23,8 @@ bool fits(const std::vector<KeyTimes>& samplers, double start, double fps) {
         const double slack = std::min(on_frame, millisecond_rounding * fps) + float_rounding * std::abs(time) * fps;
         return std::abs(frame - std::round(frame)) <= slack;
     };
-    return std::all_of(samplers.begin(), samplers.end(),
-                       [&](const KeyTimes& times) { return std::all_of(times->begin(), times->end(), is_on_frame); });
+    return std::ranges::all_of(
+        samplers, [&](const KeyTimes& times) { return std::all_of(times->begin(), times->end(), is_on_frame); });
 }
 
 /// The rate at which `steps` from frame to frame fill `duration`, made a usual one if that moves the last frame by very

@@ -1,4 +1,4 @@
-#include "footplant/io/gltf/gltf_document.h"
+#include "footplant/io/reading.h"
 
 #include "footplant/io/gltf/editing.h"
 #include "footplant/io/gltf/writer.h"
@@ -151,8 +151,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Document> parse(std::string bytes, const std::filesystem::path& path) {
-    return std::make_unique<GltfDocument>(std::move(bytes), path);
-}
-
 }  // namespace footplant::gltf
+
+std::unique_ptr<footplant::Document> footplant::parse_gltf(std::string bytes, const std::filesystem::path& path) {
+    return std::make_unique<gltf::GltfDocument>(std::move(bytes), path);
+}

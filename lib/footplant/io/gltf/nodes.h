@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "footplant/core/motion/skeleton.h"
 #include "footplant/io/gltf/json.h"
-#include "footplant/motion/skeleton.h"
 
 namespace footplant::gltf {
 

@@ -3,8 +3,8 @@
 #include <memory>
 #include <vector>
 
+#include "footplant/core/motion/math.h"
 #include "footplant/io/gltf/accessor.h"
-#include "footplant/motion/math.h"
 
 namespace footplant::gltf {
 

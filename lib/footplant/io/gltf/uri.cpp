@@ -1,9 +1,9 @@
 #include "footplant/io/gltf/uri.h"
 
 #include <array>
-#include <charconv>
 #include <cstdint>
 
+#include "footplant/io/encoding.h"
 #include "footplant/io/text.h"
 
 namespace footplant::gltf {
@@ -24,24 +24,6 @@ constexpr auto base64_values = [] {
     }
     return values;
 }();
-
-/// Some exporters escape nothing, so a `%` that starts no escape stands for itself.
-std::string percent_decoded(std::string_view uri) {
-    constexpr int hexadecimal = 16;
-    std::string decoded;
-    for (std::size_t at = 0; at < uri.size(); ++at) {
-        const char* const digits = uri.data() + at + 1;
-        unsigned char code = 0;
-        if (uri[at] == '%' && at + 2 < uri.size() &&
-            std::from_chars(digits, digits + 2, code, hexadecimal).ptr == digits + 2) {
-            decoded += static_cast<char>(code);
-            at += 2;
-        } else {
-            decoded += uri[at];
-        }
-    }
-    return decoded;
-}
 
 bool leads_out(const fs::path& relative) {
     return relative.empty() || relative.has_root_path() || *relative.begin() == "..";

@@ -27,8 +27,8 @@ public:
 
     /// These return the index of the accessor, as JSON.
     std::string add_times(const KeyTimes& times) {
-        auto known = std::find_if(times_.begin(), times_.end(),
-                                  [&](const auto& entry) { return entry.first == times || *entry.first == *times; });
+        auto known = std::ranges::find_if(
+            times_, [&](const auto& entry) { return entry.first == times || *entry.first == *times; });
         if (known == times_.end()) {
             // glTF demands the bounds of key times.
             const std::string index = add(Accessor(*times, 1), {{"min", json_array({json_number(times->front())})},
@@ -134,8 +134,7 @@ void patch_buffers(const Asset& asset, const KeyStore& store, JsonPatch& patch) 
 }
 
 bool is_changed(const Animation& animation) {
-    return std::any_of(animation.properties.begin(), animation.properties.end(),
-                       [](const auto& entry) { return entry.second.is_changed; });
+    return std::ranges::any_of(animation.properties, [](const auto& entry) { return entry.second.is_changed; });
 }
 
 std::string new_node(int joint, const Transform& rest, const std::vector<std::string>& children) {
@@ -170,7 +169,7 @@ std::string new_animation(std::size_t take, const Animation& animation, const st
 
 void write_patched(const Asset& asset, const Nodes& nodes, const std::vector<Animation>& animations,
                    const ByteSink& sink) {
-    if (std::none_of(animations.begin(), animations.end(), is_changed)) {
+    if (std::ranges::none_of(animations, is_changed)) {
         sink(asset.bytes());
         return;
     }

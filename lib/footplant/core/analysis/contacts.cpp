@@ -1,0 +1,52 @@
+#include "footplant/core/analysis/contacts.h"
+
+namespace footplant {
+
+std::vector<FrameRange> FootStillness::stances() const {
+    return runs_of(tabulate<std::uint8_t>(count(toe), [&](int interval) { return either(interval); }));
+}
+
+void FootStillness::release(FrameRange intervals) {
+    fill(toe, intervals, false);
+    fill(heel, intervals, false);
+}
+
+Stillness stillness_of(const Contacts& contacts, int frames) {
+    const auto still_intervals = [&](const Plants& plants) {
+        Flags still(std::max(frames - 1, 0));
+        for (const Plant& plant : plants) {
+            fill(still, plant.intervals(), true);
+        }
+        return still;
+    };
+    Stillness stillness;
+    for (const FootContacts& foot : contacts) {
+        stillness.push_back({{still_intervals(foot.toe), still_intervals(foot.heel)}});
+    }
+    return stillness;
+}
+
+Plants plants_within(const Plants& plants, FrameRange frames) {
+    Plants result;
+    for (const Plant& plant : plants) {
+        if (const FrameRange part = overlap(plant, frames); part.size() > 0) {
+            result.push_back({{part.start - frames.start, part.end - frames.start}, plant.confidence});
+        }
+    }
+    return result;
+}
+
+Flags planted_frames(const Plants& plants, int frames) {
+    Flags planted(frames);
+    for (const Plant& plant : plants) {
+        fill(planted, plant, true);
+    }
+    return planted;
+}
+
+bool has_any(const Contacts& contacts) {
+    return std::ranges::any_of(contacts,
+                               [](const FootContacts& foot) { return !foot.toe.empty() || !foot.heel.empty(); });
+}
+
+}  // namespace footplant

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "footplant/core/analysis/floor.h"
+#include "footplant/core/analysis/ground.h"
+#include "footplant/core/analysis/loop.h"
+#include "footplant/core/analysis/posture.h"
+#include "footplant/core/analysis/slip.h"
+#include "footplant/core/rig/body_model.h"
+
+namespace footplant {
+
+/// Most segments are a whole take on still ground, and need no copy of its body.
+using SharedBody = std::shared_ptr<const Body>;
+
+/// All that is found out about a segment of a take, treated as a clip of its own.
+struct SegmentAnalysis {
+    FrameRange frames;  ///< In the take.
+    Loop loop;
+    Contacts contacts;  ///< In its own frames: exactly the labels, if there were any. All that follows is unrolled.
+    Ground ground;
+    std::vector<GroundTransform> transforms;  ///< What takes the body over still ground. Empty if its ground is still.
+    Motion motion = Motion::airborne;
+    bool ends_pinned = false;
+    bool has_plausible_rate = true;
+    PinnedFrames pinned;
+    Slip slip;
+    std::vector<Plants> steps;  ///< By leg.
+    Floor floor;
+};
+
+/// Finds the loop, the ground, the contacts, the steps and the floor of `frames` of `take`, which are at least two.
+/// `labels`, in the take's frames, replace the detector.
+[[nodiscard]] SegmentAnalysis analyse_segment(const BodyModel& model, const SharedBody& take, FrameRange frames,
+                                              const TakeOptions& options,
+                                              const std::optional<std::vector<FootLabels>>& labels);
+
+/// The body of a segment as the solvers see it: unrolled, and over still ground.
+[[nodiscard]] SharedBody over_still_ground(const SharedBody& take, const SegmentAnalysis& segment);
+
+}  // namespace footplant

@@ -1,0 +1,104 @@
+#include "footplant/core/clean_clip.h"
+
+#include "footplant/core/analysis/segments.h"
+#include "footplant/core/describe.h"
+#include "footplant/core/rig/find_rig.h"
+#include "footplant/core/solve/correct.h"
+
+namespace footplant {
+namespace {
+
+struct AnalysedTake {
+    TakeResult result;
+    SharedBody body;
+    std::vector<SegmentAnalysis> segments;
+};
+
+AnalysedTake analyse_take(const Take& take, const Options& options) {
+    TakeResult result = describe_take(take);
+    const auto labels = options.labels ? options.labels(result) : std::nullopt;
+    const auto body = std::make_shared<const Body>(body_of(take));
+    options.on_stage(Stage::detect);
+    std::vector<SegmentAnalysis> segments;
+    for (const FrameRange frames : segments_of(*body, take.options.ranges, take.place, result.warnings)) {
+        segments.push_back(analyse_segment(take.model, body, frames, take.options, labels));
+    }
+    describe_motion(result, take, segments);
+    result.before = describe_contacts(result, take, segments, *body, Flags(segments.size())).measures();
+    return {std::move(result), body, std::move(segments)};
+}
+
+/// Finds the rig of a clip, and adds to the result what `work` makes of each character.
+template <typename Work>
+Result for_each_character(const Skeleton& skeleton, const Clip& clip, const Options& options, Work work) {
+    options.on_stage(Stage::rig);
+    const Rig rig = find_rig(skeleton, {sampled(clip, rig_sample_frames(clip.frames()))}, options.rig);
+    const double fps = clip.frames() > 1 ? (clip.frames() - 1) / (clip.times.back() - clip.times.front()) : 0;
+    const TakeInfo info{"", fps, clip.frames(), clip.times.front()};
+    Result result = describe_rig(rig);
+    for (const Character& character : rig.characters) {
+        const BodyModel model(skeleton, character, rig.up);
+        const Clip arms = sampled(clip, hand_frames(info, options.take));
+        result.takes.push_back(work(Take{model, 0, info, options.take, "the clip: ", clip, arms}));
+    }
+    return result;
+}
+
+}  // namespace
+
+TakeResult annotate_take(const Take& take, const Options& options) {
+    return analyse_take(take, options).result;
+}
+
+SolvedTake solve_take(const Take& take, const Options& options) {
+    auto [result, body, segments] = analyse_take(take, options);
+    options.on_stage(Stage::solve);
+    std::vector<Correction> corrections;
+    Flags root_follows;
+    for (const SegmentAnalysis& segment : segments) {
+        auto correction = correct(segment, body, take.model.character(), take.options, result.warnings);
+        root_follows.push_back(correction && !correction->transforms.empty() ? 1 : 0);
+        if (correction) {
+            corrections.push_back(std::move(*correction));
+        }
+    }
+    options.on_stage(Stage::pose);
+    std::vector<TrackEdit> edits = joint_edits(take.model, take.clip, *body, corrections);
+    result.changed = !edits.empty();
+    result.root_follows = count_set(root_follows, {0, count(root_follows)}) > 0;
+    return {std::move(result), std::move(segments), std::move(root_follows), std::move(edits)};
+}
+
+TakeResult measure_result(const Take& take, const SolvedTake& solved, const Clip& written) {
+    TakeResult result = solved.result;
+    result.after = result.before;
+    if (result.changed) {
+        const Body body = take.model.body_of(written, 1 / result.fps);
+        MeasureAccumulator after = describe_contacts(result, take, solved.segments, body, solved.root_follows);
+        for (const SegmentAnalysis& segment : solved.segments) {
+            after.add_pose_change(take.clip, written, segment.frames);
+        }
+        result.after = after.measures();
+        warn_if_worse(result);
+    }
+    return result;
+}
+
+Result annotate_clip(const Skeleton& skeleton, const Clip& clip, const Options& options) {
+    return for_each_character(skeleton, completed(skeleton, clip), options,
+                              [&](const Take& take) { return annotate_take(take, options); });
+}
+
+CleanedClip clean_clip(const Skeleton& skeleton, const Clip& clip, const Options& options) {
+    const Clip input = completed(skeleton, clip);
+    Clip cleaned = input;
+    Result result = for_each_character(skeleton, input, options, [&](const Take& take) {
+        const SolvedTake solved = solve_take(take, options);
+        cleaned = with_edits(std::move(cleaned), solved.edits);
+        options.on_stage(Stage::measure);
+        return measure_result(take, solved, cleaned);
+    });
+    return {std::move(cleaned), std::move(result)};
+}
+
+}  // namespace footplant

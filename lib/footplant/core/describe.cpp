@@ -1,0 +1,202 @@
+#include "footplant/core/describe.h"
+
+#include <cmath>
+#include <string>
+
+namespace footplant {
+namespace {
+
+Analysis analysis_of(const BodyModel& model, const SegmentAnalysis& segment) {
+    const double scale = model.character().scale;
+    const FrameRange intervals = segment.loop.own_intervals();
+    Analysis analysis{segment.motion,
+                      segment.loop.exists(),
+                      segment.ends_pinned,
+                      segment.ground.mean_speed(intervals) / scale,
+                      model.in_file(segment.ground.mean_direction(intervals) * scale),
+                      degrees(segment.ground.turn)};
+    if (const Floor& floor = segment.floor; !floor.legs.empty()) {
+        analysis.floor = {floor.height / scale,
+                          tabulate<double>(count(floor.levels), [&](int i) { return floor.levels[i] / scale; }),
+                          degrees(std::atan(floor.gradient.norm()))};
+    }
+    return analysis;
+}
+
+void warn_about(const SegmentAnalysis& segment, const Character& character, const TakeOptions& options,
+                std::vector<Warning>& warnings) {
+    const auto warn = [&](const char* code, const std::string& message) {
+        warnings.push_back({code, message, segment.frames.start, segment.frames.end});
+    };
+    const Floor& floor = segment.floor;
+    if (segment.motion == Motion::airborne) {
+        warn("no_contacts", "no foot is ever planted; the motion is left as it is");
+    }
+    if (floor.gradient.norm() > gentlest_slope && !floor.flattens) {
+        const long tenths = std::lround(10 * degrees(std::atan(floor.gradient.norm())));
+        warn("slope", "the floor slopes by " + std::to_string(tenths / 10) + "." + std::to_string(tenths % 10) +
+                          " degrees; if that is a tilted camera, --floor flat takes it out");
+    }
+    for (int leg = 0; leg < count(character.legs) && segment.motion == Motion::in_place && segment.loop.exists();
+         ++leg) {
+        if (segment.contacts[leg].toe.empty()) {
+            warn("stylised_cycle",
+                 "the " + character.legs[leg].name + " foot never keeps to the ground, so it is not planted");
+            warnings.back().foot = character.legs[leg].name;
+        }
+    }
+    if (segment.loop.exists() && !segment.loop.closes) {
+        warn("open_loop", "the cycle does not close at the feet; its seam is left as it is");
+    }
+    if (!options.fps && !segment.has_plausible_rate) {
+        warn("implausible_fps",
+             "the steps are too slow or too quick for the file's frame rate; set the true one with --fps");
+    }
+    if (options.ground_speed && segment.motion != Motion::in_place) {
+        warn("not_in_place", "--ground-speed applies only to motion in place; --motion in_place says that this is");
+    }
+}
+
+Interval interval_of(const Plants& plants, int i, const SegmentAnalysis& segment) {
+    const Loop& loop = segment.loop;
+    const bool at_start = plants[i].start == 0;
+    const bool at_end = plants[i].end == loop.frames;
+    const bool wraps = loop.exists() && plants.front().start == 0 && plants.back().end == loop.frames;
+    return {{segment.frames.start + plants[i].start, segment.frames.start + plants[i].end},
+            wraps && (at_start || at_end),
+            at_start && !loop.exists(),
+            at_end && !loop.exists()};
+}
+
+void add_contacts(std::vector<Contact>& contacts, const Plants& plants, const Path& point, const BodyModel& model,
+                  const SegmentAnalysis& segment) {
+    for (int i = 0; i < count(plants); ++i) {
+        const int frame = segment.ground.moves() ? plants[i].start : (plants[i].start + plants[i].end - 1) / 2;
+        contacts.push_back({interval_of(plants, i, segment), model.in_file(point[frame]), plants[i].confidence});
+    }
+}
+
+/// `body` is the frames of the segment, and `over_ground` the same over still ground.
+void add_feet(TakeResult& take, const BodyModel& model, const SegmentAnalysis& segment, const Body& body,
+              const Body& over_ground) {
+    for (int leg = 0; leg < count(take.feet); ++leg) {
+        FootResult& foot = take.feet[leg];
+        add_contacts(foot.toe, segment.contacts[leg].toe, body.legs[leg].toe, model, segment);
+        add_contacts(foot.heel, segment.contacts[leg].heel, body.legs[leg].heel, model, segment);
+        const Plants steps = plants_within(segment.steps[leg], segment.loop.own());
+        for (int i = 0; i < count(steps); ++i) {
+            foot.steps.push_back(interval_of(steps, i, segment));
+        }
+        const Path& toe = over_ground.legs[leg].toe;
+        for (int frame = 0; frame < body.frames(); ++frame) {
+            const int from = std::min(frame, body.intervals() - 1);
+            foot.toe_speed[segment.frames.start + frame] =
+                static_cast<float>((toe[from + 1] - toe[from]).norm() / body.dt);
+        }
+    }
+}
+
+}  // namespace
+
+Result describe_rig(const Rig& rig, std::vector<Warning> warnings) {
+    warnings.insert(warnings.end(), rig.warnings.begin(), rig.warnings.end());
+    return {.up = rig.up,
+            .leg_length = rig.characters.front().leg_length,
+            .reasons = rig.reasons,
+            .warnings = std::move(warnings)};
+}
+
+TakeResult describe_take(const Take& take) {
+    const Skeleton& skeleton = take.model.skeleton();
+    const Character& character = take.model.character();
+    const auto named = [&](int joint) { return JointRef{joint, skeleton[joint].name}; };
+    TakeResult result{{},
+                      take.index,
+                      take.info.name,
+                      character.name,
+                      character.leg_length,
+                      take.options.fps.value_or(take.info.fps),
+                      take.info.frames,
+                      take.info.start_time,
+                      named(character.pelvis)};
+    result.scale = character.scale;
+    for (const Leg& leg : character.legs) {
+        FootResult foot{leg.name, named(leg.hip), named(leg.knee), named(leg.ankle), {}, to_point(leg.toe_stand_in)};
+        if (leg.toe != no_joint) {
+            foot.toe_joint = named(leg.toe);
+            Vec3 offset = Vec3::Zero();
+            for (int joint = leg.toe; joint != leg.ankle; joint = skeleton[joint].parent) {
+                offset = WorldTransform{}.child(skeleton[joint].rest).to_world(offset);
+            }
+            foot.toe_offset = to_point(offset);
+        }
+        result.feet.push_back(std::move(foot));
+    }
+    return result;
+}
+
+void describe_motion(TakeResult& result, const Take& take, const std::vector<SegmentAnalysis>& segments) {
+    result.motion = Motion::stationary;
+    int longest = 0;
+    for (const SegmentAnalysis& segment : segments) {
+        const Analysis analysis = analysis_of(take.model, segment);
+        if (segment.frames.size() > longest) {
+            longest = segment.frames.size();
+            static_cast<Analysis&>(result) = analysis;
+        }
+        if (!take.options.ranges.empty()) {
+            result.ranges.push_back({analysis, segment.frames});
+        }
+        for (int i = 0; i < segment.loop.frames && segment.ground.moves(); ++i) {
+            const Vec3& centre = segment.ground.centre;
+            result.ground_travel.resize(result.frames);
+            result.ground_travel[segment.frames.start + i] =
+                take.model.in_file(segment.transforms[segment.loop.margin + i].inverse().moved(centre) - centre);
+        }
+        warn_about(segment, take.model.character(), take.options, result.warnings);
+    }
+}
+
+MeasureAccumulator describe_contacts(TakeResult& result, const Take& take, const std::vector<SegmentAnalysis>& segments,
+                                     const Body& body, const Flags& root_follows) {
+    for (FootResult& foot : result.feet) {
+        foot.toe = foot.heel = {};
+        foot.steps = {};
+        foot.toe_speed.resize(result.frames);
+    }
+    MeasureAccumulator measures(take.model.character());
+    for (int i = 0; i < count(segments); ++i) {
+        const SegmentAnalysis& segment = segments[i];
+        const bool whole = segment.frames.size() == body.frames();
+        const Body part = whole ? Body{} : slice(body, segment.frames);
+        const Body& own = whole ? body : part;
+        const bool passes = segment.ground.moves() && root_follows[i] == 0;
+        const Body moved = passes ? transformed(own, slice(segment.transforms, segment.loop.own())) : Body{};
+        const Body& over_ground = passes ? moved : own;
+        measures.add(over_ground, segment.contacts, segment.floor, segment.frames.start, segment.loop.margin);
+        add_feet(result, take.model, segment, own, over_ground);
+    }
+    return measures;
+}
+
+void warn_if_worse(TakeResult& take) {
+    constexpr double unseen_slide = 0.002;
+    constexpr double unseen_pop = 15;
+    constexpr double pop_tolerance = 1.3;
+    const auto warn = [&](const std::optional<Worst>& worst, const std::string& what) {
+        if (worst) {
+            take.warnings.push_back(
+                {"made_worse",
+                 "the " + worst->foot + " leg " + what + " more than it did; try --solver direct, or less --strength",
+                 worst->frames.start, worst->frames.end, worst->foot});
+        }
+    };
+    if (take.after && take.after->slide > take.before.slide + unseen_slide) {
+        warn(take.after->worst_slide, "slides");
+    }
+    if (take.after && take.after->pop > pop_tolerance * take.before.pop + unseen_pop) {
+        warn(take.after->worst_pop, "pops");
+    }
+}
+
+}  // namespace footplant

@@ -1,0 +1,27 @@
+#pragma once
+
+// From what the stages found to what the report says.
+
+#include "footplant/core/take.h"
+#include "footplant/core/verify/measures.h"
+
+namespace footplant {
+
+/// A result with no takes. `warnings` come before the rig's own.
+[[nodiscard]] Result describe_rig(const Rig& rig, std::vector<Warning> warnings = {});
+
+/// What is known before any analysis: its name, rate and frames, and the joints of its feet.
+[[nodiscard]] TakeResult describe_take(const Take& take);
+
+/// Adds the kind of motion, the ground and the floor of each segment, and a warning for what deserves a look.
+void describe_motion(TakeResult& result, const Take& take, const std::vector<SegmentAnalysis>& segments);
+
+/// Sets the contacts, the steps and the toe speeds as `body` has them, and measures it. In the segments where its
+/// `root_follows`, it stands on still ground.
+MeasureAccumulator describe_contacts(TakeResult& result, const Take& take, const std::vector<SegmentAnalysis>& segments,
+                                     const Body& body, const Flags& root_follows);
+
+/// Adds a warning if `after` has more slide or pop than `before`. The article's solvers have no guard against that.
+void warn_if_worse(TakeResult& take);
+
+}  // namespace footplant

@@ -1,0 +1,43 @@
+#include "footplant/core/motion/body.h"
+
+namespace footplant {
+
+Signal toe_clearances(const Body& body) {
+    Signal clearances(body.legs.size());
+    if (body.legs.size() <= 2) {
+        return clearances;
+    }
+    constexpr double mostly_down = 0.15;
+    for (int leg = 0; leg < count(clearances); ++leg) {
+        const Path& toe = body.legs[leg].toe;
+        clearances[leg] =
+            quantile(tabulate<double>(body.frames(), [&](int frame) { return toe[frame].y(); }), mostly_down);
+    }
+    // The lower of a pair speaks for both, since one paw may be held up throughout.
+    for (int leg = 0; leg + 1 < count(clearances); leg += 2) {
+        clearances[leg] = clearances[leg + 1] = std::min(clearances[leg], clearances[leg + 1]);
+    }
+    const double lowest = quantile(clearances, 0);
+    constexpr double rearing = 0.25;
+    for (double& clearance : clearances) {
+        clearance = clearance - lowest < rearing ? clearance - lowest : 0;
+    }
+    return clearances;
+}
+
+Body transformed(const Body& body, const std::vector<GroundTransform>& transforms) {
+    const auto points = [&](const Path& path) {
+        return tabulate<Vec3>(count(path), [&](int frame) { return transforms[frame].moved(path[frame]); });
+    };
+    const auto directions = [&](const Path& path) {
+        return tabulate<Vec3>(count(path), [&](int frame) { return transforms[frame].turned(path[frame]); });
+    };
+    return map_paths(body, points, directions);
+}
+
+Body slice(const Body& body, FrameRange range) {
+    const auto part = [&](const Path& path) { return slice(path, range); };
+    return map_paths(body, part, part);
+}
+
+}  // namespace footplant

@@ -1,0 +1,105 @@
+#pragma once
+
+// A character as the analysis sees it: points in world space, with Y up, in metres of the reference body.
+
+#include <cmath>
+#include <vector>
+
+#include "footplant/core/motion/signal.h"
+
+namespace footplant {
+
+template <typename Value>
+struct LegPoints {
+    Value hip;
+    Value knee;
+    Value heel;  ///< The ankle joint.
+    Value toe;
+    Value tip;   ///< The end of the toe, or the toe again if the rig shows none.
+    Value side;  ///< The unit axis about which the shin turns as the knee bends.
+};
+
+using LegPose = LegPoints<Vec3>;
+
+struct LegPath : LegPoints<Path> {
+    [[nodiscard]] LegPose at(int frame) const {
+        return {hip[frame], knee[frame], heel[frame], toe[frame], tip[frame], side[frame]};
+    }
+    /// From the toe to the heel.
+    [[nodiscard]] Vec3 foot(int frame) const { return heel[frame] - toe[frame]; }
+};
+
+struct Body {
+    double dt = 0;  ///< Seconds from one frame to the next.
+    Path pelvis;
+    std::vector<LegPath> legs;
+    std::vector<Path> hands;
+
+    [[nodiscard]] int frames() const { return count(pelvis); }
+    [[nodiscard]] int intervals() const { return frames() - 1; }
+};
+
+/// `vector` without its height.
+[[nodiscard]] inline Vec3 horizontal(const Vec3& vector) {
+    return {vector.x(), 0, vector.z()};
+}
+
+/// The horizontal speed of a point from frame `interval` to the next.
+[[nodiscard]] inline double ground_speed(const Path& path, int interval, double dt) {
+    return horizontal(path[interval + 1] - path[interval]).norm() / dt;
+}
+
+/// The angle about the up axis from the direction of `from` to that of `to`.
+[[nodiscard]] inline double yaw_between(const Vec3& from, const Vec3& to) {
+    return std::atan2(from.cross(to).y(), horizontal(from).dot(to));
+}
+
+/// How fast `arm` turns about the up axis when its end moves at `velocity`. It fades as the arm stands upright.
+[[nodiscard]] inline double yaw_rate(const Vec3& arm, const Vec3& velocity) {
+    constexpr double upright = 0.01;
+    return arm.cross(velocity).y() / (horizontal(arm).squaredNorm() + square(upright));
+}
+
+/// A body made of `of_points(path)` for each path of points in `body`, and `of_directions(path)` for the others.
+template <typename OfPoints, typename OfDirections>
+[[nodiscard]] Body map_paths(const Body& body, OfPoints of_points, OfDirections of_directions) {
+    Body result{body.dt, of_points(body.pelvis)};
+    for (const LegPath& leg : body.legs) {
+        result.legs.push_back({{of_points(leg.hip), of_points(leg.knee), of_points(leg.heel), of_points(leg.toe),
+                                of_points(leg.tip), of_directions(leg.side)}});
+    }
+    for (const Path& hand : body.hands) {
+        result.hands.push_back(of_points(hand));
+    }
+    return result;
+}
+
+/// A turn about the up axis through the origin, then a shift.
+struct GroundTransform {
+    double cosine = 1;
+    double sine = 0;
+    Vec3 shift = Vec3::Zero();
+
+    [[nodiscard]] Vec3 turned(const Vec3& vector) const {
+        return {cosine * vector.x() + sine * vector.z(), vector.y(), cosine * vector.z() - sine * vector.x()};
+    }
+    [[nodiscard]] Vec3 moved(const Vec3& point) const { return turned(point) + shift; }
+    [[nodiscard]] GroundTransform inverse() const {
+        return {cosine, -sine, -GroundTransform{cosine, -sine}.turned(shift)};
+    }
+    /// `first`, then this.
+    [[nodiscard]] GroundTransform after(const GroundTransform& first) const {
+        return {cosine * first.cosine - sine * first.sine, sine * first.cosine + cosine * first.sine,
+                moved(first.shift)};
+    }
+};
+
+/// By leg, how much higher its toe rests than the lowest of them. The front and hind feet of an animal are built
+/// differently; for two legs it is zero.
+[[nodiscard]] Signal toe_clearances(const Body& body);
+
+/// `body` moved by a transform per frame.
+[[nodiscard]] Body transformed(const Body& body, const std::vector<GroundTransform>& transforms);
+[[nodiscard]] Body slice(const Body& body, FrameRange range);
+
+}  // namespace footplant

@@ -1,0 +1,163 @@
+#include "footplant/core/motion/signal.h"
+
+#include <cmath>
+#include <numeric>
+
+namespace footplant {
+namespace {
+
+template <typename Value>
+std::vector<Value> gaussian_blur(const std::vector<Value>& values, double sigma) {
+    constexpr double reach_in_sigmas = 3;
+    const int radius = static_cast<int>(std::min<double>(reach_in_sigmas * sigma, count(values)));
+    if (radius < 1) {
+        return values;
+    }
+    const Signal kernel = tabulate<double>(radius + 1, [&](int i) { return std::exp(-square(i / sigma) / 2); });
+    const double total = 2 * std::accumulate(kernel.begin(), kernel.end(), 0.0) - kernel[0];
+    const int last = count(values) - 1;
+    return tabulate<Value>(count(values), [&](int i) -> Value {
+        Value sum = values[i];
+        for (int away = 1; away <= radius; ++away) {
+            sum += kernel[away] * (values[std::max(i - away, 0)] + values[std::min(i + away, last)]);
+        }
+        return sum * (1 / total);
+    });
+}
+
+}  // namespace
+
+int frames_in(double seconds, double dt) {
+    constexpr double most = 1e8;
+    return static_cast<int>(std::clamp(std::round(seconds / dt), 1.0, most));
+}
+
+FrameRange widened(FrameRange range, int margin, int size) {
+    return {std::max(range.start - margin, 0), std::min(range.end + margin, size)};
+}
+
+FrameRange overlap(FrameRange first, FrameRange second) {
+    return {std::max(first.start, second.start), std::min(first.end, second.end)};
+}
+
+std::vector<FrameRange> runs_of(const Flags& flags) {
+    std::vector<FrameRange> runs;
+    for (auto at = flags.begin(); at != flags.end();) {
+        const auto start = std::find_if(at, flags.end(), [](std::uint8_t flag) { return flag != 0; });
+        at = std::find(start, flags.end(), 0);
+        if (start != at) {
+            runs.push_back({static_cast<int>(start - flags.begin()), static_cast<int>(at - flags.begin())});
+        }
+    }
+    return runs;
+}
+
+void fill(Flags& flags, FrameRange range, bool value) {
+    range = overlap(range, {0, count(flags)});
+    if (range.size() > 0) {
+        std::fill_n(flags.begin() + range.start, range.size(), value);
+    }
+}
+
+int count_set(const Flags& flags, FrameRange range) {
+    range = overlap(range, {0, count(flags)});
+    int total = 0;
+    for (int i = range.start; i < range.end; ++i) {
+        total += flags[i] != 0 ? 1 : 0;
+    }
+    return total;
+}
+
+Signal blurred(const Signal& signal, double sigma) {
+    return gaussian_blur(signal, sigma);
+}
+
+Path blurred(const Path& path, double sigma) {
+    return gaussian_blur(path, sigma);
+}
+
+Path velocity_of(const Path& path, double dt, double smoothing) {
+    const double rate = 1 / dt;
+    return blurred(tabulate<Vec3>(count(path) - 1, [&](int i) -> Vec3 { return (path[i + 1] - path[i]) * rate; }),
+                   smoothing * rate);
+}
+
+Signal running_minimum(const Signal& signal, int radius) {
+    const int size = count(signal);
+    Signal result(size);
+    std::vector<int> rising(size);  // A queue of the samples that may yet be a minimum.
+    int head = 0;
+    int tail = 0;
+    for (int i = 0, next = 0; i < size; ++i) {
+        for (; next < size && next - i <= radius; ++next) {
+            while (tail > head && signal[rising[tail - 1]] >= signal[next]) {
+                --tail;
+            }
+            rising[tail++] = next;
+        }
+        if (rising[head] < i - radius) {
+            ++head;
+        }
+        result[i] = signal[rising[head]];
+    }
+    return result;
+}
+
+Signal lower_envelope(const Signal& signal, double sigma) {
+    Signal under = blurred(running_minimum(signal, static_cast<int>(2 * sigma)), sigma);
+    std::transform(under.begin(), under.end(), signal.begin(), under.begin(),
+                   [](double a, double b) { return std::min(a, b); });
+    return under;
+}
+
+Vec3 spline_at(const Path& path, double position) {
+    const int last = count(path) - 1;
+    if (last < 1) {
+        return path.front();
+    }
+    const int i = std::clamp(static_cast<int>(position), 0, last - 1);
+    const double t = std::clamp(position - i, 0.0, 1.0);
+    const Vec3 step = path[i + 1] - path[i];
+    const Vec3 leaving = i > 0 ? Vec3((path[i + 1] - path[i - 1]) / 2) : step;
+    const Vec3 arriving = i + 1 < last ? Vec3((path[i + 2] - path[i]) / 2) : step;
+    return path[i] + (t * t * (3 - 2 * t)) * step + (t * square(1 - t)) * leaving - (t * t * (1 - t)) * arriving;
+}
+
+double extent_of(const Path& path, FrameRange range) {
+    Eigen::AlignedBox3d box;
+    for (int i = range.start; i < range.end; ++i) {
+        box.extend(path[i]);
+    }
+    return range.size() > 0 ? box.diagonal().norm() : 0;
+}
+
+double quantile(Signal values, double share) {
+    if (values.empty()) {
+        return 0;
+    }
+    const auto chosen = values.begin() + std::lround(share * (count(values) - 1));
+    std::nth_element(values.begin(), chosen, values.end());
+    return *chosen;
+}
+
+double quantile(std::vector<Weighted> values, double share) {
+    const auto weight_of = [](auto first, auto last) {
+        return std::accumulate(first, last, 0.0, [](double sum, const Weighted& one) { return sum + one.weight; });
+    };
+    auto first = values.begin();
+    auto last = values.end();
+    double wanted = share * weight_of(first, last);
+    while (last - first > 1) {
+        const auto middle = first + (last - first) / 2;
+        std::nth_element(first, middle, last, [](const Weighted& a, const Weighted& b) { return a.value < b.value; });
+        if (const double below = weight_of(first, middle); below > wanted) {
+            last = middle;
+        } else {
+            wanted -= below;
+            first = middle;
+        }
+    }
+    return values.empty() ? 0 : first->value;
+}
+
+}  // namespace footplant

@@ -1,0 +1,107 @@
+#pragma once
+
+// Values over time. A signal has a value per frame, or per interval: interval i is the time from frame i to frame i
+// + 1.
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include "footplant/core/motion/math.h"
+#include "footplant/result.h"
+
+namespace footplant {
+
+using Signal = std::vector<double>;
+using Path = std::vector<Vec3>;
+using Flags = std::vector<std::uint8_t>;
+
+[[nodiscard]] inline Vec3 to_vector(const Point& point) {
+    return {point[0], point[1], point[2]};
+}
+
+[[nodiscard]] inline Point to_point(const Vec3& vector) {
+    return {vector.x(), vector.y(), vector.z()};
+}
+
+template <typename Value>
+[[nodiscard]] int count(const std::vector<Value>& values) {
+    return static_cast<int>(values.size());
+}
+
+/// `value_at(0)` to `value_at(size - 1)`.
+template <typename Value, typename Function>
+[[nodiscard]] std::vector<Value> tabulate(int size, Function value_at) {
+    std::vector<Value> values(std::max(size, 0));
+    for (int i = 0; i < size; ++i) {
+        values[i] = value_at(i);
+    }
+    return values;
+}
+
+template <typename Value>
+[[nodiscard]] std::vector<Value> slice(const std::vector<Value>& values, FrameRange range) {
+    return {values.begin() + range.start, values.begin() + range.end};
+}
+
+/// Close to exp(-x²), given x², but cheaper, and the same to the last bit on every processor.
+[[nodiscard]] constexpr double bell(double squared) {
+    return 1 / square(square(1 + squared / 4));
+}
+
+/// Rises smoothly from 0 at `low` to 1 at `high`.
+[[nodiscard]] constexpr double smoothstep(double low, double high, double value) {
+    const double share = std::clamp((value - low) / (high - low), 0.0, 1.0);
+    return share * share * (3 - 2 * share);
+}
+
+/// The whole number of frames, at least one, nearest to `seconds`.
+[[nodiscard]] int frames_in(double seconds, double dt);
+
+/// The frames in a thirtieth of a second: often enough to look, for a statistic or for anything smooth.
+[[nodiscard]] inline int sparse_stride(double dt) {
+    constexpr double rate = 30;
+    return frames_in(1 / rate, dt);
+}
+
+/// `range` with `margin` more on each side, within 0 to `size`.
+[[nodiscard]] FrameRange widened(FrameRange range, int margin, int size);
+/// What two ranges share. Its size is not positive if they are apart.
+[[nodiscard]] FrameRange overlap(FrameRange first, FrameRange second);
+
+/// The runs in which `flags` are set.
+[[nodiscard]] std::vector<FrameRange> runs_of(const Flags& flags);
+void fill(Flags& flags, FrameRange range, bool value);
+[[nodiscard]] int count_set(const Flags& flags, FrameRange range);
+
+/// A Gaussian blur, with `sigma` in samples. The ends are held.
+[[nodiscard]] Signal blurred(const Signal& signal, double sigma);
+[[nodiscard]] Path blurred(const Path& path, double sigma);
+
+/// The velocity over each interval, blurred by `smoothing` seconds.
+[[nodiscard]] Path velocity_of(const Path& path, double dt, double smoothing);
+
+/// The least value within `radius` samples of each.
+[[nodiscard]] Signal running_minimum(const Signal& signal, int radius);
+
+/// A smooth signal that is nowhere above `signal`, and leaves it only within a few `sigma` samples of a dip.
+[[nodiscard]] Signal lower_envelope(const Signal& signal, double sigma);
+
+/// A Catmull-Rom spline through `path`, at a `position` counted in samples.
+[[nodiscard]] Vec3 spline_at(const Path& path, double position);
+
+/// The diagonal of the box round `range` of `path`.
+[[nodiscard]] double extent_of(const Path& path, FrameRange range);
+
+/// The value with `share` of the others below it, or zero if there are none.
+[[nodiscard]] double quantile(Signal values, double share);
+
+struct Weighted {
+    double value = 0;
+    double weight = 0;
+};
+
+/// The value with `share` of the weight below it, or zero if there are none.
+[[nodiscard]] double quantile(std::vector<Weighted> values, double share);
+
+}  // namespace footplant

@@ -1,0 +1,108 @@
+#include "footplant/core/rig/body_model.h"
+
+namespace footplant {
+namespace {
+
+LegPose pose_of(const Leg& leg, const std::vector<WorldTransform>& pose) {
+    const WorldTransform& ankle = pose[leg.ankle];
+    const Vec3 toe = leg.toe != no_joint ? pose[leg.toe].position : ankle.to_world(leg.toe_stand_in);
+    const Vec3 tip = leg.toe != no_joint && leg.toe_tip ? pose[leg.toe].to_world(*leg.toe_tip) : toe;
+    return {pose[leg.hip].position, pose[leg.knee].position, ankle.position, toe, tip, Vec3::UnitX()};
+}
+
+}  // namespace
+
+BodyModel::BodyModel(const Skeleton& skeleton, const Character& character, Axis up)
+    : skeleton_(skeleton), character_(character) {
+    const Vec3 y = sign_of(up) * Vec3::Unit(coordinate_of(up));
+    const Vec3 x = Vec3::Unit(coordinate_of(up) == 0 ? 1 : 0);
+    world_.basis << x.transpose(), y.transpose(), x.cross(y).transpose();
+    world_.basis *= character.scale;
+}
+
+Point BodyModel::in_file(const Vec3& point) const {
+    return to_point(world_.basis.transpose() * point / square(character_.scale));
+}
+
+std::vector<int> BodyModel::moving_joints() const {
+    std::vector<int> joints = {character_.pelvis};
+    for (const Leg& leg : character_.legs) {
+        joints.insert(joints.end(), {leg.hip, leg.knee, leg.ankle, leg.toe});
+    }
+    std::erase(joints, no_joint);
+    return joints;
+}
+
+std::vector<int> BodyModel::joints_to_load() const {
+    std::vector<int> joints = moving_joints();
+    for (const Leg& leg : character_.legs) {
+        joints.insert(joints.end(), leg.markers.begin(), leg.markers.end());
+    }
+    return joints;
+}
+
+/// For each leg, in its knee's frame: the mean of thigh × shin, since a straight leg has no side of its own. A knee
+/// that never bends will bend toward its toe.
+std::vector<Vec3> BodyModel::knee_sides(const Clip& clip, const std::vector<int>& joints) const {
+    constexpr int enough = 400;
+    constexpr double toe_weight = 0.02;
+    std::vector<Vec3> sides(character_.legs.size(), Vec3::Zero());
+    std::vector<WorldTransform> pose;
+    for (int frame = 0; frame < clip.frames(); frame += 1 + clip.frames() / enough) {
+        forward_kinematics(skeleton_, clip, frame, joints, pose, world_);
+        for (int i = 0; i < count(sides); ++i) {
+            const LegPose leg = pose_of(character_.legs[i], pose);
+            const Vec3 thigh = unit_or(leg.knee - leg.hip, Vec3::Zero());
+            const Vec3 shin = unit_or(leg.heel - leg.knee, Vec3::Zero());
+            const Vec3 side = thigh.cross(shin) + toe_weight * unit_or(leg.toe - leg.heel, Vec3::Zero()).cross(shin);
+            sides[i] += side.norm() * axis_through(pose[character_.legs[i].knee].basis.transpose(), side);
+        }
+    }
+    for (int i = 0; i < count(sides); ++i) {
+        const Leg& leg = character_.legs[i];
+        if (const auto& hinge = skeleton_[leg.knee].hinge) {
+            sides[i] = hinge->dot(sides[i]) < 0 ? Vec3(-*hinge) : *hinge;
+        }
+        const Vec3 shin = pose[leg.knee].basis.transpose() * (pose[leg.ankle].position - pose[leg.knee].position);
+        sides[i] = unit_or(sides[i], unit_or(shin, Vec3::UnitY()).unitOrthogonal());
+    }
+    return sides;
+}
+
+Body BodyModel::body_of(const Clip& clip, double dt) const {
+    const std::vector<int> joints = skeleton_.with_ancestors(moving_joints());
+    const std::vector<Vec3> sides = knee_sides(clip, joints);
+    Body body{dt, Path(clip.frames())};
+    body.legs.resize(character_.legs.size());
+    for (LegPath& leg : body.legs) {
+        for (Path* path : {&leg.hip, &leg.knee, &leg.heel, &leg.toe, &leg.tip, &leg.side}) {
+            path->resize(clip.frames());
+        }
+    }
+    std::vector<WorldTransform> pose;
+    for (int frame = 0; frame < clip.frames(); ++frame) {
+        forward_kinematics(skeleton_, clip, frame, joints, pose, world_);
+        body.pelvis[frame] = pose[character_.pelvis].position;
+        for (int i = 0; i < count(body.legs); ++i) {
+            const LegPose points = pose_of(character_.legs[i], pose);
+            LegPath& leg = body.legs[i];
+            leg.hip[frame] = points.hip;
+            leg.knee[frame] = points.knee;
+            leg.heel[frame] = points.heel;
+            leg.toe[frame] = points.toe;
+            leg.tip[frame] = points.tip;
+            leg.side[frame] = axis_through(pose[character_.legs[i].knee].basis, sides[i]);
+        }
+    }
+    return body;
+}
+
+Path BodyModel::path_of(const Clip& clip, int joint) const {
+    Path path = world_path(skeleton_, clip, joint);
+    for (Vec3& point : path) {
+        point = world_.to_world(point);
+    }
+    return path;
+}
+
+}  // namespace footplant

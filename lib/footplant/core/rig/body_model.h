@@ -1,0 +1,45 @@
+#pragma once
+
+#include "footplant/core/motion/body.h"
+#include "footplant/core/motion/kinematics.h"
+#include "footplant/core/rig/rig.h"
+
+namespace footplant {
+
+/// A character of a file, with the way from the file's units and axes to those of Body.
+class BodyModel {
+public:
+    BodyModel(const Skeleton& skeleton, const Character& character, Axis up);
+
+    [[nodiscard]] const Skeleton& skeleton() const { return skeleton_; }
+    [[nodiscard]] const Character& character() const { return character_; }
+    /// What the file's roots hang from, in the space of Body.
+    [[nodiscard]] const WorldTransform& world() const { return world_; }
+    [[nodiscard]] Point in_file(const Vec3& point) const;
+
+    /// The pelvis and the joints of the legs.
+    [[nodiscard]] std::vector<int> moving_joints() const;
+    /// Those, and the markers of the feet.
+    [[nodiscard]] std::vector<int> joints_to_load() const;
+
+    /// The body, without hands, that `clip` shows. It needs `moving_joints` loaded.
+    [[nodiscard]] Body body_of(const Clip& clip, double dt) const;
+    /// The path of any loaded joint.
+    [[nodiscard]] Path path_of(const Clip& clip, int joint) const;
+
+private:
+    [[nodiscard]] std::vector<Vec3> knee_sides(const Clip& clip, const std::vector<int>& joints) const;
+
+    const Skeleton& skeleton_;
+    const Character& character_;
+    WorldTransform world_;
+};
+
+/// An axis of rotation, given in the frame of `basis`, in the frame that `basis` is given in. A mirror reverses the
+/// sense of a turn, and so its axis.
+[[nodiscard]] inline Vec3 axis_through(const Mat3& basis, const Vec3& axis) {
+    const Vec3 turned = unit_or(basis * axis, axis);
+    return basis.determinant() < 0 ? Vec3(-turned) : turned;
+}
+
+}  // namespace footplant

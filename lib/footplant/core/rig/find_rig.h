@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vector>
+
+#include "footplant/core/motion/clip.h"
+#include "footplant/core/rig/rig.h"
+#include "footplant/options.h"
+
+namespace footplant {
+
+/// The frames of a take that `find_rig` wants to see, ascending. Few enough to cost little on a long take.
+[[nodiscard]] std::vector<int> rig_sample_frames(int frames);
+
+/// Finds the characters of a skeleton from its shape and from `samples`: a clip for each take, with every joint
+/// loaded at `rig_sample_frames`. Throws NothingToClean if there are no legs, and Error if `options` do not fit.
+/// The messages leave it to the caller to put the file's name in front.
+[[nodiscard]] Rig find_rig(const Skeleton& skeleton, const std::vector<Clip>& samples, const RigOptions& options = {});
+
+}  // namespace footplant

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "footplant/core/motion/skeleton.h"
+#include "footplant/error.h"
+
+namespace footplant {
+
+/// The two-bone chain that IK bends, and the foot at its end. Other joints may lie between those named here.
+struct Leg {
+    std::string name;  ///< "left", "front_right" and so on. Unique within its character.
+    int hip = no_joint;
+    int knee = no_joint;   ///< Hangs from `hip`.
+    int ankle = no_joint;  ///< Hangs from `knee`, unless the foot is detached: an IK target that the shin reaches for.
+    int toe = no_joint;    ///< Hangs from `ankle`, if there is one.
+    /// The point that stands in for the toe where there is no toe joint, in the ankle's frame.
+    Vec3 toe_stand_in = Vec3::Zero();
+    /// The end of the toe, in the toe's frame, if the skeleton shows it.
+    std::optional<Vec3> toe_tip;
+    /// Joints outside the leg that keep to its ankle in some take, such as Unreal's `ik_foot_l`.
+    std::vector<int> markers;
+};
+
+struct Character {
+    std::string name;  ///< Empty if the file has only one. Otherwise unique within it.
+    /// The deepest ancestor of all its hips that carries the body's translation.
+    int pelvis = no_joint;
+    /// The bone above the pelvis that carries root motion or is there to carry it. The pelvis itself if there is none.
+    int root = no_joint;
+    double leg_length = 0;  ///< Mean of thigh plus shin, in world space and the file's units.
+    /// Metres of the reference body per file unit: the factor that all thresholds apply after.
+    double scale = 1;
+    std::vector<Leg> legs;   ///< Left before right, and front before hind.
+    std::vector<int> hands;  ///< The wrists of its arms, if it has any that can be told.
+};
+
+/// The characters of a file, found once for all its takes.
+struct Rig {
+    Axis up = Axis::plus_y;
+    std::vector<Character> characters;
+    std::vector<std::string> reasons;  ///< What was chosen and why, a sentence each.
+    std::vector<Warning> warnings;
+};
+
+}  // namespace footplant

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "footplant/core/rig/limb_pairs.h"
+
+namespace footplant::rig {
+
+/// The legs of one character, each with its name.
+struct NamedLegs {
+    std::vector<Limb> limbs;
+    std::vector<std::string> names;
+};
+
+/// Orders legs left before right and front before hind, and names them. Adds to `reasons` how the sides were told.
+[[nodiscard]] NamedLegs name_legs(const Survey& survey, std::vector<LimbPair> pairs, Axis up,
+                                  std::vector<std::string>& reasons);
+
+}  // namespace footplant::rig

@@ -1,0 +1,42 @@
+#pragma once
+
+// What `clean_clip` does for each character, for callers that find one rig for many takes and store the clips
+// themselves. The stages are in clean_clip.cpp.
+
+#include "footplant/core/analysis/segment_analysis.h"
+#include "footplant/core/motion/edits.h"
+
+namespace footplant {
+
+/// One character in one take.
+struct Take {
+    BodyModel model;
+    int index = 0;
+    TakeInfo info;
+    TakeOptions options;
+    std::string place;  ///< What a message about it begins with.
+    Clip clip;          ///< With `model.joints_to_load()` loaded.
+    Clip arms;          ///< With the hands loaded, at `hand_frames`.
+};
+
+struct SolvedTake {
+    TakeResult result;  ///< With no `after`.
+    std::vector<SegmentAnalysis> segments;
+    Flags root_follows;            ///< By segment, whether the ground's travel is now in the root.
+    std::vector<TrackEdit> edits;  ///< None if there is nothing to gain.
+};
+
+/// The frames at which hands are looked at: enough to tell whether one rests, at a fraction of the cost of all.
+[[nodiscard]] std::vector<int> hand_frames(const TakeInfo& info, const TakeOptions& options);
+
+/// With its hands. Throws Error if the take has no usable frame rate.
+[[nodiscard]] Body body_of(const Take& take);
+
+/// These use the hooks of `options`, and throw Error if its settings do not fit the take.
+[[nodiscard]] TakeResult annotate_take(const Take& take, const Options& options);
+[[nodiscard]] SolvedTake solve_take(const Take& take, const Options& options);
+
+/// The whole result. `written` is the clip as it is stored with the edits, and is not read if there were none.
+[[nodiscard]] TakeResult measure_result(const Take& take, const SolvedTake& solved, const Clip& written);
+
+}  // namespace footplant

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "footplant/core/solve/targets.h"
+
+namespace footplant {
+
+/// A run of frames in which a correction does a leg more harm than sliding would.
+struct Harm {
+    enum class Kind { out_of_reach, pose_change, too_far };
+
+    Kind kind = Kind::pose_change;
+    int leg = 0;
+    FrameRange frames;
+    double severity = 1;  ///< How many times its limit the worst of it is.
+};
+
+/// Poses the legs on `targets` and says where that harms them. No joint is to move by more than `furthest_move`.
+/// The more the root's speed is off, the more the strides may change.
+[[nodiscard]] std::vector<Harm> find_harm(const Body& body, const Targets& targets,
+                                          const ContactConstraints& constraints, double strength, double furthest_move);
+
+}  // namespace footplant

@@ -1,0 +1,98 @@
+#include "footplant/core/verify/measures.h"
+
+#include <cmath>
+
+#include "footplant/core/motion/knee.h"
+
+namespace footplant {
+
+void MeasureAccumulator::keep_worst(std::optional<Worst>& worst, const Signal& values, int leg, int start) const {
+    const int peak = static_cast<int>(std::ranges::max_element(values) - values.begin());
+    if (values.empty() || values[peak] <= (worst ? worst->value : 0)) {
+        return;
+    }
+    FrameRange around{peak, peak + 1};
+    while (around.start > 0 && 2 * values[around.start - 1] > values[peak]) {
+        --around.start;
+    }
+    while (around.end < count(values) && 2 * values[around.end] > values[peak]) {
+        ++around.end;
+    }
+    worst = {character_.legs[leg].name, start + peak, {start + around.start, start + around.end}, values[peak]};
+}
+
+void MeasureAccumulator::add_slide(const Body& body, const FootContacts& foot, int leg, int start) {
+    for (const Plant& plant : foot.toe) {
+        double sum = 0;
+        double top_speed = 0;
+        int fastest = plant.start;
+        for (int interval = plant.start; interval < plant.end - 1; ++interval) {
+            const double speed = ground_speed(body.legs[leg].toe, interval, body.dt);
+            sum += speed;
+            fastest = speed > top_speed ? interval : fastest;
+            top_speed = std::max(top_speed, speed);
+        }
+        toe_speed_.sum += sum;
+        toe_speed_.samples += plant.size() - 1;
+        const double mean = sum / std::max(plant.size() - 1, 1);
+        if (!worst_.worst_slide || mean > worst_.worst_slide->value) {
+            worst_.worst_slide = {
+                character_.legs[leg].name, start + fastest, {start + plant.start, start + plant.end}, mean};
+        }
+    }
+    for (const Plant& plant : foot.heel) {
+        for (int interval = plant.start; interval < plant.end - 1; ++interval) {
+            heel_speed_.sum += ground_speed(body.legs[leg].heel, interval, body.dt);
+        }
+        heel_speed_.samples += plant.size() - 1;
+    }
+}
+
+void MeasureAccumulator::add(const Body& body, const Contacts& contacts, const Floor& floor, int start,
+                             int floor_start) {
+    for (int leg = 0; leg < count(body.legs); ++leg) {
+        const LegPath& path = body.legs[leg];
+        add_slide(body, contacts[leg], leg, start);
+        keep_worst(worst_.worst_pop, pops_of(bends_of(path), body.dt), leg, start);
+        if (floor.legs.empty()) {
+            continue;
+        }
+        const LegFloor& under = floor.legs[leg];
+        const Signal depths = tabulate<double>(body.frames(), [&](int frame) {
+            const int at = floor_start + frame;
+            return std::max({under.toe[at] - path.toe[frame].y(), under.heel[at] - path.heel[frame].y(),
+                             under.tip[at] - path.tip[frame].y()});
+        });
+        keep_worst(worst_.worst_penetration, depths, leg, start);
+    }
+}
+
+void MeasureAccumulator::add_pose_change(const Clip& before, const Clip& after, FrameRange frames) {
+    for (int leg = 0; leg < count(character_.legs); ++leg) {
+        const Leg& joints = character_.legs[leg];
+        Signal greatest(frames.size());
+        for (const int joint : {joints.hip, joints.knee, joints.ankle}) {
+            for (int frame = frames.start; frame < frames.end; ++frame) {
+                const Quat turn =
+                    after.tracks[joint].rotation[frame] * before.tracks[joint].rotation[frame].conjugate();
+                const double angle = degrees(2 * std::asin(std::min(turn.vec().norm(), 1.0)));
+                squared_turn_.sum += square(angle);
+                greatest[frame - frames.start] = std::max(greatest[frame - frames.start], angle);
+            }
+            squared_turn_.samples += frames.size();
+        }
+        keep_worst(worst_.worst_pose_change, greatest, leg, frames.start);
+    }
+}
+
+Measures MeasureAccumulator::measures() const {
+    Measures measures = worst_;
+    measures.slide = toe_speed_.value();
+    measures.heel_slide = heel_speed_.value();
+    measures.penetration = worst_.worst_penetration ? worst_.worst_penetration->value : 0;
+    measures.pop = worst_.worst_pop ? worst_.worst_pop->value : 0;
+    measures.pose_change = std::sqrt(squared_turn_.value());
+    return measures;
+}
+
+}  // namespace footplant

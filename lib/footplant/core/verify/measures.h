@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "footplant/core/analysis/floor.h"
+#include "footplant/core/motion/clip.h"
+#include "footplant/core/rig/rig.h"
+
+namespace footplant {
+
+/// Adds up the measures of a take, segment by segment.
+class MeasureAccumulator {
+public:
+    explicit MeasureAccumulator(const Character& character) : character_(character) {}
+
+    /// Adds slide, penetration and pop. `body` is over still ground, and begins at frame `start` of the take and at
+    /// frame `floor_start` of `floor`.
+    void add(const Body& body, const Contacts& contacts, const Floor& floor, int start, int floor_start);
+    /// Adds how far the hips, knees and ankles of `after` are turned from those of `before`.
+    void add_pose_change(const Clip& before, const Clip& after, FrameRange frames);
+
+    [[nodiscard]] Measures measures() const;
+
+private:
+    struct Mean {
+        double sum = 0;
+        double samples = 0;
+
+        [[nodiscard]] double value() const { return samples > 0 ? sum / samples : 0; }
+    };
+
+    void add_slide(const Body& body, const FootContacts& foot, int leg, int start);
+    /// Notes the peak of `values` in `worst` if it is higher than what that holds.
+    void keep_worst(std::optional<Worst>& worst, const Signal& values, int leg, int start) const;
+
+    const Character& character_;
+    Mean toe_speed_;
+    Mean heel_speed_;
+    Mean squared_turn_;
+    Measures worst_;
+};
+
+}  // namespace footplant

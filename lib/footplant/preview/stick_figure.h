@@ -1,0 +1,31 @@
+#pragma once
+
+#include <vector>
+
+#include "footplant/core/rig/body_model.h"
+
+namespace footplant::preview {
+
+/// A point of a stick figure.
+struct Mark {
+    int joint = no_joint;
+    int from = -1;               ///< The earlier mark that a bone joins it to. Only the first has none.
+    int leg = -1;                ///< The leg that this bone is part of, if any.
+    Vec3 offset = Vec3::Zero();  ///< In the joint's frame.
+};
+
+struct FootMarks {
+    int heel = 0;
+    int toe = 0;
+};
+
+struct StickFigure {
+    std::vector<Mark> marks;
+    std::vector<FootMarks> feet;  ///< For each leg.
+};
+
+/// The trunk, head, limbs and tail of a character, without fingers, face, helpers and props. `sample` holds a few
+/// frames of every joint. What hangs from `others`, the pelvises of the other characters, is left out too.
+[[nodiscard]] StickFigure stick_figure(const BodyModel& model, const Clip& sample, const std::vector<int>& others);
+
+}  // namespace footplant::preview
