@@ -5,7 +5,7 @@ include(GNUInstallDirs)
 # The library's public interface. Every other header is its own business.
 set(public_headers
     axis.h error.h inertial_lock.h options.h pipeline.h result.h
-    core/clean_clip.h core/motion/clip.h core/motion/math.h core/motion/skeleton.h
+    core/clean_clip.h core/motion/clip.h core/motion/euler.h core/motion/math.h core/motion/skeleton.h
     io/document.h io/files.h
     report/csv.h report/curves.h report/labels.h report/npy.h report/report.h)
 foreach(header IN LISTS public_headers)

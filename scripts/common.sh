@@ -79,6 +79,17 @@ install_for() {
     [[ $1 == build || $1 == bench ]] || install_node_packages
 }
 
+# The tests run in other folders than this one.
+resolve_corpus() {
+    local name
+    for name in FOOTPLANT_CLIPS FOOTPLANT_REFEREE; do
+        if [[ -n ${!name:-} ]]; then
+            [[ -d ${!name} ]] || { echo "$name: there is no folder ${!name}" >&2 && exit 2; }
+            export "$name=$(cd "${!name}" && pwd)"
+        fi
+    done
+}
+
 run_python() {
     "$root/.venv/bin/python" "$@"
 }

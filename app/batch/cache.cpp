@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "app/batch/clean_once.h"
 #include "app/batch/digest.h"
 #include "app/batch/interrupt.h"
 #include "app/batch/outcome_json.h"
@@ -55,6 +56,10 @@ CacheEntry::CacheEntry(const Request& request, const Plan& plan, const Job& job,
       label_digests_(job.labels.folder.empty() ? "" : "folder") {
     for (const fs::path& path : job.labels.paths) {
         label_digests_ += (job.labels.is_per_take ? path.filename().string() : "") + ':' + digest_of_file(path);
+    }
+    // In place, that report is an output, and is checked as one.
+    if (request.command == Command::clean && !job.replaces_input) {
+        label_digests_ += digest_of_file(report_beside(job));
     }
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "app/batch/cache.h"
+#include "app/batch/clean_once.h"
 #include "app/batch/pages.h"
 #include "footplant/pipeline.h"
 #include "footplant/report/csv.h"
@@ -22,13 +23,17 @@ Options options_of(const Job& job) {
 }
 
 Result clean_job(const Job& job, const Exports& exports, Document& document) {
-    Result result = run_with_labels(job.labels, document, options_of(job),
-                                    [&](const Options& options) { return clean(document, options); });
+    std::optional<Result> earlier = result_if_cleaned(job, document, options_of(job));
+    Result result = earlier ? std::move(*earlier)
+                            : run_with_labels(job.labels, document, options_of(job),
+                                              [&](const Options& options) { return clean(document, options); });
     if (exports.curves && document.holds_curves()) {
         add_contact_curves(document, result);
     } else if (exports.curves) {
         result.warnings.push_back({"no_curves", "only an FBX can hold contact curves, so none were added"});
     }
+    result.clip_digest = digest_of_clip(document);
+    result.settings_digest = digest_of_settings(job, document);
     return result;
 }
 

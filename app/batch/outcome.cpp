@@ -19,9 +19,11 @@ ClipSummary summarise(const Result& result) {
                                  .loop = take.loop,
                                  .frames = take.frames,
                                  .contacts = contacts,
-                                 .slide_before = take.before.slide,
-                                 .slide_after = take.after ? std::optional(take.after->slide) : std::nullopt,
+                                 .before = take.before,
+                                 .after = take.after,
                                  .changed = take.changed,
+                                 .outcome = std::string(name_of(take.outcome)),
+                                 .reason = take.reason,
                                  .warnings = take.warnings});
     }
     return summary;

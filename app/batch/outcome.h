@@ -19,6 +19,10 @@ struct Breach {
     Worst worst;
 };
 
+inline constexpr std::array summary_measures = {
+    std::pair{"support", &Measures::support}, std::pair{"skate", &Measures::skate}, std::pair{"jerk", &Measures::jerk},
+    std::pair{"slide", &Measures::slide}};
+
 /// One character in one take, as the closing summary shows it.
 struct TakeSummary {
     std::string name;
@@ -27,9 +31,11 @@ struct TakeSummary {
     bool loop = false;
     int frames = 0;
     int contacts = 0;  ///< Of all toes.
-    double slide_before = 0;
-    std::optional<double> slide_after;
+    Measures before;   ///< Only those of `summary_measures`, as are those of `after`, which has `root_move` too.
+    std::optional<Measures> after;
     bool changed = false;
+    std::string outcome;
+    std::string reason;
     std::vector<Warning> warnings;
     std::vector<Breach> breaches;
 };

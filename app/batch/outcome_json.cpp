@@ -53,10 +53,19 @@ Json take_to_json(const TakeSummary& take) {
     json["loop"] = take.loop;
     json["frames"] = take.frames;
     json["contacts"] = take.contacts;
-    json["slide_before"] = rounded_for_report(take.slide_before);
-    if (take.slide_after) {
-        json["slide_after"] = rounded_for_report(*take.slide_after);
+    for (const auto& [name, measure] : summary_measures) {
+        json[std::string(name) + "_before"] = rounded_for_report(take.before.*measure);
+        if (take.after) {
+            json[std::string(name) + "_after"] = rounded_for_report((*take.after).*measure);
+        }
+    }
+    if (take.after) {
+        json["root_move"] = rounded_for_report(take.after->root_move);
         json["changed"] = take.changed;
+        json["outcome"] = take.outcome;
+    }
+    if (!take.reason.empty()) {
+        json["reason"] = take.reason;
     }
     json["warnings"] = warnings_to_json(take.warnings);
     for (const Breach& breach : take.breaches) {
@@ -65,18 +74,27 @@ Json take_to_json(const TakeSummary& take) {
     return json;
 }
 
+Measures measures_from_json(const Json& json, const std::string& ending) {
+    Measures measures{.root_move = json.value("root_move", 0.0)};
+    for (const auto& [name, measure] : summary_measures) {
+        measures.*measure = json.at(name + ending);
+    }
+    return measures;
+}
+
 TakeSummary take_from_json(const Json& json) {
-    return {
-        .name = json.at("name"),
-        .character = json.value("character", ""),
-        .motion = json.at("motion"),
-        .loop = json.at("loop"),
-        .frames = json.at("frames"),
-        .contacts = json.at("contacts"),
-        .slide_before = json.at("slide_before"),
-        .slide_after = json.contains("slide_after") ? std::optional(json["slide_after"].get<double>()) : std::nullopt,
-        .changed = json.value("changed", false),
-        .warnings = warnings_from_json(json.at("warnings"))};
+    return {.name = json.at("name"),
+            .character = json.value("character", ""),
+            .motion = json.at("motion"),
+            .loop = json.at("loop"),
+            .frames = json.at("frames"),
+            .contacts = json.at("contacts"),
+            .before = measures_from_json(json, "_before"),
+            .after = json.contains("changed") ? std::optional(measures_from_json(json, "_after")) : std::nullopt,
+            .changed = json.value("changed", false),
+            .outcome = json.value("outcome", ""),
+            .reason = json.value("reason", ""),
+            .warnings = warnings_from_json(json.at("warnings"))};
 }
 
 }  // namespace

@@ -137,7 +137,7 @@ std::vector<CommandInfo> all_commands() {
           {"footplant contacts dataset -o labels --emit npy", "Reports and NumPy labels for a folder"}}},
         {Command::check,
          "check",
-         "Measure slide, penetration and knee pop, and exit 1 if a clip is over budget",
+         "Measure support, slide, penetration and knee pop, and exit 1 if a clip is over budget",
          {{"footplant check cleaned --junit report.xml", "A gate for CI"},
           {"footplant check walk.fbx --max-slide 0.01", "Allow 1 cm/s"}}},
         {Command::inspect,

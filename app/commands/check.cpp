@@ -10,13 +10,19 @@
 namespace footplant::app {
 namespace {
 
-std::vector<Breach> breaches_of(const Measures& measures, const Budget& budget) {
+std::vector<Breach> breaches_of(const TakeResult& take, const Budget& budget) {
+    const Measures& measures = take.before;
     std::vector<Breach> breaches = {
+        {"support", "m/s", measures.support, budget.support, measures.worst_support.value_or(Worst{})},
         {"slide", "m/s", measures.slide, budget.slide, measures.worst_slide.value_or(Worst{})},
         {"penetration", "m", measures.penetration, budget.penetration, measures.worst_penetration.value_or(Worst{})},
         {"pop", "rad/s2", measures.pop, budget.pop, measures.worst_pop.value_or(Worst{})},
     };
     std::erase_if(breaches, [](const Breach& breach) { return breach.value <= breach.budget; });
+    const auto is_planted = [](const FootResult& foot) { return !foot.toe.empty() || !foot.heel.empty(); };
+    if (take.motion == Motion::travelling && std::ranges::none_of(take.feet, is_planted)) {
+        breaches.push_back({.measure = "contacts", .worst = {.frames = {0, take.frames}}});
+    }
     return breaches;
 }
 
@@ -26,7 +32,7 @@ Outcome check_job(const Job& job) {
     Outcome outcome{.summary = summarise(result), .companions = document->companions()};
     for (std::size_t index = 0; index < result.takes.size(); ++index) {
         const TakeResult& take = result.takes[index];
-        outcome.summary.takes[index].breaches = breaches_of(take.before, job.settings.resolve(take.name).budget);
+        outcome.summary.takes[index].breaches = breaches_of(take, job.settings.resolve(take.name).budget);
     }
     return outcome;
 }

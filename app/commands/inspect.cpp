@@ -131,8 +131,9 @@ std::string take_section(const TakeResult& take) {
              fmt::format("steps {}, toe contacts {}, heel contacts {}", count_intervals(foot.steps, take.frames),
                          count_intervals(foot.toe, take.frames), count_intervals(foot.heel, take.frames))});
     }
-    rows.push_back({"measures", fmt::format("slide {:.4f} m/s, penetration {:.4f} m, pop {:.0f} rad/s2",
-                                            take.before.slide, take.before.penetration, take.before.pop)});
+    rows.push_back(
+        {"measures", fmt::format("support {:.4f} m/s, slide {:.4f} m/s, penetration {:.4f} m, pop {:.0f} rad/s2",
+                                 take.before.support, take.before.slide, take.before.penetration, take.before.pop)});
     add_warning_rows(take.warnings, rows);
     return section(fmt::format("Take \"{}\"", take_label(take.name, take.character)), std::move(rows));
 }

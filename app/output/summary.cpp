@@ -22,12 +22,12 @@ constexpr std::array all_statuses = {Status::done, Status::up_to_date, Status::s
                                      Status::failed};
 
 std::tuple<bool, bool, double> badness(const Outcome& outcome) {
-    double slide = -1;
+    double support = -1;
     for (const TakeSummary& take : outcome.summary.takes) {
         // Rounded as in the cache, so that a rerun gives the same order.
-        slide = std::max(slide, rounded_for_report(take.slide_after.value_or(take.slide_before)));
+        support = std::max(support, rounded_for_report(take.after.value_or(take.before).support));
     }
-    return {outcome.status == Status::failed, is_over_budget(outcome), slide};
+    return {outcome.status == Status::failed, is_over_budget(outcome), support};
 }
 
 std::size_t count_over_budget(const std::vector<Finished>& clips) {
@@ -48,10 +48,16 @@ Row take_row(const Finished& clip, const TakeSummary& take) {
             notes.insert(warning.code);
         }
     }
-    Row row = {clip_label(clip, take), take.motion + (take.loop ? " loop" : ""), std::to_string(take.contacts),
-               in_centimetres(take.slide_before)};
-    if (take.slide_after) {
-        row.push_back(in_centimetres(*take.slide_after));
+    Row row = {clip_label(clip, take)};
+    for (const auto measure : {&Measures::support, &Measures::slide}) {
+        row.push_back(in_centimetres(take.before.*measure));
+        if (take.after) {
+            row.push_back(in_centimetres((*take.after).*measure));
+        }
+    }
+    row.insert(row.end(), {std::to_string(take.contacts), take.motion + (take.loop ? " loop" : "")});
+    if (take.after) {
+        row.push_back(take.outcome + (take.reason.empty() ? "" : ": " + take.reason));
     }
     row.push_back(join({notes.begin(), notes.end()}, ", "));
     return row;
@@ -59,8 +65,9 @@ Row take_row(const Finished& clip, const TakeSummary& take) {
 
 std::string clip_table(const Request& request, const std::vector<const Finished*>& clips) {
     const bool has_after = request.command == Command::clean;
-    std::vector<Row> rows = {has_after ? Row{"clip", "motion", "contacts", "slide before", "after (cm/s)", "notes"}
-                                       : Row{"clip", "motion", "contacts", "slide (cm/s)", "notes"}};
+    std::vector<Row> rows = {
+        has_after ? Row{"clip", "support (cm/s)", "after", "slide", "after", "contacts", "motion", "outcome", "notes"}
+                  : Row{"clip", "support (cm/s)", "slide", "contacts", "motion", "notes"}};
     for (const Finished* clip : clips) {
         if (clip->outcome.status == Status::failed) {
             rows.push_back({clip->job->input.name.generic_string(), "failed"});
@@ -76,7 +83,7 @@ std::string clip_table(const Request& request, const std::vector<const Finished*
         rest = fmt::format("and {} more; -v lists them all\n", rows.size() - screenful);
         rows.resize(screenful);
     }
-    return rows.size() == 1 ? "" : table_text(std::move(rows), has_after ? "<<>>><" : "<<>><") + rest;
+    return rows.size() == 1 ? "" : table_text(std::move(rows), has_after ? "<>>>>><<<" : "<>>><<") + rest;
 }
 
 std::string breach_lines(const std::vector<const Finished*>& clips) {
@@ -185,6 +192,9 @@ std::string warning_text(const Warning& warning) {
 
 std::string breach_text(const Breach& breach) {
     const Worst& worst = breach.worst;
+    if (breach.measure == "contacts") {
+        return "it travels on the ground, and no foot is ever planted; check the speed of its root";
+    }
     return fmt::format("{} is {:.4g} {}, over --max-{} {}; worst on the {} foot, frames {}:{}", breach.measure,
                        breach.value, breach.unit, breach.measure, breach.budget, worst.foot, worst.frames.start,
                        worst.frames.end);

@@ -56,6 +56,8 @@ void add_solving(SettingsTable& table) {
                    choice_codec<EndsMode>({"auto", "pinned", "free"}), &TakeOptions::ends);
     table.per_take("strength", "The share of the correction to take", number_codec("0..1", Bounds::fraction),
                    &TakeOptions::strength);
+    table.per_take("max-root-move", "How far the pelvis may move horizontally, beyond drift taken out of a stance",
+                   number_codec("METRES", Bounds::not_negative), &TakeOptions::max_root_move);
     table.per_take("ground-speed", "Fit the strides of an in-place take to this speed, in file units per second",
                    or_auto(number_codec("SPEED", Bounds::not_negative)), &TakeOptions::ground_speed);
 }
@@ -119,6 +121,8 @@ std::vector<Setting> make_settings() {
     table.per_file("emit", "Also write the contacts as NumPy arrays, as a table, or as curves inside an FBX",
                    exports_codec(), &Settings::exports);
     table.begin(Group::budget);
+    table.budget("max-support", "Mean speed of the slowest foot while one is down; it needs no contacts", "M/S",
+                 &Budget::support);
     table.budget("max-slide", "Mean speed of planted toes over the ground", "M/S", &Budget::slide);
     table.budget("max-penetration", "Depth of a heel, toe or toe tip in the floor", "METRES", &Budget::penetration);
     table.budget("max-pop", "Angular acceleration of a knee", "RAD/S2", &Budget::pop);

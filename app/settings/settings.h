@@ -16,6 +16,7 @@ struct Budget {
     double slide = 0.03;
     double penetration = 0.2;
     double pop = 1000;
+    double support = 0.8;
 };
 
 /// What to write besides the report.

@@ -14,13 +14,18 @@ const frameLink = (text, frame, foot) =>
   element("button", { className: "link", onclick: () => lookAt(frame, foot) }, text);
 
 /** @param {Take} take */
-function factsOf({ before, after, changed, motion, loop, frames, fps }) {
+function factsOf({ before, after, changed, outcome, reason, motion, loop, frames, fps }) {
   const both = after && changed ? [before, after] : [before];
   const { worstFrame, worstFoot } = after ?? before;
   return [
+    ...(after ? [fact("Outcome", spaced(outcome) + (reason && `: ${spaced(reason)}`))] : []),
+    fact("Support", `${both.map(({ support }) => inCentimetres(support)).join(" → ")} cm/s`),
+    fact("Skate", `${both.map(({ skate }) => inCentimetres(skate)).join(" → ")} cm/s`),
     fact("Slide", `${both.map(({ slide }) => inCentimetres(slide)).join(" → ")} cm/s`),
     fact("In the floor", `${both.map(({ penetration }) => inCentimetres(penetration)).join(" → ")} cm`),
     fact("Knee pop", `${both.map(({ pop }) => pop.toFixed(0)).join(" → ")} rad/s²`),
+    fact("Jerk", `${both.map(({ jerk }) => jerk.toFixed(0)).join(" → ")} m/s³`),
+    ...(after && changed ? [fact("Root moved", `${inCentimetres(after.rootMove)} cm`)] : []),
     fact(
       changed ? "Worst slide after" : "Worst slide",
       worstFrame === null ? "none" : frameLink(`frame ${worstFrame}`, worstFrame, worstFoot),

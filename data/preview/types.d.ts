@@ -9,7 +9,7 @@ type FootLabels = Record<Part, Span[]>;
 
 /** Its span is empty if it concerns no frames in particular. */
 type Warning = Span & { code: string; message: string; foot: string };
-type Measures = { slide: number; penetration: number; pop: number; worstFrame: number | null; worstFoot: string };
+type Measures = { support: number; skate: number; jerk: number; rootMove: number; slide: number; penetration: number; pop: number; worstFrame: number | null; worstFoot: string };
 type Foot = FootLabels & { name: string; joints: string[]; marks: Record<Part, number> };
 
 /** One character in one take. */
@@ -26,6 +26,8 @@ interface Take {
   before: Measures;
   after: Measures | null;
   changed: boolean;
+  outcome: string;
+  reason: string;
   groundMoves: boolean;
   warnings: Warning[];
   feet: Foot[];
@@ -46,7 +48,7 @@ interface ClipData {
   takes: Take[];
 }
 
-/** The take of a file with the most slide left. A print is x and y of a toe's landing and leaving, before and after. */
+/** The take of a file whose support is left highest. A print is x and y of a toe's landing and leaving, before and after. */
 interface WorstTake {
   place: number;
   name: string;

@@ -86,6 +86,7 @@ struct TakeOptions {
     RelaxOptions relax;
     InertialOptions inertial;
     LegChainOptions leg_chain;
+    double max_root_move = 0.5;  ///< How far the pelvis may move horizontally, beyond the drift taken out of a stance.
 };
 
 /// When one foot's toe and heel are still. The ranges are sorted, apart and within the take.

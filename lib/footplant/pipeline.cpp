@@ -71,6 +71,11 @@ Result for_each_take(const Document& document, const Rig& rig, const Options& op
     }
     Result result = describe_rig(rig, document.warnings());
     const std::vector<int> chosen = chosen_takes(document, options, result.warnings);
+    const auto samples = tabulate<Clip>(count(document.takes()), [&](int take) {
+        return document.evaluate({take, essential, {}, context_frames(document.takes()[take].frames)});
+    });
+    const auto contexts =
+        tabulate<std::vector<TakeContext>>(count(models), [&](int i) { return take_contexts(models[i], samples); });
     options.on_stage(Stage::read);
     const ClipReader reader(document, options.reader, essential);
     result.source = document.path().filename().string();
@@ -79,9 +84,11 @@ Result for_each_take(const Document& document, const Rig& rig, const Options& op
     for (const int index : chosen) {
         const TakeInfo& info = document.takes()[index];
         const TakeOptions settings = settings_for(info, options);
-        for (const BodyModel& model : models) {
+        for (int character = 0; character < count(models); ++character) {
+            const BodyModel& model = models[character];
             options.on_stage(Stage::read);
-            work(Take{model, index, info, settings, in_file(document, "take " + excerpt(info.name) + ": "),
+            work(Take{model, index, info, settings, contexts[character][index],
+                      in_file(document, "take " + excerpt(info.name) + ": "),
                       reader.read({index, model.joints_to_load(), model.moving_joints()}),
                       reader.read({index, model.character().hands, {}, hand_frames(info, settings)})});
         }

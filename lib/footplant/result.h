@@ -18,6 +18,9 @@ using Point = std::array<double, 3>;
 enum class Reader { automatic, assimp, native };
 enum class Motion { travelling, in_place, stationary, airborne };
 
+/// What cleaning did: all that it meant to; gave way somewhere, or left some slide; nothing.
+enum class TakeOutcome { cleaned, partly, left };
+
 /// Frames count from 0 at the take's first frame, and `end` is exclusive.
 struct FrameRange {
     int start = 0;
@@ -84,6 +87,13 @@ struct Measures {
     std::optional<Worst> worst_penetration;
     std::optional<Worst> worst_pop;
     std::optional<Worst> worst_pose_change;
+
+    // These use no labels. The first two are zero for a take that is in the air.
+    double support = 0;    ///< Mean speed over the ground of the slowest toe or heel while a foot is down, in m/s.
+    double skate = 0;      ///< Mean speed of the toes, weighted by their nearness to the floor, in m/s.
+    double jerk = 0;       ///< Mean jerk of the toes and heels, in m/s³.
+    double root_move = 0;  ///< Greatest horizontal move of the pelvis from the input, in metres.
+    std::optional<Worst> worst_support;
 };
 
 struct FloorResult {
@@ -122,11 +132,13 @@ struct TakeResult : Analysis {
     /// How far the ground has moved under the body at each frame. Empty if it is still.
     std::vector<Point> ground_travel;
     Measures before;
-    std::optional<Measures> after;  ///< On the same labels as `before`, and on the values as written.
+    std::optional<Measures> after;  ///< On the values as written, and on the same labels as `before`.
     bool changed = false;
     std::vector<Warning> warnings;
     double scale = 1;           ///< Metres of the measures in one unit of the file.
     bool root_follows = false;  ///< Cleaning has put the travel of the ground into the root.
+    TakeOutcome outcome = TakeOutcome::left;
+    std::string reason;  ///< For `partly` and `left`: a stable code in snake_case. Empty with no `after`.
 };
 
 struct Result {
@@ -138,6 +150,9 @@ struct Result {
     std::vector<std::string> reasons;  ///< What was chosen for the rig and why, a sentence each.
     std::vector<TakeResult> takes;
     std::vector<Warning> warnings;  ///< About the file as a whole.
+    // Of the clip that was written, and of the settings that shaped it. Left to whoever writes it.
+    std::string clip_digest;
+    std::string settings_digest;
 };
 
 }  // namespace footplant

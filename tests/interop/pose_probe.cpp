@@ -76,7 +76,7 @@ TakeEdits wobble(const Skeleton& skeleton, const Clip& clip, int take, const std
         TrackEdit& edit = edits.tracks.emplace_back(TrackEdit{.joint = joint});
         for (int frame = 0; frame < clip.frames(); ++frame) {
             const double wave = std::sin(pace * frame + joint);
-            const std::optional<Vec3>& hinge = skeleton[joint].hinge;
+            const std::optional<Vec3> hinge = skeleton[joint].hinge();
             const Vec3 axis = hinge ? clip.tracks[joint].rotation[frame] * *hinge : Vec3(1, 2, 3).normalized();
             edit.turn.emplace_back(Eigen::AngleAxisd(largest_turn * wave, axis));
             if (joint == joints.front()) {

@@ -172,7 +172,7 @@ TEST_CASE("A joint may have any channels, in any order") {
 
 TEST_CASE("A joint with fewer than three rotations stays within them") {
     const auto hinge = parse(chain("0", "1 Xrotation", {"370"}));
-    CHECK(hinge->skeleton()[1].hinge == Vec3::UnitX());
+    CHECK(hinge->skeleton()[1].hinge() == Vec3::UnitX());
     hinge->apply(
         {{{.tracks = {
                {.joint = 1, .shift = {{1, 1, 1}}, .turn = {turn(3, Vec3::UnitY()) * turn(20, Vec3::UnitX())}}}}}});

@@ -1,9 +1,9 @@
 #include "footplant/core/clean_clip.h"
 
-#include "footplant/core/analysis/segments.h"
 #include "footplant/core/describe.h"
+#include "footplant/core/outcome.h"
 #include "footplant/core/rig/find_rig.h"
-#include "footplant/core/solve/correct.h"
+#include "footplant/core/verify/give_way.h"
 
 namespace footplant {
 namespace {
@@ -20,11 +20,13 @@ AnalysedTake analyse_take(const Take& take, const Options& options) {
     const auto body = std::make_shared<const Body>(body_of(take));
     options.on_stage(Stage::detect);
     std::vector<SegmentAnalysis> segments;
-    for (const FrameRange frames : segments_of(*body, take.options.ranges, take.place, result.warnings)) {
-        segments.push_back(analyse_segment(take.model, body, frames, take.options, labels));
+    for (const Segment& part : segments_of(*body, take.options.ranges, take.place, result.warnings)) {
+        if (is_usable_rate(result.fps)) {
+            segments.push_back(analyse_segment(take.model, body, part, take.context, take.options, labels));
+        }
     }
     describe_motion(result, take, segments);
-    result.before = describe_contacts(result, take, segments, *body, Flags(segments.size())).measures();
+    result.before = describe_contacts(result, take, segments, body, Flags(segments.size())).measures();
     return {std::move(result), body, std::move(segments)};
 }
 
@@ -38,8 +40,9 @@ Result for_each_character(const Skeleton& skeleton, const Clip& clip, const Opti
     Result result = describe_rig(rig);
     for (const Character& character : rig.characters) {
         const BodyModel model(skeleton, character, rig.up);
+        const TakeContext context = take_contexts(model, {sampled(clip, context_frames(clip.frames()))}).front();
         const Clip arms = sampled(clip, hand_frames(info, options.take));
-        result.takes.push_back(work(Take{model, 0, info, options.take, "the clip: ", clip, arms}));
+        result.takes.push_back(work(Take{model, 0, info, options.take, context, "the clip: ", clip, arms}));
     }
     return result;
 }
@@ -52,35 +55,35 @@ TakeResult annotate_take(const Take& take, const Options& options) {
 
 SolvedTake solve_take(const Take& take, const Options& options) {
     auto [result, body, segments] = analyse_take(take, options);
-    options.on_stage(Stage::solve);
-    std::vector<Correction> corrections;
-    Flags root_follows;
-    for (const SegmentAnalysis& segment : segments) {
-        auto correction = correct(segment, body, take.model.character(), take.options, result.warnings);
-        root_follows.push_back(correction && !correction->transforms.empty() ? 1 : 0);
-        if (correction) {
-            corrections.push_back(std::move(*correction));
-        }
+    SolvedTake solved{std::move(result), std::move(segments)};
+    if (!reason_not_to_solve(take).empty()) {
+        return solved;
     }
-    options.on_stage(Stage::pose);
-    std::vector<TrackEdit> edits = joint_edits(take.model, take.clip, *body, corrections);
-    result.changed = !edits.empty();
-    result.root_follows = count_set(root_follows, {0, count(root_follows)}) > 0;
-    return {std::move(result), std::move(segments), std::move(root_follows), std::move(edits)};
+    auto [edits, verdicts] = solve_within_limits(take, body, solved.segments, options.on_stage);
+    for (const Verdict& verdict : verdicts) {
+        solved.root_follows.push_back(verdict.root_follows ? 1 : 0);
+        solved.gave_way = solved.gave_way || verdict.gave_way;
+        solved.result.root_follows = solved.result.root_follows || verdict.root_follows;
+        solved.result.warnings.insert(solved.result.warnings.end(), verdict.warnings.begin(), verdict.warnings.end());
+    }
+    solved.result.changed = !edits.empty();
+    solved.edits = std::move(edits);
+    return solved;
 }
 
 TakeResult measure_result(const Take& take, const SolvedTake& solved, const Clip& written) {
     TakeResult result = solved.result;
     result.after = result.before;
     if (result.changed) {
-        const Body body = take.model.body_of(written, 1 / result.fps);
+        const auto body = std::make_shared<const Body>(take.model.body_of(written, 1 / result.fps));
         MeasureAccumulator after = describe_contacts(result, take, solved.segments, body, solved.root_follows);
         for (const SegmentAnalysis& segment : solved.segments) {
             after.add_pose_change(take.clip, written, segment.frames);
         }
         result.after = after.measures();
-        warn_if_worse(result);
+        describe_moves(result, take, solved.segments, written);
     }
+    describe_outcome(result, take, solved);
     return result;
 }
 

@@ -11,7 +11,7 @@ Analysis analysis_of(const BodyModel& model, const SegmentAnalysis& segment) {
     const FrameRange intervals = segment.loop.own_intervals();
     Analysis analysis{segment.motion,
                       segment.loop.exists(),
-                      segment.ends_pinned,
+                      segment.is_pinned.first && segment.is_pinned.last,
                       segment.ground.mean_speed(intervals) / scale,
                       model.in_file(segment.ground.mean_direction(intervals) * scale),
                       degrees(segment.ground.turn)};
@@ -29,7 +29,7 @@ void warn_about(const SegmentAnalysis& segment, const Character& character, cons
         warnings.push_back({code, message, segment.frames.start, segment.frames.end});
     };
     const Floor& floor = segment.floor;
-    if (segment.motion == Motion::airborne) {
+    if (!has_any(segment.contacts)) {
         warn("no_contacts", "no foot is ever planted; the motion is left as it is");
     }
     if (floor.gradient.norm() > gentlest_slope && !floor.flattens) {
@@ -45,12 +45,18 @@ void warn_about(const SegmentAnalysis& segment, const Character& character, cons
             warnings.back().foot = character.legs[leg].name;
         }
     }
-    if (segment.loop.exists() && !segment.loop.closes) {
+    if (segment.loop.exists() && segment.loop.is_open) {
         warn("open_loop", "the cycle does not close at the feet; its seam is left as it is");
     }
-    if (!options.fps && !segment.has_plausible_rate) {
+    if (!segment.has_plausible_rate) {
         warn("implausible_fps",
              "the steps are too slow or too quick for the file's frame rate; set the true one with --fps");
+    }
+    if (options.ends == EndsMode::pinned && options.root == RootMode::follow) {
+        warn("flags_conflict", "--ends pinned keeps the root where it was, so --root follow has no effect; drop one");
+    }
+    if (options.ends == EndsMode::pinned && options.floor == FloorMode::fixed) {
+        warn("flags_conflict", "--ends pinned keeps the first and last poses off the height of --floor; drop one");
     }
     if (options.ground_speed && segment.motion != Motion::in_place) {
         warn("not_in_place", "--ground-speed applies only to motion in place; --motion in_place says that this is");
@@ -137,6 +143,12 @@ TakeResult describe_take(const Take& take) {
 
 void describe_motion(TakeResult& result, const Take& take, const std::vector<SegmentAnalysis>& segments) {
     result.motion = Motion::stationary;
+    if (!take.options.fps && result.fps < lowest_believed_fps && result.frames >= shortest_segment) {
+        result.warnings.push_back({"implausible_fps",
+                                   "the file's frame rate is under 5, which looks like a placeholder, so the take is "
+                                   "left as it is; set the true one with --fps",
+                                   0, result.frames});
+    }
     int longest = 0;
     for (const SegmentAnalysis& segment : segments) {
         const Analysis analysis = analysis_of(take.model, segment);
@@ -158,7 +170,7 @@ void describe_motion(TakeResult& result, const Take& take, const std::vector<Seg
 }
 
 MeasureAccumulator describe_contacts(TakeResult& result, const Take& take, const std::vector<SegmentAnalysis>& segments,
-                                     const Body& body, const Flags& root_follows) {
+                                     const SharedBody& body, const Flags& root_follows) {
     for (FootResult& foot : result.feet) {
         foot.toe = foot.heel = {};
         foot.steps = {};
@@ -167,36 +179,12 @@ MeasureAccumulator describe_contacts(TakeResult& result, const Take& take, const
     MeasureAccumulator measures(take.model.character());
     for (int i = 0; i < count(segments); ++i) {
         const SegmentAnalysis& segment = segments[i];
-        const bool whole = segment.frames.size() == body.frames();
-        const Body part = whole ? Body{} : slice(body, segment.frames);
-        const Body& own = whole ? body : part;
-        const bool passes = segment.ground.moves() && root_follows[i] == 0;
-        const Body moved = passes ? transformed(own, slice(segment.transforms, segment.loop.own())) : Body{};
-        const Body& over_ground = passes ? moved : own;
-        measures.add(over_ground, segment.contacts, segment.floor, segment.frames.start, segment.loop.margin);
-        add_feet(result, take.model, segment, own, over_ground);
+        const SharedBody over_ground = own_frames(body, segment, root_follows[i] != 0);
+        measures.add(*over_ground, segment.contacts, segment.floor, segment.frames.start, segment.loop.margin);
+        measures.add_unlabelled(*over_ground, segment.frames.start, segment.motion != Motion::airborne);
+        add_feet(result, take.model, segment, *own_frames(body, segment, true), *over_ground);
     }
     return measures;
-}
-
-void warn_if_worse(TakeResult& take) {
-    constexpr double unseen_slide = 0.002;
-    constexpr double unseen_pop = 15;
-    constexpr double pop_tolerance = 1.3;
-    const auto warn = [&](const std::optional<Worst>& worst, const std::string& what) {
-        if (worst) {
-            take.warnings.push_back(
-                {"made_worse",
-                 "the " + worst->foot + " leg " + what + " more than it did; try --solver direct, or less --strength",
-                 worst->frames.start, worst->frames.end, worst->foot});
-        }
-    };
-    if (take.after && take.after->slide > take.before.slide + unseen_slide) {
-        warn(take.after->worst_slide, "slides");
-    }
-    if (take.after && take.after->pop > pop_tolerance * take.before.pop + unseen_pop) {
-        warn(take.after->worst_pop, "pops");
-    }
 }
 
 }  // namespace footplant

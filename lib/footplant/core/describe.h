@@ -19,9 +19,6 @@ void describe_motion(TakeResult& result, const Take& take, const std::vector<Seg
 /// Sets the contacts, the steps and the toe speeds as `body` has them, and measures it. In the segments where its
 /// `root_follows`, it stands on still ground.
 MeasureAccumulator describe_contacts(TakeResult& result, const Take& take, const std::vector<SegmentAnalysis>& segments,
-                                     const Body& body, const Flags& root_follows);
-
-/// Adds a warning if `after` has more slide or pop than `before`. The article's solvers have no guard against that.
-void warn_if_worse(TakeResult& take);
+                                     const SharedBody& body, const Flags& root_follows);
 
 }  // namespace footplant

@@ -5,19 +5,19 @@
 namespace footplant {
 namespace {
 
-bool is_usable_rate(double fps) {
-    // Outside these a clip shows no footfall, or is no animation.
-    constexpr double lowest_fps = 0.5;
-    constexpr double highest_fps = 5000;
-    return fps >= lowest_fps && fps <= highest_fps;
-}
-
 int hand_stride(double fps) {
     constexpr double hand_rate = 15;
     return is_usable_rate(fps) ? frames_in(1 / hand_rate, 1 / fps) : 1;
 }
 
 }  // namespace
+
+bool is_usable_rate(double fps) {
+    // Outside these a clip shows no footfall, or is no animation.
+    constexpr double lowest_fps = 0.5;
+    constexpr double highest_fps = 5000;
+    return fps >= lowest_fps && fps <= highest_fps;
+}
 
 std::vector<int> hand_frames(const TakeInfo& info, const TakeOptions& options) {
     const int stride = hand_stride(options.fps.value_or(info.fps));
@@ -27,7 +27,8 @@ std::vector<int> hand_frames(const TakeInfo& info, const TakeOptions& options) {
 
 Body body_of(const Take& take) {
     const double fps = take.options.fps.value_or(take.info.fps);
-    if (!is_usable_rate(fps) && take.info.frames >= shortest_segment) {
+    const bool is_placeholder = !take.options.fps && fps > 0 && fps < lowest_believed_fps;
+    if (!is_usable_rate(fps) && !is_placeholder && take.info.frames >= shortest_segment) {
         throw Error(take.place + "it has no usable frame rate; give one with --fps");
     }
     Body body = take.model.body_of(take.clip, is_usable_rate(fps) ? 1 / fps : 1);

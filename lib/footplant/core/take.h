@@ -14,6 +14,7 @@ struct Take {
     int index = 0;
     TakeInfo info;
     TakeOptions options;
+    TakeContext context;
     std::string place;  ///< What a message about it begins with.
     Clip clip;          ///< With `model.joints_to_load()` loaded.
     Clip arms;          ///< With the hands loaded, at `hand_frames`.
@@ -22,14 +23,20 @@ struct Take {
 struct SolvedTake {
     TakeResult result;  ///< With no `after`.
     std::vector<SegmentAnalysis> segments;
-    Flags root_follows;            ///< By segment, whether the ground's travel is now in the root.
+    Flags root_follows;  ///< By segment, whether the ground's travel is now in the root.
+    bool gave_way = false;
     std::vector<TrackEdit> edits;  ///< None if there is nothing to gain.
 };
 
 /// The frames at which hands are looked at: enough to tell whether one rests, at a fraction of the cost of all.
 [[nodiscard]] std::vector<int> hand_frames(const TakeInfo& info, const TakeOptions& options);
 
-/// With its hands. Throws Error if the take has no usable frame rate.
+/// Under this many frames a second, a rate that the user did not give is a placeholder.
+inline constexpr double lowest_believed_fps = 5;
+
+[[nodiscard]] bool is_usable_rate(double fps);
+
+/// With its hands. Throws Error if the take has no frame rate, or is given one that cannot be used.
 [[nodiscard]] Body body_of(const Take& take);
 
 /// These use the hooks of `options`, and throw Error if its settings do not fit the take.

@@ -36,7 +36,11 @@ PageJson page_warnings(const std::vector<Warning>& warnings) {
 }
 
 PageJson page_measures(const Measures& measures) {
-    return {{"slide", rounded_for_report(measures.slide)},
+    return {{"support", rounded_for_report(measures.support)},
+            {"skate", rounded_for_report(measures.skate)},
+            {"jerk", rounded_for_report(measures.jerk)},
+            {"rootMove", rounded_for_report(measures.root_move)},
+            {"slide", rounded_for_report(measures.slide)},
             {"penetration", rounded_for_report(measures.penetration)},
             {"pop", rounded_for_report(measures.pop)},
             {"worstFrame", measures.worst_slide ? PageJson(measures.worst_slide->frame) : PageJson()},
@@ -66,6 +70,8 @@ PageJson page_take(const TakeResult& take, const Scene& scene) {
                      {"size", scene.size},
                      {"before", page_measures(take.before)},
                      {"after", take.after ? page_measures(*take.after) : PageJson()},
+                     {"outcome", take.after ? name_of(take.outcome) : ""},
+                     {"reason", take.reason},
                      {"changed", scene.after.has_value()},
                      {"groundMoves", !scene.ground.empty()},
                      {"warnings", page_warnings(take.warnings)}};
@@ -83,9 +89,9 @@ PageJson page_take(const TakeResult& take, const Scene& scene) {
     return json;
 }
 
-/// The take with the most slide left in it, or null if there is none.
+/// The take whose `support` is left highest, or null if there is none.
 const TakeResult* worst_take(const Result& result) {
-    const auto slide = [](const TakeResult& take) { return (take.after ? *take.after : take.before).slide; };
+    const auto slide = [](const TakeResult& take) { return (take.after ? *take.after : take.before).support; };
     const auto worst = std::ranges::max_element(
         result.takes, [&](const auto& one, const auto& other) { return slide(one) < slide(other); });
     return worst == result.takes.end() ? nullptr : &*worst;
@@ -111,8 +117,8 @@ PageJson take_summary(const TakeResult& take, std::size_t place, const Scene& sc
     return {{"place", place},
             {"name", as_utf8(take.name)},
             {"character", as_utf8(take.character)},
-            {"before", rounded_for_report(take.before.slide)},
-            {"after", take.after ? PageJson(rounded_for_report(take.after->slide)) : PageJson()},
+            {"before", rounded_for_report(take.before.support)},
+            {"after", take.after ? PageJson(rounded_for_report(take.after->support)) : PageJson()},
             {"prints", thumbnail_of(scene, take)}};
 }
 

@@ -9,6 +9,11 @@ namespace footplant {
 
 inline constexpr std::array<std::string_view, 3> reader_names = {"auto", "assimp", "native"};
 inline constexpr std::array<std::string_view, 4> motion_names = {"travelling", "in_place", "stationary", "airborne"};
+inline constexpr std::array<std::string_view, 3> outcome_names = {"cleaned", "partly", "left"};
+
+[[nodiscard]] constexpr std::string_view name_of(TakeOutcome outcome) {
+    return outcome_names.at(static_cast<std::size_t>(outcome));
+}
 
 [[nodiscard]] constexpr std::string_view name_of(Reader reader) {
     return reader_names.at(static_cast<std::size_t>(reader));

@@ -75,11 +75,15 @@ ReportJson describe_worst(const std::optional<Worst>& worst, double fps) {
 
 ReportJson describe_measures(const Measures& measures, double fps) {
     ReportJson json;
+    json["support"] = rounded_for_report(measures.support);
+    json["skate"] = rounded_for_report(measures.skate);
+    json["jerk"] = rounded_for_report(measures.jerk);
     json["slide"] = rounded_for_report(measures.slide);
     json["heel_slide"] = rounded_for_report(measures.heel_slide);
     json["penetration"] = rounded_for_report(measures.penetration);
     json["pop"] = rounded_for_report(measures.pop);
     json["pose_change"] = rounded_for_report(measures.pose_change);
+    json["worst_support"] = describe_worst(measures.worst_support, fps);
     json["worst"] = describe_worst(measures.worst_slide, fps);
     json["worst_penetration"] = describe_worst(measures.worst_penetration, fps);
     json["worst_pop"] = describe_worst(measures.worst_pop, fps);
@@ -145,7 +149,12 @@ ReportJson describe_take(const TakeResult& take) {
     json["before"] = describe_measures(take.before, fps);
     if (take.after) {
         json["after"] = describe_measures(*take.after, fps);
+        json["after"]["root_move"] = rounded_for_report(take.after->root_move);
         json["changed"] = take.changed;
+        json["outcome"] = name_of(take.outcome);
+        if (!take.reason.empty()) {
+            json["reason"] = take.reason;
+        }
     }
     json["warnings"] = list_of(take.warnings, [fps](const Warning& warning) { return describe_warning(warning, fps); });
     return json;
@@ -191,6 +200,9 @@ std::string report_json(const Result& result) {
     json["reader"] = name_of(result.reader);
     if (!result.reader_reason.empty()) {
         json["reader_reason"] = as_utf8(result.reader_reason);
+    }
+    if (!result.clip_digest.empty()) {
+        json["digests"] = {{"clip", result.clip_digest}, {"settings", result.settings_digest}};
     }
     json["up"] = name_of(result.up);
     json["leg_length"] = rounded_for_report(result.leg_length);

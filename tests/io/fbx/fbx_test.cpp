@@ -80,8 +80,8 @@ TEST_CASE("ASCII names have their quotation marks back") {
 TEST_CASE("Limits that lock two axes make a hinge") {
     const Joint knee = parsed(varied_fbx_sample())->skeleton()[shin];
     CHECK(knee.rotation_channels == 1);
-    CHECK(knee.hinge.value_or(Vec3::Zero()).isApprox(Vec3::UnitZ()));
-    CHECK_FALSE(parsed(fbx_sample())->skeleton()[shin].hinge);
+    CHECK(knee.hinge().value_or(Vec3::Zero()).isApprox(Vec3::UnitZ()));
+    CHECK_FALSE(parsed(fbx_sample())->skeleton()[shin].hinge());
 }
 
 TEST_CASE("A stack whose curves have one key each is no take") {

@@ -19,6 +19,9 @@ constexpr double least_travel = 0.03;
 /// A cycle that gains this much height climbs stairs.
 constexpr double least_climb = 0.1;
 constexpr double open_feet = 0.02;
+// A clip that ends this near its first pose, with its legs moving as they did and this fast, is meant as a cycle.
+constexpr double nearly_closed = 0.04;
+constexpr double cycling_speed = 0.2;
 
 /// Compares poses by their leg joints, wherever the body stands.
 class Poses {
@@ -31,6 +34,12 @@ public:
     [[nodiscard]] double bend(int before, int frame, int after) const {
         return size([&](const Path& path) -> Vec3 {
             return point(path, before) - 2 * point(path, frame) + point(path, after);
+        });
+    }
+    /// How much the step from frame `to` differs from the step from frame `from`.
+    [[nodiscard]] double change_of_step(int from, int to) const {
+        return size([&](const Path& path) -> Vec3 {
+            return point(path, to + 1) - point(path, to) - point(path, from + 1) + point(path, from);
         });
     }
 
@@ -57,6 +66,17 @@ bool continues_smoothly(const Poses& poses, int last) {
     const Signal bends = tabulate<double>(last - 1, [&](int i) { return poses.bend(i, i + 1, i + 2); });
     const double sharpest = seam_sharpness * quantile(bends, 0.95);
     return poses.bend(last - 1, last, 0) < sharpest && poses.bend(last, 0, 1) < sharpest;
+}
+
+/// A body that travels while its feet stay as they are to one another drifts or glides. It does not cycle.
+bool takes_steps(const Body& body) {
+    constexpr double shortest_step = 0.1;
+    const Vec3 way = horizontal(body.pelvis.back() - body.pelvis.front());
+    return std::ranges::any_of(body.legs, [&](const LegPath& leg) {
+        const Path own =
+            tabulate<Vec3>(body.frames(), [&](int i) -> Vec3 { return leg.toe[i] - way * i / body.intervals(); });
+        return extent_of(own, {0, body.frames()}) > shortest_step;
+    });
 }
 
 Vec3 travel_in_period(const Body& body, const Loop& loop, bool climbs) {
@@ -118,7 +138,11 @@ Loop find_loop(const Body& body, LoopMode mode) {
     loop.ends_as_it_began = repeats && net.norm() < least_travel;
     // A cycle that eases in and out, or holds its first key for a frame, has small steps at its very ends.
     const double inner_step = (poses.distance(0, 2) + poses.distance(last - 2, last)) / 4;
-    const bool found = repeats || (gap < continued_gap * std::max(step, inner_step) && continues_smoothly(poses, last));
+    const bool closes =
+        repeats || (gap < continued_gap * std::max(step, inner_step) && continues_smoothly(poses, last));
+    const bool found = closes && (horizontal(net).norm() < least_travel || takes_steps(body));
+    const bool moves_on = poses.change_of_step(0, last - 1) < 1.5 * step && step > cycling_speed * body.dt;
+    loop.is_open = mode == LoopMode::automatic && moves_on && gap < nearly_closed + continued_gap * step;
     if (mode == LoopMode::no || (mode == LoopMode::automatic && !found)) {
         return loop;
     }
@@ -129,7 +153,7 @@ Loop find_loop(const Body& body, LoopMode mode) {
     constexpr int most_cycles = 30;
     loop.margin = loop.period > 2 * least_margin ? least_margin : std::min(cycles, most_cycles) * loop.period;
     loop.travel = travel_in_period(body, loop, climbs);
-    loop.closes = feet_close(body, loop);
+    loop.is_open = !feet_close(body, loop);
     return loop;
 }
 

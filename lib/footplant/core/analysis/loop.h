@@ -13,7 +13,7 @@ struct Loop {
     int margin = 0;  ///< How many frames unrolling adds on each side.
     Vec3 travel = Vec3::Zero();     ///< Of the body in one period.
     bool ends_as_it_began = false;  ///< The last pose is the first, in the same place. A clip that is no loop may too.
-    bool closes = true;             ///< False if the feet jump at the seam.
+    bool is_open = false;           ///< It is a cycle, or nearly one, whose feet jump at the seam.
 
     [[nodiscard]] bool exists() const { return period > 0; }
     /// Where the clip's own frames are among the unrolled ones.

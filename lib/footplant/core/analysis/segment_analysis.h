@@ -7,6 +7,7 @@
 #include "footplant/core/analysis/ground.h"
 #include "footplant/core/analysis/loop.h"
 #include "footplant/core/analysis/posture.h"
+#include "footplant/core/analysis/segments.h"
 #include "footplant/core/analysis/slip.h"
 #include "footplant/core/rig/body_model.h"
 
@@ -16,14 +17,14 @@ namespace footplant {
 using SharedBody = std::shared_ptr<const Body>;
 
 /// All that is found out about a segment of a take, treated as a clip of its own.
-struct SegmentAnalysis {
-    FrameRange frames;  ///< In the take.
+struct SegmentAnalysis : Segment {
     Loop loop;
     Contacts contacts;  ///< In its own frames: exactly the labels, if there were any. All that follows is unrolled.
     Ground ground;
     std::vector<GroundTransform> transforms;  ///< What takes the body over still ground. Empty if its ground is still.
     Motion motion = Motion::airborne;
-    bool ends_pinned = false;
+    Ends<bool> is_pinned;
+    bool root_follows = false;  ///< The root is to take up the slip, and the travel of the ground.
     bool has_plausible_rate = true;
     PinnedFrames pinned;
     Slip slip;
@@ -31,13 +32,16 @@ struct SegmentAnalysis {
     Floor floor;
 };
 
-/// Finds the loop, the ground, the contacts, the steps and the floor of `frames` of `take`, which are at least two.
+/// Finds the loop, the ground, the contacts, the steps and the floor of `part` of `take`.
 /// `labels`, in the take's frames, replace the detector.
-[[nodiscard]] SegmentAnalysis analyse_segment(const BodyModel& model, const SharedBody& take, FrameRange frames,
-                                              const TakeOptions& options,
+[[nodiscard]] SegmentAnalysis analyse_segment(const BodyModel& model, const SharedBody& take, const Segment& part,
+                                              const TakeContext& context, const TakeOptions& options,
                                               const std::optional<std::vector<FootLabels>>& labels);
 
 /// The body of a segment as the solvers see it: unrolled, and over still ground.
 [[nodiscard]] SharedBody over_still_ground(const SharedBody& take, const SegmentAnalysis& segment);
+
+/// The segment's own frames of `take`, over still ground: as they are if the travel `is_in_root`.
+[[nodiscard]] SharedBody own_frames(const SharedBody& take, const SegmentAnalysis& segment, bool is_in_root);
 
 }  // namespace footplant

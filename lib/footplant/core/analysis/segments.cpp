@@ -3,26 +3,45 @@
 namespace footplant {
 namespace {
 
-// Frame 0 is no part of the motion if some joint jumps from it by this much more than its next steps lead one to
-// expect, and this many times as much as in the frames that follow.
+// A pose is cut from the next if some joint jumps by this much more than its next steps lead one to expect, and this
+// many times as much as in the frames that follow.
 constexpr double least_jump = 0.05;
 constexpr double jump_ratio = 6;
 constexpr int frames_compared = 6;
+// A step of the pelvis, or of all the feet, that differs from the steps beside it by this much, and is this many times
+// as long as one of them, is a teleport.
+constexpr double least_teleport = 0.25;
+constexpr double teleport_ratio = 3;
 
-bool opens_with_rest_pose(const Body& take) {
-    if (take.frames() < frames_compared + 2) {
+bool is_cut_after(const Body& take, int frame) {
+    if (frame + frames_compared + 2 > take.frames()) {
         return false;
     }
-    const Signal jumps = tabulate<double>(frames_compared, [&](int frame) {
+    const Signal jumps = tabulate<double>(frames_compared, [&](int later) {
+        const int at = frame + later;
         double jump = 0;
         for (const LegPath& leg : take.legs) {
             for (const Path* path : {&leg.hip, &leg.knee, &leg.heel, &leg.toe}) {
-                jump = std::max(jump, ((*path)[frame] - 2 * (*path)[frame + 1] + (*path)[frame + 2]).norm());
+                jump = std::max(jump, ((*path)[at] - 2 * (*path)[at + 1] + (*path)[at + 2]).norm());
             }
         }
         return jump;
     });
     return jumps[0] > least_jump && jumps[0] > jump_ratio * *std::max_element(jumps.begin() + 1, jumps.end());
+}
+
+bool teleports_after(const Body& take, int frame) {
+    const auto jumps = [&](const Path& path) {
+        const Vec3 step = path[frame + 1] - path[frame];
+        if (step.squaredNorm() < square(least_teleport) || count(path) < 3) {
+            return false;
+        }
+        const Vec3 before = frame > 0 ? path[frame] - path[frame - 1] : path[2] - path[1];
+        const Vec3 after = frame + 2 < count(path) ? Vec3(path[frame + 2] - path[frame + 1]) : before;
+        return std::min((step - before).norm(), (step - after).norm()) > least_teleport &&
+               step.norm() > teleport_ratio * std::min(before.norm(), after.norm());
+    };
+    return jumps(take.pelvis) || std::ranges::all_of(take.legs, [&](const LegPath& leg) { return jumps(leg.toe); });
 }
 
 std::string text_of(FrameRange range) {
@@ -44,27 +63,42 @@ void check_ranges(const std::vector<FrameRange>& ranges, int frames, const std::
 
 }  // namespace
 
-std::vector<FrameRange> segments_of(const Body& take, std::vector<FrameRange> ranges, const std::string& place,
-                                    std::vector<Warning>& warnings) {
+std::vector<Segment> segments_of(const Body& take, std::vector<FrameRange> ranges, const std::string& place,
+                                 std::vector<Warning>& warnings) {
     std::sort(ranges.begin(), ranges.end(), [](FrameRange a, FrameRange b) { return a.start < b.start; });
     check_ranges(ranges, take.frames(), place);
     if (ranges.empty()) {
         ranges.push_back({0, take.frames()});
     }
-    if (ranges.front().start == 0 && opens_with_rest_pose(take)) {
+    if (ranges.front().start == 0 && is_cut_after(take, 0)) {
         ranges.front().start = 1;
         warnings.push_back(
             {"rest_pose_frame", "frame 0 is a rest pose and no part of the motion; it is left as it is", 0, 1});
     }
-    std::erase_if(ranges, [&](FrameRange range) {
-        const bool too_short = range.size() < shortest_segment;
-        if (too_short) {
-            warnings.push_back(
-                {"single_pose", "this is a pose and not a motion; it is left as it is", range.start, range.end});
+    const auto runs_into = [&](int frame) {
+        return frame > 0 && frame < take.frames() && !is_cut_after(take, frame - 1) &&
+               !teleports_after(take, frame - 1);
+    };
+    std::vector<Segment> segments;
+    for (const FrameRange range : ranges) {
+        for (int start = range.start, end = start + 1; start < range.end; ++end) {
+            if (end < range.end && !teleports_after(take, end - 1)) {
+                continue;
+            }
+            if (end - start < shortest_segment) {
+                warnings.push_back({"single_pose", "this is a pose and not a motion; it is left as it is", start, end});
+            } else {
+                segments.push_back({{start, end}, {runs_into(start), runs_into(end)}});
+            }
+            if (end < range.end) {
+                warnings.push_back({"teleport",
+                                    "the body jumps to another place; each side is cleaned as a clip of its own",
+                                    end - 1, end + 1});
+            }
+            start = end;
         }
-        return too_short;
-    });
-    return ranges;
+    }
+    return segments;
 }
 
 }  // namespace footplant

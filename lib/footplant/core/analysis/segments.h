@@ -3,17 +3,22 @@
 #include <string>
 #include <vector>
 
-#include "footplant/core/motion/body.h"
+#include "footplant/core/analysis/context.h"
 
 namespace footplant {
 
 /// Fewer frames than this are a pose, not a motion.
 inline constexpr int shortest_segment = 3;
 
-/// The parts of a take that are each treated as a clip, in order: `ranges`, or else all of it, in either case less a
-/// rest pose at frame 0. Throws Error, beginning with `place`, if the ranges do not fit. Adds a warning for what it
-/// leaves out.
-[[nodiscard]] std::vector<FrameRange> segments_of(const Body& take, std::vector<FrameRange> ranges,
-                                                  const std::string& place, std::vector<Warning>& warnings);
+/// A part of a take that is treated as a clip of its own.
+struct Segment {
+    FrameRange frames;
+    Ends<bool> runs_on;  ///< The motion goes on past that end, with no cut: a range begins or ends in the midst of it.
+};
+
+/// In order: `ranges`, or else all of the take, in either case less a rest pose at frame 0 and split at teleports.
+/// Throws Error, beginning with `place`, if the ranges do not fit. Adds a warning for what it splits or leaves out.
+[[nodiscard]] std::vector<Segment> segments_of(const Body& take, std::vector<FrameRange> ranges,
+                                               const std::string& place, std::vector<Warning>& warnings);
 
 }  // namespace footplant

@@ -142,9 +142,10 @@ Contacts track(const Body& body, const ContactFeatures& features, const OffFeet&
 
 }  // namespace
 
-Contacts track_contacts(const Body& body, const ContactFeatures& features, const OffFeet& off_feet, bool cycle) {
+Contacts track_contacts(const Body& body, const ContactFeatures& features, const OffFeet& off_feet, bool cycle,
+                        bool doubts_rate) {
     Contacts contacts = track(body, features, off_feet, cycle);
-    if (const double slowness = implausible_slowness(body, contacts); slowness > 1) {
+    if (const double slowness = implausible_slowness(body, contacts); doubts_rate && slowness > 1) {
         Body quickened = body;
         quickened.dt /= slowness;
         return track(quickened, contact_features(quickened), find_off_feet(quickened), cycle);

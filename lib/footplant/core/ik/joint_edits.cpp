@@ -1,10 +1,9 @@
 #include "footplant/core/ik/joint_edits.h"
 
 #include <cmath>
-#include <limits>
 
+#include "footplant/core/ik/channel_ik.h"
 #include "footplant/core/ik/reach.h"
-#include "footplant/core/motion/knee.h"
 
 namespace footplant {
 namespace {
@@ -14,7 +13,6 @@ constexpr double nothing = 1e-7;
 // A marker follows a foot if their distance varies by less than the first, and it is at the foot or the foot travels.
 constexpr double marker_play = 0.02;
 constexpr double at_the_foot = 0.06;
-constexpr int most_refinements = 4;
 
 /// A rigid motion in world space.
 struct RigidMotion {
@@ -46,14 +44,10 @@ bool can_shift(const Joint& joint) {
     return joint.can_translate[0] || joint.can_translate[1] || joint.can_translate[2];
 }
 
-/// The part of `turn` that the joint's channels allow. One with two channels is left to the document.
-Quat within_freedom(const Quat& turn, const Joint& joint, const Quat& rotation) {
-    if (!joint.hinge) {
-        return turn;
-    }
-    const Vec3 axis = rotation * *joint.hinge;
-    const Vec3 part = axis * axis.dot(turn.vec());
-    return Quat(turn.w(), part.x(), part.y(), part.z()).normalized();
+/// The part of `turn` that the limits of a joint at `rotation` allow.
+Quat within_limits(const Quat& turn, const Joint& joint, const Quat& rotation) {
+    return joint.limits ? Quat(joint.limits->rotation(joint.limits->angles_of(turn * rotation)) * rotation.conjugate())
+                        : turn;
 }
 
 class JointSolver {
@@ -76,6 +70,9 @@ public:
             assign_role(leg.knee, false, true);
             assign_role(leg.ankle, !skeleton_.is_under(leg.ankle, leg.knee), true);
             assign_role(leg.toe, false, true);
+            for (const TwistBone& twist : leg.twist_bones) {
+                assign_role(twist.joint, true, true);
+            }
             for (const int marker : markers[i]) {
                 assign_role(marker, true, true);
             }
@@ -86,22 +83,24 @@ public:
     void pose(int frame, const Vec3& pelvis_offset, const std::vector<LegPose>& poses,
               const std::vector<LegGoal>& goals, const GroundTransform& transform) {
         const Character& character = model_.character();
-        const RigidMotion whole{
-            transform.sine == 0 && transform.cosine > 0
-                ? Quat::Identity()
-                : Quat(Eigen::AngleAxisd(std::atan2(transform.sine, transform.cosine), Vec3::UnitY())),
-            transform.shift};
+        const RigidMotion whole{Quat(Eigen::AngleAxisd(std::atan2(transform.sine, transform.cosine), Vec3::UnitY())),
+                                transform.shift};
         roles_[character.root].wanted = whole;
         roles_[character.pelvis].wanted = {whole.turn, whole.of(pelvis_offset)};
         for (int i = 0; i < count(character.legs); ++i) {
             const Leg& leg = character.legs[i];
             const LegTurns turns = turn_leg(poses[i], goals[i]);
-            roles_[leg.hip].wanted.turn = whole.turn * turns.thigh;
-            roles_[leg.knee].wanted.turn = whole.turn * turns.shin;
+            roles_[leg.hip].wanted =
+                RigidMotion::taking(whole.turn * turns.thigh, poses[i].hip, whole.of(turns.pose.hip));
+            roles_[leg.knee].wanted =
+                RigidMotion::taking(whole.turn * turns.shin, poses[i].knee, whole.of(turns.pose.knee));
             roles_[leg.ankle].wanted =
                 RigidMotion::taking(whole.turn * turns.foot, poses[i].heel, whole.of(turns.pose.heel));
             if (leg.toe != no_joint) {
                 roles_[leg.toe].wanted.turn = whole.turn * turns.toe;
+            }
+            for (const TwistBone& twist : leg.twist_bones) {
+                roles_[twist.joint].wanted = roles_[twist.leader].wanted;
             }
             for (const int marker : markers_[i]) {
                 roles_[marker].wanted = roles_[leg.ankle].wanted;
@@ -157,8 +156,8 @@ private:
             role.turns && own.vec().squaredNorm() > square(nothing)) {
             const Vec3 axis = own.vec().norm() * axis_through(parent_basis.transpose(), own.vec());
             edit.turn.resize(clip_.frames(), Quat::Identity());
-            edit.turn[frame] = within_freedom(Quat(own.w(), axis.x(), axis.y(), axis.z()), skeleton_[joint],
-                                              clip_.tracks[joint].rotation[frame]);
+            edit.turn[frame] = within_limits(Quat(own.w(), axis.x(), axis.y(), axis.z()), skeleton_[joint],
+                                             clip_.tracks[joint].rotation[frame]);
             turn = role.wanted.turn;
         }
         moves_[joint] = RigidMotion::taking(turn, position, target);
@@ -175,93 +174,80 @@ private:
     std::vector<TrackEdit> edits_;
 };
 
-/// Whether turning each joint turns all below it rigidly, as the leg chain assumes.
-bool is_rigid(const BodyModel& model, const Clip& clip) {
+/// Whether each joint of a leg turns as it is asked to, and all below it rigidly, as the leg chain assumes.
+bool is_rigid(const Skeleton& skeleton, const Leg& leg, const Clip& clip) {
     constexpr double even = 1e-4;
-    const Skeleton& skeleton = model.skeleton();
-    for (const int joint : skeleton.with_ancestors(model.moving_joints())) {
-        for (const Vec3& scale : clip.tracks[joint].scale.values) {
-            if (scale.cwiseAbs().minCoeff() < (1 - even) * scale.cwiseAbs().maxCoeff()) {
-                return false;
-            }
-        }
+    const auto is_even = [](const Vec3& scale) {
+        return scale.cwiseAbs().minCoeff() >= (1 - even) * scale.cwiseAbs().maxCoeff();
+    };
+    const auto scales_evenly = [&](int joint) { return std::ranges::all_of(clip.tracks[joint].scale.values, is_even); };
+    const auto is_free = [&](int joint) { return skeleton[joint].rotation_channels > 0 && !skeleton[joint].limits; };
+    return is_free(leg.hip) && is_free(leg.knee) && is_free(leg.ankle) &&
+           std::ranges::all_of(skeleton.with_ancestors({leg.knee, leg.ankle, leg.toe}), scales_evenly);
+}
+
+GroundTransform transform_at(const Correction& correction, int frame) {
+    return correction.transforms.empty() ? GroundTransform{} : correction.transforms[frame - correction.frames.start];
+}
+
+/// Takes the pose that `edits` give a leg as a first guess, and brings it to that of the leg chain.
+void fit_to_channels(std::vector<TrackEdit>& edits, const BodyModel& model, int leg, const Clip& clip, const Body& body,
+                     const std::vector<Correction>& corrections) {
+    const Clip guess = with_edits(clip, edits);
+    const ChannelIk ik(model, leg);
+    std::vector<int> slots;
+    for (const int joint : ik.joints()) {
+        slots.push_back(static_cast<int>(std::ranges::find(edits, joint, &TrackEdit::joint) - edits.begin()));
+        (slots.back() < count(edits) ? edits[slots.back()] : edits.emplace_back(TrackEdit{joint}))
+            .turn.resize(clip.frames(), Quat::Identity());
     }
-    const auto is_free = [&](int joint) { return skeleton[joint].rotation_channels > 0 && !skeleton[joint].hinge; };
-    const std::vector<Leg>& legs = model.character().legs;
-    return std::ranges::all_of(legs, [&](const Leg& leg) { return is_free(leg.hip) && is_free(leg.ankle); });
-}
-
-/// `more`, applied after `edits`.
-void compose(std::vector<TrackEdit>& edits, std::vector<TrackEdit> more) {
-    for (TrackEdit& next : more) {
-        const auto same = std::ranges::find_if(edits, [&](const auto& one) { return one.joint == next.joint; });
-        if (same == edits.end()) {
-            edits.push_back(std::move(next));
-            continue;
-        }
-        same->shift.resize(std::max(same->shift.size(), next.shift.size()), Vec3::Zero());
-        same->turn.resize(std::max(same->turn.size(), next.turn.size()), Quat::Identity());
-        for (int frame = 0; frame < count(next.shift); ++frame) {
-            same->shift[frame] += next.shift[frame];
-        }
-        for (int frame = 0; frame < count(next.turn); ++frame) {
-            same->turn[frame] = next.turn[frame] * same->turn[frame];
-        }
-    }
-}
-
-/// The goal that brings the toe of `pose`, which missed it, nearer to `toe`.
-LegGoal refined_goal(const LegPose& pose, const Vec3& toe) {
-    const Knee knee(pose);
-    const Vec3 heel = pose.heel + toe - pose.toe;
-    const double own = (pose.heel - pose.hip).norm();
-    const double length = slack_reach((heel - pose.hip).norm(), own, knee.longest() - own);
-    return {pose.hip, heel, toe, knee.change_for(length), std::numeric_limits<double>::lowest()};
-}
-
-/// Poses `clip` on the goals that were set for `body`. `posed` is what `clip` shows if an earlier round has posed it.
-std::vector<TrackEdit> posing_round(const BodyModel& model, const Clip& clip, const Body& body, const Body* posed,
-                                    const std::vector<Correction>& corrections,
-                                    const std::vector<std::vector<int>>& markers) {
-    const auto moves_root = [&](const Correction& one) { return posed == nullptr && !one.transforms.empty(); };
-    JointSolver solver(model, clip, markers, std::ranges::any_of(corrections, moves_root));
-    std::vector<LegPose> poses(body.legs.size());
-    std::vector<LegGoal> goals(body.legs.size());
     for (const Correction& correction : corrections) {
-        for (int i = 0; i < correction.frames.size(); ++i) {
-            const int frame = correction.frames.start + i;
-            const GroundTransform whole = correction.transforms.empty() ? GroundTransform{} : correction.transforms[i];
-            for (int leg = 0; leg < count(poses); ++leg) {
-                poses[leg] = body.legs[leg].at(frame);
-                goals[leg] = goal_at(poses[leg], correction.targets, leg, i);
-                if (posed != nullptr) {
-                    const Vec3 toe = whole.moved(turn_leg(poses[leg], goals[leg]).pose.toe);
-                    poses[leg] = posed->legs[leg].at(frame);
-                    goals[leg] = refined_goal(poses[leg], toe);
-                }
+        for (int frame = correction.frames.start; frame < correction.frames.end; ++frame) {
+            const LegPose input = body.legs[leg].at(frame);
+            LegPose goal =
+                turn_leg(input, goal_at(input, correction.targets, leg, frame - correction.frames.start)).pose;
+            for (Vec3* point : {&goal.knee, &goal.heel, &goal.toe}) {
+                *point = transform_at(correction, frame).moved(*point);
             }
-            solver.pose(frame, posed != nullptr ? Vec3::Zero() : correction.targets.pelvis[i], poses, goals,
-                        posed != nullptr ? GroundTransform{} : whole);
+            const std::vector<Quat> rotations = ik.solve(guess, frame, goal);
+            for (int i = 0; i < count(slots); ++i) {
+                const Quat turn = rotations[i] * clip.tracks[ik.joints()[i]].rotation[frame].conjugate();
+                edits[slots[i]].turn[frame] = turn.vec().norm() > nothing ? turn : Quat(Quat::Identity());
+            }
         }
     }
-    return std::move(solver).finish();
 }
 
 }  // namespace
 
 std::vector<TrackEdit> joint_edits(const BodyModel& model, const Clip& clip, const Body& body,
                                    const std::vector<Correction>& corrections) {
-    const auto markers = tabulate<std::vector<int>>(count(body.legs), [&](int leg) {
-        std::vector<int> following = model.character().legs[leg].markers;
+    const std::vector<Leg>& legs = model.character().legs;
+    const auto markers = tabulate<std::vector<int>>(count(legs), [&](int leg) {
+        std::vector<int> following = legs[leg].markers;
         std::erase_if(following,
                       [&](int marker) { return !follows(model.path_of(clip, marker), body.legs[leg].heel); });
         return following;
     });
-    std::vector<TrackEdit> edits = posing_round(model, clip, body, nullptr, corrections, markers);
-    for (int round = 0; round < most_refinements && !edits.empty() && !is_rigid(model, clip); ++round) {
-        const Clip posed = with_edits(clip, edits);
-        const Body reached = model.body_of(posed, body.dt);
-        compose(edits, posing_round(model, posed, body, &reached, corrections, markers));
+    const auto moves_root = [](const Correction& one) { return !one.transforms.empty(); };
+    JointSolver solver(model, clip, markers, std::ranges::any_of(corrections, moves_root));
+    std::vector<LegPose> poses(legs.size());
+    std::vector<LegGoal> goals(legs.size());
+    for (const Correction& correction : corrections) {
+        for (int i = 0; i < correction.frames.size(); ++i) {
+            const int frame = correction.frames.start + i;
+            for (int leg = 0; leg < count(poses); ++leg) {
+                poses[leg] = body.legs[leg].at(frame);
+                goals[leg] = goal_at(poses[leg], correction.targets, leg, i);
+            }
+            solver.pose(frame, correction.targets.pelvis[i], poses, goals, transform_at(correction, frame));
+        }
+    }
+    std::vector<TrackEdit> edits = std::move(solver).finish();
+    for (int leg = 0; leg < count(legs) && !edits.empty(); ++leg) {
+        if (!is_rigid(model.skeleton(), legs[leg], clip)) {
+            fit_to_channels(edits, model, leg, clip, body, corrections);
+        }
     }
     return edits;
 }

@@ -18,6 +18,7 @@ struct Correction {
 
 /// Poses the legs of `body`, which `clip` shows, and gives the changes to its joints that make the same pose.
 /// A foot that does not hang from its shin is moved too, and so is a marker that keeps to a foot in this clip.
+/// Every change is one that its joint can take.
 [[nodiscard]] std::vector<TrackEdit> joint_edits(const BodyModel& model, const Clip& clip, const Body& body,
                                                  const std::vector<Correction>& corrections);
 

@@ -25,6 +25,13 @@ Signal toe_clearances(const Body& body) {
     return clearances;
 }
 
+Signal lowest_toe(const Body& body) {
+    return tabulate<double>(body.frames(), [&](int frame) {
+        const auto height = [&](const LegPath& leg) { return leg.toe[frame].y(); };
+        return height(*std::ranges::min_element(body.legs, {}, height));
+    });
+}
+
 Body transformed(const Body& body, const std::vector<GroundTransform>& transforms) {
     const auto points = [&](const Path& path) {
         return tabulate<Vec3>(count(path), [&](int frame) { return transforms[frame].moved(path[frame]); });

@@ -98,6 +98,9 @@ struct GroundTransform {
 /// differently; for two legs it is zero.
 [[nodiscard]] Signal toe_clearances(const Body& body);
 
+/// Per frame, the height of the lowest toe.
+[[nodiscard]] Signal lowest_toe(const Body& body);
+
 /// `body` moved by a transform per frame.
 [[nodiscard]] Body transformed(const Body& body, const std::vector<GroundTransform>& transforms);
 [[nodiscard]] Body slice(const Body& body, FrameRange range);

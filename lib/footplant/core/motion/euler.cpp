@@ -166,7 +166,7 @@ double nearest_angle(double angle, double guide) {
 Quat from_euler(const Vec3& angles, EulerOrder order) {
     constexpr double largest = 1e15;  // Past this a double holds no fraction of a turn.
     if (!(angles.cwiseAbs().sum() < largest)) {
-        return angles.allFinite() ? Quat::Identity() : Quat(Eigen::Vector4d::Constant(NAN));
+        return angles.allFinite() ? Quat(Quat::Identity()) : Quat(Eigen::Vector4d::Constant(NAN));
     }
     static constexpr std::array by_order = {compose<EulerOrder::xyz>, compose<EulerOrder::xzy>,
                                             compose<EulerOrder::yzx>, compose<EulerOrder::yxz>,

@@ -8,7 +8,8 @@ namespace footplant {
 
 using Vec3 = Eigen::Vector3d;
 using Mat3 = Eigen::Matrix3d;
-using Quat = Eigen::Quaterniond;
+/// Not aligned, so that a program and the library agree on its layout whatever instructions each is compiled for.
+using Quat = Eigen::Quaternion<double, Eigen::DontAlign>;
 
 inline constexpr double pi = std::numbers::pi;
 

@@ -4,6 +4,37 @@
 
 namespace footplant {
 
+Vec3 RotationLimits::angles_of(const Quat& rotation) const {
+    const Quat turn = pre.conjugate() * rotation * post.conjugate();
+    // A rotation has two sets of angles, up to whole turns: those nearest to the bounds, and its flip.
+    const Vec3 first = nearest_euler(turn, order, clamp(Vec3::Zero()));
+    Vec3 second = first + Vec3::Constant(180);
+    second[axes_of(order)[1]] = 180 - first[axes_of(order)[1]];
+    const auto excess = [&](Vec3& angles) {
+        for (int axis = 0; axis < 3; ++axis) {
+            const double middle = (low[axis] + high[axis]) / 2;
+            angles[axis] = nearest_angle(angles[axis], std::isfinite(middle) ? middle : clamp(first)[axis]);
+        }
+        return (clamp(angles) - angles).squaredNorm();
+    };
+    Vec3 direct = first;
+    return excess(direct) <= excess(second) ? clamp(direct) : clamp(second);
+}
+
+std::optional<Vec3> Joint::hinge() const {
+    if (!limits || (limits->low.array() < limits->high.array()).count() != 1) {
+        return std::nullopt;
+    }
+    Vec3 earlier = Vec3::Zero();  // The locked angles that turn before it.
+    for (const int axis : axes_of(limits->order)) {
+        if (limits->low[axis] < limits->high[axis]) {
+            return (from_euler(earlier, limits->order) * limits->post).conjugate() * Vec3::Unit(axis);
+        }
+        earlier[axis] = limits->high[axis];
+    }
+    return std::nullopt;
+}
+
 std::vector<int> Skeleton::all_joints() const {
     return tabulate<int>(size(), std::identity());
 }

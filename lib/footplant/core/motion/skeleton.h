@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "footplant/axis.h"
-#include "footplant/core/motion/math.h"
+#include "footplant/core/motion/euler.h"
 
 namespace footplant {
 
@@ -20,6 +20,21 @@ struct Transform {
     Vec3 scale = Vec3::Ones();
 };
 
+/// The rotations that a joint can take: `pre * from_euler(angles, order) * post`, with each angle within its bounds.
+struct RotationLimits {
+    // In degrees, by axis. They are equal for an axis that is locked or has no channel, and may be infinite.
+    Vec3 low = Vec3::Zero();
+    Vec3 high = Vec3::Zero();
+    EulerOrder order = EulerOrder::xyz;
+    Quat pre = Quat::Identity();
+    Quat post = Quat::Identity();
+
+    [[nodiscard]] Quat rotation(const Vec3& angles) const { return pre * from_euler(angles, order) * post; }
+    [[nodiscard]] Vec3 clamp(const Vec3& angles) const { return angles.cwiseMax(low).cwiseMin(high); }
+    /// The allowed angles that come nearest to `rotation`.
+    [[nodiscard]] Vec3 angles_of(const Quat& rotation) const;
+};
+
 struct Joint {
     std::string name;  ///< Exactly the file's bytes. Only a label: it may be empty, repeated or not UTF-8.
     int parent = no_joint;
@@ -29,11 +44,13 @@ struct Joint {
     std::array<bool, 3> can_translate = {true, true, true};
     /// How many rotation channels the document can write, 0 to 3.
     int rotation_channels = 3;
-    /// The one axis that it may turn about, in its own frame, if its channels or limits allow only one.
-    std::optional<Vec3> hinge;
+    std::optional<RotationLimits> limits;  ///< If it has channels, and cannot take every rotation through them.
 
     bool is_end_site = false;  ///< A BVH End Site: a point with no channels, and no name of its own.
     bool is_prop = false;      ///< The file marks it as a mesh, camera or light rather than a bone or a null.
+
+    /// The one axis that it may turn about, in its own frame, if its limits allow only one.
+    [[nodiscard]] std::optional<Vec3> hinge() const;
 };
 
 /// Every node of a file. A parent comes before its children, and there may be several roots.

@@ -37,6 +37,9 @@ std::vector<int> BodyModel::joints_to_load() const {
     std::vector<int> joints = moving_joints();
     for (const Leg& leg : character_.legs) {
         joints.insert(joints.end(), leg.markers.begin(), leg.markers.end());
+        for (const TwistBone& twist : leg.twist_bones) {
+            joints.push_back(twist.joint);
+        }
     }
     return joints;
 }
@@ -60,7 +63,7 @@ std::vector<Vec3> BodyModel::knee_sides(const Clip& clip, const std::vector<int>
     }
     for (int i = 0; i < count(sides); ++i) {
         const Leg& leg = character_.legs[i];
-        if (const auto& hinge = skeleton_[leg.knee].hinge) {
+        if (const auto hinge = skeleton_[leg.knee].hinge()) {
             sides[i] = hinge->dot(sides[i]) < 0 ? Vec3(-*hinge) : *hinge;
         }
         const Vec3 shin = pose[leg.knee].basis.transpose() * (pose[leg.ankle].position - pose[leg.knee].position);

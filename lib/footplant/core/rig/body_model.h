@@ -19,7 +19,7 @@ public:
 
     /// The pelvis and the joints of the legs.
     [[nodiscard]] std::vector<int> moving_joints() const;
-    /// Those, and the markers of the feet.
+    /// Those, and the markers and twist bones that follow them.
     [[nodiscard]] std::vector<int> joints_to_load() const;
 
     /// The body, without hands, that `clip` shows. It needs `moving_joints` loaded.

@@ -9,6 +9,7 @@
 #include "footplant/core/rig/given_legs.h"
 #include "footplant/core/rig/reasons.h"
 #include "footplant/core/rig/root_joints.h"
+#include "footplant/core/rig/twist_bones.h"
 
 namespace footplant {
 namespace {
@@ -78,11 +79,25 @@ struct Draft {
     std::vector<std::string> reasons;
 };
 
+/// An ankle that is built of several hinges turns the foot with the last of them.
+Limb with_last_hinge(const Survey& survey, Limb limb) {
+    constexpr double within_ankle = 0.08;
+    while (survey.skeleton()[limb.ankle].limits && survey[limb.ankle].children.size() == 1) {
+        const int next = survey[limb.ankle].children.front();
+        if (!survey.skeleton()[next].limits || next == limb.foot.toe ||
+            survey[next].length > within_ankle * limb.length()) {
+            break;
+        }
+        limb.ankle = next;
+    }
+    return limb;
+}
+
 Character make_character(const Survey& survey, const Trunk& body, Draft& draft, Axis up, std::optional<double> unit) {
     const std::vector<Limb>& limbs = draft.legs.limbs;
     Character character;
     for (std::size_t i = 0; i < limbs.size(); ++i) {
-        const Limb& limb = limbs[i];
+        const Limb limb = with_last_hinge(survey, limbs[i]);
         const StandIn stand_in = limb.foot.toe == no_joint ? find_stand_in(survey, limb, limbs, up) : StandIn{};
         character.legs.push_back({.name = draft.legs.names[i],
                                   .hip = limb.hip,
@@ -198,6 +213,11 @@ Rig find_rig(const Skeleton& skeleton, const std::vector<Clip>& samples, const R
         result.characters.push_back(make_character(survey, bodies[i], drafts[i], result.up, options.unit));
     }
     find_root_joints(survey, result.up, result.characters);
+    for (Character& character : result.characters) {
+        for (Leg& leg : character.legs) {
+            leg.twist_bones = find_twist_bones(survey, leg, character.pelvis);
+        }
+    }
     find_markers(survey, samples, result.characters);
     explain(survey, drafts, options.unit.has_value(), result);
     return result;

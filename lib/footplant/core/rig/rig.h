@@ -9,6 +9,12 @@
 
 namespace footplant {
 
+/// A joint that lies along a thigh or a shin and turns with it, but does not hang from it: a constraint drove it.
+struct TwistBone {
+    int joint = no_joint;
+    int leader = no_joint;  ///< The hip or the knee.
+};
+
 /// The two-bone chain that IK bends, and the foot at its end. Other joints may lie between those named here.
 struct Leg {
     std::string name;  ///< "left", "front_right" and so on. Unique within its character.
@@ -22,6 +28,7 @@ struct Leg {
     std::optional<Vec3> toe_tip;
     /// Joints outside the leg that keep to its ankle in some take, such as Unreal's `ik_foot_l`.
     std::vector<int> markers;
+    std::vector<TwistBone> twist_bones;
 };
 
 struct Character {

@@ -6,23 +6,18 @@
 #include "footplant/core/analysis/threshold.h"
 #include "footplant/core/ik/reach.h"
 #include "footplant/core/solve/solvers.h"
-#include "footplant/core/verify/harm.h"
 
 namespace footplant {
 namespace {
 
-constexpr int most_retries = 5;
-/// A plant that is this near in time to some harm shares the blame for it.
-constexpr double blame_time = 0.15;
-constexpr double loosening_time = 0.7;
-/// A hold is loosened by a little more than the harm asks, and by more at each retry.
-constexpr double loosening = 0.93;
-/// Harm grows faster than the hold does, so one retry takes no more than this.
-constexpr double greatest_loosening = 0.65;
 /// A cycle is keyed by hand and seen again and again, so its joints are moved by less than this.
 constexpr double furthest_cycle_move = 0.098;
 /// Plants that stray, and bodies that float, by less than this leave nothing to gain.
 constexpr double unseen = 0.001;
+// Only a step can take up drift. In a stance that is longer than this, and drifts further, the body goes with its feet.
+constexpr double drifting_stance = 2;
+constexpr double least_drift = 0.15;
+constexpr double drift_blend = 0.15;
 
 bool has_something_to_gain(const Body& body, const ContactConstraints& constraints) {
     const auto seen = [](const Signal& offsets) {
@@ -48,45 +43,6 @@ bool has_something_to_gain(const Body& body, const ContactConstraints& constrain
         }
     }
     return seen(constraints.floor.lift);
-}
-
-/// Loosens the hold on the steps that `harms` are in or near: alike in every cycle of a loop.
-void loosen(std::vector<Signal>& holds, const std::vector<Harm>& harms, const ContactConstraints& constraints,
-            const Loop& loop, double dt, int retry) {
-    for (int leg = 0; leg < count(holds); ++leg) {
-        Signal blame(loop.frames);
-        for (const Harm& harm : harms) {
-            const FrameRange near = widened(harm.frames, frames_in(blame_time, dt), loop.unrolled_frames());
-            // The legs pull on one pelvis, so a harm that outlasts its own leg's loosening is the others' too.
-            for (int frame = near.start; frame < near.end && (harm.leg == leg || retry > 1); ++frame) {
-                blame[loop.source(frame)] = std::max(blame[loop.source(frame)], harm.severity);
-            }
-        }
-        for (const Plant& step : constraints.steps[leg]) {
-            // The harm of a long stance is local, and the rest of it can still be held.
-            const Signal calm = running_minimum(
-                tabulate<double>(step.size(), [&](int i) { return -blame[loop.source(step.start + i)]; }),
-                frames_in(loosening_time, dt));
-            for (int i = 0; i + 1 < step.size(); ++i) {
-                const double share = calm[i] < 0 ? std::max(loosening / -calm[i], greatest_loosening) : 1;
-                holds[leg][step.start + i] *= std::pow(share, 1 + retry / 2.0);
-            }
-        }
-    }
-}
-
-Warning warning_for(const Harm& harm, const std::string& foot, bool loosened) {
-    const std::string outcome = loosened ? ", so it slides a little" : "; --solver direct avoids this";
-    switch (harm.kind) {
-        case Harm::Kind::out_of_reach:
-            return {"out_of_reach", "the " + foot + " leg cannot reach its plant without a crouch" + outcome};
-        case Harm::Kind::too_far:
-            return {"stylised_cycle",
-                    "keeping the " + foot + " foot to the ground moves a joint by over 10 cm" + outcome};
-        case Harm::Kind::pose_change:
-            break;
-    }
-    return {"pose_limit", "holding the " + foot + " foot changes the pose too much" + outcome};
 }
 
 ContactConstraints constraints_of(const SegmentAnalysis& segment, const Body& take) {
@@ -122,7 +78,8 @@ std::vector<Harm> harms_of(const Problem& problem, const Targets& targets) {
     std::vector<Harm> harms = find_harm(body, targets, constraints, options.strength,
                                         is_cycle ? furthest_cycle_move : std::numeric_limits<double>::infinity());
     for (Harm& harm : harms) {
-        harm.frames = overlap(harm.frames, segment.loop.own());
+        const FrameRange own = overlap(harm.frames, segment.loop.own());
+        harm.frames = {own.start - segment.loop.margin, own.end - segment.loop.margin};
     }
     std::erase_if(harms, [](const Harm& harm) { return harm.frames.size() <= 0; });
     return harms;
@@ -141,8 +98,8 @@ Targets by_the_article(const Problem& problem) {
     return targets;
 }
 
-Targets by_least_squares(const Problem& problem, const std::vector<Signal>& holds) {
-    Targets targets = direct_targets(problem.body, problem.constraints, holds);
+Targets by_least_squares(const Problem& problem, const Concessions& concessions) {
+    Targets targets = direct_targets(problem.body, problem.constraints, concessions.holds, concessions.path_stiffness);
     scale_and_pin(targets, problem.constraints.pinned, problem.options.strength, problem.body.dt);
     reach_smoothly(targets, problem.body, problem.constraints);
     return targets;
@@ -166,71 +123,80 @@ Targets brought_back(Targets targets, const SegmentAnalysis& segment) {
     return targets;
 }
 
-std::optional<Correction> solved(const Problem& problem, const Character& character, std::vector<Warning>& warnings) {
+/// The part of the slip that the drift of long stances accounts for. Empty if there is none, or the body is not free.
+Path drift_of_stances(const Problem& problem) {
     const auto& [segment, body, constraints, options] = problem;
-    if (!has_something_to_gain(body, constraints)) {
-        return std::nullopt;
+    if (segment.loop.exists() || constraints.pinned.keeps_path || options.solver != Solver::direct ||
+        count_set(constraints.pinned.pelvis, {0, body.frames()}) > 0) {
+        return {};
     }
-    const bool is_direct = options.solver == Solver::direct;
-    std::vector<Signal> holds(body.legs.size(), Signal(body.intervals(), 1));
-    Targets targets = is_direct ? by_least_squares(problem, holds) : by_the_article(problem);
-    std::vector<Harm> harms = harms_of(problem, targets);
-    for (const Harm& harm : harms) {
-        Warning& warning = warnings.emplace_back(warning_for(harm, character.legs[harm.leg].name, is_direct));
-        warning.start = segment.frames.start + harm.frames.start - segment.loop.margin;
-        warning.end = warning.start + harm.frames.size();
-        warning.foot = character.legs[harm.leg].name;
+    Flags drifts(body.intervals());
+    for (const FootStillness& foot : constraints.stillness) {
+        for (const FrameRange stance : foot.stances()) {
+            Path path(1, Vec3::Zero());
+            for (int i = stance.start; i < stance.end; ++i) {
+                path.emplace_back(path.back() + constraints.slip[i] * body.dt);
+            }
+            if (stance.size() * body.dt > drifting_stance && extent_of(path, {0, count(path)}) > least_drift) {
+                fill(drifts, stance, true);
+            }
+        }
     }
-    for (int retry = 0; is_direct && retry < most_retries && !harms.empty(); ++retry) {
-        loosen(holds, harms, constraints, segment.loop, body.dt, retry);
-        targets = by_least_squares(problem, holds);
-        harms = harms_of(problem, targets);
-    }
-    return Correction{segment.frames, brought_back(std::move(targets), segment)};
+    const Signal shares = blurred(Signal(drifts.begin(), drifts.end()), drift_blend / body.dt);
+    return tabulate<Vec3>(count_set(drifts, {0, body.intervals()}) > 0 ? body.intervals() : 0,
+                          [&](int i) -> Vec3 { return shares[i] * constraints.slip[i]; });
 }
 
-/// The root takes up the slip, or the travel of a moving ground, and the legs only what is left.
-std::optional<Correction> following(const Problem& problem, const Character& character,
-                                    std::vector<Warning>& warnings) {
+/// Solves for what is left once the whole body has taken up `slip`, which may be empty.
+std::optional<Solution> solve_rest(const Problem& problem, const Ground& slip, const Concessions& concessions) {
     const SegmentAnalysis& segment = problem.segment;
-    Ground slip{segment.slip.velocity};
-    const Body body = transformed(problem.body, slip.transforms(problem.body.dt, segment.loop.margin));
-    ContactConstraints constraints = problem.constraints;
-    constraints.slip = slip_of_plants(body, constraints.stillness).velocity;
-    for (Vec3& velocity : slip.velocity) {
-        velocity *= problem.options.strength;
+    if (slip.moves()) {
+        const Body body = transformed(problem.body, slip.transforms(problem.body.dt, segment.loop.margin));
+        ContactConstraints constraints = problem.constraints;
+        constraints.slip = slip_of_plants(body, constraints.stillness).velocity;
+        return solve_rest({segment, body, constraints, problem.options}, {}, concessions);
     }
-    std::vector<GroundTransform> transforms = slip.transforms(body.dt, segment.loop.margin);
-    for (int frame = 0; frame < count(segment.transforms); ++frame) {
-        transforms[frame] = transforms[frame].after(segment.transforms[frame]);
+    if (!has_something_to_gain(problem.body, problem.constraints)) {
+        return std::nullopt;
     }
-    transforms = slice(transforms, segment.loop.own());
-    std::optional<Correction> correction = solved({segment, body, constraints, problem.options}, character, warnings);
-    const auto moves = [](const GroundTransform& transform) {
-        return transform.shift.norm() > unseen || std::abs(transform.sine) > unseen;
-    };
-    if (!correction && std::ranges::any_of(transforms, moves)) {
-        Targets targets = no_change(body);
-        reach_smoothly(targets, body, constraints);
-        correction = {segment.frames, brought_back(std::move(targets), segment)};
-    }
-    if (correction) {
-        correction->transforms = std::move(transforms);
-    }
-    return correction;
+    Targets targets =
+        problem.options.solver == Solver::direct ? by_least_squares(problem, concessions) : by_the_article(problem);
+    std::vector<Harm> harms = harms_of(problem, targets);
+    return Solution{{segment.frames, brought_back(std::move(targets), segment)}, {}, std::move(harms)};
 }
 
 }  // namespace
 
-std::optional<Correction> correct(const SegmentAnalysis& segment, const SharedBody& take, const Character& character,
-                                  const TakeOptions& options, std::vector<Warning>& warnings) {
-    if (options.strength <= 0 || !has_any(segment.contacts)) {
-        return std::nullopt;
-    }
+std::optional<Solution> solve_segment(const SegmentAnalysis& segment, const SharedBody& take,
+                                      const TakeOptions& options, const Concessions& concessions) {
     const SharedBody body = over_still_ground(take, segment);
     const ContactConstraints constraints = constraints_of(segment, *take);
-    const bool follows = options.root == RootMode::follow && !segment.ends_pinned;
-    return (follows ? following : solved)({segment, *body, constraints, options}, character, warnings);
+    const Problem problem{segment, *body, constraints, options};
+    Ground slip{segment.root_follows        ? constraints.slip
+                : concessions.follows_drift ? drift_of_stances(problem)
+                                            : Path()};
+    std::optional<Solution> solution = solve_rest(problem, slip, concessions);
+
+    for (Vec3& velocity : slip.velocity) {
+        velocity *= options.strength;
+    }
+    std::vector<GroundTransform> transforms = slip.transforms(body->dt, segment.loop.margin);
+    for (int frame = 0; frame < count(segment.transforms) && segment.root_follows; ++frame) {
+        transforms[frame] = transforms[frame].after(segment.transforms[frame]);
+    }
+    transforms = transforms.empty() ? transforms : slice(transforms, segment.loop.own());
+    const auto moves = [](const GroundTransform& one) {
+        return one.shift.norm() > unseen || std::abs(one.sine) > unseen;
+    };
+    if (!solution && std::ranges::any_of(transforms, moves)) {
+        solution = {{segment.frames, brought_back(no_change(*body), segment)}};
+    }
+    if (solution && segment.root_follows) {
+        solution->correction.transforms = std::move(transforms);
+    } else if (solution) {
+        solution->drift = tabulate<Vec3>(count(transforms), [&](int frame) { return transforms[frame].shift; });
+    }
+    return solution;
 }
 
 }  // namespace footplant

@@ -2,13 +2,25 @@
 
 #include "footplant/core/analysis/segment_analysis.h"
 #include "footplant/core/ik/joint_edits.h"
+#include "footplant/core/verify/harm.h"
 
 namespace footplant {
 
-/// Solves a segment, and again with a looser hold wherever that did harm. Gives nothing if there is nothing to gain.
-/// What fell short is added to `warnings`, in the take's frames.
-[[nodiscard]] std::optional<Correction> correct(const SegmentAnalysis& segment, const SharedBody& take,
-                                                const Character& character, const TakeOptions& options,
-                                                std::vector<Warning>& warnings);
+/// How far a solve gives way.
+struct Concessions {
+    std::vector<Signal> holds;  ///< By leg and unrolled interval, the share of the sliding to take out.
+    double path_stiffness = 1;  ///< How many times as firmly as usual the pelvis keeps to its path.
+    bool follows_drift = true;  ///< In a long stance the body goes with its feet.
+};
+
+struct Solution {
+    Correction correction;    ///< In the file's own world, and without `drift`.
+    Path drift;               ///< Per frame, the move of the whole body that takes drift out. Empty for none.
+    std::vector<Harm> harms;  ///< That the leg chain foresees, in the segment's own frames.
+};
+
+/// Solves a segment of `take` once. Gives nothing if there is nothing to gain.
+[[nodiscard]] std::optional<Solution> solve_segment(const SegmentAnalysis& segment, const SharedBody& take,
+                                                    const TakeOptions& options, const Concessions& concessions);
 
 }  // namespace footplant

@@ -42,7 +42,7 @@ struct Knots {
 };
 
 std::vector<PelvisKnot> pelvis_knots(const Body& body, const ContactConstraints& constraints,
-                                     const std::vector<Signal>& holds, const Knots& knots) {
+                                     const std::vector<Signal>& holds, const Knots& knots, double stiffness) {
     Signal stance(body.intervals());
     Signal hold(body.intervals(), 1);
     for (int leg = 0; leg < count(holds); ++leg) {
@@ -56,7 +56,7 @@ std::vector<PelvisKnot> pelvis_knots(const Body& body, const ContactConstraints&
     return tabulate<PelvisKnot>(knots.size(), [&](int knot) {
         const int interval = std::min(knots.frame(knot), body.intervals() - 1);
         const double weight = std::max(1 / (1 + square(square(stance[interval] / long_stance))), least_path_weight);
-        return PelvisKnot{weight, (weight - 1) * hold[interval] * constraints.slip[interval],
+        return PelvisKnot{weight * stiffness, (weight - 1) * hold[interval] * constraints.slip[interval],
                           knots.holds(constraints.pinned.pelvis, knot)};
     });
 }
@@ -137,11 +137,12 @@ void clear_floor(Path& offsets, const Body& body, const Floor& floor, const Foot
 
 }  // namespace
 
-Targets direct_targets(const Body& body, const ContactConstraints& constraints, const std::vector<Signal>& holds) {
+Targets direct_targets(const Body& body, const ContactConstraints& constraints, const std::vector<Signal>& holds,
+                       double path_stiffness) {
     const Knots knots{frames_in(1 / knot_rate, body.dt), body.frames()};
     CoupledProblem problem{knots.stride * body.dt, constraints.pinned.keeps_path,
                            std::lerp(captured_knee_weight, damaged_knee_weight, constraints.damage),
-                           pelvis_knots(body, constraints, holds, knots)};
+                           pelvis_knots(body, constraints, holds, knots, path_stiffness)};
     std::vector<FootLock> locks;
     for (int leg = 0; leg < count(body.legs); ++leg) {
         locks.push_back(foot_lock(body, constraints, leg, holds[leg]));

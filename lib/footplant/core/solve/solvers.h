@@ -7,9 +7,10 @@
 namespace footplant {
 
 /// Finds the smoothest, smallest offsets that keep planted toes and heels still, by least squares over the whole clip.
-/// `holds` give per leg and interval the share of the sliding to take out.
+/// `holds` give per leg and interval the share of the sliding to take out. `path_stiffness` multiplies the
+/// weight that keeps the pelvis to its path.
 [[nodiscard]] Targets direct_targets(const Body& body, const ContactConstraints& constraints,
-                                     const std::vector<Signal>& holds);
+                                     const std::vector<Signal>& holds, double path_stiffness = 1);
 
 /// Treats the pelvis and the toes of every frame as particles, and relaxes their constraints one by one.
 /// `weights` say per leg and frame how firmly the toe is planted, 0 to 1.

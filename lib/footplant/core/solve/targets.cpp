@@ -28,7 +28,8 @@ void fade_out(Path& offsets, const Flags& held, double dt) {
 
 Targets no_change(const Body& body) {
     const Path zeros(body.frames(), Vec3::Zero());
-    return {zeros, std::vector<LegTargets>(body.legs.size(), {zeros, zeros})};
+    return {zeros,
+            std::vector<LegTargets>(body.legs.size(), {zeros, zeros, Signal(body.frames()), Signal(body.frames())})};
 }
 
 void scale_and_pin(Targets& targets, const PinnedFrames& pinned, double strength, double dt) {

@@ -8,10 +8,24 @@ namespace footplant {
 
 /// A run of frames in which a correction does a leg more harm than sliding would.
 struct Harm {
-    enum class Kind { out_of_reach, pose_change, too_far };
+    /// The first three are what the solver aims to avoid. The rest are the limits of verify/limits.h.
+    enum class Kind {
+        out_of_reach,
+        pose_change,
+        too_far,
+        support,
+        skate,
+        jerk,
+        pop,
+        leg_move,
+        crouch,
+        root_move,
+        seam
+    };
+    static constexpr int every_leg = -1;
 
     Kind kind = Kind::pose_change;
-    int leg = 0;
+    int leg = every_leg;
     FrameRange frames;
     double severity = 1;  ///< How many times its limit the worst of it is.
 };

@@ -67,6 +67,22 @@ void MeasureAccumulator::add(const Body& body, const Contacts& contacts, const F
     }
 }
 
+void MeasureAccumulator::add_unlabelled(const Body& body, int start, bool on_ground) {
+    const UnlabelledMeasures measures = measure_unlabelled(body);
+    jerk_.add(measures.jerk);
+    if (!on_ground || measures.support.values.empty()) {
+        return;
+    }
+    support_.add(measures.support);
+    skate_.add(measures.skate);
+    const Signal speeds = tabulate<double>(count(measures.support.values) * measures.stride, [&](int frame) {
+        return measures.support.values[frame / measures.stride] * measures.support.weights[frame / measures.stride];
+    });
+    const auto peak = std::ranges::max_element(speeds) - speeds.begin();
+    const auto lowest = std::ranges::min_element(body.legs, {}, [&](const LegPath& leg) { return leg.toe[peak].y(); });
+    keep_worst(worst_.worst_support, speeds, static_cast<int>(lowest - body.legs.begin()), start);
+}
+
 void MeasureAccumulator::add_pose_change(const Clip& before, const Clip& after, FrameRange frames) {
     for (int leg = 0; leg < count(character_.legs); ++leg) {
         const Leg& joints = character_.legs[leg];
@@ -92,6 +108,9 @@ Measures MeasureAccumulator::measures() const {
     measures.penetration = worst_.worst_penetration ? worst_.worst_penetration->value : 0;
     measures.pop = worst_.worst_pop ? worst_.worst_pop->value : 0;
     measures.pose_change = std::sqrt(squared_turn_.value());
+    measures.support = support_.value();
+    measures.skate = skate_.value();
+    measures.jerk = jerk_.value();
     return measures;
 }
 

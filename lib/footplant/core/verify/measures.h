@@ -6,6 +6,7 @@
 #include "footplant/core/analysis/floor.h"
 #include "footplant/core/motion/clip.h"
 #include "footplant/core/rig/rig.h"
+#include "footplant/core/verify/unlabelled.h"
 
 namespace footplant {
 
@@ -17,6 +18,8 @@ public:
     /// Adds slide, penetration and pop. `body` is over still ground, and begins at frame `start` of the take and at
     /// frame `floor_start` of `floor`.
     void add(const Body& body, const Contacts& contacts, const Floor& floor, int start, int floor_start);
+    /// Adds the measures that use no labels. A body that is not `on_ground` has nothing to slide on.
+    void add_unlabelled(const Body& body, int start, bool on_ground);
     /// Adds how far the hips, knees and ankles of `after` are turned from those of `before`.
     void add_pose_change(const Clip& before, const Clip& after, FrameRange frames);
 
@@ -27,6 +30,10 @@ private:
         double sum = 0;
         double samples = 0;
 
+        void add(const Terms& terms) {
+            sum += terms.mean() * terms.weight();
+            samples += terms.weight();
+        }
         [[nodiscard]] double value() const { return samples > 0 ? sum / samples : 0; }
     };
 
@@ -38,6 +45,9 @@ private:
     Mean toe_speed_;
     Mean heel_speed_;
     Mean squared_turn_;
+    Mean support_;
+    Mean skate_;
+    Mean jerk_;
     Measures worst_;
 };
 

@@ -240,8 +240,12 @@ private:
         channels.order = order_of(rotations);
         joint().rotation_channels = static_cast<int>(rotations.size());
         joint().is_end_site = joint().is_end_site && count == 0;
-        if (rotations.size() == 1) {
-            joint().hinge = Vec3::Unit(rotations.front());
+        if (rotations.size() == 1 || rotations.size() == 2) {
+            Vec3 range = Vec3::Zero();
+            for (const int axis : rotations) {
+                range[axis] = std::numeric_limits<double>::infinity();
+            }
+            joint().limits = RotationLimits{-range, range, channels.order};
         }
     }
 

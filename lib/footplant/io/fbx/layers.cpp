@@ -155,7 +155,7 @@ Vec3 LayeredValue::blend(const Contribution& above, const Vec3& below, int frame
     if (part_ == rotation && !layer.turns_by_channel) {
         const Quat lower = from_euler(below, order_);
         const Quat upper = from_euler(value, order_);
-        return nearest_euler(lower * power(additive ? upper : lower.conjugate() * upper, weight), order_, below);
+        return nearest_euler(lower * power(additive ? upper : Quat(lower.conjugate() * upper), weight), order_, below);
     }
     if (part_ == scaling && !layer.adds_scale) {
         return below.array().pow(additive ? 1 : 1 - weight) * value.array().pow(weight);

@@ -70,18 +70,6 @@ void read_pivots(const VectorReader& vector, Model& model) {
     model.has_pivots = !model.outer_offset.isZero() || !model.inner_offset.isZero() || !model.scaling_pivot.isZero();
 }
 
-/// The axis of `channel` in the node's own frame, with the channels that turn before it at their locked angles.
-Vec3 hinge_axis(const Model& model, int channel) {
-    Vec3 earlier = Vec3::Zero();
-    for (const int axis : axes_of(model.order)) {
-        if (axis == channel) {
-            break;
-        }
-        earlier[axis] = model.limits[rotation].high[axis];
-    }
-    return (from_euler(earlier, model.order) * model.post_inverse).conjugate() * Vec3::Unit(channel);
-}
-
 }  // namespace
 
 Vec3 Limits::clamp(const Vec3& value) const {
@@ -130,8 +118,9 @@ Joint joint_of(const Tree& tree, const Model& model, int parent) {
         joint.can_translate[axis] = !model.limits[translation].locks(axis);
         joint.rotation_channels -= model.limits[rotation].locks(axis) ? 1 : 0;
     }
-    if (const std::optional<int> channel = model.hinge_channel()) {
-        joint.hinge = hinge_axis(model, *channel);
+    if (const Limits& range = model.limits[rotation]; range.any) {
+        joint.limits =
+            RotationLimits{range.low.cwiseMin(range.high), range.high, model.order, model.pre, model.post_inverse};
     }
     return joint;
 }

@@ -52,7 +52,7 @@ Value edited(const Value& old, const std::vector<Vec3>& shifts, const KeyPlace& 
 Value edited(const Value& old, const std::vector<Quat>& turns, const KeyPlace& place) {
     constexpr double unit_tolerance = 1e-6;
     const Quat turn =
-        place.share > 0 ? turns[place.frame].slerp(place.share, turns[place.frame + 1]) : turns[place.frame];
+        place.share > 0 ? Quat(turns[place.frame].slerp(place.share, turns[place.frame + 1])) : turns[place.frame];
     const bool stays = turn.vec() == Vec3::Zero() && std::abs(old.norm() - 1) < unit_tolerance;
     return stays ? old : Value((turn * Quat(old)).coeffs().normalized());
 }

@@ -1,0 +1,32 @@
+#pragma once
+
+// What the takes of a file tell about each other: which poses join them, and where the floor is.
+
+#include <optional>
+
+#include "footplant/core/rig/body_model.h"
+
+namespace footplant {
+
+/// Something about the first frame of a clip, and the same about its last.
+template <typename Value>
+struct Ends {
+    Value first{};
+    Value last{};
+};
+
+/// What the rest pose and the other takes say about one take.
+struct TakeContext {
+    Ends<bool> is_shared;  ///< Another take begins or ends in that pose.
+    double floor = 0;      ///< The height of a toe on the floor. Zero if nothing says otherwise.
+    bool is_floor_witnessed = false;
+    Signal flat_heels;  ///< By leg, how far above its toe the heel is in the rest pose.
+};
+
+/// The frames of a take that `take_contexts` wants to see.
+[[nodiscard]] std::vector<int> context_frames(int frames);
+
+/// One for each of `samples`: a clip for each take, with the legs loaded at `context_frames`.
+[[nodiscard]] std::vector<TakeContext> take_contexts(const BodyModel& model, const std::vector<Clip>& samples);
+
+}  // namespace footplant

@@ -1,0 +1,120 @@
+#include "footplant/core/outcome.h"
+
+#include <utility>
+
+namespace footplant {
+namespace {
+
+/// A change of the correction from one frame to the next that shows.
+constexpr double visible_jump = 0.01;
+// `support` over this, plus this share of the body's speed, is slide. A run's frames of flight count toward it too.
+constexpr double sound_support = 0.05;
+constexpr double support_per_speed = 0.1;
+/// What the article's solvers may add to the slide on the labels before it is warned of.
+constexpr double unseen_slide = 0.002;
+
+std::string whole_centimetres(double metres) {
+    return std::to_string(std::lround(100 * metres)) + " cm";
+}
+
+double typical_speed(const TakeResult& result, const Take& take) {
+    const Path pelvis = take.model.path_of(take.clip, take.model.character().pelvis);
+    const Signal speeds =
+        tabulate<double>(count(pelvis) - 1, [&](int i) { return ground_speed(pelvis, i, 1 / result.fps); });
+    return quantile(speeds, 0.75) + result.ground_speed * result.scale;
+}
+
+std::string reason_for_leaving(const TakeResult& result, const Take& take, const SolvedTake& solved) {
+    const auto all = [&](auto holds) { return std::ranges::all_of(solved.segments, holds); };
+    if (std::string reason = reason_not_to_solve(take); !reason.empty() && result.frames >= shortest_segment) {
+        return reason;
+    }
+    if (solved.segments.empty()) {
+        return "single_pose";
+    }
+    if (all([](const SegmentAnalysis& one) { return one.motion == Motion::airborne; })) {
+        return "airborne";
+    }
+    if (all([](const SegmentAnalysis& one) { return !has_any(one.contacts); })) {
+        return "no_contacts";
+    }
+    return solved.gave_way ? "would_harm" : "nothing_to_gain";
+}
+
+}  // namespace
+
+std::string reason_not_to_solve(const Take& take) {
+    if (!take.options.fps && take.info.fps < lowest_believed_fps) {
+        return "implausible_fps";
+    }
+    return take.options.strength <= 0 ? "zero_strength" : "";
+}
+
+void describe_moves(TakeResult& result, const Take& take, const std::vector<SegmentAnalysis>& segments,
+                    const Clip& written) {
+    const auto moves_of = [&](const Clip& before, const Clip& after, int joint) {
+        Path moves = take.model.path_of(after, joint);
+        std::ranges::transform(moves, take.model.path_of(before, joint), moves.begin(), std::minus<Vec3>());
+        return moves;
+    };
+    const Path moves = moves_of(take.clip, written, take.model.character().pelvis);
+    const double furthest =
+        horizontal(std::ranges::max(moves, {}, [](const Vec3& move) { return horizontal(move).norm(); })).norm();
+    result.after->root_move = furthest;
+    if (!result.root_follows && furthest > take.options.max_root_move + visible_jump / 10) {
+        result.warnings.push_back({"root_moved", "taking out the drift moved the pelvis by " +
+                                                     whole_centimetres(furthest) + "; --root keep leaves its path"});
+    }
+    int last_edge = 0;
+    for (const SegmentAnalysis& segment : segments) {
+        for (const auto& [runs_on, edge] :
+             {std::pair{segment.runs_on.first, segment.frames.start}, {segment.runs_on.last, segment.frames.end}}) {
+            if (!runs_on || edge == std::exchange(last_edge, edge)) {
+                continue;
+            }
+            const Clip before = sampled(take.clip, {edge - 1, edge});
+            const Clip after = sampled(written, {edge - 1, edge});
+            double jump = 0;
+            for (const int joint : take.model.moving_joints()) {
+                const Path both = moves_of(before, after, joint);
+                jump = std::max(jump, (both[1] - both[0]).norm());
+            }
+            if (jump > visible_jump) {
+                result.warnings.push_back({"range_edge",
+                                           "the pose jumps by " + whole_centimetres(jump) +
+                                               " at the edge of the range; --ends pinned keeps it whole",
+                                           edge - 1, edge + 1});
+            }
+        }
+    }
+}
+
+void describe_outcome(TakeResult& result, const Take& take, const SolvedTake& solved) {
+    const Measures& after = *result.after;
+    const auto warn = [&](const char* code, const std::optional<Worst>& worst, const std::string& message) {
+        const Worst place = worst.value_or(Worst{});
+        result.warnings.push_back({code, message, place.frames.start, place.frames.end, place.foot});
+    };
+    const bool slides = after.support > sound_support &&
+                        after.support > sound_support + support_per_speed * typical_speed(result, take);
+    if (slides && reason_not_to_solve(take).empty()) {
+        warn("still_slides", after.worst_support,
+             "the feet that bear the body still move at " + whole_centimetres(after.support) + "/s");
+    }
+    if (take.options.solver != Solver::direct && after.slide > result.before.slide + unseen_slide) {
+        warn("made_worse", after.worst_slide, "planted toes slide more than they did; --solver direct avoids this");
+    }
+    if (!result.changed) {
+        result.reason = reason_for_leaving(result, take, solved);
+    } else if (solved.gave_way || slides) {
+        result.outcome = TakeOutcome::partly;
+        result.reason = solved.gave_way ? "would_harm" : "still_slides";
+    } else if (std::ranges::count(result.warnings, "made_worse", &Warning::code) > 0) {
+        result.outcome = TakeOutcome::partly;
+        result.reason = "made_worse";
+    } else {
+        result.outcome = TakeOutcome::cleaned;
+    }
+}
+
+}  // namespace footplant

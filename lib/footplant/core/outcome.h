@@ -1,0 +1,19 @@
+#pragma once
+
+// What the report says of cleaning itself, from the values as written.
+
+#include "footplant/core/take.h"
+
+namespace footplant {
+
+/// The code of the reason for which a take is left whatever its motion. Empty if there is none.
+[[nodiscard]] std::string reason_not_to_solve(const Take& take);
+
+/// Sets `after.root_move`, and warns of a root that moved far and of a range whose edge jumps.
+void describe_moves(TakeResult& result, const Take& take, const std::vector<SegmentAnalysis>& segments,
+                    const Clip& written);
+
+/// Sets the outcome and its reason, and warns of slide that is left.
+void describe_outcome(TakeResult& result, const Take& take, const SolvedTake& solved);
+
+}  // namespace footplant

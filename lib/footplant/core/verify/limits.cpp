@@ -1,0 +1,141 @@
+#include "footplant/core/verify/limits.h"
+
+#include "footplant/core/motion/knee.h"
+
+namespace footplant {
+namespace {
+
+constexpr std::array leg_joints = {&LegPath::hip, &LegPath::knee, &LegPath::heel, &LegPath::toe};
+/// The share of knee accelerations that count: one glitch of the input must not excuse a pop.
+constexpr double nearly_all = 0.995;
+/// A mean that is too high is blamed on where it gained most, over about this many samples.
+constexpr double blame_samples = 2;
+constexpr double blamed_severity = 1.25;
+
+/// Adds the runs in which `values`, one for each `stride` frames, are over `limit` or are no number.
+void add_runs(std::vector<Harm>& harms, Harm harm, const Signal& values, double limit, int stride = 1) {
+    const Flags over = tabulate<std::uint8_t>(count(values), [&](int i) { return !(values[i] <= limit); });
+    for (const FrameRange run : runs_of(over)) {
+        const double peak = *std::max_element(values.begin() + run.start, values.begin() + run.end);
+        harm.frames = {run.start * stride, run.end * stride};
+        harm.severity = limit > 0 && peak > limit ? peak / limit : blamed_severity;
+        harms.push_back(harm);
+    }
+}
+
+void limit_mean(std::vector<Harm>& harms, Harm::Kind kind, const Terms& before, const Terms& after, double limit,
+                int stride) {
+    if (after.mean() <= limit) {
+        return;
+    }
+    const double usual = before.mean();
+    const Signal gains = blurred(tabulate<double>(count(after.values),
+                                                  [&](int i) {
+                                                      return after.weights[i] * (after.values[i] - usual) -
+                                                             before.weights[i] * (before.values[i] - usual);
+                                                  }),
+                                 blame_samples);
+    const double most = *std::ranges::max_element(gains);
+    add_runs(harms, {kind}, gains, most > 0 ? most / 2 : 2 * most - 1, stride);
+}
+
+/// Between the two samples that it falls between, without the first and last frames, which have no acceleration.
+double usual_peak(const std::vector<Signal>& pops) {
+    Signal all;
+    for (const Signal& leg : pops) {
+        all.insert(all.end(), leg.begin() + 1, leg.end() - 1);
+    }
+    const double last = std::max(count(all) - 1, 1);
+    const double rank = std::floor(nearly_all * last);
+    return std::lerp(quantile(all, rank / last), quantile(all, (rank + 1) / last), nearly_all * last - rank);
+}
+
+void limit_unlabelled(std::vector<Harm>& harms, const UnlabelledMeasures& before, const UnlabelledMeasures& after,
+                      const Limits& limits) {
+    using enum Harm::Kind;
+    // On the input's frames, so that lifting the feet wins nothing; and on its own, as the next reader will see it.
+    for (const Signal* down : {&before.support.weights, &after.support.weights}) {
+        limit_mean(harms, support, before.support, {after.support.values, *down},
+                   before.support.mean() + limits.added_support, after.stride);
+    }
+    limit_mean(harms, skate, before.skate, after.skate, before.skate.mean() + limits.added_skate, after.stride);
+    limit_mean(harms, jerk, before.jerk, after.jerk,
+               limits.jerk_ratio * (before.jerk.mean() + limits.unseen_jerk) - limits.unseen_jerk, after.stride);
+    if (after.pops.front().size() < 3) {
+        return;
+    }
+    const double highest = limits.pop_ratio * (usual_peak(before.pops) + limits.unseen_pop) - limits.unseen_pop;
+    for (int leg = 0; leg < count(after.pops) && !(usual_peak(after.pops) <= highest); ++leg) {
+        const Signal added = tabulate<double>(count(after.pops[leg]), [&](int i) {
+            return after.pops[leg][i] > before.pops[leg][i] ? after.pops[leg][i] : 0;
+        });
+        add_runs(harms, {pop, leg}, added, usual_peak(before.pops), after.stride);
+    }
+}
+
+/// The sharpest pop, at the full rate.
+void limit_peak_pop(std::vector<Harm>& harms, const Body& before, const Body& after, const Limits& limits) {
+    double peak = 0;
+    for (const LegPath& leg : before.legs) {
+        peak = std::max(peak, std::ranges::max(pops_of(bends_of(leg), before.dt)));
+    }
+    for (int leg = 0; leg < count(after.legs); ++leg) {
+        add_runs(harms, {Harm::Kind::pop, leg}, pops_of(bends_of(after.legs[leg]), after.dt),
+                 std::max(limits.pop_ratio * peak, limits.unseen_pop / 2));
+    }
+}
+
+double stature(const Body& body, int frame) {
+    double height = -std::numeric_limits<double>::infinity();
+    for (const LegPath& leg : body.legs) {
+        height = std::max(height, body.pelvis[frame].y() - std::min(leg.heel[frame].y(), leg.toe[frame].y()));
+    }
+    return height;
+}
+
+double seam_of(const Body& body, int leg) {
+    double gap = 0;
+    for (const auto joint : leg_joints) {
+        const Path& path = body.legs[leg].*joint;
+        gap = std::max(gap, (path.back() - path.front() - horizontal(body.pelvis.back() - body.pelvis.front())).norm());
+    }
+    return gap;
+}
+
+}  // namespace
+
+std::vector<Harm> find_breaches(const Body& before, const Body& after, const Limits& limits, double size) {
+    using enum Harm::Kind;
+    std::vector<Harm> harms;
+    double drift = std::numeric_limits<double>::infinity();
+    // Many readers pass over a clip's first frame, and then sample other frames.
+    for (const int first : {0, 1}) {
+        const UnlabelledMeasures input = measure_unlabelled(before, first, size);
+        limit_unlabelled(harms, input, measure_unlabelled(after, first, size), limits);
+        drift = std::min(drift, input.drift);
+    }
+    limit_peak_pop(harms, before, after, limits);
+    const auto limit_frames = [&](Harm harm, double limit, auto value_at) {
+        add_runs(harms, harm, tabulate<double>(before.frames(), value_at), limit * size);
+    };
+    const auto body_move = [&](int i) -> Vec3 { return after.pelvis[i] - before.pelvis[i]; };
+    limit_frames({root_move}, limits.root_move + drift, [&](int i) { return horizontal(body_move(i)).norm(); });
+    limit_frames({crouch}, limits.crouch, [&](int i) { return stature(before, i) - stature(after, i); });
+    for (int leg = 0; leg < count(before.legs); ++leg) {
+        limit_frames({leg_move, leg}, limits.leg_move, [&](int i) {
+            double most = 0;
+            for (const auto joint : leg_joints) {
+                const double move = ((after.legs[leg].*joint)[i] - (before.legs[leg].*joint)[i] - body_move(i)).norm();
+                most = most > move ? most : move;
+            }
+            return most;
+        });
+        if (seam_of(after, leg) > seam_of(before, leg) + limits.added_seam * size) {
+            harms.push_back({seam, leg, {0, 1}});
+            harms.push_back({seam, leg, {before.intervals(), before.frames()}});
+        }
+    }
+    return harms;
+}
+
+}  // namespace footplant

@@ -1,0 +1,28 @@
+#pragma once
+
+// Never worse, as limits on a result against its input.
+
+#include "footplant/core/verify/harm.h"
+#include "footplant/core/verify/unlabelled.h"
+
+namespace footplant {
+
+/// Each is a little inside what docs/method.md promises, which leaves room for the rounding of a file and for readers
+/// that sample it differently. Infinity lifts a limit.
+struct Limits {
+    double added_support = 0.002;  ///< m/s
+    double added_skate = 0.004;    ///< m/s
+    double jerk_ratio = 1.16;
+    double pop_ratio = 1.2;
+    double unseen_jerk = 20;  ///< In m/s³. It is added to both sides of the ratio, so that a still clip has a fair one.
+    double unseen_pop = 15;   ///< In rad/s², likewise.
+    double leg_move = 0.235;    ///< Of a knee, heel or toe against the pelvis.
+    double crouch = 0.055;      ///< Lost height of the pelvis over the lowest foot.
+    double root_move = 0.5;     ///< Horizontal, beyond the drift of the feet.
+    double added_seam = 0.001;  ///< To the gap of any leg joint from the last pose to the first.
+};
+
+/// Where `after` breaks a limit against `before`. Both are over still ground, with legs `size` times the reference.
+[[nodiscard]] std::vector<Harm> find_breaches(const Body& before, const Body& after, const Limits& limits, double size);
+
+}  // namespace footplant
