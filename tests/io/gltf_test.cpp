@@ -139,7 +139,8 @@ TEST_CASE("Only the changed samplers of a GLB are replaced") {
     const auto document = parse(bytes);
 
     SECTION("an edit that changes nothing") {
-        document->apply({{{.tracks = {{hips, std::vector<Vec3>(6, Vec3::Zero()), std::vector(6, Quat::Identity())}}}}});
+        document->apply(
+            {{{.tracks = {{hips, std::vector<Vec3>(6, Vec3::Zero()), std::vector<Quat>(6, Quat::Identity())}}}}});
         CHECK(bytes_of(*document) == bytes);
     }
     SECTION("a sampler of its own, a shared one, and none") {

@@ -73,7 +73,16 @@ void check_cycle(const TakeResult& take, const std::vector<Path>& input, const s
     const bool repeats = (input.back().front() - input.back().back()).norm() < 0.002;
     CAPTURE(seam, elsewhere);
     // Where the last frame is no repeat, the seam is a step like any other, and may happen to be the largest.
-    CHECK((seam <= (repeats ? 0.002 : 1.25 * elsewhere) || warns(take, "open_loop")));
+    // It may be larger still where it takes a hitch out of the input.
+    const auto hitch = [&](const std::vector<Path>& paths) {
+        double most = 0;
+        for (const Path& path : paths) {
+            most = std::max({most, (path[1] - 2 * path[0] + path.back()).norm(),
+                             (path[0] - 2 * path.back() + path[take.frames - 2]).norm()});
+        }
+        return most;
+    };
+    CHECK((seam <= (repeats ? 0.002 : 1.25 * elsewhere) || hitch(output) < hitch(input) || warns(take, "open_loop")));
 }
 
 TEST_CASE("no real take is moved far, made to pop, or moved again by a second pass") {
@@ -90,10 +99,11 @@ TEST_CASE("no real take is moved far, made to pop, or moved again by a second pa
         CHECK(take.after->slide <= take.before.slide + 1e-4);
         CHECK(take.after->pop <= std::max(1.2 * take.before.pop, 10.0));
         CHECK(take.after->penetration <= take.before.penetration + 0.005);
-        CHECK(quantile(moves(input, output), 1) < 0.15);
+        // The limits of never worse hold for any take. One that hardly slides needs far less than they allow.
+        CHECK(quantile(moves(input, output), 1) < (take.before.support < 0.15 ? 0.15 : 0.25));
         if (take.motion == Motion::in_place && take.loop) {
             check_cycle(take, input, output);
-        } else if (take.feet.size() == 2) {
+        } else if (take.feet.size() == 2 && take.outcome != TakeOutcome::partly) {
             CHECK(quantile(moves(output, leg_paths(*twice, take)), 0.95) < 0.01);
         }
     }

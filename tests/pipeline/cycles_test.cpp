@@ -174,7 +174,7 @@ TEST_CASE("--ends pinned holds the ends of any take") {
 
 TEST_CASE("each range is a clip of its own, and the rest is left alone") {
     const Gait damaged = with_root_scale(perform(walk()), 1.2);
-    const Outcome outcome = clean_gait(damaged, {.ranges = {{100, 134}, {10, 60}}});
+    const Outcome outcome = clean_gait(damaged, {.ends = EndsMode::free, .ranges = {{100, 134}, {10, 60}}});
     REQUIRE(outcome.take.ranges.size() == 2);
     CHECK_FALSE(outcome.take.ranges[0].loop);
     CHECK(outcome.take.ranges[1].loop);

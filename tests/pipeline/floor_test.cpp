@@ -27,7 +27,12 @@ double height_error(const Gait& gait, const Gait& truth, std::string_view joint)
 }
 
 TEST_CASE("a steady rise goes, and a jump within it keeps its height") {
-    const Gait truth = perform(walk_with_leap(GENERATE(5.0, 10.0), 0.35).choreography);
+    Choreography choreography = walk_with_leap(GENERATE(5.0, 10.0), 0.35).choreography;
+    // Toes that leave the floor briskly: were they to brush it, the level walk would skate more than the rising one.
+    choreography.adjust = [](int /*foot*/, double /*time*/, FootState& state) {
+        state.toe.y() += std::sqrt(0.3 * std::clamp(state.toe.y() - toe_height, 0.0, 0.07));
+    };
+    const Gait truth = perform(choreography);
     const Outcome outcome = clean_gait(raised(truth, [](double time) { return 0.02 * time; }));
     CHECK(label_error(outcome) <= 1);
     CHECK(spread(planted_heights(outcome.gait)) < 0.005);

@@ -51,7 +51,7 @@ Outcome clean_gait(const Gait& gait, const TakeOptions& options, const FileForm&
     for (int frame = 0; frame < gait.frames(); ++frame) {
         outcome.gait.clip.tracks[0].translation.values[frame] = back * hips[frame] / form.units_per_metre;
         for (int joint = 0; joint < gait.skeleton.size(); ++joint) {
-            const Quat above = joint == 0 && added > 0 ? clip.tracks[0].rotation[frame] : Quat::Identity();
+            const Quat above = joint == 0 && added > 0 ? clip.tracks[0].rotation[frame] : Quat(Quat::Identity());
             outcome.gait.clip.tracks[joint].rotation.values[frame] =
                 back * above * clip.tracks[joint + added].rotation[frame] * form.rotation();
         }

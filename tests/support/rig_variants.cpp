@@ -63,7 +63,7 @@ TestRig transformed(TestRig rig, const Transform& change, bool turn_rest) {
             translation = is_root ? Vec3(change.translation + change.rotation * translation) : translation;
         }
         for (Quat& rotation : track.rotation.values) {
-            rotation = is_root ? change.rotation * rotation : rotation;
+            rotation = is_root ? Quat(change.rotation * rotation) : rotation;
         }
         if (is_root && turn_rest) {
             joint.rest.translation = change.translation + change.rotation * joint.rest.translation;

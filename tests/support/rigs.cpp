@@ -94,7 +94,7 @@ void orient(const Skeleton& skeleton, const Character& truth, Frames frames, std
         }
         const Vec3 axis = frames == Frames::along_y ? Vec3::UnitY() : Vec3::UnitX();
         const Vec3 bone = unit_or(bones[joint], Vec3::UnitZ());
-        const Quat inherited = parent == no_joint ? Quat::Identity() : parts[parent].frame;
+        const Quat inherited = parent == no_joint ? Quat(Quat::Identity()) : parts[parent].frame;
         const Vec3 normal = unit_or(axis.cross(bone), Vec3::UnitZ());
         const Quat aimed(Eigen::AngleAxisd(std::acos(std::clamp(axis.dot(bone), -1.0, 1.0)), normal));
         const std::string& name = skeleton[joint].name;

@@ -61,9 +61,10 @@ SolvedTake solve_take(const Take& take, const Options& options) {
     }
     auto [edits, verdicts] = solve_within_limits(take, body, solved.segments, options.on_stage);
     for (const Verdict& verdict : verdicts) {
-        solved.root_follows.push_back(verdict.root_follows ? 1 : 0);
+        const bool follows = solved.segments[solved.is_solved.size()].root_follows;
+        solved.is_solved.push_back(verdict.is_changed ? 1 : 0);
         solved.gave_way = solved.gave_way || verdict.gave_way;
-        solved.result.root_follows = solved.result.root_follows || verdict.root_follows;
+        solved.result.root_follows = solved.result.root_follows || (verdict.is_changed && follows);
         solved.result.warnings.insert(solved.result.warnings.end(), verdict.warnings.begin(), verdict.warnings.end());
     }
     solved.result.changed = !edits.empty();
@@ -76,7 +77,7 @@ TakeResult measure_result(const Take& take, const SolvedTake& solved, const Clip
     result.after = result.before;
     if (result.changed) {
         const auto body = std::make_shared<const Body>(take.model.body_of(written, 1 / result.fps));
-        MeasureAccumulator after = describe_contacts(result, take, solved.segments, body, solved.root_follows);
+        MeasureAccumulator after = describe_contacts(result, take, solved.segments, body, solved.is_solved);
         for (const SegmentAnalysis& segment : solved.segments) {
             after.add_pose_change(take.clip, written, segment.frames);
         }

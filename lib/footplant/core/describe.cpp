@@ -37,6 +37,10 @@ void warn_about(const SegmentAnalysis& segment, const Character& character, cons
         warn("slope", "the floor slopes by " + std::to_string(tenths / 10) + "." + std::to_string(tenths % 10) +
                           " degrees; if that is a tilted camera, --floor flat takes it out");
     }
+    if (floor.levels.size() > 1) {
+        warn("levels", "the feet stand on " + std::to_string(floor.levels.size()) +
+                           " levels, which are kept; if the floor is flat, --floor flat says so");
+    }
     for (int leg = 0; leg < count(character.legs) && segment.motion == Motion::in_place && segment.loop.exists();
          ++leg) {
         if (segment.contacts[leg].toe.empty()) {
@@ -170,7 +174,7 @@ void describe_motion(TakeResult& result, const Take& take, const std::vector<Seg
 }
 
 MeasureAccumulator describe_contacts(TakeResult& result, const Take& take, const std::vector<SegmentAnalysis>& segments,
-                                     const SharedBody& body, const Flags& root_follows) {
+                                     const SharedBody& body, const Flags& is_solved) {
     for (FootResult& foot : result.feet) {
         foot.toe = foot.heel = {};
         foot.steps = {};
@@ -179,10 +183,10 @@ MeasureAccumulator describe_contacts(TakeResult& result, const Take& take, const
     MeasureAccumulator measures(take.model.character());
     for (int i = 0; i < count(segments); ++i) {
         const SegmentAnalysis& segment = segments[i];
-        const SharedBody over_ground = own_frames(body, segment, root_follows[i] != 0);
+        const SharedBody over_ground = own_frames(body, segment, is_solved[i] != 0);
         measures.add(*over_ground, segment.contacts, segment.floor, segment.frames.start, segment.loop.margin);
         measures.add_unlabelled(*over_ground, segment.frames.start, segment.motion != Motion::airborne);
-        add_feet(result, take.model, segment, *own_frames(body, segment, true), *over_ground);
+        add_feet(result, take.model, segment, *part_of(body, segment.frames), *over_ground);
     }
     return measures;
 }

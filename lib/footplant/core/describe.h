@@ -16,9 +16,9 @@ namespace footplant {
 /// Adds the kind of motion, the ground and the floor of each segment, and a warning for what deserves a look.
 void describe_motion(TakeResult& result, const Take& take, const std::vector<SegmentAnalysis>& segments);
 
-/// Sets the contacts, the steps and the toe speeds as `body` has them, and measures it. In the segments where its
-/// `root_follows`, it stands on still ground.
+/// Sets the contacts, the steps and the toe speeds as `body` has them, and measures it. It has the corrections of
+/// the segments that `is_solved` marks.
 MeasureAccumulator describe_contacts(TakeResult& result, const Take& take, const std::vector<SegmentAnalysis>& segments,
-                                     const SharedBody& body, const Flags& root_follows);
+                                     const SharedBody& body, const Flags& is_solved);
 
 }  // namespace footplant

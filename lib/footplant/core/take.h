@@ -23,7 +23,7 @@ struct Take {
 struct SolvedTake {
     TakeResult result;  ///< With no `after`.
     std::vector<SegmentAnalysis> segments;
-    Flags root_follows;  ///< By segment, whether the ground's travel is now in the root.
+    Flags is_solved;  ///< By segment, whether it is changed.
     bool gave_way = false;
     std::vector<TrackEdit> edits;  ///< None if there is nothing to gain.
 };

@@ -1,23 +1,9 @@
 #include "footplant/core/analysis/air.h"
 
+#include "footplant/core/analysis/contacts.h"
+
 namespace footplant {
 namespace {
-
-constexpr double steady_smoothing = 0.04;
-/// A foot that rises or sinks more slowly than this, in m/s, keeps its height.
-constexpr double steady_rise = 0.09;
-/// A heel that is higher over its toe than at rest, by this share of the foot, points the foot down.
-constexpr double pointed_share = 0.3;
-/// Below running speed some foot is always down, so one must keep its height for at least this share of the time.
-constexpr double least_steady_share = 0.35;
-constexpr double running_speed = 1.4;
-constexpr double travelling_speed = 0.3;
-/// Feet that range this far against each other take steps.
-constexpr double step_range = 0.25;
-/// A foot that is this much slower than the hips bears them.
-constexpr double bearing_share = 0.4;
-constexpr double off_the_floor = 0.2;
-constexpr double hanging_hands = 0.75;
 
 /// The shares of the time in which some foot shows each sign, and typical speeds.
 struct Signs {
@@ -29,28 +15,38 @@ struct Signs {
     double low_foot_speed = 0;
 };
 
-Signs signs_of(const Body& body, const TakeContext& context) {
-    const Path hips = velocity_of(body.pelvis, body.dt, steady_smoothing);
+Signs signs_of(const Body& body, const ContactFeatures& features, const TakeContext& context,
+               const AirOptions& options) {
+    const Path hips = velocity_of(body.pelvis, body.dt, options.steady_smoothing);
     const auto toes = tabulate<Path>(
-        count(body.legs), [&](int leg) { return velocity_of(body.legs[leg].toe, body.dt, steady_smoothing); });
+        count(body.legs), [&](int leg) { return velocity_of(body.legs[leg].toe, body.dt, options.steady_smoothing); });
     Signs signs;
-    double samples = 0;
+    double samples = 1e-9;
     for (int i = 0; i < body.intervals(); i += sparse_stride(body.dt)) {
+        if (features.held[i] != 0) {
+            continue;
+        }
         bool keeps_height = false;
         bool stands_flat = false;
         bool bears = false;
-        int lowest = 0;
+        const auto height = [&](const FootFeatures& foot) { return foot.height[i]; };
+        const auto lowest = std::ranges::min_element(features.feet, {}, height) - features.feet.begin();
         for (int leg = 0; leg < count(toes); ++leg) {
             const Vec3& toe = toes[leg][i];
             const Vec3 foot = body.legs[leg].foot(i);
-            const bool is_steady = std::abs(toe.y()) < steady_rise;
-            keeps_height = keeps_height || is_steady || std::abs(toe.y() - hips[i].y()) < steady_rise / 2;
+            const bool is_steady = std::abs(toe.y()) < options.steady_rise;
+            const bool is_down =
+                features.feet[leg].height[i] < features.feet[lowest].height[i] + options.steady_rise / 10;
+            const bool is_locked = horizontal(features.feet[leg].toe[i]).norm() < exact_speed &&
+                                   features.pelvis[i].norm() > options.steady_rise;
+            keeps_height =
+                keeps_height ||
+                (is_down && (is_steady || is_locked || std::abs(toe.y() - hips[i].y()) < options.steady_rise / 2));
             stands_flat =
-                stands_flat || (is_steady && foot.y() <= context.flat_heels[leg] + pointed_share * foot.norm());
-            bears = bears || toe.norm() < bearing_share * hips[i].norm();
-            lowest = body.legs[leg].toe[i].y() < body.legs[lowest].toe[i].y() ? leg : lowest;
+                stands_flat || (is_steady && foot.y() <= context.flat_heels[leg] + options.pointed_share * foot.norm());
+            bears = bears || toe.norm() < options.bearing_share * hips[i].norm();
         }
-        const auto is_up = [&](const Path& hand) { return hand[i].y() > body.pelvis[i].y() + hanging_hands; };
+        const auto is_up = [&](const Path& hand) { return hand[i].y() > body.pelvis[i].y() + options.hanging_hands; };
         signs.keeps_height += keeps_height ? 1 : 0;
         signs.stands_flat += stands_flat ? 1 : 0;
         signs.bears += bears ? 1 : 0;
@@ -65,23 +61,27 @@ Signs signs_of(const Body& body, const TakeContext& context) {
 
 }  // namespace
 
-Flags find_airborne(const Body& body, const TakeContext& context) {
-    const Signs signs = signs_of(body, context);
-    const bool travels = signs.hip_speed > travelling_speed;
-    const bool runs = signs.low_foot_speed > running_speed;
-    if (!travels && !runs && signs.keeps_height < least_steady_share) {
+Flags find_airborne(const Body& body, const ContactFeatures& features, const TakeContext& context,
+                    const AirOptions& options) {
+    const Signs signs = signs_of(body, features, context, options);
+    const bool travels = signs.hip_speed > options.travelling_speed;
+    // The faster the feet sweep, the briefer their stances may be.
+    const double least_steady =
+        options.least_steady_share *
+        (1 - smoothstep(options.running_speed / 3, options.running_speed, signs.low_foot_speed));
+    if (!travels && signs.keeps_height < least_steady) {
         return Flags(body.frames(), 1);
     }
     const Path apart = tabulate<Vec3>(
         body.frames(), [&](int i) { return horizontal(body.legs.front().toe[i] - body.legs.back().toe[i]); });
-    const bool steps = extent_of(apart, {0, count(apart)}) > step_range;
-    const bool stands = signs.stands_flat > least_steady_share && signs.hands_up < 0.5;
+    const bool steps = extent_of(apart, {0, count(apart)}) > options.step_range;
+    const bool stands = signs.stands_flat > options.standing_share && signs.hands_up < 0.5;
     // A take with no step has no evidence of a floor in itself, unless its feet are plainly what holds still.
-    const bool has_own_floor = (steps && (stands || (travels && signs.bears > least_steady_share / 3))) ||
-                               (stands && (signs.bears > 2 * least_steady_share || !context.is_floor_witnessed));
+    const bool has_own_floor = (steps && (stands || (travels && signs.bears > options.running_bears))) ||
+                               (stands && (signs.bears > options.standing_bears || !context.is_floor_witnessed));
     const Signal lowest = lowest_toe(body);
-    return tabulate<std::uint8_t>(body.frames(),
-                                  [&](int i) { return !has_own_floor && lowest[i] > context.floor + off_the_floor; });
+    return tabulate<std::uint8_t>(
+        body.frames(), [&](int i) { return !has_own_floor && lowest[i] > context.floor + options.off_the_floor; });
 }
 
 }  // namespace footplant

@@ -6,11 +6,6 @@ std::vector<FrameRange> FootStillness::stances() const {
     return runs_of(tabulate<std::uint8_t>(count(toe), [&](int interval) { return either(interval); }));
 }
 
-void FootStillness::release(FrameRange intervals) {
-    fill(toe, intervals, false);
-    fill(heel, intervals, false);
-}
-
 Stillness stillness_of(const Contacts& contacts, int frames) {
     const auto still_intervals = [&](const Plants& plants) {
         Flags still(std::max(frames - 1, 0));

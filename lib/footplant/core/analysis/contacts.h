@@ -36,7 +36,6 @@ struct FootStillness : ToeAndHeel<Flags> {
     [[nodiscard]] bool both(int interval) const { return toe[interval] != 0 && heel[interval] != 0; }
     /// The runs of intervals over which at least one of them is.
     [[nodiscard]] std::vector<FrameRange> stances() const;
-    void release(FrameRange intervals);
 };
 
 /// By leg.

@@ -23,6 +23,12 @@ bool is_same_pose(const Body& one, int frame, const Body& other, int other_frame
     return true;
 }
 
+/// A take and its copy are cleaned alike.
+bool is_copy(const Body& one, const Body& other) {
+    return one.frames() == other.frames() &&
+           runs_where(one.frames(), [&](int i) { return !is_same_pose(one, i, other, i); }).empty();
+}
+
 /// A rest pose may be a heap, or lie along another axis.
 Signal flat_heels_of(const Body& rest) {
     return tabulate<double>(count(rest.legs), [&](int leg) {
@@ -60,7 +66,7 @@ std::vector<TakeContext> take_contexts(const BodyModel& model, const std::vector
         const Body& own = takes[take];
         const auto is_shared = [&](int frame) {
             return std::ranges::any_of(takes, [&](const Body& other) {
-                return &other != &own &&
+                return !is_copy(own, other) &&
                        (is_same_pose(own, frame, other, 0) || is_same_pose(own, frame, other, other.intervals()));
             });
         };

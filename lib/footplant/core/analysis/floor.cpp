@@ -1,252 +1,263 @@
 #include "footplant/core/analysis/floor.h"
 
-#include <cmath>
-
 #include "footplant/core/motion/curve_fit.h"
 
 namespace footplant {
 namespace {
 
-// The lift is smooth over these times, and crosses a flight in a line, so that a jump keeps its height.
-constexpr double lift_level_time = 0.08;
-constexpr double lift_straight_time = 0.13;
-constexpr double stiff = 1e6;
-constexpr double tip_dip = 0.01;
-/// A planted foot that is this far from the others says half as much about the body.
-constexpr double telling_gap = 0.015;
-// Real floors and real toes err by this much. Between the two, as an RMS over `error_time`, the lift fades in.
-constexpr double natural_error = 0.011;
-constexpr double sure_error = 0.019;
-constexpr double error_time = 1;
-// What one pass let stand, a second must not take up.
-constexpr double second_leniency = 2.2;
-constexpr double capture_roughness = 0.0002;
-// A leg takes up what its plant is off by, past the first of these and up to the second.
-constexpr double dead_band = 0.015;
-constexpr double furthest_settle = 0.03;
-/// Planted toes that all sink or rise this fast stand on something that moves, such as stairs climbed in place.
-constexpr double moving_floor = 0.12;
-constexpr double greatest_give = 0.02;
-/// A foot that is mostly on tiptoe lowers its heel by this much at most, and is not in the floor for that.
-constexpr double highest_tiptoe = 0.12;
-
-class FloorFit {
-public:
-    FloorFit(const Body& body, const Terrain& terrain, const std::vector<Sole>& soles)
-        : body_(body), terrain_(terrain), soles_(soles) {}
-
-    /// The smooth curve through the errors of the planted feet. A foot that disagrees with the rest loses its say.
-    [[nodiscard]] Signal shared_error(const Flags& held, bool robust) const {
-        Signal shared(body_.frames());
-        for (int round = 0; round < (robust ? 3 : 1); ++round) {
-            CurveFit<double> fit(body_.frames());
-            fit.add_smoothness(lift_level_time / body_.dt, lift_straight_time / body_.dt);
-            each_planted([&](const Foothold& hold, int frame) {
-                const double own = error(hold, frame);
-                const double weight = round == 0 ? 1 : 1 / (1 + square((own - shared[frame]) / telling_gap));
-                fit.add_value(frame, own, soles_[hold.leg].firmness[frame] * weight);
-            });
-            for (int frame = 0; frame < body_.frames(); ++frame) {
-                fit.add_value(frame, 0, held[frame] != 0 ? stiff : 0);
-            }
-            shared = std::move(fit).solve();
+/// Per frame, the height of a leg's planted toe, less the slope: in a swing, the lower of those before and after it.
+Signal levels_under(const Terrain& terrain, int leg, int frames) {
+    Signal levels(frames, terrain.levels.front() + terrain.biases[leg]);
+    const Foothold* before = nullptr;
+    for (const Foothold& hold : terrain.footholds) {
+        if (hold.leg != leg) {
+            continue;
         }
-        return shared;
-    }
-
-    /// Whether the toes are locked exactly, and yet their heights are as rough as those of a capture.
-    [[nodiscard]] bool is_cleaned_capture() const {
-        int balance = 0;
-        each_planted([&](const Foothold& hold, int frame) {
-            const Path& toe = body_.legs[hold.leg].toe;
-            const Vec3 step = toe[std::min(frame + 1, hold.frames.end - 1)] - toe[frame];
-            balance += horizontal(step).squaredNorm() < square(exact_speed * body_.dt) ? 1 : -3;
-        });
-        const Path& toe = body_.legs.front().toe;
-        const int stride = sparse_stride(body_.dt);
-        const auto rough = [&](const Foothold& /*hold*/, int frame) {
-            const auto height = [&](int strides) {
-                return toe[std::clamp(frame + strides * stride, 0, body_.intervals())].y();
-            };
-            return std::abs(height(2) - 3 * height(1) + 3 * height(0) - height(-1));
-        };
-        return balance > 0 && over_plants(0, 0.5, rough) > capture_roughness;
-    }
-
-    [[nodiscard]] bool floor_moves() const {
-        std::vector<Weighted> speeds;
-        for (const Foothold& hold : terrain_.footholds) {
-            const Path& toe = body_.legs[hold.leg].toe;
-            const double time = hold.frames.size() * body_.dt;
-            speeds.push_back({(toe[hold.frames.end - 1].y() - toe[hold.frames.start].y()) / time, time});
+        for (int frame = before != nullptr ? before->frames.end : hold.frames.start; frame < hold.frames.end; ++frame) {
+            levels[frame] =
+                terrain.biases[leg] + (frame < hold.frames.start ? std::min(before->level, hold.level) : hold.level);
         }
-        return std::abs(quantile(std::move(speeds), 0.5)) > moving_floor;
+        before = &hold;
     }
+    return levels;
+}
 
-    [[nodiscard]] LegFloor leg_floor(int leg, const Signal& lift) const {
-        const LegPath& path = body_.legs[leg];
-        // The surface passes under nearly all of the planted frames, so that their noise is not taken for depth.
-        const auto give = [&](const Path& point, double rest, double most) {
-            const double low = over_plants(leg, 0.05, [&](const Foothold& hold, int frame) {
-                return above_slope(point[frame]) + lift[frame] - hold.level - terrain_.biases[leg] - rest;
-            });
-            return rest + std::clamp(low, -most, 0.0);
-        };
-        const Signal levels = levels_under(leg);
-        const auto surface = [&](const Path& point, double rest) {
-            return tabulate<double>(
-                body_.frames(), [&](int frame) { return levels[frame] + terrain_.gradient.dot(point[frame]) + rest; });
-        };
-        const double toe = give(path.toe, 0, greatest_give);
-        return {surface(path.toe, 0),
-                surface(path.toe, toe),
-                surface(path.heel, give(path.heel, soles_[leg].heel, highest_tiptoe)),
-                surface(path.tip, toe + std::min(soles_[leg].tip, 0.0)),
-                Signal(body_.frames()),
-                soles_[leg]};
-    }
-
-    void settle_feet(Floor& floor) const {
-        for (const Foothold& hold : terrain_.footholds) {
-            double sum = 0;
-            double total = 0;
-            for (int frame = hold.frames.start; frame < hold.frames.end; ++frame) {
-                sum += soles_[hold.leg].firmness[frame] * (error(hold, frame) + floor.lift[frame]);
-                total += soles_[hold.leg].firmness[frame];
+/// The smooth curve through what the planted feet float by: zero in `held` frames, and level in `frozen` intervals. If
+/// it is `robust`, a foot that disagrees loses its weight.
+Signal shared_error(const std::vector<Signal>& errors, const std::vector<Signal>& firmness, const Flags& held,
+                    const Flags& frozen, bool robust, double dt, const FloorOptions& options) {
+    Signal shared(held.size());
+    for (int round = 0; round < (robust ? 3 : 1); ++round) {
+        CurveFit<double> fit(count(held));
+        fit.add_smoothness(0.8 * options.lift_time / dt, 1.3 * options.lift_time / dt);
+        for (int frame = 0; frame < count(held); ++frame) {
+            fit.add_value(frame, 0, held[frame] != 0 ? 1e6 : 0);
+            if (frame < count(frozen) && frozen[frame] != 0) {
+                fit.add_difference(frame, 0, 1e6);
             }
-            const double off = sum / total;
-            const double beyond = off - std::clamp(off, -dead_band, dead_band);
-            for (int frame = hold.frames.start; frame < hold.frames.end; ++frame) {
-                const double own = floor.flattens ? error(hold, frame) + floor.lift[frame] : beyond;
-                floor.legs[hold.leg].settle[frame] = floor.flattens || std::abs(own) < furthest_settle ? -own : 0;
+            for (int leg = 0; leg < count(errors); ++leg) {
+                const double apart = round == 0 ? 0 : (errors[leg][frame] - shared[frame]) / options.natural_error;
+                fit.add_value(frame, errors[leg][frame], firmness[leg][frame] / (1 + square(apart)));
             }
         }
+        shared = std::move(fit).solve();
     }
+    return shared;
+}
 
-private:
-    [[nodiscard]] double above_slope(const Vec3& point) const { return point.y() - terrain_.gradient.dot(point); }
-
-    /// How far a planted foot floats. A raised toe does not, while its tip or its heel is down.
-    [[nodiscard]] double error(const Foothold& hold, int frame) const {
-        const LegPath& path = body_.legs[hold.leg];
-        const Sole& sole = soles_[hold.leg];
-        const double level = hold.level + terrain_.biases[hold.leg] + terrain_.gradient.dot(path.toe[frame]);
-        const double lowest = std::min(path.tip[frame].y() - sole.tip, path.heel[frame].y() - sole.heel);
-        // Rigid toes dip their tips as the foot rolls, so the tip tells only of a toe that is raised off it.
-        const double raised = std::max(path.toe[frame].y() - lowest - tip_dip, 0.0);
-        const double own = sole.height[frame] - level;
-        return std::min(own, std::max(own - raised, 0.0));
-    }
-
-    template <typename Visit>
-    void each_planted(Visit visit) const {
-        for (const Foothold& hold : terrain_.footholds) {
-            for (int frame = hold.frames.start; frame < hold.frames.end; ++frame) {
-                visit(hold, frame);
-            }
-        }
-    }
-
-    /// A quantile of `value_at(foothold, frame)` over the plants of a leg.
-    template <typename Function>
-    [[nodiscard]] double over_plants(int leg, double share, Function value_at) const {
-        const int stride = frames_in(1.0 / 30, body_.dt);
-        std::vector<Weighted> values;
-        for (const Foothold& hold : terrain_.footholds) {
-            for (int frame = hold.frames.start; frame < hold.frames.end && hold.leg == leg; frame += stride) {
-                values.push_back({value_at(hold, frame), soles_[leg].firmness[frame]});
-            }
-        }
-        return quantile(std::move(values), share);
-    }
-
-    /// Per frame, the level of the leg's foothold; in a swing, the lower of those before and after it.
-    [[nodiscard]] Signal levels_under(int leg) const {
-        Signal levels(body_.frames(), terrain_.levels.front());
-        const Foothold* before = nullptr;
-        for (const Foothold& hold : terrain_.footholds) {
-            if (hold.leg != leg) {
-                continue;
-            }
-            const double swing = before != nullptr ? std::min(before->level, hold.level) : terrain_.levels.front();
-            std::fill(levels.begin() + (before != nullptr ? before->frames.end : 0), levels.begin() + hold.frames.start,
-                      swing + terrain_.biases[leg]);
-            std::fill_n(levels.begin() + hold.frames.start, hold.frames.size(), hold.level + terrain_.biases[leg]);
-            before = &hold;
-        }
-        if (before != nullptr) {
-            std::fill(levels.begin() + before->frames.end, levels.end(),
-                      terrain_.levels.front() + terrain_.biases[leg]);
-        }
-        return levels;
-    }
-
-    const Body& body_;
-    const Terrain& terrain_;
-    const std::vector<Sole>& soles_;
-};
-
-/// What of `error` is past doubt.
-Signal beyond_natural(Signal error, double leniency, double dt) {
+/// What of `error` is beyond `natural`, judged by its power over about a second.
+Signal beyond_natural(Signal error, double natural, double dt) {
     CurveFit<double> fit(count(error));
-    fit.add_smoothness(error_time / dt, 0);
+    fit.add_smoothness(1 / dt, 0);
     for (int frame = 0; frame < count(error); ++frame) {
         fit.add_value(frame, square(error[frame]), 1);
     }
     const Signal power = std::move(fit).solve();
     for (int frame = 0; frame < count(error); ++frame) {
-        error[frame] *= smoothstep(square(natural_error), square(sure_error), power[frame] / square(leniency));
+        error[frame] *= smoothstep(square(0.75 * natural), square(1.25 * natural) + 1e-9, power[frame]);
     }
     return error;
 }
 
-Terrain flattened(Terrain terrain, const Body& body, double height) {
-    terrain.gradient = Vec3::Zero();
-    terrain.main_level = height;
-    terrain.levels = {height};
-    terrain.biases = toe_clearances(body);
-    for (Foothold& hold : terrain.footholds) {
-        hold.level = height;
+/// Per frame, how high over the floor a swinging toe is to be. One that goes backward may be in a moonwalk.
+Signal swing_clearances(const LegPath& leg, const Flags& planted, const Flags& supported, double dt,
+                        const FloorOptions& options) {
+    const int frames = count(leg.toe);
+    Signal clearances(frames);
+    for (const FrameRange swing : runs_where(frames, [&](int i) { return planted[i] == 0; })) {
+        const FrameRange ends = widened(swing, 1, frames);
+        const Vec3 way = horizontal(leg.toe[ends.end - 1] - leg.toe[ends.start]);
+        const bool steps = way.dot(unit_or(leg.foot(swing.start), Vec3::Zero())) < way.norm() / 2 &&
+                           way.norm() > ends.size() * dt * options.slowest_swing;
+        for (int i = swing.start; i < swing.end && steps && ends.size() * dt < options.longest_swing; ++i) {
+            const auto from = [&](int end) {
+                return planted[end] != 0 ? horizontal(leg.toe[i] - leg.toe[end]).norm() : INFINITY;
+            };
+            const double apart = std::min(from(ends.start), from(ends.end - 1));
+            clearances[i] =
+                std::min(supported[i] != 0 ? options.clearance : options.flight_clearance, options.climb * apart);
+        }
     }
-    return terrain;
+    return clearances;
 }
 
-}  // namespace
+void flatten(Terrain& terrain, const Body& body, double height) {
+    terrain.gradient = Vec3::Zero();
+    terrain.levels = {height};
+    terrain.biases = toe_clearances(body);
+    std::ranges::for_each(terrain.footholds, [&](Foothold& hold) { hold.level = height; });
+}
 
-Floor fit_floor(const Body& body, const Contacts& contacts, const Flags& held, FloorMode mode, double height) {
-    const auto soles =
-        tabulate<Sole>(count(body.legs), [&](int leg) { return sole_of(body.legs[leg], contacts[leg].toe, body.dt); });
-    Terrain terrain = find_terrain(body, contacts, soles);
-    Floor floor{.lift = Signal(body.frames()), .gradient = terrain.gradient, .leaves_heights = true};
+/// The surfaces pass under nearly all of the planted frames, so that their noise is not taken for depth.
+LegFloor leg_floor(const LegPath& leg, const Signal& levels, const Vec3& gradient, const Signal& lift, Signal firmness,
+                   double flat_heel, const FloorOptions& options) {
+    const auto surface = [&](const Path& point, double rest, double most_give) {
+        Signal heights =
+            tabulate<double>(count(levels), [&](int i) { return levels[i] + gradient.dot(point[i]) + rest; });
+        std::vector<Weighted> gaps;
+        for (int i = 0; i < count(levels) && most_give > 0; i += 1 + count(levels) / 4000) {
+            gaps.push_back({point[i].y() + lift[i] - heights[i], firmness[i]});
+        }
+        const double give = std::clamp(quantile(std::move(gaps), 0.05), -most_give, 0.0);
+        std::ranges::for_each(heights, [&](double& height) { height += give; });
+        return heights;
+    };
+    LegFloor floor{surface(leg.toe, 0, 0), surface(leg.toe, 0, options.deepest_dip),
+                   surface(leg.heel, flat_heel, options.highest_tiptoe), surface(leg.tip, 0, options.highest_tiptoe),
+                   Signal(levels.size())};
+    floor.lowest =
+        tabulate<double>(count(levels), [&](int i) { return std::min(floor.toe[i] - leg.toe[i].y(), 0.0) - lift[i]; });
+    floor.cleared = floor.lowest;
+    floor.firmness = std::move(firmness);
+    return floor;
+}
+
+/// Per frame, how far the whole body has dropped or risen with its planted feet, too fast for a smooth lift to follow.
+/// Empty for none, and for more than an error would be: that is a lift, or stairs that are climbed in place.
+Signal sudden_float(const Body& body, const Contacts& contacts, const FloorOptions& options) {
+    const Stillness stillness = stillness_of(contacts, body.frames());
+    const auto rise = [](const Path& path, int i) { return path[i + 1].y() - path[i].y(); };
+    Signal heights(body.frames());
+    for (const double sign : {1, -1}) {
+        const Signal shared = tabulate<double>(body.intervals(), [&](int i) {
+            double least = INFINITY;
+            for (int leg = 0; leg < count(body.legs); ++leg) {
+                least = stillness[leg].toe[i] != 0 ? std::min(least, sign * rise(body.legs[leg].toe, i)) : least;
+            }
+            return std::isfinite(least) ? least : 0;
+        });
+        for (const FrameRange run : runs_where(count(shared), [&](int i) { return shared[i] > 1e-4 * body.dt; })) {
+            const double total = sum_over(shared, run);
+            const bool counts = total > std::max(options.least_drop, options.moving_floor * run.size() * body.dt) &&
+                                2 * sign * (body.pelvis[run.end] - body.pelvis[run.start]).y() > total;
+            for (int i = run.start; i < run.end && counts; ++i) {
+                heights[i + 1] = sign * shared[i];
+            }
+        }
+    }
+    std::partial_sum(heights.begin(), heights.end(), heights.begin());
+    const double range = std::ranges::max(heights) - std::ranges::min(heights);
+    std::ranges::for_each(heights, [usual = quantile(heights, 0.5)](double& height) { height -= usual; });
+    return range > 0 && range < 2 * options.least_drop ? heights : Signal();
+}
+
+Floor fit_smoothly(const Body& body, const ContactFeatures& features, const Contacts& contacts,
+                   const FloorRequest& request, const FloorOptions& options) {
+    const int legs = count(body.legs);
+    const auto firmness =
+        tabulate<Signal>(legs, [&](int leg) { return firmness_of(features.feet[leg], contacts[leg].toe); });
+    Terrain terrain = find_terrain(body, features, contacts, firmness);
+    Floor floor{.lift = Signal(body.frames()),
+                .gradient = terrain.gradient,
+                .roughness = request.damage.roughness,
+                .leans = terrain.leans,
+                .leaves_heights = true};
     if (terrain.footholds.empty()) {
         return floor;
     }
     const double slope_at_start = terrain.gradient.dot(terrain.footholds.front().place);
-    floor.height = mode == FloorMode::fixed ? height : terrain.main_level + slope_at_start;
-    floor.flattens = mode == FloorMode::flat || mode == FloorMode::fixed;
+    floor.height = request.mode == FloorMode::fixed ? request.height : terrain.main_level + slope_at_start;
+    floor.flattens = request.mode == FloorMode::flat || request.mode == FloorMode::fixed;
     if (floor.flattens) {
-        terrain = flattened(std::move(terrain), body, floor.height);
+        flatten(terrain, body, floor.height);
     }
-    for (const double level : terrain.levels) {
-        floor.levels.push_back(level + (floor.flattens ? 0 : slope_at_start));
-    }
+    floor.levels = tabulate<double>(count(terrain.levels),
+                                    [&](int i) { return terrain.levels[i] + (floor.flattens ? 0 : slope_at_start); });
+    const auto rises = tabulate<Weighted>(count(terrain.footholds), [&](int i) {
+        return Weighted{terrain.footholds[i].rise, terrain.footholds[i].weight};
+    });
+    floor.leaves_heights = request.mode == FloorMode::none || (!floor.flattens && !request.travels &&
+                                                               std::abs(quantile(rises, 0.5)) > options.moving_floor);
 
-    const FloorFit fit(body, terrain, soles);
-    floor.leaves_heights = mode == FloorMode::none || (mode == FloorMode::automatic && fit.floor_moves());
+    const auto levels = tabulate<Signal>(legs, [&](int leg) { return levels_under(terrain, leg, body.frames()); });
+    const auto errors = tabulate<Signal>(legs, [&](int leg) {
+        const LegPath& path = body.legs[leg];
+        return tabulate<double>(body.frames(), [&](int i) {
+            // A raised toe does not float while its heel is down.
+            const double own = path.toe[i].y() - levels[leg][i] - terrain.gradient.dot(path.toe[i]);
+            const double raised = features.feet[leg].flat_heel - path.foot(i).y() - options.natural_error;
+            return std::min(own, std::max(own - std::max(raised, 0.0), 0.0));
+        });
+    });
+    // What one pass let stand, a second must not take up.
+    const bool is_cleaned = request.damage.is_exact && !request.damage.is_keyed;
+    const double natural =
+        floor.flattens ? 0 : options.natural_error * (is_cleaned ? 2.2 : 1 - request.damage.roughness);
     if (!floor.leaves_heights) {
-        const Signal error = fit.shared_error(held, !floor.flattens);
-        floor.lift =
-            floor.flattens ? error : beyond_natural(error, fit.is_cleaned_capture() ? second_leniency : 1, body.dt);
+        floor.lift = beyond_natural(
+            shared_error(errors, firmness, request.held, features.held, !floor.flattens, body.dt, options), natural,
+            body.dt);
         for (int frame = 0; frame < body.frames(); ++frame) {
-            floor.lift[frame] = held[frame] != 0 ? 0 : -floor.lift[frame];
+            floor.lift[frame] *= request.held[frame] != 0 ? 0 : -1;
         }
     }
-    for (int leg = 0; leg < count(body.legs); ++leg) {
-        floor.legs.push_back(fit.leg_floor(leg, floor.lift));
+    std::vector<Flags> planted(legs, Flags(body.frames()));
+    Flags supported(body.frames());
+    for (int leg = 0; leg < legs; ++leg) {
+        for (const Plants* plants : {&contacts[leg].toe, &contacts[leg].heel}) {
+            for (const Plant& plant : *plants) {
+                fill(planted[leg], plant, true);
+                fill(supported, plant, true);
+            }
+        }
     }
-    if (!floor.leaves_heights) {
-        fit.settle_feet(floor);
+    for (int leg = 0; leg < legs; ++leg) {
+        const LegPath& path = body.legs[leg];
+        LegFloor& under = floor.legs.emplace_back(leg_floor(path, levels[leg], terrain.gradient, floor.lift,
+                                                            firmness[leg], features.feet[leg].flat_heel, options));
+        if (floor.leaves_heights) {
+            continue;
+        }
+        const Signal floats = tabulate<double>(body.frames(), [&](int i) { return errors[leg][i] + floor.lift[i]; });
+        for (const Plant& plant : contacts[leg].toe) {
+            const double off = std::inner_product(&floats[plant.start], &floats[plant.start] + plant.size(),
+                                                  &firmness[leg][plant.start], 0.0) /
+                               sum_over(firmness[leg], plant);
+            for (int i = plant.start; i < plant.end; ++i) {
+                // A foot that is landing or leaving keeps the height that it has over its plant.
+                const bool is_end = std::min(i - plant.start, plant.end - 1 - i) * body.dt < 2 * options.lift_time &&
+                                    !(plant.start == 0 && plant.end == body.frames());
+                const double shape = is_end && floats[i] > off ? firmness[leg][i] : 1;
+                const double own = std::lerp(off, floats[i], floor.flattens ? 1 : shape * request.damage.roughness);
+                // A foot that is far above the rest may stand on something. None stands below them.
+                under.settle[i] = floor.flattens || (off < 3 * options.natural_error && !is_cleaned)
+                                      ? std::min(std::clamp(own, -natural, natural) - own,
+                                                 floor.flattens ? INFINITY : options.furthest_raise)
+                                      : 0;
+            }
+        }
+        const Signal clearances = swing_clearances(path, planted[leg], supported, body.dt, options);
+        for (int i = 0; i < body.frames(); ++i) {
+            if (const double depth = under.stand[i] - path.toe[i].y() - floor.lift[i]; request.held[i] == 0) {
+                under.lowest[i] =
+                    request.damage.is_exact
+                        ? under.lowest[i]
+                        : std::max(under.lowest[i], std::min(depth - options.deepest_dip, options.furthest_raise));
+                under.cleared[i] =
+                    std::max(under.lowest[i],
+                             clearances[i] > 0 ? std::min(depth + clearances[i], options.furthest_raise) : -INFINITY);
+            }
+        }
     }
+    return floor;
+}
+
+}  // namespace
+
+Floor fit_floor(const Body& body, const ContactFeatures& features, const Contacts& contacts,
+                const FloorRequest& request, const FloorOptions& options) {
+    const bool is_free = request.mode != FloorMode::none && count_set(request.held, {0, body.frames()}) == 0;
+    const Signal floats = is_free ? sudden_float(body, contacts, options) : Signal();
+    if (floats.empty()) {
+        return fit_smoothly(body, features, contacts, request, options);
+    }
+    const auto lowered = [&](const Path& path) {
+        return tabulate<Vec3>(count(path), [&](int i) -> Vec3 { return path[i] - Vec3(0, floats[i], 0); });
+    };
+    const Body level = map_paths(body, lowered, std::identity());
+    Floor floor =
+        fit_smoothly(level, contact_features(level, request.mode == FloorMode::fixed), contacts, request, options);
+    std::ranges::transform(floor.lift, floats, floor.lift.begin(), std::minus());
     return floor;
 }
 

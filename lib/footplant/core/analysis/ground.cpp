@@ -1,190 +1,220 @@
 #include "footplant/core/analysis/ground.h"
 
-#include <cmath>
+#include <utility>
 
 #include "footplant/core/motion/curve_fit.h"
 
 namespace footplant {
 namespace {
 
-/// The ground and the hips are compared in windows of this length.
-constexpr double window_time = 1;
-// In place on a steady ground: it moves, it outruns the hips, and it keeps its direction.
-constexpr double slowest_steady_ground = 0.12;
-constexpr double outruns_hips = 2;
-constexpr double steadiness = 0.7;
-// In place with the root pinned: the ground may vary, but it is faster and the hips hardly move at all.
-constexpr double slowest_varying_ground = 0.25;
-constexpr double pinned_hips = 0.1;
-/// In a typical window the feet swing about the pelvis by this much, or by half of the ground's travel.
-constexpr double least_stride = 0.35;
-/// The ground gets this many times as far as any foot: the feet step, and do not merely slide out.
-constexpr double outruns_feet = 2;
-// A turning ground turns every resting foot one way, and not the hips.
-constexpr double slowest_turn = radians(15);
-constexpr double least_turn = radians(30);
-// A ground that strays less than this from a constant velocity is taken to have one.
-constexpr double steady_stray = 0.12;
-constexpr double cycle_stray = 0.2;
-constexpr double frozen_speed = 1e-3;
-constexpr double varying_smoothing = 0.15;
-
+/// A foot's word on the velocity of the ground.
 struct VelocitySample {
-    Vec3 velocity;
+    int interval = 0;
+    Vec3 velocity;  ///< Less what `Ground::at` accounts for.
     double weight = 0;
 };
+using Samples = std::vector<VelocitySample>;
 
-/// The velocity that the turn of the ground gives to a point.
-Vec3 turning_velocity(const Ground& ground, const Vec3& point) {
-    return ground.turn * Vec3::UnitY().cross(point - ground.centre);
-}
-
-/// By Weiszfeld's iteration.
-Vec3 geometric_median(const std::vector<VelocitySample>& samples) {
-    constexpr int rounds = 12;
-    constexpr double close = 1e-3;
-    Vec3 median = Vec3::Zero();
-    for (int round = 0; round < rounds; ++round) {
-        Vec3 sum = Vec3::Zero();
-        double total = 1e-30;
-        for (const VelocitySample& one : samples) {
-            const double weight = round == 0 ? one.weight : one.weight / ((one.velocity - median).norm() + close);
-            sum += weight * one.velocity;
-            total += weight;
-        }
-        median = sum / total;
-    }
-    return median;
-}
-
-/// Whether nothing moves at all. Some cycles hold their last pose for as long again, and that says nothing.
-bool is_frozen(const Body& body, int interval) {
-    const auto stays = [&](const Path& path) {
-        return (path[interval + 1] - path[interval]).squaredNorm() < square(frozen_speed * body.dt);
-    };
-    return std::ranges::all_of(body.legs, [&](const LegPath& leg) { return stays(leg.toe) && stays(leg.knee); });
-}
-
-Vec3 velocity_under(const Body& body, const ContactFeatures& features, const Ground& ground, FrameRange intervals) {
-    constexpr int enough = 2000;
-    std::vector<VelocitySample> samples;
-    for (int leg = 0; leg < count(body.legs); ++leg) {
-        for (int interval = intervals.start; interval < intervals.end;
-             interval += std::max(sparse_stride(features.dt), intervals.size() / enough)) {
-            if (!is_frozen(body, interval)) {
-                const Vec3 velocity = horizontal(features.feet[leg].toe[interval]) -
-                                      turning_velocity(ground, body.legs[leg].toe[interval]);
-                samples.push_back({velocity, features.feet[leg].resting[interval]});
+/// Every `stride` intervals. `weight_of(leg, interval)` is negative where the heel speaks for the foot.
+template <typename Weight>
+Samples samples_of(const Body& body, const Ground& ground, FrameRange intervals, int stride, Weight weight_of) {
+    Samples samples;
+    for (int i = intervals.start; i < intervals.end; i += stride) {
+        for (int leg = 0; leg < count(body.legs); ++leg) {
+            if (const double weight = weight_of(leg, i); std::abs(weight) > 0.01) {
+                const Path& point = weight > 0 ? body.legs[leg].toe : body.legs[leg].heel;
+                const Vec3 velocity = horizontal(point[i + 1] - point[i]) / body.dt;
+                samples.push_back({i, velocity - ground.at(i, (point[i] + point[i + 1]) / 2), std::abs(weight)});
             }
         }
     }
-    return geometric_median(samples);
+    return samples;
 }
 
-double net_turn_of_hips(const Body& body, int stride) {
-    const auto across = [&](int frame) -> Vec3 { return body.legs.back().hip[frame] - body.legs.front().hip[frame]; };
-    double turn = 0;
-    for (int frame = 0; frame < body.intervals(); frame += stride) {
-        turn += yaw_between(across(frame), across(std::min(frame + stride, body.intervals())));
+/// The `x` for which `x * basis(interval)` is nearest to the velocities by the sum of distances, found by Weiszfeld's
+/// iteration from `x`. `Value` is a share of a velocity, or a velocity. It is exact if most samples are.
+template <typename Value, typename Basis>
+Value median_fit(const Samples& samples, Value x, double reach, Basis basis) {
+    for (int round = 0; round < 24; ++round) {
+        Value sum = 1e-9 * x;
+        double total = 1e-9;
+        for (const VelocitySample& one : samples) {
+            const auto unit = basis(one.interval);
+            const double miss = (one.velocity - x * unit).norm();
+            const double weight =
+                one.weight * bell(square(miss / reach)) / (miss + (round == 0 ? 1 : exact_speed / 10));
+            if constexpr (std::is_same_v<Value, double>) {
+                sum += weight * one.velocity.dot(unit);
+                total += weight * unit.squaredNorm();
+            } else {
+                sum += weight * one.velocity;
+                total += weight;
+            }
+        }
+        x = sum / total;
     }
-    return turn;
+    return x;
 }
 
-double turn_of_ground(const Body& body, const ContactFeatures& features) {
+Vec3 median_velocity(const Samples& samples) {
+    return median_fit<Vec3>(samples, Vec3::Zero(), INFINITY, [](int /*interval*/) { return 1.0; });
+}
+
+/// The smooth curve through what `share` of the pelvis's velocity leaves of the samples, plus that share. A sample
+/// that is `reach` from `earlier` loses its weight.
+Path smooth_fit(const Samples& samples, const ContactFeatures& features, double share, const Path& earlier,
+                double reach, const GroundOptions& options) {
+    CurveFit<Vec3> fit(features.intervals());
+    fit.add_smoothness(options.smoothing / features.dt, 0);
+    for (const auto& [i, velocity, weight] : samples) {
+        fit.add_value(i, velocity - share * features.pelvis[i],
+                      weight * bell((velocity - earlier[i]).squaredNorm() / square(reach)));
+    }
+    // Without labels, the drift is drawn to zero where no foot speaks for it.
+    for (int i = 0; i < features.intervals() && std::isfinite(reach); ++i) {
+        fit.add_value(i, Vec3::Zero(), 0.01);
+    }
+    Path curve = std::move(fit).solve();
+    for (int i = 0; i < count(curve); ++i) {
+        curve[i] = features.held[i] != 0 ? Vec3::Zero() : Vec3(curve[i] + share * features.pelvis[i]);
+    }
+    return curve;
+}
+
+/// A turning ground turns every resting foot one way, and not the hips.
+double turn_of_ground(const Body& body, const ContactFeatures& features, const GroundOptions& options) {
     std::vector<Weighted> rates;
-    for (int leg = 0; leg < count(body.legs); ++leg) {
-        const FootFeatures& foot = features.feet[leg];
-        for (int interval = 0; interval < body.intervals(); interval += sparse_stride(features.dt)) {
-            rates.push_back({yaw_rate(body.legs[leg].foot(interval), foot.heel[interval] - foot.toe[interval]),
-                             foot.resting[interval]});
+    double hips = 0;
+    for (int i = 0; i < body.intervals(); i += sparse_stride(body.dt)) {
+        const auto across = [&](int frame) -> Vec3 {
+            return body.legs.back().hip[frame] - body.legs.front().hip[frame];
+        };
+        hips += yaw_between(across(i), across(std::min(i + sparse_stride(body.dt), body.intervals())));
+        for (int leg = 0; leg < count(body.legs); ++leg) {
+            const LegPath& path = body.legs[leg];
+            rates.push_back({yaw_between(path.foot(i), path.foot(i + 1)) / body.dt, features.feet[leg].resting[i]});
         }
     }
     const double turn = quantile(rates, 0.5);
-    const double whole = std::abs(turn) * body.intervals() * body.dt;
-    if (std::abs(turn) < slowest_turn || whole < least_turn) {
-        return 0;
-    }
-    const bool agreed = quantile(std::move(rates), turn > 0 ? 0.35 : 0.65) / turn > 0.6;
-    return agreed && std::abs(net_turn_of_hips(body, sparse_stride(features.dt))) < whole / 3 ? turn : 0;
+    const double time = body.intervals() * body.dt;
+    const bool shows =
+        std::abs(turn) * std::min(time, 2.0) > options.least_turn && 3 * std::abs(hips) < std::abs(turn) * time;
+    return shows && quantile(std::move(rates), turn > 0 ? 0.3 : 0.7) / turn > options.steadiness ? turn : 0;
 }
 
-struct Windows {
-    Path ground;  ///< The velocity in each.
-    double ground_speed = 0;
-    double hip_speed = 0;
-    double stride = 0;
-};
-
-Windows survey(const Body& body, const ContactFeatures& features, const Ground& ground) {
-    const int windows = std::min(frames_in(body.intervals() * body.dt, window_time), body.intervals());
-    Windows result;
-    Signal strides;
-    for (std::int64_t i = 0; i < windows; ++i) {
-        const FrameRange intervals{static_cast<int>(i * body.intervals() / windows),
-                                   static_cast<int>((i + 1) * body.intervals() / windows)};
-        result.ground.push_back(velocity_under(body, features, ground, intervals));
-        result.ground_speed += result.ground.back().norm() / windows;
-        result.hip_speed +=
-            horizontal(body.pelvis[intervals.end] - body.pelvis[intervals.start]).norm() / (body.intervals() * body.dt);
-        double stride = 0;
-        for (const LegPath& leg : body.legs) {
-            const Path swing = tabulate<Vec3>(intervals.size() + 1, [&](int frame) {
-                return horizontal(leg.toe[intervals.start + frame] - body.pelvis[intervals.start + frame]);
-            });
-            stride += extent_of(swing, {0, count(swing)}) / count(body.legs);
-        }
-        strides.push_back(stride);
-    }
-    result.stride = quantile(std::move(strides), 0.7);
-    return result;
-}
-
-bool feet_step(const Body& body, const Windows& windows) {
-    const double travel = windows.ground_speed * body.intervals() * body.dt;
-    const auto stays = [&](const LegPath& leg) {
-        const Vec3 net = leg.toe.back() - leg.toe.front() - (body.pelvis.back() - body.pelvis.front());
-        return outruns_feet * horizontal(net).norm() < travel;
-    };
-    return windows.stride > std::min(least_stride, windows.ground_speed * window_time / 2) && travel > least_stride &&
-           std::ranges::all_of(body.legs, stays);
-}
-
-/// Calls `visit(leg, interval)` for each toe that is still over one of `intervals`.
-template <typename Visit>
-void for_each_still_toe(const Body& body, const Stillness& stillness, FrameRange intervals, Visit visit) {
+/// The velocity near `estimate` that low toes keep to exactly, as they do once keyed or cleaned.
+std::optional<Vec3> exact_velocity(const Body& body, const ContactFeatures& features, const Ground& ground,
+                                   const Vec3& estimate, const GroundOptions& options) {
+    Samples steady;
     for (int leg = 0; leg < count(body.legs); ++leg) {
-        for (int interval = intervals.start; interval < intervals.end; ++interval) {
-            if (stillness[leg].toe[interval] != 0) {
-                visit(body.legs[leg], interval);
+        const Samples own = samples_of(body, ground, {0, body.intervals()}, 1, [&](int one, int i) {
+            return one == leg && features.held[i] == 0 ? bell(square(features.feet[leg].height[i] / options.low)) : 0;
+        });
+        for (int i = 1; i < count(own); ++i) {
+            if ((own[i].velocity - own[i - 1].velocity).norm() < exact_speed * std::min(30 * body.dt, 1.0) &&
+                own[i].interval == own[i - 1].interval + 1 &&
+                (own[i].velocity - estimate).norm() < estimate.norm() / 2) {
+                steady.push_back(own[i]);
             }
         }
     }
+    const Vec3 exact = median_velocity(steady);
+    const auto agrees = [&](const VelocitySample& one) { return (one.velocity - exact).norm() < exact_speed; };
+    const auto agreeing = std::ranges::count_if(steady, agrees);
+    return 2 * agreeing > count(steady) && 12 * agreeing > body.intervals() ? std::optional(exact) : std::nullopt;
 }
 
-double median_turn(const Body& body, const Stillness& stillness, FrameRange intervals) {
-    Signal turns;
-    for_each_still_toe(body, stillness, intervals, [&](const LegPath& leg, int interval) {
-        turns.push_back(yaw_between(leg.foot(interval), leg.foot(interval + 1)) / body.dt);
+/// The ground of a body in place: it outruns the hips, and the feet step over it and do not merely slide out.
+template <typename Resting>
+Path passing_velocity(const Body& body, const ContactFeatures& features, const Ground& ground, Resting resting,
+                      MotionMode mode, const GroundOptions& options) {
+    const int size = body.intervals();
+    const double time = (size - count_set(features.held, {0, size})) * body.dt;
+    const int windows = std::min(frames_in(size * body.dt, options.window), size);
+    Path velocities;
+    std::vector<Weighted> strides;
+    double speed = 0;
+    double hip_speed = 0;
+    Vec3 mean = Vec3::Zero();
+    for (std::int64_t w = 0; w < windows; ++w) {
+        const FrameRange part{static_cast<int>(w * size / windows), static_cast<int>((w + 1) * size / windows)};
+        const double share = (part.size() - count_set(features.held, part)) * body.dt / time;
+        velocities.push_back(median_velocity(samples_of(body, ground, part, sparse_stride(body.dt), resting)));
+        mean += share * velocities.back();
+        speed += share * velocities.back().norm();
+        hip_speed += horizontal(body.pelvis[part.end] - body.pelvis[part.start]).norm() / time;
+        double stride = 0;
+        for (const LegPath& leg : body.legs) {
+            const Path swing = tabulate<Vec3>(part.size() + 1, [&](int i) {
+                return horizontal(leg.toe[part.start + i] - body.pelvis[part.start + i]);
+            });
+            stride = std::max(stride, extent_of(swing, {0, count(swing)}));
+        }
+        strides.push_back({stride, share});
+    }
+    const auto keeps_up = [&](const LegPath& leg) {
+        const Vec3 net = leg.toe.back() - leg.toe.front() - (body.pelvis.back() - body.pelvis.front());
+        return 2 * horizontal(net).norm() < speed * time;
+    };
+    const bool steps = quantile(strides, 0.6) > std::min(options.least_stride, speed * options.window / 2) &&
+                       speed * time > options.least_stride && std::ranges::all_of(body.legs, keeps_up);
+    const bool steady = mean.norm() > options.steadiness * speed;
+    // A ground that changes its direction must be faster, under hips that hardly move at all.
+    const bool passes = steady ? speed > std::max(options.slowest, 3 * hip_speed)
+                               : speed > std::max(2 * options.slowest, 10 * hip_speed);
+    const bool turns = ground.turn != 0 && hip_speed < options.slowest;
+    if (mode == MotionMode::automatic && !turns && !(passes && steps)) {
+        return {};
+    }
+    const Vec3 overall =
+        median_velocity(samples_of(body, ground, {0, size}, std::max(sparse_stride(body.dt), size / 2000), resting));
+    if (const auto exact = exact_velocity(body, features, ground, overall, options)) {
+        return Path(size, *exact);
+    }
+    const bool constant = std::ranges::all_of(velocities, [&](const Vec3& one) {
+        return one.isZero(0) || (one - overall).norm() < (1 - options.steadiness) * speed;
     });
-    return quantile(std::move(turns), 0.5);
+    return tabulate<Vec3>(
+        size, [&](int i) { return constant ? overall : spline_at(velocities, (i + 0.5) * windows / size - 0.5); });
+}
+
+double share_of_pelvis(Samples samples, const ContactFeatures& features, const GroundOptions& options) {
+    // A foot that moves with the body may be skidding.
+    std::erase_if(samples, [&](const VelocitySample& one) {
+        return (one.velocity - features.pelvis[one.interval]).norm() < std::min(options.agreement, one.velocity.norm());
+    });
+    double best = 0;
+    double best_score = 0;
+    for (int step = 0; step <= 42; ++step) {
+        const double share = std::lerp(options.least_share, options.most_share, step / 42.0);
+        double score = 0;
+        for (const auto& [i, velocity, weight] : samples) {
+            score += weight * bell((velocity - share * features.pelvis[i]).squaredNorm() / square(options.agreement));
+        }
+        if (score *= 1 - std::abs(share) / 10; score > best_score) {
+            best = share;
+            best_score = score;
+        }
+    }
+    return std::clamp(median_fit(samples, best, options.agreement, [&](int i) { return features.pelvis[i]; }),
+                      options.least_share, options.most_share);
 }
 
 }  // namespace
 
+Vec3 Ground::at(int interval, const Vec3& point) const {
+    return turn * Vec3::UnitY().cross(point - centre) + (moves() ? velocity[interval] : Vec3::Zero());
+}
+
 double Ground::mean_speed(FrameRange intervals) const {
-    double sum = 0;
-    for (int interval = intervals.start; moves() && interval < intervals.end; ++interval) {
-        sum += velocity[interval].norm() / intervals.size();
-    }
-    return sum;
+    Signal speeds =
+        tabulate<double>(moves() ? intervals.size() : 0, [&](int i) { return velocity[intervals.start + i].norm(); });
+    std::erase(speeds, 0.0);
+    return speeds.empty() ? 0 : sum_over(speeds, {0, count(speeds)}) / count(speeds);
 }
 
 Vec3 Ground::mean_direction(FrameRange intervals) const {
-    Vec3 sum = Vec3::Zero();
-    for (int interval = intervals.start; moves() && interval < intervals.end; ++interval) {
-        sum += velocity[interval];
-    }
-    return unit_or(sum, Vec3::Zero());
+    return moves() ? unit_or(sum_over(velocity, intervals), Vec3::Zero()) : Vec3::Zero();
 }
 
 std::vector<GroundTransform> Ground::transforms(double dt, int origin) const {
@@ -206,66 +236,84 @@ std::vector<GroundTransform> Ground::transforms(double dt, int origin) const {
     return result;
 }
 
-Ground find_ground(const Body& body, const ContactFeatures& features, MotionMode mode) {
-    if (mode == MotionMode::travelling) {
-        return {};
+Ground estimate_ground(const Body& body, const ContactFeatures& features, MotionMode mode,
+                       const GroundOptions& options) {
+    const FrameRange all{0, body.intervals()};
+    const auto resting = [&](int leg, int i) { return features.feet[leg].resting[i]; };
+    Ground ground{.centre = horizontal(sum_over(body.pelvis, {0, body.frames()})) / body.frames()};
+    if (mode != MotionMode::travelling) {
+        Path straight = passing_velocity(body, features, ground, resting, mode, options);
+        // Under a run, a foot that twists is far likelier than a ground that turns a corner at each step.
+        const double turn = turn_of_ground(body, features, options);
+        const double speed =
+            straight.empty() ? 10 * horizontal(body.pelvis.back() - body.pelvis.front()).norm() / (all.end * body.dt)
+                             : Ground{straight}.mean_speed(all);
+        ground.turn = std::abs(turn) * speed < 2 ? turn : 0;
+        ground.velocity =
+            ground.turn != 0 ? passing_velocity(body, features, ground, resting, mode, options) : std::move(straight);
+        ground.turn = ground.moves() ? ground.turn : 0;
     }
-    Ground ground{{}, turn_of_ground(body, features)};
-    for (const Vec3& position : body.pelvis) {
-        ground.centre += horizontal(position) / body.frames();
+    for (int i = 0; i < count(ground.velocity); ++i) {
+        ground.velocity[i] *= features.held[i] != 0 ? 0 : 1;
     }
-    const Windows windows = survey(body, features, ground);
-    const Vec3 overall = velocity_under(body, features, ground, {0, body.intervals()});
-    const double speed = windows.ground_speed;
-    const bool keeps_direction = overall.norm() > steadiness * speed;
-    const bool steady = speed > slowest_steady_ground && speed > outruns_hips * windows.hip_speed && keeps_direction;
-    const bool pinned = speed > slowest_varying_ground && windows.hip_speed < pinned_hips * speed;
-    const bool turns = ground.turn != 0 && windows.hip_speed < slowest_steady_ground;
-    if (mode == MotionMode::automatic && !turns && !((steady || pinned) && feet_step(body, windows))) {
-        return {};
+    if (!ground.moves()) {
+        ground.share =
+            share_of_pelvis(samples_of(body, ground, all, std::max(sparse_stride(body.dt), all.end / 2000), resting),
+                            features, options);
     }
-    const auto agrees = [&](const Vec3& velocity) { return (velocity - overall).norm() < (1 - steadiness) * speed; };
-    const bool constant = std::ranges::all_of(windows.ground, agrees);
-    ground.velocity = tabulate<Vec3>(body.intervals(), [&](int interval) {
-        return constant ? overall
-                        : spline_at(windows.ground, (interval + 0.5) * count(windows.ground) / body.intervals() - 0.5);
+    const Samples samples = samples_of(body, ground, all, 1, resting);
+    ground.slip = tabulate<Vec3>(all.end, [&](int i) -> Vec3 { return ground.share * features.pelvis[i]; });
+    for (const double widening : {2.0, 1.4, 1.0, 0.8}) {
+        ground.slip = smooth_fit(samples, features, ground.share, ground.slip, widening * options.agreement, options);
+    }
+    const auto drift = [&](int i) -> Vec3 { return ground.slip[i] - ground.share * features.pelvis[i]; };
+    const auto speeds = tabulate<Weighted>(count(samples), [&](int i) {
+        return Weighted{drift(samples[i].interval).norm(), samples[i].weight};
     });
+    ground.fastest_drift = options.drift_spread * std::min(quantile(speeds, 0.4), options.typical_drift);
+    const double fastest = ground.fastest_drift + options.agreement / 2;
+    for (int i = 0; i < all.end; ++i) {
+        ground.slip[i] -= drift(i) * (1 - fastest / std::max(drift(i).norm(), fastest));
+    }
     return ground;
 }
 
-Ground fit_ground(const Ground& estimate, const Body& body, const Stillness& stillness, FrameRange intervals,
-                  bool cycle) {
-    Ground ground = estimate;
-    ground.turn = estimate.turn != 0 ? median_turn(body, stillness, intervals) : 0;
-    CurveFit<Vec3> fit(body.intervals());
-    fit.add_smoothness(varying_smoothing / body.dt, 0);
-    Vec3 sum = Vec3::Zero();
-    int samples = 0;
-    for_each_still_toe(body, stillness, {0, body.intervals()}, [&](const LegPath& leg, int interval) {
-        const Vec3 velocity = horizontal(leg.toe[interval + 1] - leg.toe[interval]) / body.dt -
-                              turning_velocity(ground, (leg.toe[interval] + leg.toe[interval + 1]) / 2);
-        fit.add_value(interval, velocity, 1);
-        if (interval >= intervals.start && interval < intervals.end) {
-            sum += velocity;
-            ++samples;
-        }
-    });
-    if (samples == 0) {
-        return estimate;
+Ground fit_ground(Ground ground, const Body& body, const ContactFeatures& features, const Stillness& stillness,
+                  FrameRange own, std::optional<double> speed, const GroundOptions& options) {
+    const auto planted = [&](int leg, int i) {
+        return features.held[i] != 0 ? 0 : stillness[leg].toe[i] != 0 ? 1 : -stillness[leg].heel[i];
+    };
+    const Path estimate = std::exchange(ground.velocity, {});
+    Samples samples = samples_of(body, ground, {0, body.intervals()}, 1, planted);
+    double along = 0;
+    double total = 1e-9;
+    for (const auto& [i, velocity, weight] : samples) {
+        along += velocity.dot(features.pelvis[i]);
+        total += features.pelvis[i].squaredNorm() + square(options.typical_drift);
     }
-    ground.velocity = std::move(fit).solve();
-    const Vec3 mean = sum / samples;
+    ground.share = estimate.empty() ? std::clamp(along / total, options.least_share, options.most_share) : 0;
+    ground.slip = smooth_fit(samples, features, ground.share, ground.slip, INFINITY, options);
+    std::erase_if(samples,
+                  [&](const VelocitySample& one) { return one.interval < own.start || one.interval >= own.end; });
+    if (estimate.empty() || samples.empty()) {
+        ground.turn = 0;
+        return ground;
+    }
     // Only what strays within a few steps counts: the strides take up a slower change unseen.
-    const double memory = 1 - std::min(body.dt / window_time, 1.0);
+    const Vec3 mean = sum_over(ground.slip, own) / std::max(own.size() - count_set(features.held, own), 1);
     Vec3 stray = Vec3::Zero();
     double furthest = 0;
-    for (const Vec3& velocity : ground.velocity) {
-        stray = memory * stray + (velocity - mean) * body.dt;
+    for (int i = 0; i < body.intervals(); ++i) {
+        stray = (1 - std::min(body.dt / options.window, 1.0)) * stray +
+                (features.held[i] != 0 ? 0 : body.dt) * (ground.slip[i] - mean);
         furthest = std::max(furthest, stray.norm());
     }
-    if (furthest < (cycle ? cycle_stray : steady_stray)) {
-        ground.velocity.assign(body.intervals(), mean);
-    }
+    const bool constant = speed || furthest < (own.start > 0 ? options.cycle_stray : options.steady_stray);
+    const Vec3 usual = median_velocity(samples);
+    const Vec3 steady = speed ? Vec3(*speed * unit_or(usual, Vec3::Zero())) : usual;
+    ground.velocity = tabulate<Vec3>(
+        body.intervals(), [&](int i) { return constant && features.held[i] == 0 ? steady : ground.slip[i]; });
+    std::ranges::transform(ground.slip, ground.velocity, ground.slip.begin(), std::minus<Vec3>());
     return ground;
 }
 

@@ -71,11 +71,10 @@ bool continues_smoothly(const Poses& poses, int last) {
 /// A body that travels while its feet stay as they are to one another drifts or glides. It does not cycle.
 bool takes_steps(const Body& body) {
     constexpr double shortest_step = 0.1;
-    const Vec3 way = horizontal(body.pelvis.back() - body.pelvis.front());
     return std::ranges::any_of(body.legs, [&](const LegPath& leg) {
-        const Path own =
-            tabulate<Vec3>(body.frames(), [&](int i) -> Vec3 { return leg.toe[i] - way * i / body.intervals(); });
-        return extent_of(own, {0, body.frames()}) > shortest_step;
+        const Path apart = tabulate<Vec3>(
+            body.frames(), [&](int i) -> Vec3 { return leg.toe[i] - horizontal(body.legs.front().toe[i]); });
+        return extent_of(apart, {0, body.frames()}) > shortest_step;
     });
 }
 

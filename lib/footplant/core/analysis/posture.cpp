@@ -5,25 +5,7 @@
 namespace footplant {
 namespace {
 
-// Heights above the lowest point of the feet under which a knee or a hip is on the ground too.
-constexpr double kneeling_height = 0.11;
-constexpr double lying_height = 0.2;
-/// A leg whose knee is above this stands, though the other kneels.
-constexpr double upright_knee = 0.3;
-// A seated body's thighs fall by less than this from hip to knee, and its hips are well behind its heels.
-constexpr double seated_thigh_drop = 0.17;
-constexpr double seated_setback = 0.27;
-// A shorter dip is a landing, a lunge or a step of a dance.
-constexpr double shortest_lie = 0.4;
-constexpr double shortest_kneel = 1;
-/// Bridges the steps of a crawl, and covers getting down and up.
-constexpr double posture_margin = 0.2;
-
-constexpr double resting_hand_speed = 0.1;
-constexpr double shortest_hand_rest = 0.35;
-/// A resting hand moves by under this share of what the pelvis or the stillest foot does meanwhile.
-constexpr double resting_hand_share = 0.35;
-constexpr double least_telling_move = 0.02;
+constexpr PostureOptions posture;
 
 double lowest_foot(const Body& body, int frame) {
     double lowest = std::numeric_limits<double>::max();
@@ -40,7 +22,7 @@ Flags lasting(const Flags& flags, double shortest, double dt) {
     for (const FrameRange run : runs_of(flags)) {
         const bool cut = run.start == 0 || run.end == frames;
         if (run.size() * dt >= (cut ? shortest / 4 : shortest) || run.size() == frames) {
-            fill(result, widened(run, frames_in(posture_margin, dt), frames), true);
+            fill(result, widened(run, frames_in(posture.margin, dt), frames), true);
         }
     }
     return result;
@@ -49,12 +31,12 @@ Flags lasting(const Flags& flags, double shortest, double dt) {
 bool is_seated(const Body& body, int frame) {
     Vec3 setback = Vec3::Zero();
     for (const LegPath& leg : body.legs) {
-        if (leg.hip[frame].y() - leg.knee[frame].y() > seated_thigh_drop) {
+        if (leg.hip[frame].y() - leg.knee[frame].y() > posture.seated_thigh_drop) {
             return false;
         }
         setback += horizontal(leg.hip[frame] - leg.heel[frame]) / count(body.legs);
     }
-    return body.legs.size() <= 2 && setback.norm() > seated_setback;
+    return body.legs.size() <= 2 && setback.norm() > posture.seated_setback;
 }
 
 bool rests_through(const Body& body, const Path& hand, FrameRange frames) {
@@ -63,7 +45,7 @@ bool rests_through(const Body& body, const Path& hand, FrameRange frames) {
         stillest_foot = std::min(stillest_foot, extent_of(leg.toe, frames));
     }
     const double others = std::max(extent_of(body.pelvis, frames), stillest_foot);
-    return others > least_telling_move && extent_of(hand, frames) < resting_hand_share * others;
+    return others > posture.least_telling_move && extent_of(hand, frames) < posture.resting_hand_share * others;
 }
 
 }  // namespace
@@ -75,17 +57,23 @@ OffFeet find_off_feet(const Body& body) {
         return std::ranges::any_of(body.legs,
                                    [&](const LegPath& leg) { return (leg.*joint)[frame].y() < floor[frame] + height; });
     };
-    const Flags low = tabulate<std::uint8_t>(
-        frames, [&](int frame) { return any_below(&LegPath::hip, lying_height, frame) || is_seated(body, frame); });
-    const Flags on_knee =
-        tabulate<std::uint8_t>(frames, [&](int frame) { return any_below(&LegPath::knee, kneeling_height, frame); });
-    const Flags lies = lasting(low, shortest_lie, body.dt);
-    const Flags kneels = lasting(on_knee, shortest_kneel, body.dt);
+    const Flags low = tabulate<std::uint8_t>(frames, [&](int frame) {
+        return any_below(&LegPath::hip, posture.lying_height, frame) || is_seated(body, frame);
+    });
+    const Flags on_knee = tabulate<std::uint8_t>(
+        frames, [&](int frame) { return any_below(&LegPath::knee, posture.kneeling_height, frame); });
+    const Flags lies = lasting(low, posture.shortest_lie, body.dt);
+    const Flags kneels = lasting(on_knee, posture.shortest_kneel, body.dt);
 
     OffFeet off{tabulate<std::uint8_t>(frames, [&](int frame) { return lies[frame] != 0 || kneels[frame] != 0; })};
+    off.falls = off.body;
+    for (const FrameRange down : runs_of(off.body)) {
+        fill(off.falls, {down.start - frames_in(posture.shortest_kneel, body.dt), down.start}, true);
+    }
     for (const LegPath& leg : body.legs) {
         off.legs.push_back(tabulate<std::uint8_t>(frames, [&](int frame) {
-            return lies[frame] != 0 || (kneels[frame] != 0 && leg.knee[frame].y() < floor[frame] + upright_knee);
+            return lies[frame] != 0 ||
+                   (kneels[frame] != 0 && leg.knee[frame].y() < floor[frame] + posture.upright_knee);
         }));
     }
     return off;
@@ -98,10 +86,10 @@ Flags find_resting_hands(const Body& body) {
         const Flags slow = tabulate<std::uint8_t>(body.frames(), [&](int frame) {
             const FrameRange around = widened({frame, frame + 1}, radius, body.frames());
             return (hand[around.end - 1] - hand[around.start]).squaredNorm() <
-                   square(resting_hand_speed * (around.size() - 1) * body.dt);
+                   square(posture.resting_hand_speed * (around.size() - 1) * body.dt);
         });
         for (const FrameRange run : runs_of(slow)) {
-            if (run.size() * body.dt >= shortest_hand_rest && rests_through(body, hand, run)) {
+            if (run.size() * body.dt >= posture.shortest_hand_rest && rests_through(body, hand, run)) {
                 fill(resting, widened(run, radius, body.frames()), true);
             }
         }

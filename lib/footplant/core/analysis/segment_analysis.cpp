@@ -1,9 +1,11 @@
 #include "footplant/core/analysis/segment_analysis.h"
 
 #include "footplant/core/analysis/air.h"
+#include "footplant/core/analysis/gait_rate.h"
 #include "footplant/core/analysis/steps.h"
 #include "footplant/core/analysis/threshold.h"
 #include "footplant/core/analysis/tracking.h"
+#include "footplant/core/ik/leg_chain.h"
 
 namespace footplant {
 namespace {
@@ -14,8 +16,11 @@ constexpr double stationary_cycle = 0.15;
 /// Feet that spend half their time within this of their lowest are not falling.
 constexpr double level_feet = 0.15;
 
-SharedBody part_of(const SharedBody& take, FrameRange frames) {
-    return frames.size() == take->frames() ? take : std::make_shared<Body>(slice(*take, frames));
+SharedBody levelled(const SharedBody& body, const std::optional<RigidMotion>& levelling) {
+    const auto moved = [](const RigidMotion& move) {
+        return [=](const Path& path) { return tabulate<Vec3>(count(path), [&](int i) { return move.of(path[i]); }); };
+    };
+    return levelling ? std::make_shared<Body>(map_paths(*body, moved(*levelling), moved({levelling->turn}))) : body;
 }
 
 SharedBody unrolled(const SharedBody& body, const Loop& loop) {
@@ -35,19 +40,40 @@ Contacts labels_within(const std::vector<FootLabels>& labels, FrameRange frames)
     });
 }
 
-/// Labels the body against a first estimate of its ground.
-Contacts detect(const SharedBody& body, const ContactFeatures& features, const OffFeet& off_feet, const Flags& airborne,
-                const Ground& ground, const Loop& loop, const TakeOptions& options) {
-    const SharedBody still = transformed(body, ground.transforms(body->dt, loop.margin));
-    Contacts found = options.detector == Detector::threshold
-                         ? threshold_contacts(*still, options.threshold)
-                         : track_contacts(*still, ground.moves() ? contact_features(*still) : features, off_feet,
-                                          loop.exists(), !options.fps);
-    const auto is_in_air = [&](const Plant& plant) { return 2 * count_set(airborne, plant) > plant.size(); };
-    for (FootContacts& foot : found) {
-        std::erase_if(foot.toe, is_in_air);
-        std::erase_if(foot.heel, is_in_air);
+/// What detection and all after it rest on.
+struct Evidence {
+    ContactFeatures features;
+    OffFeet off_feet;
+    Ground ground;
+};
+
+Evidence evidence_of(const Body& body, const TakeOptions& options) {
+    ContactFeatures features = contact_features(body, options.floor == FloorMode::fixed);
+    Ground ground = estimate_ground(body, features, options.motion);
+    return {std::move(features), find_off_feet(body), std::move(ground)};
+}
+
+Contacts tracked(const Body& body, const Evidence& evidence, const Flags& airborne, const TakeOptions& options) {
+    Contacts contacts = track_contacts(body, evidence.features, evidence.ground, evidence.off_feet, airborne);
+    if (const double slowness = options.fps ? 1 : implausible_slowness(body, contacts); slowness > 1) {
+        Body quickened = body;
+        quickened.dt /= slowness;
+        const Evidence again = evidence_of(quickened, options);
+        return track_contacts(quickened, again.features, again.ground, again.off_feet, airborne);
     }
+    return contacts;
+}
+
+Contacts detect(const SharedBody& body, const Evidence& evidence, const Flags& airborne, const Loop& loop,
+                const TakeOptions& options) {
+    const auto by_threshold = [&] {
+        const bool is_aloft = count_set(airborne, loop.own()) == loop.frames;
+        return is_aloft ? Contacts(body->legs.size())
+                        : threshold_contacts(*transformed(body, evidence.ground.transforms(body->dt, loop.margin)),
+                                             options.threshold);
+    };
+    const Contacts found =
+        options.detector == Detector::threshold ? by_threshold() : tracked(*body, evidence, airborne, options);
     // Once round, so that a last frame which repeats the first has its labels too.
     return rolled_up(unrolled(rolled_up(found, loop), loop), loop);
 }
@@ -110,37 +136,32 @@ PinnedFrames pinned_frames(const Body& body, const OffFeet& off_feet, const Segm
     return pinned;
 }
 
-}  // namespace
-
-SegmentAnalysis analyse_segment(const BodyModel& model, const SharedBody& take, const Segment& part,
-                                const TakeContext& context, const TakeOptions& options,
-                                const std::optional<std::vector<FootLabels>>& labels) {
+SegmentAnalysis analyse_body(const BodyModel& model, const SharedBody& own, int take_frames, const Segment& part,
+                             const TakeContext& context, const TakeOptions& options,
+                             const std::optional<std::vector<FootLabels>>& labels) {
     const double scale = model.character().scale;
-    const SharedBody own = part_of(take, part.frames);
     const Loop loop = find_loop(*own, options.loop);
-    const SharedBody body = unrolled(own, loop);
-    const OffFeet off_feet = find_off_feet(*body);
+    const SharedBody raw = unrolled(own, loop);
+    Path shake = root_shake(*raw);
+    const SharedBody body = transformed(
+        raw, tabulate<GroundTransform>(count(shake), [&](int i) { return GroundTransform{.shift = -shake[i]}; }));
     // Settings that speak of the ground say that there is one.
     const bool has_ground = options.floor == FloorMode::fixed || options.motion != MotionMode::automatic;
-    const Flags airborne = has_ground ? Flags(body->frames()) : find_airborne(*body, context);
-    const ContactFeatures features = contact_features(*body);
-    const Ground estimate = find_ground(*body, features, options.motion);
-    SegmentAnalysis segment{part, loop,
-                            labels ? labels_within(*labels, part.frames)
-                                   : detect(body, features, off_feet, airborne, estimate, loop, options)};
+    const Evidence evidence = evidence_of(*body, options);
+    const auto& [features, off_feet, estimate] = evidence;
+    const Flags airborne = has_ground ? Flags(body->frames()) : find_airborne(*body, features, context);
+    SegmentAnalysis segment{
+        part, loop, labels ? labels_within(*labels, part.frames) : detect(body, evidence, airborne, loop, options)};
+    segment.held = features.held;
+    segment.shake = std::move(shake);
 
     const Contacts contacts = unrolled(segment.contacts, loop);
     const Stillness stillness = stillness_of(contacts, body->frames());
-    if (estimate.moves() && has_any(contacts)) {
-        segment.ground = fit_ground(estimate, *body, stillness, loop.own_intervals(), loop.exists());
-    }
-    if (segment.ground.moves() && options.ground_speed) {
-        const Vec3 direction = segment.ground.mean_direction(loop.own_intervals());
-        segment.ground.velocity.assign(body->intervals(), *options.ground_speed * scale * direction);
-    }
+    segment.ground = fit_ground(estimate, *body, features, stillness, loop.own_intervals(),
+                                options.ground_speed ? std::optional(*options.ground_speed * scale) : std::nullopt);
     segment.transforms = segment.ground.transforms(body->dt, loop.margin);
     segment.motion = kind_of_motion(*body, segment, airborne, off_feet, options.motion);
-    segment.is_pinned = pinned_ends(segment, context, take->frames(), options);
+    segment.is_pinned = pinned_ends(segment, context, take_frames, options);
     segment.root_follows = options.root == RootMode::follow && options.ends != EndsMode::pinned &&
                            !(segment.is_pinned.first && segment.is_pinned.last && segment.motion == Motion::stationary);
     segment.pinned = pinned_frames(*body, off_feet, segment, model.skeleton()[model.character().pelvis],
@@ -149,20 +170,59 @@ SegmentAnalysis analyse_segment(const BodyModel& model, const SharedBody& take, 
 
     const SharedBody still = transformed(body, segment.transforms);
     segment.has_plausible_rate = options.fps || implausible_slowness(*still, contacts) == 1;
-    segment.slip = slip_of_plants(*still, stillness);
-    segment.steps = find_steps(*still, contacts, segment.slip.velocity);
-    segment.floor = fit_floor(*still, contacts, segment.pinned.pelvis, options.floor, options.floor_height * scale);
+    segment.steps = find_steps(*still, features, contacts, segment.ground.slip);
+    segment.damage = assess_damage(*still, stillness, segment.ground.slip, segment.held);
+    segment.floor = fit_floor(*still, features, contacts,
+                              {options.floor, options.floor_height * scale, segment.pinned.pelvis, segment.damage,
+                               segment.motion == Motion::travelling});
     return segment;
 }
 
-SharedBody own_frames(const SharedBody& take, const SegmentAnalysis& segment, bool is_in_root) {
-    const SharedBody part = part_of(take, segment.frames);
-    return is_in_root || !segment.ground.moves() ? part
-                                                 : transformed(part, slice(segment.transforms, segment.loop.own()));
+/// The turn about the pelvis's mean place that stands a body upright under a tilted camera, if it is free to be moved.
+std::optional<RigidMotion> levelling_of(const Body& body, const SegmentAnalysis& segment, const Joint& pelvis,
+                                        const TakeOptions& options) {
+    const bool is_free = !pelvis.limits && pelvis.rotation_channels == 3 && !segment.pinned.keeps_path &&
+                         !segment.is_pinned.first && !segment.is_pinned.last && !segment.ground.moves() &&
+                         options.strength == 1;
+    if (!segment.floor.flattens || !segment.floor.leans || !is_free) {
+        return std::nullopt;
+    }
+    const Vec3 centre = sum_over(body.pelvis, {0, body.frames()}) / body.frames();
+    const RigidMotion move =
+        RigidMotion::taking(shortest_arc(Vec3::UnitY() - segment.floor.gradient, Vec3::UnitY()), centre, centre);
+    const auto stays_near = [&](const Vec3& point) {
+        return 2 * horizontal(move.of(point) - point).norm() < options.max_root_move;
+    };
+    return std::ranges::all_of(body.pelvis, stays_near) ? std::optional(move) : std::nullopt;
+}
+
+}  // namespace
+
+SharedBody part_of(const SharedBody& take, FrameRange frames) {
+    return frames.size() == take->frames() ? take : std::make_shared<Body>(slice(*take, frames));
+}
+
+SegmentAnalysis analyse_segment(const BodyModel& model, const SharedBody& take, const Segment& part,
+                                const TakeContext& context, const TakeOptions& options,
+                                const std::optional<std::vector<FootLabels>>& labels) {
+    const SharedBody own = part_of(take, part.frames);
+    SegmentAnalysis segment = analyse_body(model, own, take->frames(), part, context, options, labels);
+    if (const auto levelling = levelling_of(*own, segment, model.skeleton()[model.character().pelvis], options)) {
+        segment = analyse_body(model, levelled(own, levelling), take->frames(), part, context, options, labels);
+        segment.levelling = levelling;
+    }
+    return segment;
+}
+
+SharedBody own_frames(const SharedBody& take, const SegmentAnalysis& segment, bool is_solved) {
+    const SharedBody part = levelled(part_of(take, segment.frames), is_solved ? std::nullopt : segment.levelling);
+    const bool passes = segment.ground.moves() && !(is_solved && segment.root_follows);
+    return passes ? transformed(part, slice(segment.transforms, segment.loop.own())) : part;
 }
 
 SharedBody over_still_ground(const SharedBody& take, const SegmentAnalysis& segment) {
-    return transformed(unrolled(part_of(take, segment.frames), segment.loop), segment.transforms);
+    return transformed(unrolled(levelled(part_of(take, segment.frames), segment.levelling), segment.loop),
+                       segment.transforms);
 }
 
 }  // namespace footplant

@@ -8,7 +8,6 @@
 #include "footplant/core/analysis/loop.h"
 #include "footplant/core/analysis/posture.h"
 #include "footplant/core/analysis/segments.h"
-#include "footplant/core/analysis/slip.h"
 #include "footplant/core/rig/body_model.h"
 
 namespace footplant {
@@ -27,7 +26,11 @@ struct SegmentAnalysis : Segment {
     bool root_follows = false;  ///< The root is to take up the slip, and the travel of the ground.
     bool has_plausible_rate = true;
     PinnedFrames pinned;
-    Slip slip;
+    Flags held;  ///< Per interval, whether nothing moves.
+    Path shake;  ///< Per frame, the jitter of the root, which the rest is found without. Empty for none.
+    Damage damage;
+    /// What takes out the tilt of a camera, if that is asked for. All the rest is then of the levelled body.
+    std::optional<RigidMotion> levelling;
     std::vector<Plants> steps;  ///< By leg.
     Floor floor;
 };
@@ -41,7 +44,9 @@ struct SegmentAnalysis : Segment {
 /// The body of a segment as the solvers see it: unrolled, and over still ground.
 [[nodiscard]] SharedBody over_still_ground(const SharedBody& take, const SegmentAnalysis& segment);
 
-/// The segment's own frames of `take`, over still ground: as they are if the travel `is_in_root`.
-[[nodiscard]] SharedBody own_frames(const SharedBody& take, const SegmentAnalysis& segment, bool is_in_root);
+/// The segment's own frames of `take`, levelled and over still ground. Once it `is_solved`, some of that is in `take`.
+[[nodiscard]] SharedBody own_frames(const SharedBody& take, const SegmentAnalysis& segment, bool is_solved);
+
+[[nodiscard]] SharedBody part_of(const SharedBody& take, FrameRange frames);
 
 }  // namespace footplant

@@ -1,89 +1,196 @@
 #include "footplant/core/analysis/tracking.h"
 
-#include <cmath>
-#include <optional>
-
-#include "footplant/core/analysis/label_filters.h"
+#include "footplant/core/analysis/meant_moves.h"
+#include "footplant/core/motion/curve_fit.h"
 
 namespace footplant {
 namespace {
 
-/// The speed over the ground, in m/s, under which a point counts as still.
-struct SpeedLimit {
-    double base;
-    double per_body_speed;
-    double per_slip;   ///< Times the speed of the slip, which is known only so well.
-    double per_noise;  ///< Times how much faster than usual the planted toes of this clip are.
-};
+/// More than any support is worth.
+constexpr double forbidden = 100;
 
-constexpr SpeedLimit toe_limit{0.285, 0.01, 0.15, 3.6};
-constexpr SpeedLimit heel_limit{0.16, 0.01, 0.1, 3.2};
-/// The median speed of planted toes in good capture, which the limits allow for.
-constexpr double usual_noise = 0.035;
-/// What a change of label costs, in seconds of perfect stillness. One interval at 30 fps can pay for two.
-constexpr double switch_cost = 0.008;
-constexpr double greatest_cost = 4;
+/// Per interval, what it costs that a foot's toe is still, and its heel. Negative where that is likely.
+using FootCosts = ToeAndHeel<Signal>;
 
-/// With more of a share than this the root is at the wrong speed, and a foot is exact only while the body stands.
-constexpr double right_speed = 0.06;
-
-// No biped takes strides this long in a cycle this slow, with its feet off the ground for so much of it.
-constexpr double long_stride = 1.2;
-constexpr double slowest_cycle = 2.4;
-constexpr double most_stance = 0.72;
-/// Nor does any step this quickly.
-constexpr double quickest_cycle = 0.3;
-constexpr double usual_cycle = 1;
-constexpr double least_step = 0.5;
-
-double planted_noise(const ContactFeatures& features, const Slip& slip) {
-    std::vector<Weighted> speeds;
-    for (const FootFeatures& foot : features.feet) {
-        for (int interval = 0; interval < features.intervals(); interval += sparse_stride(features.dt)) {
-            speeds.push_back({(foot.toe[interval] - slip.velocity[interval]).norm(), foot.resting[interval]});
-        }
-    }
-    constexpr double noisiest = 0.16;
-    return std::clamp(quantile(std::move(speeds), 0.5) - usual_noise, 0.0, noisiest);
-}
-
-/// Per interval, the square of a point's speed over the ground as a share of its limit.
-Signal squared_speed_ratios(const Path& velocity, const ContactFeatures& features, const Slip& slip,
-                            const SpeedLimit& limit, double noise) {
-    return tabulate<double>(features.intervals(), [&](int interval) {
-        const double body_speed = (features.pelvis[interval] - slip.velocity[interval]).norm();
-        return (velocity[interval] - slip.velocity[interval]).squaredNorm() /
-               (square(limit.base + limit.per_body_speed * body_speed +
-                       limit.per_slip * slip.velocity[interval].norm()) +
-                square(limit.per_noise * noise));
+/// The lesser of a point's speed and that of its net move meanwhile, so that jitter and twitches break no plant.
+Signal net_speeds(const Path& velocity, int radius) {
+    Path sums(1, Vec3::Zero());
+    std::partial_sum(velocity.begin(), velocity.end(), std::back_inserter(sums), std::plus<Vec3>());
+    return tabulate<double>(count(velocity), [&](int i) {
+        const FrameRange around = widened({i, i + 1}, radius, count(velocity));
+        return std::sqrt(std::min(velocity[i].squaredNorm(),
+                                  (sums[around.end] - sums[around.start]).squaredNorm() / square(around.size())));
     });
 }
 
-/// The cheapest labelling, by Viterbi's algorithm. With two states, only the difference of their costs matters.
-Flags decode(const Signal& speed_ratios, double dt) {
-    Signal excess(speed_ratios.size());  // Of the best path that ends still, over the best that ends moving.
-    double running = 0;
-    for (int interval = 0; interval < count(speed_ratios); ++interval) {
-        excess[interval] = running + std::min(speed_ratios[interval] - 1, greatest_cost) * dt;
-        running = std::clamp(excess[interval], -switch_cost, switch_cost);
+class CostModel {
+public:
+    CostModel(const Body& body, const ContactFeatures& features, const Ground& ground, const TrackingOptions& options)
+        : body_(body), features_(features), ground_(ground), options_(options), size_(body.intervals()) {
+        std::vector<Weighted> speeds;
+        for (int leg = 0; leg < count(body.legs); ++leg) {
+            const FootFeatures& foot = features.feet[leg];
+            speeds_.push_back({over_ground(foot.toe, body.legs[leg].toe), over_ground(foot.heel, body.legs[leg].heel)});
+            for (int i = 0; i < size_; i += sparse_stride(body.dt)) {
+                speeds.push_back({speeds_[leg].toe[i], foot.resting[i]});
+            }
+        }
+        noise_ = std::clamp(quantile(std::move(speeds), 0.5) - options.usual_noise, 0.0, options.noisiest);
     }
-    Flags still(speed_ratios.size());
-    double bar = 0;
-    for (int interval = count(speed_ratios) - 1; interval >= 0; --interval) {
-        still[interval] = excess[interval] < bar ? 1 : 0;
-        bar = still[interval] != 0 ? switch_cost : -switch_cost;
+
+    /// `meant` are its meant moves.
+    [[nodiscard]] FootCosts foot_costs(int leg, const FootStillness& meant, const Flags& airborne,
+                                       const Flags& off_feet) const {
+        const FootFeatures& foot = features_.feet[leg];
+        const LegPath& path = body_.legs[leg];
+        const ToeAndHeel<Path> slips{unsmoothed(path.toe), unsmoothed(path.heel)};
+        const Signal toe_exactness = exactness_of(slips.toe, foot.resting);
+        Signal heel_exactness = exactness_of(slips.heel, foot.resting);
+        for (int i = 0; i < size_; ++i) {
+            // A heel may swivel about an exact toe, but makes no plant of its own beside one.
+            heel_exactness[i] = std::max(heel_exactness[i], slips.toe[i].norm() < exact_speed ? 0 : toe_exactness[i]);
+        }
+        const auto costs = [&](const Signal& speeds, const Path& slip, const Signal& exactness, const Flags& barred,
+                               double limit, double lift) {
+            const Signal net_slip = net_speeds(slip, frames_in(options_.glitch_time, body_.dt));
+            return tabulate<double>(size_, [&](int i) {
+                const double height = foot.height[i] / options_.near_floor;
+                const double running =
+                    std::max((features_.pelvis[i] - ground_.at(i, body_.pelvis[i]) - ground_.slip[i]).norm() -
+                                 options_.running_speed,
+                             0.0);
+                const double widening =
+                    std::max(options_.per_noise * noise_, options_.per_speed * running) * bell(square(height));
+                const double allowed =
+                    off_feet[i] != 0 ? options_.off_feet_speed : limit + options_.per_slip * ground_.slip[i].norm();
+                const double ratio = square(speeds[i]) / (square(allowed) + (off_feet[i] != 0 ? 0 : square(widening)));
+                const double raised =
+                    std::max(((path.foot(i).y() + path.foot(i + 1).y()) / 2 - foot.flat_heel) / lift, 0.0);
+                // A fast foot is less likely the faster it is, but a body must stand on something.
+                double cost = (ratio < 1 ? ratio - 1 : std::log(ratio)) + square(square(raised)) +
+                              4 * square(std::max(height - 1, 0.0));
+                if (net_slip[i] >
+                    10 * exact_speed + options_.per_share * std::abs(ground_.share) * features_.pelvis[i].norm()) {
+                    cost += options_.inexact * exactness[i];
+                }
+                return barred[i] + airborne[i] != 0 ? forbidden : off_feet[i] != 0 && cost < 0 ? cost / 10 : cost;
+            });
+        };
+        return {
+            costs(speeds_[leg].toe, slips.toe, toe_exactness, meant.toe, options_.toe_speed, -3 * options_.heel_lift),
+            costs(speeds_[leg].heel, slips.heel, heel_exactness, meant.heel, options_.heel_speed, options_.heel_lift)};
     }
-    return still;
+
+    /// Per interval, the cost of no foot being planted.
+    [[nodiscard]] Signal support_costs(const Flags& excused) const {
+        // In a rough clip neither the speed of a foot nor the fall of the hips says much.
+        const double roughness = noise_ / options_.noisiest;
+        const Signal hips = blurred(heights_of(body_.pelvis), options_.glitch_time / 2 / body_.dt);
+        return tabulate<double>(size_, [&](int i) {
+            const FrameRange around = widened({i, i + 1}, 1, size_);
+            const double fall =
+                ((hips[around.start + 1] - hips[around.start]) - (hips[around.end] - hips[around.end - 1])) /
+                (std::max(around.size() - 1, 1) * square(body_.dt));
+            double lowest = INFINITY;
+            for (const FootFeatures& foot : features_.feet) {
+                lowest = std::min(lowest, foot.height[i]);
+            }
+            return excused[i] != 0 ? 0
+                                   : (options_.no_support + options_.rough_support * roughness) *
+                                         (1 - (1 - options_.rough_fall * roughness) *
+                                                  smoothstep(options_.falling / 2, options_.falling, fall)) *
+                                         (1 - smoothstep(options_.near_floor, 2 * options_.near_floor, lowest));
+        });
+    }
+
+private:
+    [[nodiscard]] Signal over_ground(const Path& velocity, const Path& point) const {
+        const Path own = tabulate<Vec3>(size_, [&](int i) -> Vec3 {
+            return velocity[i] - ground_.at(i, point[i]) - ground_.slip[i] - Vec3(0, features_.ground_rise[i], 0);
+        });
+        return net_speeds(own, frames_in(options_.glitch_time, body_.dt));
+    }
+
+    /// Horizontal, and less no drift: these are zero for a point that was keyed or cleaned.
+    [[nodiscard]] Path unsmoothed(const Path& point) const {
+        return tabulate<Vec3>(size_, [&](int i) {
+            const Vec3 move = point[i + 1] - point[i] - ground_.share * (body_.pelvis[i + 1] - body_.pelvis[i]);
+            return horizontal(move / body_.dt - ground_.at(i, (point[i] + point[i + 1]) / 2));
+        });
+    }
+
+    /// From 0 to 1, how far the foot is exactly still whenever it rests, at about that time.
+    [[nodiscard]] Signal exactness_of(const Path& slip, const Signal& resting) const {
+        CurveFit<double> fit(size_);
+        fit.add_smoothness(0.5 / body_.dt, 0);
+        for (int i = 0; i < size_; ++i) {
+            // Over a moving ground nothing is exactly still by chance, however restless it looks.
+            const bool is_exact = slip[i].norm() < exact_speed / 4;
+            fit.add_value(i, is_exact ? 1 : 0, is_exact && ground_.moves() && features_.held[i] == 0 ? 1 : resting[i]);
+        }
+        Signal shares = std::move(fit).solve();
+        std::ranges::transform(shares, shares.begin(), [&](double share) {
+            return smoothstep(options_.exact_share / 2, options_.exact_share, share);
+        });
+        return shares;
+    }
+
+    const Body& body_;
+    const ContactFeatures& features_;
+    const Ground& ground_;
+    const TrackingOptions& options_;
+    int size_;
+    std::vector<ToeAndHeel<Signal>> speeds_;
+    double noise_ = 0;
+};
+
+/// The cheapest states of `first` and the leg after it, given those of the others. Bits 0 and 1 of a state are the
+/// toe and the heel of the one, and bits 2 and 3 those of the other.
+void decode_pair(Stillness& stillness, int first, const std::vector<FootCosts>& costs, const Signal& no_support,
+                 double switch_cost) {
+    const int legs = std::min(2, count(costs) - first);
+    const int states = 1 << (2 * legs);
+    std::vector<std::array<std::uint8_t, 16>> origins(no_support.size());
+    std::array<double, 16> totals{};
+    for (int i = 0; i < count(origins); ++i) {
+        std::array<std::uint8_t, 16>& origin = origins[i];
+        std::iota(origin.begin(), origin.end(), 0);
+        for (int bit = 1; bit < states; bit *= 2) {
+            for (int state = 0; state < states; ++state) {
+                if (totals[state ^ bit] + switch_cost < totals[state]) {
+                    totals[state] = totals[state ^ bit] + switch_cost;
+                    origin[state] = origin[state ^ bit];
+                }
+            }
+        }
+        bool others_support = false;
+        for (int leg = 0; leg < count(costs); ++leg) {
+            if (const int shift = 2 * (leg - first); shift >= 0 && shift < 2 * legs) {
+                const double toe = costs[leg].toe[i];
+                const double heel = costs[leg].heel[i];
+                const std::array<double, 4> own = {0, toe, heel, toe + heel};
+                for (int state = 0; state < states; ++state) {
+                    totals[state] += own[state >> shift & 3];
+                }
+            } else {
+                others_support = others_support || stillness[leg].either(i);
+            }
+        }
+        totals[0] += others_support ? 0 : no_support[i];
+    }
+    auto state = std::min_element(totals.begin(), totals.begin() + states) - totals.begin();
+    for (int i = count(origins) - 1; i >= 0; state = origins[i--][state]) {
+        for (int leg = 0; leg < legs; ++leg) {
+            stillness[first + leg].toe[i] = state >> (2 * leg) & 1;
+            stillness[first + leg].heel[i] = state >> (2 * leg + 1) & 1;
+        }
+    }
 }
 
-Plants plants_of(const Flags& still, const Signal& speed_ratios) {
+Plants plants_of(const Flags& still, const Signal& costs) {
     Plants plants;
     for (const FrameRange run : runs_of(still)) {
-        double sum = 0;
-        for (int interval = run.start; interval < run.end; ++interval) {
-            sum += 1 / (1 + speed_ratios[interval]);
-        }
-        Plant plant{{run.start, run.end + 1}, sum / run.size()};
+        Plant plant{{run.start, run.end + 1}, 1 / (2 + std::max(sum_over(costs, run) / run.size(), -1.0))};
         // Two plants with no frame between them would be one in any list of frames.
         if (!plants.empty() && plants.back().end == plant.start) {
             const bool earlier_yields = plants.back().size() > plant.size();
@@ -97,87 +204,28 @@ Plants plants_of(const Flags& still, const Signal& speed_ratios) {
     return plants;
 }
 
-Contacts track(const Body& body, const ContactFeatures& features, const OffFeet& off_feet, bool cycle) {
-    const Slip slip = estimate_slip(features);
-    const double noise = planted_noise(features, slip);
-
-    std::vector<ToeAndHeel<Signal>> speed_ratios;
-    Stillness stillness;
-    for (int leg = 0; leg < count(body.legs); ++leg) {
-        const FootFeatures& foot = features.feet[leg];
-        const LegPath& path = body.legs[leg];
-        speed_ratios.push_back({squared_speed_ratios(foot.toe, features, slip, toe_limit, noise),
-                                squared_speed_ratios(foot.heel, features, slip, heel_limit, noise)});
-        FootStillness still{{decode(speed_ratios[leg].toe, body.dt), decode(speed_ratios[leg].heel, body.dt)}};
-        trim_fast_ends(still.toe, foot.toe, slip);
-        trim_fast_ends(still.heel, foot.heel, slip);
-        add_footfalls(still.toe, path.toe, foot.toe, features, slip, cycle);
-        const auto mend = [&](Flags& labels, const Path& point, const Path& velocity) {
-            bridge_glitches(labels, point, slip, body.dt);
-            sharpen_ends(labels, velocity);
-            doubt_off_feet(labels, point, velocity, off_feet.legs[leg], body.dt);
-        };
-        mend(still.toe, path.toe, foot.toe);
-        mend(still.heel, path.heel, foot.heel);
-        stillness.push_back(std::move(still));
-    }
-    release_intended_moves(stillness, body, features, slip);
-    release_unsupported(stillness, body, features);
-
-    // If any foot of a cycle steps, they all do, however loosely they are keyed.
-    const bool has_stances = std::ranges::any_of(stillness, [](const auto& foot) { return !foot.stances().empty(); });
-    Contacts contacts;
-    for (int leg = 0; leg < count(body.legs); ++leg) {
-        if (cycle && count_set(stillness[leg].toe, {0, body.intervals()}) == 0 && has_stances) {
-            add_footfalls(stillness[leg].toe, body.legs[leg].toe, features.feet[leg].toe, features, slip, cycle);
-        }
-        if (std::abs(slip.share) < right_speed) {
-            keep_exact(stillness[leg], body.legs[leg], features.feet[leg].resting, body.dt);
-        }
-        contacts.push_back({plants_of(stillness[leg].toe, speed_ratios[leg].toe),
-                            plants_of(stillness[leg].heel, speed_ratios[leg].heel)});
-    }
-    return contacts;
-}
-
 }  // namespace
 
-Contacts track_contacts(const Body& body, const ContactFeatures& features, const OffFeet& off_feet, bool cycle,
-                        bool doubts_rate) {
-    Contacts contacts = track(body, features, off_feet, cycle);
-    if (const double slowness = implausible_slowness(body, contacts); doubts_rate && slowness > 1) {
-        Body quickened = body;
-        quickened.dt /= slowness;
-        return track(quickened, contact_features(quickened), find_off_feet(quickened), cycle);
-    }
-    return contacts;
-}
-
-double implausible_slowness(const Body& body, const Contacts& contacts) {
-    Signal cycles;
-    Signal strides;
-    Signal stances;
-    for (int leg = 0; leg < count(contacts); ++leg) {
-        const Path& toe = body.legs[leg].toe;
-        std::optional<FrameRange> stance;
-        for (const Plant& plant : contacts[leg].toe) {
-            if (stance && (toe[plant.start] - toe[stance->end - 1]).norm() < least_step) {
-                stance->end = plant.end;
-                continue;
-            }
-            if (stance) {
-                cycles.push_back((plant.start - stance->start) * body.dt);
-                strides.push_back(horizontal(body.pelvis[plant.start] - body.pelvis[stance->start]).norm());
-                stances.push_back(stance->size() * body.dt / cycles.back());
-            }
-            stance = plant;
+Contacts track_contacts(const Body& body, const ContactFeatures& features, const Ground& ground,
+                        const OffFeet& off_feet, const Flags& airborne, const TrackingOptions& options) {
+    const int size = body.intervals();
+    const int legs = count(body.legs);
+    const Stillness meant = find_meant_moves(body, features, ground, options);
+    const CostModel model(body, features, ground, options);
+    const auto costs = tabulate<FootCosts>(
+        legs, [&](int leg) { return model.foot_costs(leg, meant[leg], airborne, off_feet.legs[leg]); });
+    const Signal no_support = model.support_costs(off_feet.falls);
+    Stillness stillness(legs, {{Flags(size), Flags(size)}});
+    // One pair is decoded exactly. More are each decoded alone, and then in turn against the rest.
+    for (int pass = legs > 2 ? 0 : 1; pass < 2; ++pass) {
+        for (int first = 0; first < legs; first += 2) {
+            decode_pair(stillness, first, costs, pass == 0 ? Signal(size) : no_support, options.switch_cost / body.dt);
         }
     }
-    constexpr double most = 0.6;
-    const double cycle = quantile(cycles, most);
-    const bool strides_out = contacts.size() == 2 && cycles.size() > 1 && quantile(strides, most) > long_stride;
-    const bool too_slow = cycle > slowest_cycle && quantile(stances, most) < most_stance;
-    return strides_out && (too_slow || cycle < quickest_cycle) ? cycle / usual_cycle : 1;
+    return tabulate<FootContacts>(legs, [&](int leg) {
+        return FootContacts{plants_of(stillness[leg].toe, costs[leg].toe),
+                            plants_of(stillness[leg].heel, costs[leg].heel)};
+    });
 }
 
 }  // namespace footplant

@@ -14,18 +14,6 @@ constexpr double nothing = 1e-7;
 constexpr double marker_play = 0.02;
 constexpr double at_the_foot = 0.06;
 
-/// A rigid motion in world space.
-struct RigidMotion {
-    Quat turn = Quat::Identity();
-    Vec3 shift = Vec3::Zero();
-
-    [[nodiscard]] Vec3 of(const Vec3& point) const { return turn * point + shift; }
-    /// The one with this turn that takes `from` to `to`.
-    [[nodiscard]] static RigidMotion taking(const Quat& turn, const Vec3& from, const Vec3& to) {
-        return {turn, to - turn * from};
-    }
-};
-
 /// What a joint is asked to do.
 struct Role {
     int slot = -1;  ///< Among the edits, or -1 if it only goes with its parent.
@@ -63,7 +51,7 @@ public:
         if (moves_root) {
             assign_role(character.root, true, true);
         }
-        assign_role(character.pelvis, true, moves_root);
+        assign_role(character.pelvis, true, true);
         for (int i = 0; i < count(character.legs); ++i) {
             const Leg& leg = character.legs[i];
             assign_role(leg.hip, false, true);
@@ -81,11 +69,9 @@ public:
     }
 
     void pose(int frame, const Vec3& pelvis_offset, const std::vector<LegPose>& poses,
-              const std::vector<LegGoal>& goals, const GroundTransform& transform) {
+              const std::vector<LegGoal>& goals, const RigidMotion& travel, const RigidMotion& whole) {
         const Character& character = model_.character();
-        const RigidMotion whole{Quat(Eigen::AngleAxisd(std::atan2(transform.sine, transform.cosine), Vec3::UnitY())),
-                                transform.shift};
-        roles_[character.root].wanted = whole;
+        roles_[character.root].wanted = travel;
         roles_[character.pelvis].wanted = {whole.turn, whole.of(pelvis_offset)};
         for (int i = 0; i < count(character.legs); ++i) {
             const Leg& leg = character.legs[i];
@@ -186,8 +172,18 @@ bool is_rigid(const Skeleton& skeleton, const Leg& leg, const Clip& clip) {
            std::ranges::all_of(skeleton.with_ancestors({leg.knee, leg.ankle, leg.toe}), scales_evenly);
 }
 
-GroundTransform transform_at(const Correction& correction, int frame) {
-    return correction.transforms.empty() ? GroundTransform{} : correction.transforms[frame - correction.frames.start];
+RigidMotion root_move(const Correction& correction, int frame) {
+    if (correction.transforms.empty()) {
+        return {};
+    }
+    const GroundTransform& move = correction.transforms[frame - correction.frames.start];
+    return {Quat(Eigen::AngleAxisd(std::atan2(move.sine, move.cosine), Vec3::UnitY())), move.shift};
+}
+
+RigidMotion whole_move(const Correction& correction, int frame) {
+    const RigidMotion travel = root_move(correction, frame);
+    const std::optional<RigidMotion>& first = correction.levelling;
+    return first ? RigidMotion{travel.turn * first->turn, travel.of(first->shift)} : travel;
 }
 
 /// Takes the pose that `edits` give a leg as a first guess, and brings it to that of the leg chain.
@@ -207,7 +203,7 @@ void fit_to_channels(std::vector<TrackEdit>& edits, const BodyModel& model, int 
             LegPose goal =
                 turn_leg(input, goal_at(input, correction.targets, leg, frame - correction.frames.start)).pose;
             for (Vec3* point : {&goal.knee, &goal.heel, &goal.toe}) {
-                *point = transform_at(correction, frame).moved(*point);
+                *point = whole_move(correction, frame).of(*point);
             }
             const std::vector<Quat> rotations = ik.solve(guess, frame, goal);
             for (int i = 0; i < count(slots); ++i) {
@@ -240,7 +236,8 @@ std::vector<TrackEdit> joint_edits(const BodyModel& model, const Clip& clip, con
                 poses[leg] = body.legs[leg].at(frame);
                 goals[leg] = goal_at(poses[leg], correction.targets, leg, i);
             }
-            solver.pose(frame, correction.targets.pelvis[i], poses, goals, transform_at(correction, frame));
+            solver.pose(frame, correction.targets.pelvis[i], poses, goals, root_move(correction, frame),
+                        whole_move(correction, frame));
         }
     }
     std::vector<TrackEdit> edits = std::move(solver).finish();

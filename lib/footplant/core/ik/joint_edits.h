@@ -14,6 +14,8 @@ struct Correction {
     Targets targets;  ///< Counted from the first of `frames`, with their reach filled in.
     std::vector<GroundTransform>
         transforms;  ///< Per frame, a move of the whole character on top of that. Empty for none.
+    std::optional<RigidMotion>
+        levelling;  ///< A turn of the whole body, though not of its root, that comes before those.
 };
 
 /// Poses the legs of `body`, which `clip` shows, and gives the changes to its joints that make the same pose.

@@ -77,7 +77,7 @@ Vec3 heel_at_length(const Vec3& hip, const Vec3& heel, const Vec3& toe, double l
 }
 
 void reach_leg_smoothly(Targets& targets, const Body& body, const ContactConstraints& constraints, int leg,
-                        const Signal& bends, const Signal& limits) {
+                        const Signal& bends, const Signal& limits, double stiffness) {
     const LegPath& path = body.legs[leg];
     const Flags& held = constraints.pinned.legs[leg];
     const Flags heel_down = planted_frames(constraints.contacts[leg].heel, body.frames());
@@ -107,7 +107,7 @@ void reach_leg_smoothly(Targets& targets, const Body& body, const ContactConstra
     foot.bend = smooth_changes(wanted, weights, bends, limits, body.dt);
     const Signal shortfall = lower_envelope(
         tabulate<double>(body.frames(), [&](int frame) { return std::min(foot.bend[frame] - least[frame], 0.0); }),
-        clearing_time / body.dt);
+        square(stiffness) * clearing_time / body.dt);
     for (int frame = 0; frame < body.frames(); ++frame) {
         foot.bend[frame] -= shortfall[frame];
         if (held[frame] != 0 && targets.pelvis[frame].isZero(0)) {
@@ -165,7 +165,7 @@ void reach_softly(Targets& targets, const Body& body, const ContactConstraints& 
     }
 }
 
-void reach_smoothly(Targets& targets, const Body& body, const ContactConstraints& constraints) {
+void reach_smoothly(Targets& targets, const Body& body, const ContactConstraints& constraints, double stiffness) {
     std::vector<Signal> bends;
     std::vector<Signal> pops;
     Signal all;
@@ -177,9 +177,9 @@ void reach_smoothly(Targets& targets, const Body& body, const ContactConstraints
     const double usual_peak = std::max(quantile(std::move(all), 0.99), unseen_pop);
     for (int leg = 0; leg < count(body.legs); ++leg) {
         for (double& pop : pops[leg]) {
-            pop = pop_tolerance * std::max(pop, usual_peak);
+            pop = pop_tolerance * std::max(pop, usual_peak / stiffness);
         }
-        reach_leg_smoothly(targets, body, constraints, leg, bends[leg], pops[leg]);
+        reach_leg_smoothly(targets, body, constraints, leg, bends[leg], pops[leg], stiffness);
         targets.legs[leg].tip_room = tabulate<double>(body.frames(), [&](int frame) {
             return constraints.floor.legs.empty()
                        ? no_floor

@@ -19,7 +19,8 @@ void reach_softly(Targets& targets, const Body& body, const ContactConstraints& 
 
 /// Smooths the change of each knee over time until it adds no pop, and lets the heel rise or sink the millimetres
 /// that this costs, so that the toe stays on its target.
-void reach_smoothly(Targets& targets, const Body& body, const ContactConstraints& constraints);
+/// With more `stiffness`, less of an acceleration counts as a pop.
+void reach_smoothly(Targets& targets, const Body& body, const ContactConstraints& constraints, double stiffness = 1);
 
 [[nodiscard]] LegGoal goal_at(const LegPose& pose, const Targets& targets, int leg, int frame);
 

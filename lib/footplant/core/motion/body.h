@@ -74,6 +74,18 @@ template <typename OfPoints, typename OfDirections>
     return result;
 }
 
+/// A rigid motion in world space.
+struct RigidMotion {
+    Quat turn = Quat::Identity();
+    Vec3 shift = Vec3::Zero();
+
+    [[nodiscard]] Vec3 of(const Vec3& point) const { return turn * point + shift; }
+    /// The one with this turn that takes `from` to `to`.
+    [[nodiscard]] static RigidMotion taking(const Quat& turn, const Vec3& from, const Vec3& to) {
+        return {turn, to - turn * from};
+    }
+};
+
 /// A turn about the up axis through the origin, then a shift.
 struct GroundTransform {
     double cosine = 1;
@@ -97,6 +109,10 @@ struct GroundTransform {
 /// By leg, how much higher its toe rests than the lowest of them. The front and hind feet of an animal are built
 /// differently; for two legs it is zero.
 [[nodiscard]] Signal toe_clearances(const Body& body);
+
+[[nodiscard]] inline Signal heights_of(const Path& path) {
+    return tabulate<double>(count(path), [&](int i) { return path[i].y(); });
+}
 
 /// Per frame, the height of the lowest toe.
 [[nodiscard]] Signal lowest_toe(const Body& body);

@@ -1,7 +1,6 @@
 #include "footplant/core/motion/signal.h"
 
 #include <cmath>
-#include <numeric>
 
 namespace footplant {
 namespace {
@@ -101,6 +100,17 @@ Signal running_minimum(const Signal& signal, int radius) {
         result[i] = signal[rising[head]];
     }
     return result;
+}
+
+Signal without_peaks(const Signal& signal, int radius) {
+    const int last = count(signal) - 1;
+    Signal padded =
+        tabulate<double>(last + 1 + 2 * radius, [&](int i) { return signal[std::clamp(i - radius, 0, last)]; });
+    for (int pass = 0; pass < 2; ++pass) {
+        padded = running_minimum(padded, radius);
+        std::ranges::transform(padded, padded.begin(), std::negate());
+    }
+    return slice(padded, {radius, radius + last + 1});
 }
 
 Signal lower_envelope(const Signal& signal, double sigma) {

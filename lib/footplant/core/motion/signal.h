@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <numeric>
 #include <vector>
 
 #include "footplant/core/motion/math.h"
@@ -74,6 +75,17 @@ template <typename Value>
 void fill(Flags& flags, FrameRange range, bool value);
 [[nodiscard]] int count_set(const Flags& flags, FrameRange range);
 
+/// The runs of 0 to `size` in which `holds(i)`.
+template <typename Predicate>
+[[nodiscard]] std::vector<FrameRange> runs_where(int size, Predicate holds) {
+    return runs_of(tabulate<std::uint8_t>(size, holds));
+}
+
+template <typename Value>
+[[nodiscard]] Value sum_over(const std::vector<Value>& values, FrameRange range) {
+    return std::accumulate(values.begin() + range.start + 1, values.begin() + range.end, values[range.start]);
+}
+
 /// A Gaussian blur, with `sigma` in samples. The ends are held.
 [[nodiscard]] Signal blurred(const Signal& signal, double sigma);
 [[nodiscard]] Path blurred(const Path& path, double sigma);
@@ -83,6 +95,9 @@ void fill(Flags& flags, FrameRange range, bool value);
 
 /// The least value within `radius` samples of each.
 [[nodiscard]] Signal running_minimum(const Signal& signal, int radius);
+
+/// `signal` without the peaks that are narrower than twice `radius`. Steps and ramps stay, and the ends are held.
+[[nodiscard]] Signal without_peaks(const Signal& signal, int radius);
 
 /// A smooth signal that is nowhere above `signal`, and leaves it only within a few `sigma` samples of a dip.
 [[nodiscard]] Signal lower_envelope(const Signal& signal, double sigma);

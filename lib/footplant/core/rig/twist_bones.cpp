@@ -29,8 +29,9 @@ std::vector<TwistBone> find_twist_bones(const Survey& survey, const Leg& leg, in
     const Skeleton& skeleton = survey.skeleton();
     std::vector<TwistBone> bones;
     for (int joint = pelvis + 1; joint < survey.size(); ++joint) {
-        if (!skeleton.is_under(joint, pelvis) || skeleton.is_under(leg.knee, joint) ||
-            skeleton[joint].rotation_channels == 0) {
+        // What hangs from another branch is a control, or follows a twist bone already.
+        if (!skeleton.is_under(joint, pelvis) || !skeleton.is_under(leg.ankle, skeleton[joint].parent) ||
+            skeleton.is_under(leg.knee, joint) || skeleton[joint].rotation_channels == 0) {
             continue;
         }
         for (const auto& [top, bottom] : {std::pair{leg.hip, leg.knee}, {leg.knee, leg.ankle}}) {

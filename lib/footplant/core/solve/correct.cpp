@@ -15,8 +15,8 @@ constexpr double furthest_cycle_move = 0.098;
 /// Plants that stray, and bodies that float, by less than this leave nothing to gain.
 constexpr double unseen = 0.001;
 // Only a step can take up drift. In a stance that is longer than this, and drifts further, the body goes with its feet.
-constexpr double drifting_stance = 2;
-constexpr double least_drift = 0.15;
+constexpr double drifting_stance = 3;
+constexpr double least_drift = 0.3;
 constexpr double drift_blend = 0.15;
 
 bool has_something_to_gain(const Body& body, const ContactConstraints& constraints) {
@@ -38,19 +38,29 @@ bool has_something_to_gain(const Body& body, const ContactConstraints& constrain
                 return true;
             }
         }
-        if (!constraints.floor.legs.empty() && seen(constraints.floor.legs[leg].settle)) {
+        if (!constraints.floor.legs.empty() && (seen(constraints.floor.legs[leg].settle) ||
+                                                std::ranges::max(constraints.floor.legs[leg].lowest) > unseen)) {
             return true;
         }
     }
     return seen(constraints.floor.lift);
 }
 
-ContactConstraints constraints_of(const SegmentAnalysis& segment, const Body& take) {
+ContactConstraints constraints_of(const SegmentAnalysis& segment, const Body& take, const Floor& floor) {
     const Loop& loop = segment.loop;
     const Contacts contacts = unrolled(segment.contacts, loop);
-    ContactConstraints constraints{
-        contacts,           stillness_of(contacts, loop.unrolled_frames()), segment.steps, segment.slip.velocity,
-        segment.slip.share, damage_of(segment.slip.velocity, take.dt),      segment.floor, segment.pinned};
+    ContactConstraints constraints{contacts,
+                                   stillness_of(contacts, loop.unrolled_frames()),
+                                   segment.steps,
+                                   segment.ground.slip,
+                                   segment.ground.share,
+                                   segment.damage.slide,
+                                   floor,
+                                   segment.pinned,
+                                   segment.held};
+    for (int i = 0; i < count(constraints.slip) && segment.ground.turn != 0; ++i) {
+        constraints.slip[i] = segment.transforms[i].turned(constraints.slip[i]);
+    }
     for (int interval = 0; loop.exists() && loop.period < loop.frames && interval + 1 < loop.unrolled_frames();
          ++interval) {
         if (loop.source(interval + 1) == 0) {
@@ -62,6 +72,21 @@ ContactConstraints constraints_of(const SegmentAnalysis& segment, const Body& ta
                                            loop.travel);
     }
     return constraints;
+}
+
+/// `floor` as a bound alone: it asks for no change of height.
+Floor with_heights_left(Floor floor, const Body& body) {
+    floor.leaves_heights = true;
+    floor.flattens = false;
+    floor.roughness = 0;
+    std::ranges::fill(floor.lift, 0);
+    for (int leg = 0; leg < count(floor.legs); ++leg) {
+        LegFloor& under = floor.legs[leg];
+        std::ranges::fill(under.settle, 0);
+        under.lowest = under.cleared = tabulate<double>(
+            body.frames(), [&](int i) { return std::min(under.toe[i] - body.legs[leg].toe[i].y(), 0.0); });
+    }
+    return floor;
 }
 
 struct Problem {
@@ -101,7 +126,7 @@ Targets by_the_article(const Problem& problem) {
 Targets by_least_squares(const Problem& problem, const Concessions& concessions) {
     Targets targets = direct_targets(problem.body, problem.constraints, concessions.holds, concessions.path_stiffness);
     scale_and_pin(targets, problem.constraints.pinned, problem.options.strength, problem.body.dt);
-    reach_smoothly(targets, problem.body, problem.constraints);
+    reach_smoothly(targets, problem.body, problem.constraints, concessions.knee_stiffness);
     return targets;
 }
 
@@ -110,6 +135,9 @@ Targets brought_back(Targets targets, const SegmentAnalysis& segment) {
     const auto back = [&](Path& offsets) {
         for (int frame = 0; frame < count(segment.transforms) && segment.ground.turn != 0; ++frame) {
             offsets[frame] = segment.transforms[frame].inverse().turned(offsets[frame]);
+        }
+        for (int frame = 0; frame < count(offsets) && segment.levelling; ++frame) {
+            offsets[frame] = segment.levelling->turn.conjugate() * offsets[frame];
         }
         offsets = rolled_up(std::move(offsets), segment.loop);
     };
@@ -126,7 +154,7 @@ Targets brought_back(Targets targets, const SegmentAnalysis& segment) {
 /// The part of the slip that the drift of long stances accounts for. Empty if there is none, or the body is not free.
 Path drift_of_stances(const Problem& problem) {
     const auto& [segment, body, constraints, options] = problem;
-    if (segment.loop.exists() || constraints.pinned.keeps_path || options.solver != Solver::direct ||
+    if (segment.loop.exists() || constraints.pinned.keeps_path ||
         count_set(constraints.pinned.pelvis, {0, body.frames()}) > 0) {
         return {};
     }
@@ -147,22 +175,38 @@ Path drift_of_stances(const Problem& problem) {
                           [&](int i) -> Vec3 { return shares[i] * constraints.slip[i]; });
 }
 
-/// Solves for what is left once the whole body has taken up `slip`, which may be empty.
-std::optional<Solution> solve_rest(const Problem& problem, const Ground& slip, const Concessions& concessions) {
+/// Per frame, the move of the whole body that takes up `share` of `slip` and of the root's shake. Empty for none.
+std::vector<GroundTransform> whole_moves(const Problem& problem, Path slip, bool steadies, double share) {
     const SegmentAnalysis& segment = problem.segment;
-    if (slip.moves()) {
-        const Body body = transformed(problem.body, slip.transforms(problem.body.dt, segment.loop.margin));
-        ContactConstraints constraints = problem.constraints;
-        constraints.slip = slip_of_plants(body, constraints.stillness).velocity;
-        return solve_rest({segment, body, constraints, problem.options}, {}, concessions);
+    std::ranges::for_each(slip, [&](Vec3& velocity) { velocity *= share; });
+    std::vector<GroundTransform> moves = Ground{slip}.transforms(problem.body.dt, segment.loop.margin);
+    if (!segment.root_follows && !moves.empty()) {
+        // About its mean place, from which the body moves least.
+        const Path shifts = tabulate<Vec3>(count(moves), [&](int i) { return moves[i].shift; });
+        const Vec3 mean = sum_over(shifts, {0, count(shifts)}) / count(shifts);
+        std::ranges::for_each(moves, [&](GroundTransform& move) { move.shift -= mean; });
     }
+    if (steadies && !segment.shake.empty() && !segment.pinned.keeps_path) {
+        const Flags& pinned = segment.pinned.pelvis;
+        const Signal free = lower_envelope(tabulate<double>(count(pinned), [&](int i) { return 1 - pinned[i]; }), 1);
+        moves.resize(segment.shake.size());
+        for (int frame = 0; frame < count(moves); ++frame) {
+            const Vec3& shake = segment.shake[frame];
+            moves[frame].shift -=
+                share * free[frame] * (segment.ground.moves() ? segment.transforms[frame].turned(shake) : shake);
+        }
+    }
+    return moves;
+}
+
+std::optional<Solution> solve_problem(const Problem& problem, const Concessions& concessions) {
     if (!has_something_to_gain(problem.body, problem.constraints)) {
         return std::nullopt;
     }
     Targets targets =
         problem.options.solver == Solver::direct ? by_least_squares(problem, concessions) : by_the_article(problem);
     std::vector<Harm> harms = harms_of(problem, targets);
-    return Solution{{segment.frames, brought_back(std::move(targets), segment)}, {}, std::move(harms)};
+    return Solution{{problem.segment.frames, brought_back(std::move(targets), problem.segment)}, {}, std::move(harms)};
 }
 
 }  // namespace
@@ -170,31 +214,50 @@ std::optional<Solution> solve_rest(const Problem& problem, const Ground& slip, c
 std::optional<Solution> solve_segment(const SegmentAnalysis& segment, const SharedBody& take,
                                       const TakeOptions& options, const Concessions& concessions) {
     const SharedBody body = over_still_ground(take, segment);
-    const ContactConstraints constraints = constraints_of(segment, *take);
-    const Problem problem{segment, *body, constraints, options};
-    Ground slip{segment.root_follows        ? constraints.slip
-                : concessions.follows_drift ? drift_of_stances(problem)
-                                            : Path()};
-    std::optional<Solution> solution = solve_rest(problem, slip, concessions);
+    const auto untouched =
+        concessions.leaves_heights ? std::optional(with_heights_left(segment.floor, *body)) : std::nullopt;
+    ContactConstraints constraints = constraints_of(segment, *take, untouched ? *untouched : segment.floor);
+    constraints.spares_jerk = concessions.spares_jerk;
+    constraints.clearing = concessions.clearing.value_or(segment.damage.dragging);
+    for (int leg = 0; leg < count(concessions.holds); ++leg) {
+        for (const FrameRange run :
+             runs_where(body->intervals(), [&](int i) { return concessions.holds[leg][i] == 0; })) {
+            fill(constraints.stillness[leg].toe, run, false);
+            fill(constraints.stillness[leg].heel, run, false);
+        }
+    }
+    const Problem whole{segment, *body, constraints, options};
+    // The whole body takes up what it can, and the legs only what is left.
+    const bool follows = concessions.follows_drift && options.solver == Solver::direct;
+    const Path followed = segment.root_follows ? constraints.slip : follows ? drift_of_stances(whole) : Path();
+    std::ranges::transform(constraints.slip, followed, constraints.slip.begin(), std::minus<Vec3>());
+    const std::vector<GroundTransform> full = whole_moves(whole, followed, follows, 1);
+    std::optional<Solution> solution =
+        full.empty() ? solve_problem(whole, concessions)
+                     : solve_problem({segment, transformed(*body, full), constraints, options}, concessions);
 
-    for (Vec3& velocity : slip.velocity) {
-        velocity *= options.strength;
-    }
-    std::vector<GroundTransform> transforms = slip.transforms(body->dt, segment.loop.margin);
+    std::vector<GroundTransform> moves = whole_moves(whole, followed, follows, options.strength);
     for (int frame = 0; frame < count(segment.transforms) && segment.root_follows; ++frame) {
-        transforms[frame] = transforms[frame].after(segment.transforms[frame]);
+        moves[frame] = moves[frame].after(segment.transforms[frame]);
     }
-    transforms = transforms.empty() ? transforms : slice(transforms, segment.loop.own());
-    const auto moves = [](const GroundTransform& one) {
+    moves = moves.empty() ? moves : slice(moves, segment.loop.own());
+    const auto shows = [](const GroundTransform& one) {
         return one.shift.norm() > unseen || std::abs(one.sine) > unseen;
     };
-    if (!solution && std::ranges::any_of(transforms, moves)) {
+    if (!solution && (segment.levelling || std::ranges::any_of(moves, shows))) {
         solution = {{segment.frames, brought_back(no_change(*body), segment)}};
     }
+    if (solution) {
+        solution->correction.levelling = segment.levelling;
+    }
     if (solution && segment.root_follows) {
-        solution->correction.transforms = std::move(transforms);
+        solution->correction.transforms = std::move(moves);
     } else if (solution) {
-        solution->drift = tabulate<Vec3>(count(transforms), [&](int frame) { return transforms[frame].shift; });
+        solution->drift = tabulate<Vec3>(count(moves), [&](int i) {
+            return segment.ground.moves() ? segment.transforms[segment.loop.margin + i].inverse().turned(moves[i].shift)
+                   : segment.levelling    ? Vec3(segment.levelling->turn.conjugate() * moves[i].shift)
+                                          : moves[i].shift;
+        });
     }
     return solution;
 }

@@ -8,14 +8,19 @@ namespace footplant {
 
 /// How far a solve gives way.
 struct Concessions {
-    std::vector<Signal> holds;  ///< By leg and unrolled interval, the share of the sliding to take out.
+    std::vector<Signal>
+        holds;  ///< By leg and unrolled interval, the share of the sliding to take out. Zero lets the foot go.
     double path_stiffness = 1;  ///< How many times as firmly as usual the pelvis keeps to its path.
-    bool follows_drift = true;  ///< In a long stance the body goes with its feet.
+    double knee_stiffness = 1;  ///< See `reach_smoothly`.
+    bool leaves_heights = false;
+    bool spares_jerk = false;        ///< See ContactConstraints.
+    std::optional<double> clearing;  ///< The share of their clearance to give toes that drag, if not what is usual.
+    bool follows_drift = true;  ///< In a long stance the body goes with its feet, and a root that shakes is steadied.
 };
 
 struct Solution {
     Correction correction;    ///< In the file's own world, and without `drift`.
-    Path drift;               ///< Per frame, the move of the whole body that takes drift out. Empty for none.
+    Path drift;               ///< Per frame, the move of the whole body that takes drift and shake out. Empty for none.
     std::vector<Harm> harms;  ///< That the leg chain foresees, in the segment's own frames.
 };
 

@@ -98,9 +98,10 @@ private:
 
     void add_smoothness(int unknown, int knot, double velocity, const Smoothness& smoothness) {
         if (knot + 1 < knots_) {
-            add_velocity(unknown, velocity, smoothness.velocity);
+            const bool is_frozen = problem_.pelvis[knot].is_frozen;
+            add_velocity(unknown, is_frozen ? 0 : velocity, is_frozen ? held_weight : smoothness.velocity);
         }
-        if (knot + 2 < knots_) {
+        if (knot + 2 < knots_ && problem_.pelvis[knot].is_frozen == problem_.pelvis[knot + 1].is_frozen) {
             add<3>({unknown, unknown + block_, unknown + 2 * block_}, {1, -2, 1}, 0,
                    smoothness.acceleration / square(problem_.dt));
         }
@@ -124,8 +125,10 @@ private:
         for (int axis = 0; axis < 3; ++axis) {
             const bool vertical = axis == 1;
             add<2>({index(0, knot) + axis, toe + axis}, {-1, 1}, 0, pose_weight);
-            add_smoothness(toe + axis, knot, problem_.pelvis[knot].velocity[axis],
-                           vertical ? toe_height_smoothness : toe_smoothness);
+            add_smoothness(
+                toe + axis, knot, problem_.pelvis[knot].velocity[axis],
+                vertical ? toe_height_smoothness
+                         : Smoothness{toe_smoothness.velocity, problem_.toe_stiffness * toe_smoothness.acceleration});
             if (knot + 1 < knots_ && !vertical) {
                 add_velocity(toe + axis, wish.velocity[axis], wish.velocity_weight);
             }

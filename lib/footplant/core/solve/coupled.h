@@ -13,6 +13,7 @@ struct PelvisKnot {
     double path_weight = 1;        ///< On its horizontal offset.
     Vec3 velocity = Vec3::Zero();  ///< That its offset should have, up to the next knot.
     bool held = false;
+    bool is_frozen = false;  ///< No offset may change up to the next knot.
 };
 
 struct LegKnot {
@@ -32,6 +33,7 @@ struct CoupledProblem {
     double knee_weight = 0;  ///< On the change of a leg's length, where that is 2 cm short of straight.
     std::vector<PelvisKnot> pelvis;
     std::vector<std::vector<LegKnot>> legs;
+    double toe_stiffness = 1;  ///< Multiplies the weight on the horizontal acceleration of the toes.
 };
 
 /// The offsets at each knot: the pelvis's, then each toe's. By Gauss-Newton, since a leg's length is not linear.

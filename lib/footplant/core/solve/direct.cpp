@@ -23,6 +23,7 @@ constexpr double least_path_weight = 0.1;
 // Millimetres of pelvis spare the knees of good capture. For longer strides that would be a crouch.
 constexpr double captured_knee_weight = 15;
 constexpr double damaged_knee_weight = 6;
+constexpr double smoothest_toes = 5;
 constexpr double clearing_time = 0.03;
 
 struct Knots {
@@ -57,19 +58,22 @@ std::vector<PelvisKnot> pelvis_knots(const Body& body, const ContactConstraints&
         const int interval = std::min(knots.frame(knot), body.intervals() - 1);
         const double weight = std::max(1 / (1 + square(square(stance[interval] / long_stance))), least_path_weight);
         return PelvisKnot{weight * stiffness, (weight - 1) * hold[interval] * constraints.slip[interval],
-                          knots.holds(constraints.pinned.pelvis, knot)};
+                          knots.holds(constraints.pinned.pelvis, knot), constraints.held[interval] != 0};
     });
 }
 
-/// The least vertical offset, on top of the lift, that leaves toe and heel no deeper in the floor than they began.
-double lowest_offset(const Body& body, const Floor& floor, const FootLock& lock, int leg, int frame) {
+/// The least vertical offset, on top of the lift, that keeps the toe as high as the floor asks, and the heel no deeper
+/// in it than it began.
+double lowest_offset(const Body& body, const ContactConstraints& constraints, const FootLock& lock, int leg,
+                     int frame) {
     constexpr double no_floor = -1e3;
+    const Floor& floor = constraints.floor;
     if (floor.legs.empty()) {
         return no_floor;
     }
-    const double toe = floor.legs[leg].toe[frame] - body.legs[leg].toe[frame].y();
     const double heel = floor.legs[leg].heel[frame] - body.legs[leg].heel[frame].y();
-    return std::max(std::min(toe, 0.0), std::min(heel, 0.0) - lock.turn[frame].y()) - floor.lift[frame];
+    return std::max(std::lerp(floor.legs[leg].lowest[frame], floor.legs[leg].cleared[frame], constraints.clearing),
+                    std::min(heel, 0.0) - lock.turn[frame].y() - floor.lift[frame]);
 }
 
 /// The velocity and its weight over several intervals, whose locks act as springs in series.
@@ -94,7 +98,7 @@ std::vector<LegKnot> leg_knots(const Body& body, const ContactConstraints& const
         const LegPose pose = body.legs[leg].at(frame);
         LegKnot knot{pose.heel - pose.hip + lock.turn[frame], (pose.heel - pose.hip).norm()};
         knot.slack = std::max(Knee(pose).longest() - knot.length, 0.0);
-        knot.lowest = lowest_offset(body, constraints.floor, lock, leg, frame);
+        knot.lowest = lowest_offset(body, constraints, lock, leg, frame);
         const FrameRange near = widened({frame, frame}, (knots.stride + 1) / 2, body.intervals());
         const bool stands =
             count_set(constraints.stillness[leg].toe, near) + count_set(constraints.stillness[leg].heel, near) > 0;
@@ -125,9 +129,10 @@ void polish(Path& offsets, const FootLock& lock, const Flags& held, double dt) {
 }
 
 /// Raises the foot, smoothly, by what it still sinks into the floor.
-void clear_floor(Path& offsets, const Body& body, const Floor& floor, const FootLock& lock, int leg) {
+void clear_floor(Path& offsets, const Body& body, const ContactConstraints& constraints, const FootLock& lock,
+                 int leg) {
     const Signal clearance = tabulate<double>(body.frames(), [&](int frame) {
-        return std::min(offsets[frame].y() - lowest_offset(body, floor, lock, leg, frame), 0.0);
+        return std::min(offsets[frame].y() - lowest_offset(body, constraints, lock, leg, frame), 0.0);
     });
     const Signal depth = lower_envelope(clearance, clearing_time / body.dt);
     for (int frame = 0; frame < body.frames(); ++frame) {
@@ -143,6 +148,7 @@ Targets direct_targets(const Body& body, const ContactConstraints& constraints, 
     CoupledProblem problem{knots.stride * body.dt, constraints.pinned.keeps_path,
                            std::lerp(captured_knee_weight, damaged_knee_weight, constraints.damage),
                            pelvis_knots(body, constraints, holds, knots, path_stiffness)};
+    problem.toe_stiffness = constraints.spares_jerk ? smoothest_toes : 1;
     std::vector<FootLock> locks;
     for (int leg = 0; leg < count(body.legs); ++leg) {
         locks.push_back(foot_lock(body, constraints, leg, holds[leg]));
@@ -158,7 +164,7 @@ Targets direct_targets(const Body& body, const ContactConstraints& constraints, 
     for (int leg = 0; leg < count(body.legs); ++leg) {
         LegTargets foot{knots.per_frame(offsets[leg + 1])};
         polish(foot.toe, locks[leg], constraints.pinned.legs[leg], body.dt);
-        clear_floor(foot.toe, body, constraints.floor, locks[leg], leg);
+        clear_floor(foot.toe, body, constraints, locks[leg], leg);
         foot.heel = std::move(locks[leg].turn);
         for (int frame = 0; frame < body.frames(); ++frame) {
             foot.toe[frame].y() += lift[frame];

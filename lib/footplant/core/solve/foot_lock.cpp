@@ -13,6 +13,7 @@ constexpr double turn_straight_time = 0.03;
 // A flat foot must not swivel at all. Its pitch hardly moves the heel over the ground, and changing it bends the knee.
 constexpr double swivel_weight = 10;
 constexpr double pitch_weight = 0.08;
+constexpr double rough_pitch_weight = 0.3;
 /// A foot that rolls on or off the ground is not still, but should keep its motion over the ground.
 constexpr double rolling_weight = 0.2;
 /// How firmly the height of a planted foot is held.
@@ -56,7 +57,8 @@ Path steadying(const Body& body, const ContactConstraints& constraints, int leg,
 }
 
 Path flat_foot_turn(const Body& body, const ContactConstraints& constraints, int leg, const Signal& hold) {
-    const Path pitch = steadying(body, constraints, leg, where_it_slides(body, leg, hold), pitch_weight);
+    const Path pitch = steadying(body, constraints, leg, where_it_slides(body, leg, hold),
+                                 std::lerp(pitch_weight, rough_pitch_weight, constraints.floor.roughness));
     Path turn = steadying(body, constraints, leg, hold, swivel_weight);
     for (int frame = 0; frame < body.frames(); ++frame) {
         const Vec3 foot = body.legs[leg].foot(frame);
@@ -77,20 +79,24 @@ Signal planted_rise(const Body& body, const ContactConstraints& constraints, int
         return Signal(body.frames());
     }
     const LegFloor& under = floor.legs[leg];
-    // Only what both the toe and the sole do is an error: one of them alone moves as the foot rolls.
+    // Only what both the toe and the heel do is an error: one of them alone moves as the foot rolls.
     const auto sinking = [&](int interval) {
         const double lift = floor.lift[interval] - floor.lift[interval + 1];
         const double toe = body.legs[leg].toe[interval].y() - body.legs[leg].toe[interval + 1].y() + lift;
-        const double sole = under.sole.height[interval] - under.sole.height[interval + 1] + lift;
-        return std::clamp(toe, std::min(sole, 0.0), std::max(sole, 0.0));
+        const double heel = body.legs[leg].heel[interval].y() - body.legs[leg].heel[interval + 1].y() + lift;
+        return std::clamp(toe, std::min(heel, 0.0), std::max(heel, 0.0));
     };
     CurveFit<double> fit(body.frames());
     fit.add_smoothness(0, rise_straight_time / body.dt);
     for (int frame = 0; frame < body.frames(); ++frame) {
-        fit.add_value(frame, under.settle[frame], under.sole.firmness[frame] > 0 ? 1 : swing_weight);
+        fit.add_value(frame, under.settle[frame], under.firmness[frame] > 0 ? 1 : swing_weight);
         if (frame < body.intervals() && constraints.stillness[leg].toe[frame] != 0) {
-            const double firmness = std::min(under.sole.firmness[frame], under.sole.firmness[frame + 1]);
-            fit.add_difference(frame, hold[frame] * sinking(frame), square(weight * firmness / body.dt));
+            const double firmness = std::min(under.firmness[frame], under.firmness[frame + 1]);
+            // Where the clip is rough, or its floor is given, all of a planted toe's rise is an error.
+            const double sureness = floor.flattens ? 1 : floor.roughness;
+            const double step =
+                std::lerp(hold[frame] * sinking(frame), under.settle[frame + 1] - under.settle[frame], sureness);
+            fit.add_difference(frame, step, square(weight * std::lerp(firmness, 1, sureness) / body.dt));
         }
     }
     return std::move(fit).solve();
@@ -123,7 +129,7 @@ FootLock foot_lock(const Body& body, const ContactConstraints& constraints, int 
             if (held[interval] != 0 && held[interval + 1] != 0) {
                 continue;
             }
-            lock.weight[interval] = still.either(interval) ? hard_weight : rolling_weight;
+            lock.weight[interval] = still.either(interval) ? hard_weight : constraints.spares_jerk ? 0 : rolling_weight;
             if (still.toe[interval] != 0) {
                 lock.step[interval] = hold[interval] * horizontal(path.toe[interval] - path.toe[interval + 1]);
             } else if (still.heel[interval] != 0) {

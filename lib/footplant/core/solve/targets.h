@@ -14,15 +14,18 @@ struct ContactConstraints {
     Stillness stillness;               ///< The same contacts, by interval.
     const std::vector<Plants>& steps;  ///< By leg.
     Path slip;                         ///< Per interval, the velocity that the planted feet share.
-    double slip_share = 0;             ///< See Slip::share.
-    /// From 0 for good capture to 1 for a clip whose feet plainly slide. The less, the more of the input is true.
-    double damage = 0;
+    double slip_share = 0;             ///< See Ground::share.
+    double damage = 0;                 ///< See SegmentAnalysis::damage.
     const Floor& floor;
     const PinnedFrames& pinned;
+    const Flags& held;  ///< Per interval, whether nothing moves. Nor may the correction.
     /// The intervals that end a loop whose last frame repeats its first, and by leg how far that frame's toe is from
     /// doing so.
     std::vector<int> seams;
     Path seam_gaps;
+    bool spares_jerk =
+        false;            ///< A swing takes up its offset as smoothly as it can, from the moment that the plant ends.
+    double clearing = 0;  ///< The share of their clearance to give to toes that drag.
 };
 
 /// Offsets from the input, per frame.

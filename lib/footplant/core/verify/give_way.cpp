@@ -11,7 +11,7 @@ namespace {
 
 // How many times each remedy is tried. After the last, the segment is left.
 constexpr int loosenings_by_forecast = 5;
-constexpr int loosenings_by_breach = 2;
+constexpr int loosenings_by_breach = 4;
 constexpr int most_stiffenings = 4;
 constexpr int local_fades = 12;
 constexpr int most_fades = 15;
@@ -24,6 +24,10 @@ constexpr double loosening = 0.93;
 /// Harm grows faster than the hold does, so one retry takes no more than this.
 constexpr double greatest_loosening = 0.65;
 constexpr double path_stiffening = 6;
+constexpr double clearing_step = 0.25;
+/// A correction that had to fade is dropped if it leaves more than this share of both `support` and `skate`.
+constexpr double least_gain = 0.9;
+constexpr double stiffest_knee = 4;
 /// The share of the correction that a fade keeps. Less than the second is none.
 constexpr double kept_by_fade = 0.6;
 constexpr double least_share = 0.2;
@@ -31,15 +35,44 @@ constexpr double fade_sigma = 0.1;
 
 Limits limits_for(const SegmentAnalysis& segment, const TakeOptions& options) {
     constexpr double lifted = std::numeric_limits<double>::infinity();
-    // The feet of a stride lie about this far from the pelvis, and a tilt moves them in proportion.
-    constexpr double stride_reach = 1;
-    const double slope = segment.floor.gradient.norm();
-    const double tilt = segment.floor.flattens && slope > gentlest_slope ? slope * stride_reach : 0;
-    Limits limits{.root_move = segment.root_follows ? lifted : options.max_root_move};
-    limits.leg_move += options.ground_speed && segment.ground.moves() ? lifted : tilt;
-    limits.crouch += tilt;
+    Limits limits{.root_move = segment.root_follows ? lifted : options.max_root_move / (segment.levelling ? 2 : 1)};
+    limits.leg_move += options.ground_speed && segment.ground.moves() ? lifted : 0;
     limits.added_seam += segment.loop.is_open ? 0 : lifted;
     return limits;
+}
+
+/// A tilt that the user asked to be taken out is no part of the input that a result is held to.
+SharedBody without_tilt(const SharedBody& body, const Floor& floor) {
+    if (!floor.flattens || floor.gradient.norm() <= gentlest_slope) {
+        return body;
+    }
+    const auto levelled = [&](const Path& path) {
+        return tabulate<Vec3>(count(path),
+                              [&](int i) -> Vec3 { return path[i] - Vec3(0, floor.gradient.dot(path[i]), 0); });
+    };
+    return std::make_shared<Body>(map_paths(*body, levelled, std::identity()));
+}
+
+/// Lets go of the ends of a stance, the faster first, until `share` of its slide is held. What is held stays exact, so
+/// a second pass finds nothing more to take. Returns false if it is too short for that.
+bool shorten(Signal& holds, FrameRange stance, double share, const Path& toe) {
+    while (holds[stance.start] == 0 && stance.size() > 1) {
+        ++stance.start;
+    }
+    while (holds[stance.end - 1] == 0 && stance.size() > 1) {
+        --stance.end;
+    }
+    const auto slide = [&](int i) { return ground_speed(toe, i, 1); };
+    double excess =
+        (1 - share) *
+        sum_over(tabulate<double>(stance.size(), [&](int i) { return slide(stance.start + i); }), {0, stance.size()});
+    const bool can_shorten = stance.size() > 1;
+    while (excess > 0 && stance.size() > 1) {
+        const int end = slide(stance.start) > slide(stance.end - 1) ? stance.start++ : --stance.end;
+        holds[end] = 0;
+        excess -= slide(end);
+    }
+    return can_shorten;
 }
 
 /// One segment's way to a correction that breaks no limit.
@@ -82,27 +115,39 @@ public:
         if (!solution_ || is_accepted_) {
             return true;
         }
-        const SharedBody before = own_frames(body_, segment_, false);
-        const SharedBody after = own_frames(posed, segment_, segment_.root_follows);
+        const SharedBody before = without_tilt(own_frames(body_, segment_, false), segment_.floor);
+        const SharedBody after = own_frames(posed, segment_, true);
         const Character& character = take_.model.character();
         breaches_ = find_breaches(*before, *after, limits_for(segment_, take_.options),
                                   character.leg_length * character.scale / reference_leg_length);
         is_accepted_ = breaches_.empty() || take_.options.solver != Solver::direct;
         if (!is_accepted_) {
             give_way();
+        } else if (fades_ > 0 && !moves_as_a_whole() &&
+                   !gains(measure_unlabelled(*before), measure_unlabelled(*after))) {
+            solution_.reset();
+            return false;
         }
         return is_accepted_;
     }
 
     [[nodiscard]] Verdict verdict() const {
-        Verdict verdict{solution_.has_value(), !causes_.empty(), solution_ && segment_.root_follows};
+        Verdict verdict{solution_.has_value(), !causes_.empty()};
         const Character& character = take_.model.character();
         if (take_.options.solver != Solver::direct && solution_) {
             verdict.warnings = warnings_of_harm(solution_->harms, breaches_, character);
         } else if (verdict.gave_way) {
             verdict.warnings = warnings_of_concessions(causes_, kept_shares(), character);
         }
+        if (solution_ && concessions_.leaves_heights) {
+            verdict.warnings.push_back(
+                {"gave_way", "levelling the plants makes the toes skate more, so heights are left as they are", 0,
+                 segment_.frames.size()});
+        }
         for (Warning& warning : verdict.warnings) {
+            if (segment_.motion == Motion::in_place && segment_.loop.exists() && warning.code == "gave_way") {
+                warning.code = "stylised_cycle";
+            }
             warning.start += segment_.frames.start;
             warning.end += segment_.frames.start;
         }
@@ -110,12 +155,21 @@ public:
     }
 
 private:
+    static bool gains(const UnlabelledMeasures& before, const UnlabelledMeasures& after) {
+        return after.support.mean() < least_gain * before.support.mean() ||
+               after.skate.mean() < least_gain * before.skate.mean();
+    }
+
+    [[nodiscard]] bool moves_as_a_whole() const {
+        return !solution_->drift.empty() || segment_.root_follows || segment_.levelling;
+    }
+
     /// Loosens what the leg chain foresees to do harm, which needs no posing.
     void solve() {
         solution_ = solve_segment(segment_, body_, take_.options, concessions_);
         while (take_.options.solver == Solver::direct && solution_ && !solution_->harms.empty() &&
                loosenings_ < loosenings_by_forecast) {
-            loosen(solution_->harms);
+            loosen(solution_->harms, true);
             solution_ = solve_segment(segment_, body_, take_.options, concessions_);
         }
     }
@@ -127,8 +181,24 @@ private:
             concessions_.path_stiffness *= solution_->drift.empty() ? path_stiffening : 1;
             concessions_.follows_drift = false;
             solve();
+        } else if (breaks(Harm::Kind::jerk) && !concessions_.spares_jerk) {
+            concessions_.spares_jerk = true;
+            concessions_.clearing = concessions_.clearing.value_or(0);
+            solve();
+        } else if (breaks(Harm::Kind::skate) && !concessions_.leaves_heights) {
+            // Levelling the plants can bring the floor up to toes that swing low. Raise those, or else do not level.
+            const double clearing = concessions_.clearing.value_or(segment_.damage.dragging);
+            concessions_.leaves_heights = clearing >= 1 || breaks(Harm::Kind::jerk);
+            concessions_.clearing = std::min(clearing + clearing_step, 1.0);
+            if (concessions_.leaves_heights) {
+                causes_.push_back({Harm::Kind::skate, Harm::every_leg, {0, segment_.frames.size()}});
+            }
+            solve();
+        } else if (breaks(Harm::Kind::pop) && concessions_.knee_stiffness < stiffest_knee) {
+            concessions_.knee_stiffness *= 2;
+            solve();
         } else if (!breaks(Harm::Kind::seam) && fades_ == 0 && breach_loosenings_++ < loosenings_by_breach) {
-            loosen(breaches_);
+            loosen(breaches_, false);
             solve();
         } else {
             fade();
@@ -150,22 +220,35 @@ private:
         return blame;
     }
 
-    /// Loosens the hold on the steps that `harms` are in or near: alike in every cycle of a loop.
-    void loosen(const std::vector<Harm>& harms) {
+    /// Loosens the hold on the steps that `harms` are in or near: alike in every cycle of a loop. If it `shortens`
+    /// short stances instead, the pose is spared, but the feet are no smoother for it.
+    void loosen(const std::vector<Harm>& harms, bool shortens) {
         causes_.insert(causes_.end(), harms.begin(), harms.end());
+        const SharedBody still = over_still_ground(body_, segment_);
+        const Stillness stillness = stillness_of(unrolled(segment_.contacts, segment_.loop), still->frames());
         for (int leg = 0; leg < count(concessions_.holds); ++leg) {
             // The legs pull on one pelvis, so a harm that outlasts its own leg's loosening is the others' too.
             const Signal blame = blame_of(harms, [&](const Harm& harm) {
                 return harm.leg == leg || harm.leg == Harm::every_leg || loosenings_ > 1;
             });
-            for (const Plant& step : segment_.steps[leg]) {
+            Signal& holds = concessions_.holds[leg];
+            for (const FrameRange stance : stillness[leg].stances()) {
                 // The harm of a long stance is local, and the rest of it can still be held.
                 const Signal calm = running_minimum(
-                    tabulate<double>(step.size(), [&](int i) { return -blame[segment_.loop.source(step.start + i)]; }),
+                    tabulate<double>(stance.size(),
+                                     [&](int i) { return -blame[segment_.loop.source(stance.start + i)]; }),
                     frames_in(loosening_time, body_->dt));
-                for (int i = 0; i + 1 < step.size(); ++i) {
-                    const double share = calm[i] < 0 ? std::max(loosening / -calm[i], greatest_loosening) : 1;
-                    concessions_.holds[leg][step.start + i] *= std::pow(share, 1 + loosenings_ / 2.0);
+                const auto share = [&](double severity) {
+                    return severity > 0 ? std::pow(std::max(loosening / severity, greatest_loosening),
+                                                   shortens ? 1 + loosenings_ / 2.0 : 1)
+                                        : 1;
+                };
+                if (shortens && stance.size() * body_->dt < loosening_time &&
+                    shorten(holds, stance, share(-std::ranges::min(calm)), still->legs[leg].toe)) {
+                    continue;
+                }
+                for (int i = 0; i < stance.size(); ++i) {
+                    holds[stance.start + i] *= share(-calm[i]);
                 }
             }
         }
@@ -181,8 +264,7 @@ private:
                 shares_[frame] = less < least_share ? 0 : less;
             }
         }
-        const bool moves_as_a_whole = !solution_->drift.empty() || segment_.root_follows;
-        if (++fades_ > most_fades + 1 || (!moves_as_a_whole && std::ranges::max(blended_shares()) < least_share)) {
+        if (++fades_ > most_fades + 1 || (!moves_as_a_whole() && std::ranges::max(blended_shares()) < least_share)) {
             solution_.reset();
         }
     }

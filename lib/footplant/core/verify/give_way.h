@@ -10,7 +10,6 @@ namespace footplant {
 struct Verdict {
     bool is_changed = false;
     bool gave_way = false;
-    bool root_follows = false;      ///< The travel of its ground is now in the root.
     std::vector<Warning> warnings;  ///< Of what is written, in the take's frames.
 };
 

@@ -10,7 +10,6 @@ constexpr std::array leg_joints = {&LegPath::hip, &LegPath::knee, &LegPath::heel
 constexpr double nearly_all = 0.995;
 /// A mean that is too high is blamed on where it gained most, over about this many samples.
 constexpr double blame_samples = 2;
-constexpr double blamed_severity = 1.25;
 
 /// Adds the runs in which `values`, one for each `stride` frames, are over `limit` or are no number.
 void add_runs(std::vector<Harm>& harms, Harm harm, const Signal& values, double limit, int stride = 1) {
@@ -18,7 +17,7 @@ void add_runs(std::vector<Harm>& harms, Harm harm, const Signal& values, double 
     for (const FrameRange run : runs_of(over)) {
         const double peak = *std::max_element(values.begin() + run.start, values.begin() + run.end);
         harm.frames = {run.start * stride, run.end * stride};
-        harm.severity = limit > 0 && peak > limit ? peak / limit : blamed_severity;
+        harm.severity = limit > 0 && peak > limit ? peak / limit : 2;
         harms.push_back(harm);
     }
 }
@@ -36,7 +35,11 @@ void limit_mean(std::vector<Harm>& harms, Harm::Kind kind, const Terms& before, 
                                                   }),
                                  blame_samples);
     const double most = *std::ranges::max_element(gains);
+    const std::size_t first = harms.size();
     add_runs(harms, {kind}, gains, most > 0 ? most / 2 : 2 * most - 1, stride);
+    for (std::size_t i = first; i < harms.size(); ++i) {
+        harms[i].severity = (after.mean() - usual) / (limit - usual);
+    }
 }
 
 /// Between the two samples that it falls between, without the first and last frames, which have no acceleration.
@@ -56,9 +59,10 @@ void limit_unlabelled(std::vector<Harm>& harms, const UnlabelledMeasures& before
     // On the input's frames, so that lifting the feet wins nothing; and on its own, as the next reader will see it.
     for (const Signal* down : {&before.support.weights, &after.support.weights}) {
         limit_mean(harms, support, before.support, {after.support.values, *down},
-                   before.support.mean() + limits.added_support, after.stride);
+                   limits.support_ratio * before.support.mean() + limits.added_support, after.stride);
     }
-    limit_mean(harms, skate, before.skate, after.skate, before.skate.mean() + limits.added_skate, after.stride);
+    limit_mean(harms, skate, before.skate, after.skate, limits.skate_ratio * before.skate.mean() + limits.added_skate,
+               after.stride);
     limit_mean(harms, jerk, before.jerk, after.jerk,
                limits.jerk_ratio * (before.jerk.mean() + limits.unseen_jerk) - limits.unseen_jerk, after.stride);
     if (after.pops.front().size() < 3) {
@@ -81,7 +85,7 @@ void limit_peak_pop(std::vector<Harm>& harms, const Body& before, const Body& af
     }
     for (int leg = 0; leg < count(after.legs); ++leg) {
         add_runs(harms, {Harm::Kind::pop, leg}, pops_of(bends_of(after.legs[leg]), after.dt),
-                 std::max(limits.pop_ratio * peak, limits.unseen_pop / 2));
+                 limits.pop_ratio * peak + limits.unseen_pop);
     }
 }
 

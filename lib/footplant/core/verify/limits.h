@@ -10,12 +10,14 @@ namespace footplant {
 /// Each is a little inside what docs/method.md promises, which leaves room for the rounding of a file and for readers
 /// that sample it differently. Infinity lifts a limit.
 struct Limits {
-    double added_support = 0.002;  ///< m/s
-    double added_skate = 0.004;    ///< m/s
-    double jerk_ratio = 1.16;
-    double pop_ratio = 1.2;
+    double support_ratio = 1.02;
+    double added_support = 0.003;  ///< m/s
+    double skate_ratio = 1.07;
+    double added_skate = 0.007;  ///< m/s
+    double jerk_ratio = 1.185;
+    double pop_ratio = 1.22;
     double unseen_jerk = 20;  ///< In m/s³. It is added to both sides of the ratio, so that a still clip has a fair one.
-    double unseen_pop = 15;   ///< In rad/s², likewise.
+    double unseen_pop = 18;   ///< In rad/s², likewise.
     double leg_move = 0.235;    ///< Of a knee, heel or toe against the pelvis.
     double crouch = 0.055;      ///< Lost height of the pelvis over the lowest foot.
     double root_move = 0.5;     ///< Horizontal, beyond the drift of the feet.
