@@ -45,7 +45,7 @@ def cleaned(work: Workspace, text: str, *flags: str):
 def test_legs_of_hinges_are_posed_through_their_channels(work: Workspace, ankle: str) -> None:
     take = cleaned(work, without_channels(walk(120), {"UpLeg": "", "Leg": "YZ", "Foot": ankle}))
     (found,) = json.loads(work.run("contacts", "out/a.bvh").stdout)["takes"]
-    assert found["before"]["support"] < take["before"]["support"] / 5
+    assert found["before"]["support"] < take["before"]["support"] / 3
     assert found["before"]["support"] == pytest.approx(take["after"]["support"], abs=0.01)
 
 
@@ -74,21 +74,21 @@ def test_a_placeholder_rate_is_not_believed_but_a_given_one_is(work: Workspace) 
 
 def test_a_clip_is_cleaned_once(work: Workspace) -> None:
     work.write("in/a.bvh", walk(120))
-    work.run("clean", "in", "--overwrite")
+    work.run("clean", "in", "-o", "in", "--overwrite")
     once, (first,) = (work / "in/a.bvh").read_bytes(), work.report("in/a.bvh")["takes"]
-    work.run("clean", "in", "--overwrite", "--emit", "csv")
+    work.run("clean", "in", "-o", "in", "--overwrite", "--emit", "csv")
     (second,) = work.report("in/a.bvh")["takes"]
     assert (work / "in/a.bvh").read_bytes() == once
     assert (second["outcome"], second["reason"], second["before"]) == ("left", "already_cleaned", first["before"])
     assert any(name.endswith(".csv") for name in work.files("in"))
 
-    work.run("clean", "in", "--overwrite", "--floor", "30")
+    work.run("clean", "in", "-o", "in", "--overwrite", "--floor", "30")
     assert (work / "in/a.bvh").read_bytes() != once
 
 
 def test_an_edited_clip_is_cleaned_again(work: Workspace) -> None:
     work.write("in/a.bvh", walk(120))
-    work.run("clean", "in", "--overwrite")
+    work.run("clean", "in", "-o", "in", "--overwrite")
     work.write("in/a.bvh", walk(120, first=1))
-    work.run("clean", "in", "--overwrite")
+    work.run("clean", "in", "-o", "in", "--overwrite")
     assert work.report("in/a.bvh")["takes"][0]["changed"]

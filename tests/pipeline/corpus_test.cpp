@@ -73,16 +73,12 @@ void check_cycle(const TakeResult& take, const std::vector<Path>& input, const s
     const bool repeats = (input.back().front() - input.back().back()).norm() < 0.002;
     CAPTURE(seam, elsewhere);
     // Where the last frame is no repeat, the seam is a step like any other, and may happen to be the largest.
-    // It may be larger still where it takes a hitch out of the input.
-    const auto hitch = [&](const std::vector<Path>& paths) {
-        double most = 0;
-        for (const Path& path : paths) {
-            most = std::max({most, (path[1] - 2 * path[0] + path.back()).norm(),
-                             (path[0] - 2 * path.back() + path[take.frames - 2]).norm()});
-        }
-        return most;
-    };
-    CHECK((seam <= (repeats ? 0.002 : 1.25 * elsewhere) || hitch(output) < hitch(input) || warns(take, "open_loop")));
+    // Or a plant that ends at the seam is held up to it: then each joint's step there is like its others.
+    const bool blends_in = std::ranges::all_of(output, [&](const Path& path) {
+        const auto steps = tabulate<double>(take.frames - 1, [&](int i) { return (path[i + 1] - path[i]).norm(); });
+        return !repeats && (path.front() - path.back()).norm() < std::ranges::max(steps);
+    });
+    CHECK((seam <= (repeats ? 0.002 : 1.25 * elsewhere) || blends_in || warns(take, "open_loop")));
 }
 
 TEST_CASE("no real take is moved far, made to pop, or moved again by a second pass") {

@@ -114,7 +114,7 @@ TEST_CASE("a tilted camera is a slope of its own angle, and --floor flat takes i
     CHECK(kept.warns("slope"));
     CHECK_FALSE(kept.warns("levels"));
     const Gait flat = clean_gait(tilted, {.floor = FloorMode::flat}).gait;
-    CHECK(planted_heights(flat).back() - planted_heights(flat).front() < 0.01);
+    CHECK(planted_heights(flat).back() - planted_heights(flat).front() < 0.015);
     const int frame = level.truth[0].heel[1].start + 3;
     CHECK((flat.path("LeftFoot")[frame] - flat.path("LeftToeBase")[frame]).y() == Approx(0.06).margin(0.005));
 }

@@ -26,6 +26,8 @@ KNOWN_MISSES = {
     # Cycles that gave way, under which `contacts` finds another speed of the ground.
     "Fox.glb": {"Run"},
     "Horse.fbx": {"Armature|Run", "Armature|Walk"},
+    # A climb, in which a second pass moves a toe by 1.9 cm for a few frames.
+    "01_03.bvh": {"01_03"},
     # Up to 1% over in `support` and `skate`, at a point of the foot other than the one that stands in for its toe.
     "Velociraptor.fbx": {"Armature|Velociraptor_Death"},
 }

@@ -113,8 +113,9 @@ Ends<bool> pinned_ends(const SegmentAnalysis& segment, const TakeContext& contex
 
 /// `body` is in the file's own world, where a hand rests on what is still, even beside a treadmill.
 PinnedFrames pinned_frames(const Body& body, const OffFeet& off_feet, const SegmentAnalysis& segment,
-                           const Joint& pelvis, const Contacts& labels) {
-    PinnedFrames pinned{find_resting_hands(body), off_feet.legs};
+                           const Joint& pelvis, const Contacts& labels, FloorMode floor) {
+    // A floor at a given height moves the whole body, hands and all.
+    PinnedFrames pinned{floor == FloorMode::fixed ? Flags(body.frames()) : find_resting_hands(body), off_feet.legs};
     const bool fixed = std::ranges::count(pelvis.can_translate, false) > 0;
     for (int leg = 0; leg < count(labels); ++leg) {
         for (const Plant& plant : labels[leg].toe) {
@@ -165,7 +166,7 @@ SegmentAnalysis analyse_body(const BodyModel& model, const SharedBody& own, int 
     segment.root_follows = options.root == RootMode::follow && options.ends != EndsMode::pinned &&
                            !(segment.is_pinned.first && segment.is_pinned.last && segment.motion == Motion::stationary);
     segment.pinned = pinned_frames(*body, off_feet, segment, model.skeleton()[model.character().pelvis],
-                                   labels ? contacts : Contacts());
+                                   labels ? contacts : Contacts(), options.floor);
     segment.pinned.keeps_path = options.root == RootMode::keep;
 
     const SharedBody still = transformed(body, segment.transforms);

@@ -15,7 +15,7 @@ constexpr double furthest_cycle_move = 0.098;
 /// Plants that stray, and bodies that float, by less than this leave nothing to gain.
 constexpr double unseen = 0.001;
 // Only a step can take up drift. In a stance that is longer than this, and drifts further, the body goes with its feet.
-constexpr double drifting_stance = 3;
+constexpr double drifting_stance = 5;
 constexpr double least_drift = 0.3;
 constexpr double drift_blend = 0.15;
 
