@@ -9,7 +9,17 @@ type FootLabels = Record<Part, Span[]>;
 
 /** Its span is empty if it concerns no frames in particular. */
 type Warning = Span & { code: string; message: string; foot: string };
-type Measures = { support: number; skate: number; jerk: number; rootMove: number; slide: number; penetration: number; pop: number; worstFrame: number | null; worstFoot: string };
+type Measures = {
+  support: number;
+  skate: number;
+  jerk: number;
+  rootMove: number;
+  slide: number;
+  penetration: number;
+  pop: number;
+  worstFrame: number | null;
+  worstFoot: string;
+};
 type Foot = FootLabels & { name: string; joints: string[]; marks: Record<Part, number> };
 
 /** One character in one take. */

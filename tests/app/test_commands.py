@@ -36,7 +36,9 @@ def test_clean_mirrors_a_folder_and_takes_the_slide_out(work: Workspace) -> None
         (take,) = report["takes"]
         before, after = take["before"]["slide"], take["after"]["slide"]
         assert after < before / 5
-        assert re.search(rf"{clip} +travelling.* \d+ +{before * 100:.1f} +{after * 100:.1f}", table)
+        assert re.search(
+            rf"{clip} +[\d.]+ +[\d.]+ +{before * 100:.1f} +{after * 100:.1f} +\d+ +travelling +cleaned", table
+        )
     assert table.endswith("2 cleaned\n")
 
 

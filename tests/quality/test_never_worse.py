@@ -67,7 +67,9 @@ class Reading:
             legs = self.scene_legs(take)
         # Over a moving ground, speeds are taken against it.
         ground = np.array(take["ground_direction"]) @ TO_Y_UP[self.report["up"]]
-        travel = np.outer(np.arange(len(legs.pelvis)) * legs.dt, ground) * take["ground_speed"] * 0.85 / take["leg_length"]
+        travel = (
+            np.outer(np.arange(len(legs.pelvis)) * legs.dt, ground) * take["ground_speed"] * 0.85 / take["leg_length"]
+        )
         legs.pelvis, legs.joints = legs.pelvis - travel, legs.joints - travel[:, None, None]
         return legs
 
@@ -76,13 +78,17 @@ class Reading:
 
         def node(name: str) -> int:
             # A mesh may have the name of its bone.
-            return min((i for i, other in enumerate(scene.names) if other == name), key=lambda i: "mesh" in scene.nodes[i])
+            return min(
+                (i for i, other in enumerate(scene.names) if other == name), key=lambda i: "mesh" in scene.nodes[i]
+            )
 
         legs = []
         for foot in take["feet"]:
             hip, knee, ankle = (node(foot["joints"][part]) for part in ("hip", "knee", "ankle"))
             below = [i for i in scene.nodes[ankle].get("children", []) if "mesh" not in scene.nodes[i]]
-            legs.append([hip, knee, ankle, node(foot["joints"]["toe"]) if foot["joints"]["toe"] else [*below, ankle][0]])
+            legs.append(
+                [hip, knee, ankle, node(foot["joints"]["toe"]) if foot["joints"]["toe"] else [*below, ankle][0]]
+            )
         positions = scene.positions(take["name"] if take["name"] in scene.takes else list(scene.takes)[take["index"]])
         legs_of = importlib.import_module("unlabelled").Legs.of
         return legs_of(positions, node(take["pelvis"]), np.array(legs), 1 / self.module.FPS)
@@ -111,4 +117,38 @@ def test_no_take_is_harmed_misreported_or_moved_by_a_second_pass(source: Path, t
         own += [f"{take['motion']} is found as {found['motion']}"] * (take["motion"] != found["motion"])
         own += [f"a second pass moves it {100 * moved:.1f} cm"] * bool(take["outcome"] == "cleaned" and moved >= 0.01)
         faults += [(take["name"], fault) for fault in own]
-    assert {name for name, _ in faults} == KNOWN_MISSES.get(source.name, set()), "".join(f"\nFAULT {source.name} {one}" for one in faults)
+    assert {name for name, _ in faults} == KNOWN_MISSES.get(source.name, set()), "".join(
+        f"\nFAULT {source.name} {one}" for one in faults
+    )
+
+
+@pytest.mark.parametrize("name", ["Bat.fbx", "Dragon.fbx"])
+def test_a_flying_loop_gets_no_steps_and_is_left(name: str, tmp_path: Path) -> None:
+    _, report = clean(CLIPS.parent / "game" / name, tmp_path)
+    (take,) = (take for take in report["takes"] if take["name"].endswith("Flying"))
+    assert (take["outcome"], take["reason"], take["ground_speed"]) == ("left", "airborne", 0)
+    assert not any(foot["steps"] for foot in take["feet"])
+
+
+@pytest.mark.parametrize(("name", "action"), [("../game/Frog.fbx", "Attack"), ("quaternius/Horse.fbx", "Death")])
+def test_an_action_still_starts_in_the_pose_of_the_idle(name: str, action: str, tmp_path: Path) -> None:
+    output, report = clean(CLIPS / name, tmp_path)
+    takes = [next(take for take in report["takes"] if take["name"].endswith(end)) for end in (action, "Idle")]
+
+    def gap(path: Path) -> float:
+        first, second = (Reading(path, report).legs(take).joints[0] for take in takes)
+        return float(np.linalg.norm(first - second, axis=-1).max())
+
+    assert takes[0]["changed"]
+    assert gap(output) < gap(CLIPS / name) + 0.001
+
+
+@pytest.mark.parametrize("name", ["gltf/Fox.glb", "quaternius/Horse.fbx"])
+def test_a_cycle_does_not_creep_when_it_is_cleaned_again_and_again(name: str, tmp_path: Path) -> None:
+    """With its report it is left. Without, a cycle that gave way takes a little more, and then rests."""
+    output, report = clean(CLIPS / name, tmp_path / "1")
+    for again in "2345":
+        output, _ = clean(output, tmp_path / again)
+    source, fifth = Reading(CLIPS / name, report), Reading(output, report)
+    for take in (take for take in report["takes"] if take["motion"] == "in_place"):
+        assert np.linalg.norm(fifth.legs(take).joints - source.legs(take).joints, axis=-1).max() < 0.2, take["name"]

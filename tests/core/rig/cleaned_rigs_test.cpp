@@ -111,6 +111,19 @@ void check_leg(const TestRig& rig, const Clip& after, const Character& character
     }
 }
 
+/// Takes the twist bones beside `leg` out of `strays`. What hangs from each must keep its distance from the knee.
+void check_twist_bones(const TestRig& rig, const Clip& after, const Leg& leg, std::set<int>& strays) {
+    const std::string& hip = rig.skeleton[leg.hip].name;
+    for (int joint = 0; joint < rig.skeleton.size(); ++joint) {
+        if (rig.skeleton[joint].name.starts_with(hip + "Twist")) {
+            INFO(rig.name << ", " << rig.skeleton[joint].name);
+            const double thigh = (world_path(rig.skeleton, after, leg.knee)[0] - world_path(rig.skeleton, after, leg.hip)[0]).norm();
+            CHECK(stretch(rig, after, joint, leg.knee) < 1e-4 * thigh);
+            strays.erase(joint);
+        }
+    }
+}
+
 void check_cleaned(const TestRig& rig) {
     RigDocument document(rig);
     const Result result = clean(document);
@@ -128,6 +141,7 @@ void check_cleaned(const TestRig& rig) {
         for (const Leg& leg : character.legs) {
             check_leg(rig, document.clip(), character, leg, stand_ins[foot], rig.planted[foot]);
             ++foot;
+            check_twist_bones(rig, document.clip(), leg, strays);
             for (const int joint : {leg.hip, leg.knee, leg.ankle, leg.toe}) {
                 strays.erase(joint);
             }
@@ -137,10 +151,6 @@ void check_cleaned(const TestRig& rig) {
         }
     }
     INFO(rig.name);
-    std::erase_if(strays, [&](int joint) { return rig.skeleton[joint].name.find("Twist") != std::string::npos; });
-    for (const int joint : strays) {
-        UNSCOPED_INFO(rig.skeleton[joint].name);
-    }
     CHECK(strays.empty());  // So the root is untouched too.
     CHECK(result.takes.size() == rig.truth.characters.size());
 }
