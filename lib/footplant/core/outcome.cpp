@@ -54,7 +54,7 @@ void describe_moves(TakeResult& result, const Take& take, const std::vector<Segm
                     const Clip& written) {
     const auto moves_of = [&](const Clip& before, const Clip& after, int joint) {
         Path moves = take.model.path_of(after, joint);
-        std::ranges::transform(moves, take.model.path_of(before, joint), moves.begin(), std::minus<Vec3>());
+        std::ranges::transform(moves, take.model.path_of(before, joint), moves.begin(), std::minus<>());
         return moves;
     };
     const Path moves = moves_of(take.clip, written, take.model.character().pelvis);

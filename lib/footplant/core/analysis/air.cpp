@@ -70,7 +70,7 @@ Flags find_airborne(const Body& body, const ContactFeatures& features, const Tak
         options.least_steady_share *
         (1 - smoothstep(options.running_speed / 3, options.running_speed, signs.low_foot_speed));
     if (!travels && signs.keeps_height < least_steady) {
-        return Flags(body.frames(), 1);
+        return tabulate<std::uint8_t>(body.frames(), [](int /*frame*/) { return true; });
     }
     const Path apart = tabulate<Vec3>(
         body.frames(), [&](int i) { return horizontal(body.legs.front().toe[i] - body.legs.back().toe[i]); });

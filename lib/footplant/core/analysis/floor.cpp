@@ -60,9 +60,20 @@ Signal beyond_natural(Signal error, double natural, double dt) {
 }
 
 /// Per frame, how high over the floor a swinging toe is to be. One that goes backward may be in a moonwalk.
-Signal swing_clearances(const LegPath& leg, const Flags& planted, const Flags& supported, double dt,
-                        const FloorOptions& options) {
-    const int frames = count(leg.toe);
+Signal swing_clearances(const Body& body, const Contacts& contacts, int index, const FloorOptions& options) {
+    const LegPath& leg = body.legs[index];
+    const double dt = body.dt;
+    const int frames = body.frames();
+    Flags planted(frames);
+    Flags supported(frames);
+    for (int other = 0; other < count(contacts); ++other) {
+        for (const Plants* plants : {&contacts[other].toe, &contacts[other].heel}) {
+            for (const Plant& plant : *plants) {
+                fill(supported, plant, true);
+                fill(other == index ? planted : supported, plant, true);
+            }
+        }
+    }
     Signal clearances(frames);
     for (const FrameRange swing : runs_where(frames, [&](int i) { return planted[i] == 0; })) {
         const FrameRange ends = widened(swing, 1, frames);
@@ -141,6 +152,41 @@ Signal sudden_float(const Body& body, const Contacts& contacts, const FloorOptio
     return range > 0 && range < 2 * options.least_drop ? heights : Signal();
 }
 
+/// Asks the leg to take out of a plant what it `floats` by beyond `natural`.
+void settle(LegFloor& under, FrameRange plant, const Signal& floats, const Floor& floor, double natural, double dt,
+            const FloorOptions& options) {
+    const Signal& firmness = under.firmness;
+    const double off =
+        std::inner_product(&floats[plant.start], &floats[plant.start] + plant.size(), &firmness[plant.start], 0.0) /
+        sum_over(firmness, plant);
+    // A foot that is far above the rest may stand on something. None stands below them.
+    for (int i = plant.start; i < plant.end && (floor.flattens || off < 3 * options.natural_error); ++i) {
+        // A foot that is landing or leaving keeps the height that it has over its plant.
+        const bool is_end =
+            std::min(i - plant.start, plant.end - 1 - i) * dt < 2 * options.lift_time && plant.size() < count(floats);
+        const double shape = is_end && floats[i] > off ? firmness[i] : 1;
+        const double own = std::lerp(off, floats[i], floor.flattens ? 1 : shape * floor.roughness);
+        under.settle[i] =
+            std::min(std::clamp(own, -natural, natural) - own, floor.flattens ? INFINITY : options.furthest_raise);
+    }
+}
+
+/// Asks the leg to raise a toe that is through the floor, and works out what its `clearances` would take.
+void bring_up(LegFloor& under, const Path& toe, const Signal& lift, const Signal& clearances,
+              const FloorRequest& request, const FloorOptions& options) {
+    for (int i = 0; i < count(toe); ++i) {
+        if (request.held[i] != 0) {
+            continue;
+        }
+        const double depth = under.stand[i] - toe[i].y() - lift[i];
+        if (!request.damage.is_exact) {
+            under.lowest[i] = std::max(under.lowest[i], std::min(depth - options.deepest_dip, options.furthest_raise));
+        }
+        under.cleared[i] = std::max(
+            under.lowest[i], clearances[i] > 0 ? std::min(depth + clearances[i], options.furthest_raise) : -INFINITY);
+    }
+}
+
 Floor fit_smoothly(const Body& body, const ContactFeatures& features, const Contacts& contacts,
                    const FloorRequest& request, const FloorOptions& options) {
     const int legs = count(body.legs);
@@ -187,57 +233,21 @@ Floor fit_smoothly(const Body& body, const ContactFeatures& features, const Cont
         floor.lift = beyond_natural(
             shared_error(errors, firmness, request.held, features.held, !floor.flattens, body.dt, options), natural,
             body.dt);
-        for (int frame = 0; frame < body.frames(); ++frame) {
-            floor.lift[frame] *= request.held[frame] != 0 ? 0 : -1;
-        }
-    }
-    std::vector<Flags> planted(legs, Flags(body.frames()));
-    Flags supported(body.frames());
-    for (int leg = 0; leg < legs; ++leg) {
-        for (const Plants* plants : {&contacts[leg].toe, &contacts[leg].heel}) {
-            for (const Plant& plant : *plants) {
-                fill(planted[leg], plant, true);
-                fill(supported, plant, true);
-            }
-        }
+        std::ranges::transform(floor.lift, request.held, floor.lift.begin(),
+                               [](double error, bool held) { return error * (held ? 0 : -1); });
     }
     for (int leg = 0; leg < legs; ++leg) {
-        const LegPath& path = body.legs[leg];
-        LegFloor& under = floor.legs.emplace_back(leg_floor(path, levels[leg], terrain.gradient, floor.lift,
+        LegFloor& under = floor.legs.emplace_back(leg_floor(body.legs[leg], levels[leg], terrain.gradient, floor.lift,
                                                             firmness[leg], features.feet[leg].flat_heel, options));
         if (floor.leaves_heights) {
             continue;
         }
         const Signal floats = tabulate<double>(body.frames(), [&](int i) { return errors[leg][i] + floor.lift[i]; });
-        for (const Plant& plant : contacts[leg].toe) {
-            const double off = std::inner_product(&floats[plant.start], &floats[plant.start] + plant.size(),
-                                                  &firmness[leg][plant.start], 0.0) /
-                               sum_over(firmness[leg], plant);
-            for (int i = plant.start; i < plant.end; ++i) {
-                // A foot that is landing or leaving keeps the height that it has over its plant.
-                const bool is_end = std::min(i - plant.start, plant.end - 1 - i) * body.dt < 2 * options.lift_time &&
-                                    !(plant.start == 0 && plant.end == body.frames());
-                const double shape = is_end && floats[i] > off ? firmness[leg][i] : 1;
-                const double own = std::lerp(off, floats[i], floor.flattens ? 1 : shape * request.damage.roughness);
-                // A foot that is far above the rest may stand on something. None stands below them.
-                under.settle[i] = floor.flattens || (off < 3 * options.natural_error && !is_cleaned)
-                                      ? std::min(std::clamp(own, -natural, natural) - own,
-                                                 floor.flattens ? INFINITY : options.furthest_raise)
-                                      : 0;
-            }
+        for (const Plant& plant : floor.flattens || !is_cleaned ? contacts[leg].toe : Plants()) {
+            settle(under, plant, floats, floor, natural, body.dt, options);
         }
-        const Signal clearances = swing_clearances(path, planted[leg], supported, body.dt, options);
-        for (int i = 0; i < body.frames(); ++i) {
-            if (const double depth = under.stand[i] - path.toe[i].y() - floor.lift[i]; request.held[i] == 0) {
-                under.lowest[i] =
-                    request.damage.is_exact
-                        ? under.lowest[i]
-                        : std::max(under.lowest[i], std::min(depth - options.deepest_dip, options.furthest_raise));
-                under.cleared[i] =
-                    std::max(under.lowest[i],
-                             clearances[i] > 0 ? std::min(depth + clearances[i], options.furthest_raise) : -INFINITY);
-            }
-        }
+        bring_up(under, body.legs[leg].toe, floor.lift, swing_clearances(body, contacts, leg, options), request,
+                 options);
     }
     return floor;
 }

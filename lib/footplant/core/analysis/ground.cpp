@@ -168,14 +168,13 @@ Path passing_velocity(const Body& body, const ContactFeatures& features, const G
     }
     const Vec3 overall =
         median_velocity(samples_of(body, ground, {0, size}, std::max(sparse_stride(body.dt), size / 2000), resting));
-    if (const auto exact = exact_velocity(body, features, ground, overall, options)) {
-        return Path(size, *exact);
-    }
+    const std::optional<Vec3> exact = exact_velocity(body, features, ground, overall, options);
     const bool constant = std::ranges::all_of(velocities, [&](const Vec3& one) {
         return one.isZero(0) || (one - overall).norm() < (1 - options.steadiness) * speed;
     });
-    return tabulate<Vec3>(
-        size, [&](int i) { return constant ? overall : spline_at(velocities, (i + 0.5) * windows / size - 0.5); });
+    return tabulate<Vec3>(size, [&](int i) {
+        return exact || constant ? exact.value_or(overall) : spline_at(velocities, (i + 0.5) * windows / size - 0.5);
+    });
 }
 
 double share_of_pelvis(Samples samples, const ContactFeatures& features, const GroundOptions& options) {
@@ -313,7 +312,7 @@ Ground fit_ground(Ground ground, const Body& body, const ContactFeatures& featur
     const Vec3 steady = speed ? Vec3(*speed * unit_or(usual, Vec3::Zero())) : usual;
     ground.velocity = tabulate<Vec3>(
         body.intervals(), [&](int i) { return constant && features.held[i] == 0 ? steady : ground.slip[i]; });
-    std::ranges::transform(ground.slip, ground.velocity, ground.slip.begin(), std::minus<Vec3>());
+    std::ranges::transform(ground.slip, ground.velocity, ground.slip.begin(), std::minus<>());
     return ground;
 }
 

@@ -1,74 +1,112 @@
 #include "footplant/core/analysis/meant_moves.h"
 
 namespace footplant {
+namespace {
 
-Stillness find_meant_moves(const Body& body, const ContactFeatures& features, const Ground& ground,
-                           const TrackingOptions& options) {
-    const int size = features.intervals();
-    const int legs = count(body.legs);
-    const double sigma = options.glitch_time / 2 / body.dt;
-    // Not less the drift, which would follow a skid.
-    const auto own = tabulate<Path>(legs, [&](int leg) {
-        return blurred(tabulate<Vec3>(size,
-                                      [&](int i) {
-                                          return horizontal(features.feet[leg].toe[i] -
-                                                            ground.at(i, body.legs[leg].toe[i]) -
-                                                            ground.share * features.pelvis[i]);
-                                      }),
-                       sigma);
-    });
-    const auto is_down = [&](int leg, int i) { return features.feet[leg].height[i] < options.near_floor; };
-    const auto stillest = tabulate<int>(size, [&](int i) {
-        int best = -1;
-        for (int leg = 0; leg < legs; ++leg) {
-            best = is_down(leg, i) && (best < 0 || own[leg][i].squaredNorm() < own[best][i].squaredNorm()) ? leg : best;
-        }
-        return best;
-    });
-    Stillness moves(legs, {{Flags(size), Flags(size)}});
-    const auto mark = [&](int leg, FrameRange run) {
-        fill(moves[leg].toe, run, true);
-        fill(moves[leg].heel, run, true);
-    };
-
-    const Signal rides = tabulate<double>(size, [&](int i) {
-        const Vec3 foot = stillest[i] < 0 ? Vec3::Zero() : own[stillest[i]][i];
-        const Vec3 hips = (1 - ground.share) * features.pelvis[i] - ground.at(i, body.pelvis[i]);
-        return (foot - hips).norm() < options.creep + foot.norm() / 2 ? foot.norm() : 0;
-    });
-    for (const FrameRange run : runs_where(size, [&](int i) { return rides[i] > options.creep; })) {
-        const auto is_fast = [&](double speed) { return speed > std::max(options.slowest_skid, ground.fastest_drift); };
-        const bool skids =
-            static_cast<double>(std::ranges::count_if(slice(rides, run), is_fast)) * body.dt > 2 * options.glitch_time;
-        for (int leg = 0; leg < legs && skids; ++leg) {
-            mark(leg, run);
-        }
-    }
-    for (int leg = 0; leg < legs; ++leg) {
-        const FootFeatures& foot = features.feet[leg];
-        const auto is_slow = [&](int i) { return is_down(leg, i) && own[leg][i].norm() < options.slowest_skid; };
-        const Path apart = tabulate<Vec3>(
-            size, [&](int i) { return is_slow(i) ? Vec3(own[leg][i] - own[stillest[i]][i]) : Vec3::Zero(); });
-        for (const FrameRange run : runs_where(size, [&](int i) { return apart[i].norm() > options.creep; })) {
-            if (sum_over(apart, run).norm() * body.dt > options.longest_error) {
-                mark(leg, run);
+/// How the feet move over the ground, by interval.
+class FootMoves {
+public:
+    FootMoves(const Body& body, const ContactFeatures& features, const Ground& ground, const TrackingOptions& options)
+        : body_(body),
+          features_(features),
+          ground_(ground),
+          options_(options),
+          size_(features.intervals()),
+          sigma_(options.glitch_time / 2 / body.dt),
+          stillest_(size_, -1) {
+        for (int leg = 0; leg < count(body.legs); ++leg) {
+            // Not less the drift, which would follow a skid.
+            const Path velocity = tabulate<Vec3>(size_, [&](int i) {
+                return horizontal(features.feet[leg].toe[i] - ground.at(i, body.legs[leg].toe[i]) -
+                                  ground.share * features.pelvis[i]);
+            });
+            own_.push_back(blurred(velocity, sigma_));
+            for (int i = 0; i < size_; ++i) {
+                int& best = stillest_[i];
+                best = is_down(leg, i) && (best < 0 || own_[leg][i].squaredNorm() < own_[best][i].squaredNorm()) ? leg
+                                                                                                                 : best;
             }
         }
-        const Signal turns = tabulate<double>(size, [&](int i) {
-            const bool stands = is_slow(i) || (is_down(leg, i) && foot.heel[i].norm() < options.heel_speed);
-            return stands ? yaw_rate(body.legs[leg].foot(i), foot.heel[i] - foot.toe[i]) - ground.turn : 0;
+    }
+
+    /// When even the stillest foot rides along with the hips, too fast for drift.
+    [[nodiscard]] std::vector<FrameRange> skids() const {
+        const Signal rides = tabulate<double>(size_, [&](int i) {
+            const Vec3 foot = stillest_[i] < 0 ? Vec3::Zero() : own_[stillest_[i]][i];
+            const Vec3 hips = (1 - ground_.share) * features_.pelvis[i] - ground_.at(i, body_.pelvis[i]);
+            return (foot - hips).norm() < options_.creep + foot.norm() / 2 ? foot.norm() : 0;
         });
-        const Signal rates = blurred(turns, sigma);
+        const auto is_fast = [&](double speed) {
+            return speed > std::max(options_.slowest_skid, ground_.fastest_drift);
+        };
+        std::vector<FrameRange> runs = runs_where(size_, [&](int i) { return rides[i] > options_.creep; });
+        std::erase_if(runs, [&](FrameRange run) {
+            return static_cast<double>(std::ranges::count_if(slice(rides, run), is_fast)) * body_.dt <=
+                   2 * options_.glitch_time;
+        });
+        return runs;
+    }
+
+    /// When a foot is drawn far over the floor, beside a stiller one.
+    [[nodiscard]] std::vector<FrameRange> draws(int leg) const {
+        const Path apart = tabulate<Vec3>(
+            size_, [&](int i) { return is_slow(leg, i) ? Vec3(own_[leg][i] - own_[stillest_[i]][i]) : Vec3::Zero(); });
+        std::vector<FrameRange> runs = runs_where(size_, [&](int i) { return apart[i].norm() > options_.creep; });
+        std::erase_if(runs,
+                      [&](FrameRange run) { return sum_over(apart, run).norm() * body_.dt <= options_.longest_error; });
+        return runs;
+    }
+
+    /// Marks the end of a foot that swings about the other.
+    void mark_pivots(FootStillness& moves, int leg) const {
+        const FootFeatures& foot = features_.feet[leg];
+        const Signal turns = tabulate<double>(size_, [&](int i) {
+            const bool stands = is_slow(leg, i) || (is_down(leg, i) && foot.heel[i].norm() < options_.heel_speed);
+            return stands ? yaw_rate(body_.legs[leg].foot(i), foot.heel[i] - foot.toe[i]) - ground_.turn : 0;
+        });
+        const Signal rates = blurred(turns, sigma_);
         for (const double sign : {1, -1}) {
             for (const FrameRange run :
-                 runs_where(size, [&](int i) { return sign * rates[i] > options.least_pivot / 2; })) {
-                if (sign * sum_over(turns, run) * body.dt > options.least_pivot) {
-                    const Vec3 toe = sum_over(own[leg], run);
+                 runs_where(size_, [&](int i) { return sign * rates[i] > options_.least_pivot / 2; })) {
+                if (sign * sum_over(turns, run) * body_.dt > options_.least_pivot) {
+                    const Vec3 toe = sum_over(own_[leg], run);
                     const Vec3 heel = toe + horizontal(sum_over(foot.heel, run) - sum_over(foot.toe, run));
-                    fill(2 * heel.norm() < toe.norm() ? moves[leg].toe : moves[leg].heel, run, true);
+                    fill(2 * heel.norm() < toe.norm() ? moves.toe : moves.heel, run, true);
                 }
             }
         }
+    }
+
+private:
+    [[nodiscard]] bool is_down(int leg, int i) const { return features_.feet[leg].height[i] < options_.near_floor; }
+    [[nodiscard]] bool is_slow(int leg, int i) const {
+        return is_down(leg, i) && own_[leg][i].norm() < options_.slowest_skid;
+    }
+
+    const Body& body_;
+    const ContactFeatures& features_;
+    const Ground& ground_;
+    const TrackingOptions& options_;
+    int size_;
+    double sigma_;
+    std::vector<int> stillest_;  ///< Of the legs that are down, or -1.
+    std::vector<Path> own_;      ///< By leg, the velocity of the toe.
+};
+
+}  // namespace
+
+Stillness find_meant_moves(const Body& body, const ContactFeatures& features, const Ground& ground,
+                           const TrackingOptions& options) {
+    const FootMoves feet(body, features, ground, options);
+    const std::vector<FrameRange> skids = feet.skids();
+    Stillness moves;
+    for (int leg = 0; leg < count(body.legs); ++leg) {
+        Flags slides(features.intervals());
+        for (const std::vector<FrameRange>& runs : {skids, feet.draws(leg)}) {
+            std::ranges::for_each(runs, [&](FrameRange run) { fill(slides, run, true); });
+        }
+        moves.push_back({{slides, slides}});
+        feet.mark_pivots(moves.back(), leg);
     }
     return moves;
 }

@@ -15,7 +15,7 @@ using FootCosts = ToeAndHeel<Signal>;
 /// The lesser of a point's speed and that of its net move meanwhile, so that jitter and twitches break no plant.
 Signal net_speeds(const Path& velocity, int radius) {
     Path sums(1, Vec3::Zero());
-    std::partial_sum(velocity.begin(), velocity.end(), std::back_inserter(sums), std::plus<Vec3>());
+    std::partial_sum(velocity.begin(), velocity.end(), std::back_inserter(sums), std::plus<>());
     return tabulate<double>(count(velocity), [&](int i) {
         const FrameRange around = widened({i, i + 1}, radius, count(velocity));
         return std::sqrt(std::min(velocity[i].squaredNorm(),
@@ -144,6 +144,21 @@ private:
     double noise_ = 0;
 };
 
+/// Lets each state come from any other, at `cost` for each bit that differs. Returns where each now comes from.
+std::array<std::uint8_t, 16> switch_states(std::array<double, 16>& totals, int states, double cost) {
+    std::array<std::uint8_t, 16> origins{};
+    std::iota(origins.begin(), origins.end(), 0);
+    for (int bit = 1; bit < states; bit *= 2) {
+        for (int state = 0; state < states; ++state) {
+            if (totals[state ^ bit] + cost < totals[state]) {
+                totals[state] = totals[state ^ bit] + cost;
+                origins[state] = origins[state ^ bit];
+            }
+        }
+    }
+    return origins;
+}
+
 /// The cheapest states of `first` and the leg after it, given those of the others. Bits 0 and 1 of a state are the
 /// toe and the heel of the one, and bits 2 and 3 those of the other.
 void decode_pair(Stillness& stillness, int first, const std::vector<FootCosts>& costs, const Signal& no_support,
@@ -153,16 +168,7 @@ void decode_pair(Stillness& stillness, int first, const std::vector<FootCosts>& 
     std::vector<std::array<std::uint8_t, 16>> origins(no_support.size());
     std::array<double, 16> totals{};
     for (int i = 0; i < count(origins); ++i) {
-        std::array<std::uint8_t, 16>& origin = origins[i];
-        std::iota(origin.begin(), origin.end(), 0);
-        for (int bit = 1; bit < states; bit *= 2) {
-            for (int state = 0; state < states; ++state) {
-                if (totals[state ^ bit] + switch_cost < totals[state]) {
-                    totals[state] = totals[state ^ bit] + switch_cost;
-                    origin[state] = origin[state ^ bit];
-                }
-            }
-        }
+        origins[i] = switch_states(totals, states, switch_cost);
         bool others_support = false;
         for (int leg = 0; leg < count(costs); ++leg) {
             if (const int shift = 2 * (leg - first); shift >= 0 && shift < 2 * legs) {

@@ -153,8 +153,9 @@ Targets brought_back(Targets targets, const SegmentAnalysis& segment) {
 
 /// The part of the slip that the drift of long stances accounts for. Empty if there is none, or the body is not free.
 Path drift_of_stances(const Problem& problem) {
-    const auto& [segment, body, constraints, options] = problem;
-    if (segment.loop.exists() || constraints.pinned.keeps_path ||
+    const Body& body = problem.body;
+    const ContactConstraints& constraints = problem.constraints;
+    if (problem.segment.loop.exists() || constraints.pinned.keeps_path ||
         count_set(constraints.pinned.pelvis, {0, body.frames()}) > 0) {
         return {};
     }
@@ -199,6 +200,15 @@ std::vector<GroundTransform> whole_moves(const Problem& problem, Path slip, bool
     return moves;
 }
 
+void let_go(Stillness& stillness, const std::vector<Signal>& holds) {
+    for (int leg = 0; leg < count(holds); ++leg) {
+        for (const FrameRange run : runs_where(count(holds[leg]), [&](int i) { return holds[leg][i] == 0; })) {
+            fill(stillness[leg].toe, run, false);
+            fill(stillness[leg].heel, run, false);
+        }
+    }
+}
+
 std::optional<Solution> solve_problem(const Problem& problem, const Concessions& concessions) {
     if (!has_something_to_gain(problem.body, problem.constraints)) {
         return std::nullopt;
@@ -219,18 +229,12 @@ std::optional<Solution> solve_segment(const SegmentAnalysis& segment, const Shar
     ContactConstraints constraints = constraints_of(segment, *take, untouched ? *untouched : segment.floor);
     constraints.spares_jerk = concessions.spares_jerk;
     constraints.clearing = concessions.clearing.value_or(segment.damage.dragging);
-    for (int leg = 0; leg < count(concessions.holds); ++leg) {
-        for (const FrameRange run :
-             runs_where(body->intervals(), [&](int i) { return concessions.holds[leg][i] == 0; })) {
-            fill(constraints.stillness[leg].toe, run, false);
-            fill(constraints.stillness[leg].heel, run, false);
-        }
-    }
+    let_go(constraints.stillness, concessions.holds);
     const Problem whole{segment, *body, constraints, options};
     // The whole body takes up what it can, and the legs only what is left.
     const bool follows = concessions.follows_drift && options.solver == Solver::direct;
     const Path followed = segment.root_follows ? constraints.slip : follows ? drift_of_stances(whole) : Path();
-    std::ranges::transform(constraints.slip, followed, constraints.slip.begin(), std::minus<Vec3>());
+    std::ranges::transform(constraints.slip, followed, constraints.slip.begin(), std::minus<>());
     const std::vector<GroundTransform> full = whole_moves(whole, followed, follows, 1);
     std::optional<Solution> solution =
         full.empty() ? solve_problem(whole, concessions)

@@ -6,7 +6,6 @@
 #include "footplant/core/motion/edits.h"
 #include "footplant/io/bvh/header.h"
 #include "footplant/io/bvh/table.h"
-#include "footplant/io/reading.h"
 
 namespace footplant::bvh {
 namespace {

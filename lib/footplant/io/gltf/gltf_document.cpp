@@ -3,7 +3,6 @@
 #include "footplant/io/gltf/editing.h"
 #include "footplant/io/gltf/writer.h"
 #include "footplant/io/limits.h"
-#include "footplant/io/reading.h"
 #include "footplant/io/text.h"
 
 namespace footplant::gltf {
