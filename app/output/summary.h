@@ -4,7 +4,7 @@
 
 namespace footplant::app {
 
-/// Failures, then clips over budget, then the others by the slide that is left in them, and last those passed over.
+/// Failures, then clips over budget, then the others by the support that is left, and last those passed over.
 [[nodiscard]] std::vector<const Finished*> worst_first(const std::vector<Finished>& clips);
 
 /// Ends a run: prints the table of clips and the totals, or the same as JSON. `orphans` are outputs with no input.

@@ -117,7 +117,8 @@ void check_twist_bones(const TestRig& rig, const Clip& after, const Leg& leg, st
     for (int joint = 0; joint < rig.skeleton.size(); ++joint) {
         if (rig.skeleton[joint].name.starts_with(hip + "Twist")) {
             INFO(rig.name << ", " << rig.skeleton[joint].name);
-            const double thigh = (world_path(rig.skeleton, after, leg.knee)[0] - world_path(rig.skeleton, after, leg.hip)[0]).norm();
+            const double thigh =
+                (world_path(rig.skeleton, after, leg.knee)[0] - world_path(rig.skeleton, after, leg.hip)[0]).norm();
             CHECK(stretch(rig, after, joint, leg.knee) < 1e-4 * thigh);
             strays.erase(joint);
         }
