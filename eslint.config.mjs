@@ -5,7 +5,7 @@ const joinable = "cmake/embed_pages.cmake joins these modules, and can join only
 const asText = "Text from a clip must stay text";
 
 export default [
-  { ignores: ["build*/"] },
+  { ignores: ["build*/", ".venv/"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-shadow": "error", "no-var": "error", "prefer-const": "error" } },
   {

@@ -4,7 +4,9 @@ find_package(nlohmann_json 3.10 REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
-# Debian's xxHash comes with no CMake package, and only its header is used.
+find_package(yaml-cpp REQUIRED)
+# These come with no CMake package, and only their headers are used.
+find_path(ASIO_INCLUDE_DIR asio/thread_pool.hpp REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
@@ -18,13 +20,28 @@ add_custom_command(OUTPUT version.cpp
     DEPENDS ${program_files} ${CMAKE_CURRENT_BINARY_DIR}/program_files.txt ${PROJECT_SOURCE_DIR}/cmake/write_version.cmake
     VERBATIM)
 
-add_executable(footplant_app ${sources} ${CMAKE_CURRENT_BINARY_DIR}/version.cpp footplant.manifest)
+# All but main, which the Python package uses too.
+list(FILTER sources EXCLUDE REGEX "/app/main\\.cpp$")
+add_library(footplant_commands STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/version.cpp)
+footplant_compile_options(footplant_commands)
+target_include_directories(footplant_commands PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(footplant_commands SYSTEM PRIVATE ${ASIO_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
+target_link_libraries(footplant_commands PUBLIC footplant PRIVATE CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
+    spdlog::spdlog Threads::Threads tomlplusplus::tomlplusplus
+    $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp> $<$<PLATFORM_ID:Windows>:ws2_32>)
+# Asio includes windows.h, whose macros are to reach no other file.
+set_source_files_properties(batch/threads.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+add_executable(footplant_app main.cpp)
+# Only MSVC takes a manifest as a source.
+if(MINGW)
+    enable_language(RC)
+    file(CONFIGURE OUTPUT footplant.rc CONTENT "1 24 \"${CMAKE_CURRENT_SOURCE_DIR}/footplant.manifest\"")
+endif()
+target_sources(footplant_app PRIVATE $<IF:$<BOOL:${MINGW}>,${CMAKE_CURRENT_BINARY_DIR}/footplant.rc,footplant.manifest>)
 set_target_properties(footplant_app PROPERTIES OUTPUT_NAME footplant RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 footplant_compile_options(footplant_app)
-target_include_directories(footplant_app PRIVATE ${PROJECT_SOURCE_DIR})
-target_include_directories(footplant_app SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
-target_link_libraries(footplant_app PRIVATE footplant CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
-    spdlog::spdlog Threads::Threads tomlplusplus::tomlplusplus)
+target_link_libraries(footplant_app PRIVATE footplant_commands)
 
 # The program writes its own man page and completions, from the table that it parses its flags by. They are part of
 # its build, so that whatever builds the program can be installed.

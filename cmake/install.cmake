@@ -20,12 +20,14 @@ foreach(target footplant footplant_core)
 endforeach()
 # A program written for one release works with every later one.
 write_basic_package_version_file(footplant-config-version.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES cmake/footplant-config.cmake ${PROJECT_BINARY_DIR}/footplant-config-version.cmake
+install(FILES cmake/footplant-config.cmake cmake/FindMinizip.cmake ${PROJECT_BINARY_DIR}/footplant-config-version.cmake
     DESTINATION ${package_folder})
 
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES data/blender_markers.py data/contacts.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/footplant)
+install(DIRECTORY integrations/godot integrations/unreal DESTINATION ${CMAKE_INSTALL_DATADIR}/footplant
+    PATTERN __pycache__ EXCLUDE)
 
 function(footplant_install_manual kind name destination)
     install(FILES ${PROJECT_BINARY_DIR}/app/footplant.${kind} DESTINATION ${destination} RENAME ${name})
@@ -51,5 +53,5 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Needed only to build against the library.
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libassimp-dev, libeigen3-dev, zlib1g-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libassimp-dev, libeigen3-dev, libminizip-dev, zlib1g-dev")
 include(CPack)

@@ -23,15 +23,13 @@ from bpy_extras.io_utils import ImportHelper
 PARTS = {"steps": "The foot touches the ground", "toe": "The toe is still", "heel": "The heel is still"}
 
 
-def scene_frame(source: str, take: dict[str, Any], frame: int) -> int:
-    """Where Blender's importer for that format puts a frame of the take."""
-    suffix = Path(source).suffix.lower()
-    if suffix == ".bvh":
-        return 1 + frame
-    seconds: float = take["start_time"] + frame / take["fps"]
-    if suffix == ".fbx":
-        return 1 + round(seconds * round(float(take["fps"])))
-    return round(seconds * float(bpy.context.scene.render.fps))
+def scene_frame(take: dict[str, Any], frame: int) -> int:
+    """Where a frame of the take is among the keys of the active object: importers differ on its start and its rate."""
+    animation = getattr(bpy.context.object, "animation_data", None)
+    if animation is None or animation.action is None:
+        raise ValueError("select the armature that plays the clip")
+    first, last = animation.action.frame_range
+    return round(float(first + (last - first) * frame / max(take["frames"] - 1, 1)))
 
 
 def events(intervals: list[dict[str, Any]], frames: int) -> Iterator[tuple[str, int]]:
@@ -58,7 +56,7 @@ def add_markers(path: Path, take_name: str, part: str) -> int:
             for marker in [marker for marker in markers if marker.name in (f"{label} down", f"{label} up")]:
                 markers.remove(marker)
             for event, frame in events(foot[part], take["frames"]):
-                markers.new(f"{label} {event}", frame=scene_frame(report["source"], take, frame))
+                markers.new(f"{label} {event}", frame=scene_frame(take, frame))
                 count += 1
     return count
 

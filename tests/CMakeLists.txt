@@ -43,7 +43,7 @@ target_link_libraries(pose_probe PRIVATE footplant)
 
 # The baselines and the stage times of scripts/bench.
 find_package(assimp REQUIRED)
-add_executable(bench_probe bench/probe.cpp ${PROJECT_SOURCE_DIR}/app/process.cpp)
+add_executable(bench_probe bench/probe.cpp)
 target_include_directories(bench_probe PRIVATE ${PROJECT_SOURCE_DIR})
 footplant_compile_options(bench_probe)
 target_link_libraries(bench_probe PRIVATE footplant assimp::assimp)
@@ -52,3 +52,7 @@ target_link_libraries(bench_probe PRIVATE footplant assimp::assimp)
 add_executable(sample_walk support/sample_walk_main.cpp)
 footplant_compile_options(sample_walk)
 target_link_libraries(sample_walk PRIVATE test_support)
+
+add_executable(pose_gap EXCLUDE_FROM_ALL release/pose_gap.cpp)
+footplant_compile_options(pose_gap)
+target_link_libraries(pose_gap PRIVATE footplant)

@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <atomic>
-#include <thread>
 
 #include "app/batch/interrupt.h"
 #include "app/output/console.h"
@@ -58,6 +56,11 @@ void log_outcome(const Request& request, const Job& job, const Outcome& outcome)
     if (outcome.status == Status::failed) {
         log(Level::error, outcome.message);
     }
+    if (const auto corrected = std::ranges::count(outcome.summary.takes, true, &TakeSummary::corrected);
+        corrected > 0) {
+        log(Level::progress, fmt::format("{}: {} corrected {} from {}", job.input.path.string(), corrected,
+                                         corrected == 1 ? "take" : "takes", job.labels.corrections.front().string()));
+    }
     if (outcome.status != Status::done || request.command == Command::inspect) {
         return;
     }
@@ -70,42 +73,25 @@ void log_outcome(const Request& request, const Job& job, const Outcome& outcome)
     }
 }
 
-/// Runs `worker` on the calling thread and on `count` - 1 others, or on as many as can be started.
-void on_threads(std::size_t count, const std::function<void()>& worker) {
-    std::vector<std::thread> others;
-    try {
-        while (others.size() + 1 < count) {
-            others.emplace_back(worker);
-        }
-    } catch (const std::system_error& error) {
-        log(Level::detail, fmt::format("running on {} threads: {}", others.size() + 1, error.what()));
-    }
-    worker();
-    for (std::thread& other : others) {
-        other.join();
-    }
-}
-
 }  // namespace
 
 std::vector<Finished> run_batch(const Request& request, const Plan& plan,
                                 const std::function<Outcome(const Job&)>& work) {
     std::vector<Finished> clips(plan.jobs.size());
     Progress progress(clips.size());
-    std::atomic<std::size_t> next = 0;
-    const std::size_t threads = request.jobs > 0 ? request.jobs : std::thread::hardware_concurrency();
-    on_threads(std::min(threads, clips.size()), [&] {
-        for (std::size_t index = next++; index < clips.size() && !is_interrupted(); index = next++) {
-            const Job& job = plan.jobs[index];
-            Outcome outcome = attempt(job, work);
-            if (outcome.status == Status::skipped && (job.input.is_named || request.strict)) {
-                outcome.status = Status::failed;
-            }
-            log_outcome(request, job, outcome);
-            progress.advance(fmt::format("{} {}", name_of(outcome.status), job.input.name.generic_string()),
-                             outcome.status == Status::done);
-            clips[index] = {&job, std::move(outcome)};
+    spread_over(static_cast<int>(clips.size()), plan.spread, [&](int index) {
+        if (is_interrupted()) {
+            return;
         }
+        const Job& job = plan.jobs[index];
+        Outcome outcome = attempt(job, work);
+        if (outcome.status == Status::skipped && (job.input.is_named || request.strict)) {
+            outcome.status = Status::failed;
+        }
+        log_outcome(request, job, outcome);
+        progress.advance(fmt::format("{} {}", name_of(outcome.status), job.input.name.generic_string()),
+                         outcome.status == Status::done);
+        clips[index] = {&job, std::move(outcome)};
     });
     return clips;
 }

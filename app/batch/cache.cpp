@@ -9,6 +9,7 @@
 #include "app/batch/pages.h"
 #include "app/version.h"
 #include "footplant/io/encoding.h"
+#include "footplant/io/platform.h"
 
 namespace footplant::app {
 namespace {
@@ -18,7 +19,7 @@ namespace fs = std::filesystem;
 /// A path from `folder`, in ASCII with percent escapes: JSON cannot hold a name that is not UTF-8.
 std::string stored_name(const fs::path& path, const fs::path& folder) {
     std::string name;
-    for (const char letter : (folder.empty() ? path : path.lexically_proximate(folder)).generic_string()) {
+    for (const char letter : whole_path(path).lexically_proximate(whole_path(folder)).generic_string()) {
         const bool is_plain = letter >= ' ' && letter <= '~' && letter != '%';
         name += is_plain ? std::string(1, letter) : fmt::format("%{:02x}", static_cast<unsigned char>(letter));
     }
@@ -39,11 +40,7 @@ bool are_intact(const Json& digests, const fs::path& folder, std::vector<fs::pat
 /// Apart from the key, so that a run without --preview is content with what one with it wrote.
 std::string page_key(const Request& request, const Job& job) {
     const Invocation shown = invocation_of(request, job);
-    std::string text = fmt::format("{} {}", shown.has_index, shown.clip.generic_string());
-    for (const std::string& flag : shown.flags) {
-        text.append(1, '\0').append(flag);
-    }
-    return digest_of(text);
+    return digest_of(fmt::format("{} {}", shown.has_index, shown.clip.generic_string()));
 }
 
 }  // namespace
@@ -57,6 +54,10 @@ CacheEntry::CacheEntry(const Request& request, const Plan& plan, const Job& job,
     for (const fs::path& path : job.labels.paths) {
         label_digests_ += (job.labels.is_per_take ? path.filename().string() : "") + ':' + digest_of_file(path);
     }
+    for (const fs::path& path : job.labels.corrections) {
+        label_digests_ += path.filename().string() + ':' + digest_of_file(path);
+    }
+    label_digests_ += job.meta.empty() ? "" : digest_of_file(job.meta);
     // In place, that report is an output, and is checked as one.
     if (request.command == Command::clean && !job.replaces_input) {
         label_digests_ += digest_of_file(report_beside(job));
@@ -104,6 +105,19 @@ std::optional<Outcome> CacheEntry::recall() const {
     }
 }
 
+Origin CacheEntry::origin_of_output() const {
+    std::error_code absent;
+    const Json entry = fs::exists(path_, absent) ? Json::parse(read_file(path_), nullptr, false) : Json();
+    const std::string name = stored_name(job_.output, job_.report.parent_path());
+    if (!entry.contains("outputs") || !entry["outputs"].contains(name)) {
+        return Origin::unknown;
+    }
+    if (entry.contains("in_place") && entry["in_place"] == true) {
+        return Origin::cleaned_in_place;
+    }
+    return entry["outputs"][name] == digest_of_file(job_.output) ? Origin::written : Origin::unknown;
+}
+
 void CacheEntry::write(std::vector<OutputFile> files, const Outcome& outcome,
                        const std::vector<TakeInfo>& takes) const {
     const WriteGuard guard;
@@ -131,6 +145,10 @@ void CacheEntry::write(std::vector<OutputFile> files, const Outcome& outcome,
         entry["companions"][stored_name(companion, job_.input.path.parent_path())] = digest_of_file(companion);
     }
     Json& digests = entry["outputs"] = Json::object();
+    for (auto output = outcome.outputs.rbegin(); output != outcome.outputs.rend(); ++output) {
+        const bool is_kept = std::ranges::count(files, *output, &OutputFile::path) == 0;
+        digests[stored_name(*output, job_.report.parent_path())] = is_kept ? digest_of_file(*output) : "";
+    }
     for (OutputFile& file : files) {
         file.write = [&digests, write = file.write,
                       name = stored_name(file.path, job_.report.parent_path())](const ByteSink& sink) {

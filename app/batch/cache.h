@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "app/batch/gate.h"
 #include "app/batch/outcome.h"
 #include "app/batch/plan.h"
 
@@ -17,7 +18,12 @@ public:
     /// The outcome of an earlier run with the same input, settings and labels, if its outputs are intact.
     [[nodiscard]] std::optional<Outcome> recall() const;
 
-    /// Writes `files`, in their order, and remembers them with `outcome`. `takes` are those of the input.
+    [[nodiscard]] const std::string& input_digest() const { return source_digest_; }
+    /// What it knows of the clip that is now at the job's output.
+    [[nodiscard]] Origin origin_of_output() const;
+
+    /// Writes `files`, in their order, and remembers them with `outcome`. Its other outputs are there already.
+    /// `takes` are those of the input.
     void write(std::vector<OutputFile> files, const Outcome& outcome, const std::vector<TakeInfo>& takes) const;
 
 private:

@@ -1,6 +1,9 @@
 #include "app/batch/clean_once.h"
 
+#include <fmt/format.h>
+
 #include "app/batch/digest.h"
+#include "app/batch/unity_clips.h"
 #include "footplant/io/encoding.h"
 #include "footplant/pipeline.h"
 #include "footplant/report/names.h"
@@ -12,8 +15,8 @@ namespace {
 std::string shaping_text(const Settings& settings) {
     std::string text;
     for (const Setting& setting : all_settings()) {
-        const bool shapes =
-            setting.group != Group::budget && setting.group != Group::exchange && setting.name != "reader";
+        const bool shapes = setting.group != Group::budget && setting.group != Group::exchange &&
+                            !setting.syntax.is_path && setting.name != "reader";
         if (shapes && setting.show(settings) != setting.show({})) {
             text += setting.name + '=' + setting.show(settings) + '\n';
         }
@@ -43,8 +46,21 @@ std::string digest_of_settings(const Job& job, const Document& document) {
             text += std::to_string(take) + ':' + own;
         }
     }
+    // Not the bytes of the .meta, most of which have nothing to do with motion.
+    for (const auto& [take, cuts] : read_unity_clips(job.meta, document.takes()).cuts) {
+        for (const auto& [frames, loops] : cuts) {
+            text += fmt::format("cut={}:{}:{}:{}", take, frames.start, frames.end, loops);
+        }
+    }
     for (const std::filesystem::path& path : job.labels.paths) {
         text += "contacts=" + digest_of_file(path);
+    }
+    for (const std::filesystem::path& path : job.labels.corrections) {
+        text += "corrections=" + digest_of_file(path);
+    }
+    for (const std::filesystem::path& path :
+         has_array_extension(job.input.path) ? document.companions() : std::vector<std::filesystem::path>()) {
+        text += "read with=" + digest_of_file(path);
     }
     return digest_of(text);
 }
@@ -64,7 +80,7 @@ std::optional<Result> result_if_cleaned(const Job& job, Document& document, Opti
         take.strength = 0;
         return take;
     };
-    Result result = run_with_labels({.paths = {report}}, document, options,
+    Result result = run_with_labels({.paths = {report}, .corrections = job.labels.corrections}, document, options,
                                     [&](const Options& labelled) { return clean(document, labelled); });
     for (TakeResult& take : result.takes) {
         take.reason = "already_cleaned";

@@ -7,8 +7,10 @@
 #include <cstdio>
 
 #include "app/settings/codecs.h"
+#include "app/settings/glob.h"
 #include "footplant/io/document.h"
 #include "footplant/io/encoding.h"
+#include "footplant/io/platform.h"
 
 namespace footplant::app {
 namespace {
@@ -19,15 +21,29 @@ bool is_hidden(const fs::path& path) {
     return path.filename().string().starts_with('.');
 }
 
+bool is_export(const fs::path& array) {
+    return array.filename().string().find(".contacts.") != std::string::npos;
+}
+
+/// Of what one folder gave, from `first` on.
+void drop_arrays_among_clips(std::vector<Input>& clips, std::size_t first) {
+    const auto start = clips.begin() + static_cast<std::ptrdiff_t>(first);
+    if (std::any_of(start, clips.end(), [](const Input& clip) { return has_clip_extension(clip.path); })) {
+        clips.erase(
+            std::remove_if(start, clips.end(), [](const Input& clip) { return has_array_extension(clip.path); }),
+            clips.end());
+    }
+}
+
 /// Read as a stream, since it may be a pipe.
 std::string read_list(const fs::path& path) {
-    std::FILE* stream = path == "-" ? stdin : std::fopen(path.string().c_str(), "rb");
+    std::FILE* stream = path == "-" ? stdin : open_to_read(path);
     std::string bytes;
     std::array<char, BUFSIZ> block{};
     while (stream != nullptr && std::feof(stream) == 0 && std::ferror(stream) == 0) {
         bytes.append(block.data(), std::fread(block.data(), 1, block.size(), stream));
     }
-    const std::string cause = std::generic_category().message(errno);
+    const std::string cause = last_file_error();
     const bool has_failed = stream == nullptr || std::ferror(stream) != 0;
     if (stream != nullptr && stream != stdin) {
         static_cast<void>(std::fclose(stream));
@@ -64,24 +80,21 @@ std::vector<fs::path> listed_paths(const fs::path& list) {
 
 class FolderSearch {
 public:
-    FolderSearch(const fs::path& output, Inputs& found) : found_(found) {
-        std::error_code absent;
-        output_ = fs::canonical(output, absent);
-    }
+    FolderSearch(const fs::path& output, Inputs& found)
+        : found_(found), output_(output.empty() ? output : real_path(output)) {}
 
     void search(const fs::path& folder, const fs::path& name) {
         std::error_code error;
-        fs::path place = fs::canonical(folder, error);
-        const bool is_output = !entered_.empty() && !error && place == output_;
+        fs::path place = real_path(folder);
+        const bool is_output = !entered_.empty() && place == output_;
         // A link back to a folder above this one would only give the same clips again.
         if (is_output || std::count(entered_.begin(), entered_.end(), place) > 0) {
             return;
         }
         entered_.push_back(std::move(place));
         found_.folders.push_back(folder);
-        for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
-             entry.increment(error)) {
-            visit(*entry, name / entry->path().filename());
+        for (const FolderEntry& entry : list_folder(folder, error)) {
+            visit(entry, name / entry.path.filename());
         }
         if (error) {
             found_.clips.push_back({.path = folder,
@@ -92,14 +105,14 @@ public:
     }
 
 private:
-    void visit(const fs::directory_entry& entry, const fs::path& name) {
+    void visit(const FolderEntry& entry, const fs::path& name) {
         if (is_hidden(name)) {
             return;
         }
-        if (std::error_code broken_link; entry.is_directory(broken_link)) {
-            search(entry.path(), name);
-        } else if (has_clip_extension(name)) {
-            found_.clips.push_back({entry.path(), name});
+        if (entry.is_folder) {
+            search(entry.path, name);
+        } else if (has_clip_extension(name) || (has_array_extension(name) && !is_export(name))) {
+            found_.clips.push_back({entry.path, name});
         }
     }
 
@@ -109,18 +122,46 @@ private:
 };
 
 fs::path name_from_base(const fs::path& input, const fs::path& base) {
-    const fs::path name =
-        fs::absolute(input).lexically_normal().lexically_relative(fs::absolute(base).lexically_normal());
+    const fs::path name = whole_path(input).lexically_relative(whole_path(base));
     if (name.empty() || *name.begin() == "..") {
         throw Error(fmt::format("{}: is not inside --base {}", input.string(), base.string()));
     }
     return name == "." ? fs::path() : name;
 }
 
+/// What a POSIX shell makes of `*` and `?`, which those of Windows pass on. A file that has them in its name is itself.
+std::vector<fs::path> paths_matching(const fs::path& pattern) {
+    if (std::error_code absent; pattern.empty() || fs::exists(pattern, absent)) {
+        return {pattern};
+    }
+    std::vector<fs::path> matches;
+    if (pattern.string().find_first_of("*?") == std::string::npos || !pattern.has_filename()) {
+        return matches;
+    }
+    for (const fs::path& folder : paths_matching(pattern.parent_path())) {
+        std::error_code unreadable;
+        for (const FolderEntry& entry : list_folder(folder, unreadable)) {
+            if (!is_hidden(entry.path) &&
+                matches_name(as_utf8(pattern.filename().string()), as_utf8(entry.path.filename().string()))) {
+                matches.push_back(entry.path);
+            }
+        }
+    }
+    std::ranges::sort(matches);
+    return matches;
+}
+
 }  // namespace
 
 Inputs find_inputs(const Request& request) {
-    std::vector<fs::path> given = request.inputs;
+    std::vector<fs::path> given;
+    for (const fs::path& input : request.inputs) {
+        const std::vector<fs::path> matches = paths_matching(input);
+        given.insert(given.end(), matches.begin(), matches.end());
+        if (matches.empty()) {
+            given.push_back(input);
+        }
+    }
     if (!request.files_from.empty()) {
         const std::vector<fs::path> listed = listed_paths(request.files_from);
         given.insert(given.end(), listed.begin(), listed.end());
@@ -134,7 +175,11 @@ Inputs find_inputs(const Request& request) {
         }
         const fs::path name = request.base.empty() ? fs::path() : name_from_base(path, request.base);
         if (std::error_code absent; fs::is_directory(path, absent)) {
+            const std::size_t first = found.clips.size();
             folders.search(path, name);
+            if (!request.arrays) {
+                drop_arrays_among_clips(found.clips, first);
+            }
             searched.push_back(path.string());
         } else {
             const fs::path own_name = path.has_filename() ? path.filename() : path.parent_path().filename();
@@ -143,24 +188,38 @@ Inputs find_inputs(const Request& request) {
     }
     if (found.clips.empty()) {
         throw Error(searched.empty() ? request.files_from.string() + ": the list names no input"
-                                     : join(searched, ", ") + ": no .bvh, .fbx, .gltf or .glb file found");
+                                     : join(searched, ", ") + ": no .bvh, .fbx, .gltf, .glb, .npy or .npz file found");
     }
-    std::stable_sort(found.clips.begin(), found.clips.end(),
-                     [](const Input& one, const Input& other) { return one.name.native() < other.name.native(); });
+    std::stable_sort(found.clips.begin(), found.clips.end(), [](const Input& one, const Input& other) {
+        return one.name.generic_string() < other.name.generic_string();
+    });
     std::sort(found.folders.begin(), found.folders.end());
     return found;
 }
 
+std::vector<std::string> files_in(const fs::path& folder) {
+    std::vector<std::string> names;
+    std::error_code error;
+    for (const FolderEntry& entry : list_folder(folder, error)) {
+        if (!is_hidden(entry.path)) {
+            names.push_back(entry.path.filename().string());
+        }
+    }
+    std::sort(names.begin(), names.end());
+    return names;
+}
+
 std::vector<std::string> files_under(const fs::path& folder) {
     std::vector<std::string> names;
-    const std::size_t prefix = (folder / "").generic_string().size();
     std::error_code error;
-    for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, error);
-         !error && entry != fs::recursive_directory_iterator(); entry.increment(error)) {
-        if (std::error_code broken_link; !entry->is_directory(broken_link)) {
-            names.push_back(entry->path().generic_string().substr(prefix));
-        } else if (is_hidden(entry->path())) {
-            entry.disable_recursion_pending();
+    for (const FolderEntry& entry : list_folder(folder, error)) {
+        const std::string name = entry.path.filename().string();
+        if (!entry.is_folder) {
+            names.push_back(name);
+        } else if (!entry.is_link && !is_hidden(entry.path)) {
+            for (const std::string& inner : files_under(entry.path)) {
+                names.push_back(fmt::format("{}/{}", name, inner));
+            }
         }
     }
     std::sort(names.begin(), names.end());

@@ -24,6 +24,9 @@ struct Inputs {
 /// that begin with a dot, and over OUT. Throws Error if there are none.
 [[nodiscard]] Inputs find_inputs(const Request& request);
 
+/// The names in `folder`, sorted, but for those that begin with a dot. An empty path is the working folder.
+[[nodiscard]] std::vector<std::string> files_in(const std::filesystem::path& folder);
+
 /// Every file under `folder`, by its path from there, sorted. It does not enter folders whose names begin with a dot,
 /// nor those that it cannot read.
 [[nodiscard]] std::vector<std::string> files_under(const std::filesystem::path& folder);

@@ -3,18 +3,21 @@
 #include <atomic>
 #include <csignal>
 #include <initializer_list>
+#include <limits>
+
+#include "footplant/io/platform.h"
 
 namespace footplant::app {
 namespace {
 
+/// Far below zero once the process is ending, so that no other thread begins a write in its last moments.
 std::atomic<int> active_writes = 0;
 std::atomic<int> pending_signal = 0;
 
-/// Ends by the signal itself, so that the shell or the build tool above sees an interrupt and stops too.
 void end_if_due() {
-    if (const int signal = pending_signal; signal != 0 && active_writes == 0) {
-        static_cast<void>(std::signal(signal, SIG_DFL));
-        static_cast<void>(std::raise(signal));
+    int none = 0;
+    if (is_interrupted() && active_writes.compare_exchange_strong(none, std::numeric_limits<int>::min())) {
+        end_by_signal(pending_signal);
     }
 }
 
@@ -39,7 +42,9 @@ bool is_interrupted() {
 }
 
 WriteGuard::WriteGuard() {
-    ++active_writes;
+    if (active_writes++ < 0) {
+        end_by_signal(pending_signal);
+    }
 }
 
 WriteGuard::~WriteGuard() {

@@ -8,7 +8,7 @@ void handle_interrupts();
 /// Whether the process is waiting to end. No more work should be started.
 [[nodiscard]] bool is_interrupted();
 
-/// Holds off an interrupt while a clip's files are written, so that it leaves no temporary file behind.
+/// Holds off an interrupt while files are written, so that it leaves no temporary file behind.
 class WriteGuard {
 public:
     WriteGuard();

@@ -5,9 +5,11 @@
 #include "app/batch/cache.h"
 #include "app/batch/clean_once.h"
 #include "app/batch/pages.h"
+#include "app/batch/unity_clips.h"
 #include "footplant/pipeline.h"
 #include "footplant/report/csv.h"
 #include "footplant/report/curves.h"
+#include "footplant/report/events.h"
 #include "footplant/report/npy.h"
 #include "footplant/report/report.h"
 
@@ -16,17 +18,33 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Options options_of(const Job& job) {
+Options options_of(const Job& job, const UnityClips& unity) {
     Options options = job.settings.resolve().options;
-    options.take_settings = [&job](const std::string& take) { return job.settings.resolve(take).options.take; };
+    options.spread = job.spread;
+    options.take_settings = [&job, &unity](const std::string& name) {
+        TakeOptions take = job.settings.resolve(name).options.take;
+        if (const auto cuts = unity.cuts.find(name); cuts != unity.cuts.end()) {
+            take.cuts = cuts->second;
+        }
+        return take;
+    };
     return options;
 }
 
+Result with_warnings(Result result, const UnityClips& unity) {
+    result.warnings.insert(result.warnings.end(), unity.warnings.begin(), unity.warnings.end());
+    return result;
+}
+
 Result clean_job(const Job& job, const Exports& exports, Document& document) {
-    std::optional<Result> earlier = result_if_cleaned(job, document, options_of(job));
-    Result result = earlier ? std::move(*earlier)
-                            : run_with_labels(job.labels, document, options_of(job),
-                                              [&](const Options& options) { return clean(document, options); });
+    const UnityClips unity = read_unity_clips(job.meta, document.takes());
+    const Options options = options_of(job, unity);
+    std::optional<Result> earlier = result_if_cleaned(job, document, options);
+    Result result =
+        with_warnings(earlier ? std::move(*earlier)
+                              : run_with_labels(job.labels, document, options,
+                                                [&](const Options& labelled) { return clean(document, labelled); }),
+                      unity);
     if (exports.curves && document.holds_curves()) {
         add_contact_curves(document, result);
     } else if (exports.curves) {
@@ -45,7 +63,7 @@ OutputFile file_of(fs::path path, std::string bytes) {
 std::vector<OutputFile> contact_files(const Job& job, const Exports& exports, const Document& document,
                                       const Result& result) {
     std::vector<OutputFile> files;
-    const std::string stem = fs::path(job.report).replace_extension().string();
+    const std::string stem = export_stem(job);
     if (exports.npy) {
         for (const TakeResult& take : result.takes) {
             files.push_back(file_of(stem + npy_ending(document.takes(), take), contacts_npy(take)));
@@ -54,36 +72,43 @@ std::vector<OutputFile> contact_files(const Job& job, const Exports& exports, co
     if (exports.csv) {
         files.push_back(file_of(stem + ".csv", contacts_csv(result)));
     }
+    if (exports.events) {
+        files.push_back(file_of(events_file_of(job), events_json(result, document.takes())));
+    }
     files.push_back(file_of(job.report, report_json(result)));
     return files;
 }
 
-/// The plan guards the clips themselves. Their companions are known only once they are read.
-void guard_companions(const std::vector<OutputFile>& files, const std::vector<fs::path>& companions) {
-    for (const OutputFile& file : files) {
-        for (const fs::path& companion : companions) {
-            if (std::error_code absent; fs::equivalent(file.path, companion, absent)) {
-                throw Error(
-                    fmt::format("{}: the output would replace this part of the input; choose another folder "
-                                "for -o",
-                                companion.string()));
-            }
-        }
-    }
+Result annotate_whole_takes(const Job& job, const Document& document) {
+    const UnityClips none;
+    Options options = options_of(job, none);
+    options.take_settings = [settings = options.take_settings](const std::string& name) {
+        TakeOptions take = settings(name);
+        take.ranges.clear();
+        return take;
+    };
+    return run_with_labels(job.labels, document, options,
+                           [&](const Options& labelled) { return annotate(document, labelled); });
 }
 
 /// `source` is the input's bytes, if `document` has been cleaned and no longer shows it.
 OutputFile page_file(const Request& request, const Job& job, const Document& document, const Result& result,
                      std::string source) {
     const std::unique_ptr<Document> original =
-        request.command == Command::clean ? parse_document(std::move(source), job.input.path) : nullptr;
-    return file_of(fs::path(job.output).concat(page_suffix),
-                   clip_page(original ? *original : document, original ? &document : nullptr, result,
-                             invocation_of(request, job)));
+        request.command == Command::clean ? parse_input(job, std::move(source)) : nullptr;
+    const Document& input = original ? *original : document;
+    Invocation invocation = invocation_of(request, job);
+    if (const std::optional<ReportLabels> corrections = read_corrections(job.labels, input)) {
+        invocation.corrections = corrections->takes_json(input.takes());
+    }
+    if (std::ranges::any_of(result.takes, [](const TakeResult& take) { return !take.ranges.empty(); })) {
+        invocation.without_ranges = annotate_whole_takes(job, input).takes;
+    }
+    return file_of(page_of(job), clip_page(input, original ? &document : nullptr, result, invocation));
 }
 
-Outcome write_outputs(const Request& request, const Job& job, Document& document, const CacheEntry& cache,
-                      std::string source_for_page) {
+Outcome write_outputs(const Request& request, WriteGate& gate, const Job& job, Document& document,
+                      const CacheEntry& cache, std::string source_for_page) {
     const bool cleans = request.command == Command::clean;
     const Exports exports = job.settings.resolve().exports;
     const Result result = cleans ? clean_job(job, exports, document) : annotate_job(job, document);
@@ -98,21 +123,21 @@ Outcome write_outputs(const Request& request, const Job& job, Document& document
         const std::vector<OutputFile> clip = document.outputs(job.output);
         files.insert(files.end(), clip.begin(), clip.end());
     }
-    if (!job.replaces_input) {
-        guard_companions(files, outcome.companions);
-    }
     for (auto file = files.rbegin(); file != files.rend(); ++file) {
         outcome.outputs.push_back(file->path);
     }
-    cache.write(std::move(files), outcome, document.takes());
+    const Origin origin = cleans ? cache.origin_of_output() : Origin::unknown;
+    cache.write(gate.admit(job, std::move(files), cache.input_digest(), origin), outcome, document.takes());
     return outcome;
 }
 
 }  // namespace
 
 Result annotate_job(const Job& job, const Document& document) {
-    return run_with_labels(job.labels, document, options_of(job),
-                           [&](const Options& options) { return annotate(document, options); });
+    const UnityClips unity = read_unity_clips(job.meta, document.takes());
+    return with_warnings(run_with_labels(job.labels, document, options_of(job, unity),
+                                         [&](const Options& options) { return annotate(document, options); }),
+                         unity);
 }
 
 Outcome write_job(const Request& request, const Plan& plan, const Job& job) {
@@ -122,9 +147,9 @@ Outcome write_job(const Request& request, const Plan& plan, const Job& job) {
         return std::move(*earlier);
     }
     std::string source_for_page = request.preview && request.command == Command::clean ? source : "";
-    const std::unique_ptr<Document> document = parse_document(std::move(source), job.input.path);
+    const std::unique_ptr<Document> document = parse_input(job, std::move(source));
     try {
-        return write_outputs(request, job, *document, cache, std::move(source_for_page));
+        return write_outputs(request, *plan.gate, job, *document, cache, std::move(source_for_page));
     } catch (const NothingToClean& reason) {
         // Props outnumber clips in many projects, and a rerun should not parse them all again.
         Outcome outcome{.status = Status::skipped, .message = reason.what(), .companions = document->companions()};

@@ -4,10 +4,8 @@
 
 #include <algorithm>
 
-#include "app/batch/inputs.h"
 #include "footplant/io/encoding.h"
 #include "footplant/io/text.h"
-#include "footplant/report/labels.h"
 #include "footplant/report/npy.h"
 
 namespace footplant::app {
@@ -47,7 +45,14 @@ std::optional<std::vector<FootLabels>> labels_from_arrays(const LabelFiles& file
 
 }  // namespace
 
-LabelFiles LabelFinder::labels_for(const fs::path& contacts, const fs::path& name) {
+LabelFiles LabelFinder::labels_for(const fs::path& contacts, const Input& clip) {
+    LabelFiles files = given_labels(contacts, clip);
+    files.corrections = corrections_.find(clip.path.parent_path(), clip.path);
+    return files;
+}
+
+LabelFiles LabelFinder::given_labels(const fs::path& contacts, const Input& clip) {
+    const fs::path& name = clip.name;
     if (contacts.empty()) {
         return {};
     }
@@ -65,11 +70,16 @@ LabelFiles LabelFinder::labels_for(const fs::path& contacts, const fs::path& nam
     const std::vector<std::string>& listing = listings_[contacts];
     const std::string whole = name.generic_string();
     const std::string stem = fs::path(name).replace_extension().generic_string();
-    for (const std::string& start : {whole + ".contacts", whole, stem + ".contacts", stem}) {
-        for (const char* extension : {".json", ".npy"}) {
-            if (std::binary_search(listing.begin(), listing.end(), start + extension)) {
-                return {contacts, {contacts / (start + extension)}};
-            }
+    const std::vector<fs::path> saved = saved_reports_.find((contacts / name).parent_path(), clip.path);
+    if (!saved.empty()) {
+        const auto exact = std::ranges::find(saved, contacts / (whole + std::string(report_suffix)));
+        return {contacts, {exact == saved.end() ? saved.front() : *exact}};
+    }
+    for (const std::string& file : {whole + ".contacts.npy", whole + ".json", whole + ".npy", stem + ".contacts.json",
+                                    stem + ".contacts.npy", stem + ".json", stem + ".npy"}) {
+        if (std::error_code absent;
+            std::ranges::binary_search(listing, file) && !fs::equivalent(contacts / file, clip.path, absent)) {
+            return {contacts, {contacts / file}};
         }
     }
     LabelFiles files{.folder = contacts, .is_per_take = true};
@@ -98,31 +108,46 @@ std::string npy_ending(const std::vector<TakeInfo>& takes, const TakeResult& tak
     return ending + ".npy";
 }
 
+std::optional<ReportLabels> read_corrections(const LabelFiles& files, const Document& document) {
+    const std::vector<fs::path>& paths = files.corrections;
+    if (paths.size() > 1) {
+        throw Error(fmt::format("{} and {} are both corrections of this clip; keep the one that was saved last",
+                                paths[0].string(), paths[1].string()));
+    }
+    return paths.empty() ? std::nullopt
+                         : std::optional(ReportLabels(read_file(paths[0]), paths[0].string(), document.takes()));
+}
+
 Result run_with_labels(const LabelFiles& files, const Document& document, Options options,
                        const std::function<Result(const Options&)>& run) {
-    if (files.paths.empty()) {
-        Result result = run(options);
-        if (!files.folder.empty()) {
-            result.warnings.push_back(
-                {"no_labels", "the folder of labels has none for this clip, so its contacts were detected"});
+    const bool has_arrays = !files.paths.empty() && is_array(files.paths.front());
+    const std::optional<ReportLabels> corrections = read_corrections(files, document);
+    std::optional<ReportLabels> report;
+    if (!files.paths.empty() && !has_arrays) {
+        report.emplace(read_file(files.paths.front()), files.paths.front().string(), document.takes());
+    }
+    options.labels = [&](const TakeResult& take) {
+        if (auto corrected = corrections ? (*corrections)(take) : std::nullopt) {
+            return corrected;
         }
-        return result;
-    }
-    const fs::path& first = files.paths.front();
-    if (!is_array(first)) {
-        const ReportLabels labels(read_file(first), first.string(), document.takes());
-        options.labels = std::cref(labels);
-        Result result = run(options);
-        labels.check_characters(result);
-        return result;
-    }
-    options.labels = [&](const TakeResult& take) { return labels_from_arrays(files, document, take); };
+        return report ? (*report)(take) : labels_from_arrays(files, document, take);
+    };
     Result result = run(options);
-    if (!files.is_per_take && result.takes.size() > 1) {
+    if (report) {
+        report->check_characters(result);
+    }
+    if (corrections) {
+        corrections->check_characters(result);
+        result.corrections = files.corrections.front().filename().string();
+        for (TakeResult& take : result.takes) {
+            take.corrected = (*corrections)(take).has_value();
+        }
+    }
+    if (has_arrays && !files.is_per_take && result.takes.size() > 1) {
         throw Error(
             fmt::format("{}: an array labels one take, and the clip has {}; choose it with --take, or give a "
                         "folder of arrays named as --emit npy names them",
-                        first.string(), result.takes.size()));
+                        files.paths.front().string(), result.takes.size()));
     }
     return result;
 }

@@ -5,8 +5,12 @@
 #include <string>
 #include <vector>
 
+#include "app/batch/inputs.h"
+#include "app/batch/saved_names.h"
 #include "footplant/io/document.h"
 #include "footplant/options.h"
+#include "footplant/report/labels.h"
+#include "footplant/report/names.h"
 
 namespace footplant::app {
 
@@ -15,20 +19,29 @@ struct LabelFiles {
     std::filesystem::path folder;              ///< Set if they were looked for in a folder.
     std::vector<std::filesystem::path> paths;  ///< A report, an array, or an array per take. Empty if there are none.
     bool is_per_take = false;
+    /// Beside the clip. For the takes that it lists, it goes before all else. More than one is an error.
+    std::vector<std::filesystem::path> corrections;
 };
 
 /// Finds the labels of each clip, and lists each folder of them once.
 class LabelFinder {
 public:
-    /// `contacts` is the setting, and `name` is the clip's path within OUT. Throws Error if `contacts` is not there.
-    [[nodiscard]] LabelFiles labels_for(const std::filesystem::path& contacts, const std::filesystem::path& name);
+    /// `contacts` is the setting. Throws Error if it is not there.
+    [[nodiscard]] LabelFiles labels_for(const std::filesystem::path& contacts, const Input& clip);
 
 private:
+    [[nodiscard]] LabelFiles given_labels(const std::filesystem::path& contacts, const Input& clip);
+
+    SavedLabels corrections_{corrections_mark};
+    SavedLabels saved_reports_{".contacts"};
     std::map<std::filesystem::path, std::vector<std::string>> listings_;
 };
 
 /// How the name of the array of `take` ends: ".npy" in a file of one take, else as in ".Walk.npy".
 [[nodiscard]] std::string npy_ending(const std::vector<TakeInfo>& takes, const TakeResult& take);
+
+/// Nothing if the clip has none.
+[[nodiscard]] std::optional<ReportLabels> read_corrections(const LabelFiles& files, const Document& document);
 
 /// Calls `run` with `options` and the labels in `files`, and checks that they fitted what it found.
 [[nodiscard]] Result run_with_labels(const LabelFiles& files, const Document& document, Options options,

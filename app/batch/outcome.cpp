@@ -24,6 +24,7 @@ ClipSummary summarise(const Result& result) {
                                  .changed = take.changed,
                                  .outcome = std::string(name_of(take.outcome)),
                                  .reason = take.reason,
+                                 .corrected = take.corrected,
                                  .warnings = take.warnings});
     }
     return summary;

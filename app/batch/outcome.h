@@ -17,6 +17,7 @@ struct Breach {
     double value = 0;
     double budget = 0;
     Worst worst;
+    std::optional<double> accepted;  ///< What a baseline lets pass.
 };
 
 inline constexpr std::array summary_measures = {
@@ -36,6 +37,7 @@ struct TakeSummary {
     bool changed = false;
     std::string outcome;
     std::string reason;
+    bool corrected = false;
     std::vector<Warning> warnings;
     std::vector<Breach> breaches;
 };

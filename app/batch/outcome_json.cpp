@@ -67,6 +67,9 @@ Json take_to_json(const TakeSummary& take) {
     if (!take.reason.empty()) {
         json["reason"] = take.reason;
     }
+    if (take.corrected) {
+        json["corrected"] = true;
+    }
     json["warnings"] = warnings_to_json(take.warnings);
     for (const Breach& breach : take.breaches) {
         json["over_budget"].push_back(breach_to_json(breach));
@@ -94,6 +97,7 @@ TakeSummary take_from_json(const Json& json) {
             .changed = json.value("changed", false),
             .outcome = json.value("outcome", ""),
             .reason = json.value("reason", ""),
+            .corrected = json.value("corrected", false),
             .warnings = warnings_from_json(json.at("warnings"))};
 }
 

@@ -14,15 +14,6 @@ bool names_output_file(const Request& request, const Job& job) {
     return job.output == request.output || job.report == request.output;
 }
 
-/// The folder that the clip's name starts from.
-fs::path input_folder(const Input& input) {
-    fs::path folder = fs::absolute(input.path).lexically_normal();
-    for (auto parts = std::distance(input.name.begin(), input.name.end()); parts > 0; --parts) {
-        folder = folder.parent_path();
-    }
-    return folder;
-}
-
 /// The outcome's message, without the clip's path in front, and without the folders of the files that it names.
 std::string message_for_index(const Finished& clip) {
     const Job& job = *clip.job;
@@ -31,6 +22,7 @@ std::string message_for_index(const Finished& clip) {
         message.erase(1, start.size() - 1);
     }
     std::vector<fs::path> files = job.labels.paths;
+    files.insert(files.end(), job.labels.corrections.begin(), job.labels.corrections.end());
     files.insert(files.end(), {job.input.path, job.output, job.settings.config ? job.settings.config->path : ""});
     for (const fs::path& file : files) {
         for (fs::path folder = file.parent_path(); folder.has_relative_path(); folder = folder.parent_path()) {
@@ -46,21 +38,8 @@ std::string message_for_index(const Finished& clip) {
 }  // namespace
 
 Invocation invocation_of(const Request& request, const Job& job) {
-    Invocation invocation{job.input.name, {}, !names_output_file(request, job), job.replaces_input};
-    std::vector<std::string>& flags = invocation.flags;
-    for (const Assignment& assignment : request.settings) {
-        for (const std::string& word : assignment.setting->syntax.is_path ? Words() : assignment.words) {
-            flags.insert(flags.end(), {"--" + assignment.setting->name, word});
-        }
-    }
-    if (!request.config.empty()) {
-        const fs::path config = fs::absolute(request.config).lexically_normal();
-        flags.insert(flags.end(), {"--config", config.lexically_proximate(input_folder(job.input)).generic_string()});
-    }
-    if (request.no_config) {
-        flags.emplace_back("--no-config");
-    }
-    return invocation;
+    return {
+        .clip = job.input.name, .has_index = !names_output_file(request, job), .replaces_input = job.replaces_input};
 }
 
 void write_index(const Request& request, const Plan& plan, const std::vector<Finished>& clips) {

@@ -8,46 +8,14 @@
 
 #include "app/batch/digest.h"
 #include "footplant/io/text.h"
+#include "footplant/preview/preview.h"
+#include "footplant/report/events.h"
 #include "footplant/report/names.h"
 
 namespace footplant::app {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Gives every spelling of a path the same text, at the cost of one look at the disk per file.
-class PlaceResolver {
-public:
-    /// The place itself, even if a link stands there: an output replaces the link, not what it points to.
-    std::string place_of(const fs::path& path) {
-        const auto [folder, is_new] = folders_.try_emplace(path.parent_path().string());
-        if (is_new) {
-            std::error_code error;
-            const fs::path whole = fs::absolute(path).parent_path();
-            folder->second = fs::weakly_canonical(whole, error);
-            folder->second = error ? whole : folder->second;
-        }
-        return comparable(folder->second / path.filename());
-    }
-
-    /// The file that is read through `path`.
-    std::string source_of(const fs::path& path) {
-        std::error_code error;
-        const fs::path target = fs::is_symlink(path, error) ? fs::canonical(path, error) : fs::path();
-        return target.empty() ? place_of(path) : comparable(target);
-    }
-
-private:
-    static std::string comparable(const fs::path& path) {
-        std::string text = path.string();
-#if defined(_WIN32) || defined(__APPLE__)
-        std::transform(text.begin(), text.end(), text.begin(), lower_case);
-#endif
-        return text;
-    }
-
-    std::unordered_map<std::string, fs::path> folders_;
-};
 
 void drop_repeats(std::vector<Input>& clips) {
     PlaceResolver resolver;
@@ -57,12 +25,17 @@ void drop_repeats(std::vector<Input>& clips) {
     clips.erase(std::unique(clips.begin(), clips.end(), is_repeat), clips.end());
 }
 
+/// An array's extension counts only for an array, since a folder may be named so too.
+bool is_named_as_clip(const fs::path& path, const Input& input) {
+    return has_clip_extension(path) || (has_array_extension(path) && has_array_extension(input.path));
+}
+
 bool output_names_a_file(const Request& request, const Inputs& inputs) {
     std::error_code absent;
     if (inputs.clips.size() != 1 || !inputs.folders.empty() || fs::is_directory(request.output, absent)) {
         return false;
     }
-    return request.command == Command::clean ? has_clip_extension(request.output)
+    return request.command == Command::clean ? is_named_as_clip(request.output, inputs.clips.front())
                                              : same_but_for_case(request.output.extension().string(), ".json");
 }
 
@@ -75,7 +48,7 @@ void place_outputs(const Request& request, bool names_a_file, Job& job) {
     job.output = names_a_file ? request.output : request.output / job.input.name;
     job.report = fs::path(job.output).concat(report_suffix);
     const std::string extension = job.input.path.extension().string();
-    if (names_a_file && has_clip_extension(job.input.path) &&
+    if (names_a_file && is_named_as_clip(job.input.path, job.input) &&
         !same_but_for_case(extension, job.output.extension().string())) {
         throw Error(fmt::format("{}: a clip is written in the format that it came in; end the name in {}",
                                 job.output.string(), extension));
@@ -101,7 +74,7 @@ void refuse_collisions(const std::vector<Job>& jobs) {
 std::map<fs::path, std::string> companion_digests(const Job& job) {
     std::map<fs::path, std::string> digests;
     try {
-        const std::unique_ptr<Document> document = load_document(job.input.path);
+        const std::unique_ptr<Document> document = load_input(job);
         for (const OutputFile& file : document->outputs(job.output)) {
             if (file.path != job.output) {
                 digests[file.path.lexically_normal()] = digest_of_stream(file.write);
@@ -118,8 +91,7 @@ void refuse_companion_collisions(const std::vector<Job>& jobs) {
     std::vector<const Job*> scenes;
     std::set<std::string> roots;
     for (const Job& job : jobs) {
-        const std::string extension = job.input.path.extension().string();
-        if (same_but_for_case(extension, ".gltf") || same_but_for_case(extension, ".glb")) {
+        if (is_gltf(job.input.path)) {
             scenes.push_back(&job);
             const std::string path = job.input.path.string();
             roots.insert(path.substr(0, path.size() - std::min(path.size(), job.input.name.string().size())));
@@ -135,29 +107,6 @@ void refuse_companion_collisions(const std::vector<Job>& jobs) {
             if (content != digest) {
                 refuse_collision(*first, *job, path);
             }
-        }
-    }
-}
-
-void guard_inputs(std::vector<Job>& jobs, bool may_overwrite) {
-    PlaceResolver resolver;
-    std::unordered_multimap<std::string, const Job*> readers;
-    for (const Job& job : jobs) {
-        readers.emplace(resolver.place_of(job.input.path), &job);
-        readers.emplace(resolver.source_of(job.input.path), &job);
-    }
-    for (Job& job : jobs) {
-        const auto [first, last] = readers.equal_range(resolver.place_of(job.output));
-        for (auto reader = first; reader != last; ++reader) {
-            if (reader->second != &job) {
-                throw Error(fmt::format("{}: its output would replace another input, {}; choose another -o",
-                                        job.input.path.string(), reader->second->input.path.string()));
-            }
-            job.replaces_input = true;
-        }
-        if (job.replaces_input && !may_overwrite) {
-            throw Error(job.input.path.string() +
-                        ": the output would replace the input; choose another -o, or pass --overwrite");
         }
     }
 }
@@ -180,6 +129,38 @@ void check_label_flag(const Request& request, const std::vector<Job>& jobs) {
 
 }  // namespace
 
+bool is_gltf(const fs::path& clip) {
+    const std::string extension = clip.extension().string();
+    return same_but_for_case(extension, ".gltf") || same_but_for_case(extension, ".glb");
+}
+
+std::unique_ptr<Document> parse_input(const Job& job, std::string bytes) {
+    return parse_document(std::move(bytes), job.input.path, job.settings.resolve().array_options());
+}
+
+std::unique_ptr<Document> load_input(const Job& job) {
+    return parse_input(job, read_file(job.input.path));
+}
+
+fs::path page_of(const Job& job) {
+    return fs::path(job.output).concat(page_suffix);
+}
+
+fs::path events_file_of(const Job& job) {
+    return fs::path(job.output).concat(events_suffix);
+}
+
+std::string export_stem(const Job& job) {
+    return fs::path(job.report).replace_extension().string();
+}
+
+bool is_written_about(const Job& job, const fs::path& file) {
+    const std::string name = file.string();
+    const bool is_export = name.ends_with(".npy") || name.ends_with(".csv");
+    return file == job.report || file == page_of(job) || file == events_file_of(job) ||
+           (is_export && file != job.output && name.starts_with(export_stem(job) + '.'));
+}
+
 bool is_in_shard(const fs::path& name, const Shard& shard) {
     return static_cast<int>(stable_hash(name.generic_string()) % shard.count) + 1 == shard.index;
 }
@@ -195,11 +176,14 @@ Plan make_plan(const Request& request) {
     if (std::error_code absent; fs::is_regular_file(plan.output_folder, absent)) {
         throw Error(plan.output_folder.string() + ": is a file, where -o needs a folder");
     }
+    plan.spread = thread_pool(request.jobs);
     plan.jobs.reserve(inputs.clips.size());
     for (Input& input : inputs.clips) {
-        Job& job = plan.jobs.emplace_back(Job{.input = std::move(input)});
+        Job& job = plan.jobs.emplace_back(Job{.input = std::move(input), .spread = plan.spread});
         job.settings = configs.settings_for(job.input.path, job.input.name);
-        job.labels = labels.labels_for(job.settings.resolve().contacts, job.input.name);
+        const Settings settings = job.settings.resolve();
+        job.labels = labels.labels_for(settings.contacts, job.input);
+        job.meta = settings.unity_clips ? fs::path(job.input.path).concat(".meta") : "";
         if (!request.output.empty()) {
             place_outputs(request, names_a_file, job);
         }
@@ -211,8 +195,8 @@ Plan make_plan(const Request& request) {
     }
     if (request.command == Command::clean) {
         refuse_companion_collisions(plan.jobs);
-        guard_inputs(plan.jobs, request.overwrite);
     }
+    plan.gate = std::make_unique<WriteGate>(request, plan.jobs);
     std::erase_if(plan.jobs, [&](const Job& job) { return !is_in_shard(job.input.name, request.shard); });
     return plan;
 }

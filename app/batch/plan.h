@@ -3,8 +3,10 @@
 #include <filesystem>
 #include <vector>
 
+#include "app/batch/gate.h"
 #include "app/batch/inputs.h"
 #include "app/batch/label_files.h"
+#include "app/batch/threads.h"
 #include "app/settings/clip_settings.h"
 
 namespace footplant::app {
@@ -18,17 +20,33 @@ struct Job {
     std::filesystem::path output;
     std::filesystem::path report;
     bool replaces_input = false;
+    Spread spread;               ///< The pool of the whole run.
+    std::filesystem::path meta;  ///< Where Unity keeps its clips. Empty unless they are asked for.
 };
 
 struct Plan {
     std::vector<Job> jobs;  ///< Those of this shard, sorted by name.
     std::vector<std::filesystem::path> searched_folders;
     std::filesystem::path output_folder;  ///< OUT, or the folder that it is in if it names a file.
+    std::unique_ptr<WriteGate> gate;
+    Spread spread;
 };
 
 /// Finds the inputs, with their settings, labels and outputs. It writes nothing, and throws Error if the run cannot
 /// start: no input, a bad config, two inputs for one output, or an output that would replace an input.
 [[nodiscard]] Plan make_plan(const Request& request);
+
+/// The job's clip, from its bytes or from its file.
+[[nodiscard]] std::unique_ptr<Document> parse_input(const Job& job, std::string bytes);
+[[nodiscard]] std::unique_ptr<Document> load_input(const Job& job);
+
+[[nodiscard]] bool is_gltf(const std::filesystem::path& clip);
+[[nodiscard]] std::filesystem::path page_of(const Job& job);
+[[nodiscard]] std::filesystem::path events_file_of(const Job& job);
+/// How the paths of the job's exports begin.
+[[nodiscard]] std::string export_stem(const Job& job);
+/// Whether `file` is the job's report, page or events, or is named as its exports are.
+[[nodiscard]] bool is_written_about(const Job& job, const std::filesystem::path& file);
 
 /// Whether the clip with this path within OUT belongs to `shard`. It depends on nothing but that path.
 [[nodiscard]] bool is_in_shard(const std::filesystem::path& name, const Shard& shard);

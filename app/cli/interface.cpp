@@ -53,16 +53,20 @@ void parse_shard(const Words& words, Request& request) {
 }
 
 Flag setting_flag(const Setting& setting) {
-    constexpr std::array headings = {"Solving", "Overriding a guess, or selecting", "Labels in and out",
+    constexpr std::array headings = {"Solving",
+                                     "Overriding a guess, or selecting",
+                                     "Labels in and out",
                                      "The article's method (metres and seconds, for legs of 0.85 m)",
-                                     "Budgets (for legs of 0.85 m)"};
+                                     "Budgets (for legs of 0.85 m)",
+                                     "Motion arrays"};
+    const bool is_switch = setting.syntax.placeholder.empty();
     return {setting.name,
             "",
-            fmt::format("{} [default: {}]", setting.help, setting.show({})),
+            is_switch ? setting.help : fmt::format("{} [default: {}]", setting.help, setting.show({})),
             headings.at(static_cast<std::size_t>(setting.group)),
             setting.syntax,
-            [&setting](const Words& words, Request& request) {
-                request.settings.emplace_back(setting, words, "--" + setting.name);
+            [&setting, is_switch](const Words& words, Request& request) {
+                request.settings.emplace_back(setting, is_switch ? Words{"yes"} : words, "--" + setting.name);
             }};
 }
 
@@ -90,17 +94,24 @@ std::vector<Flag> flags_of(Command command) {
     add(writes,
         switch_flag("preview", "", "Write a page for each clip, where contacts can be corrected, and index.html",
                     files_heading, &Request::preview));
-    add(command == Command::clean,
-        switch_flag("overwrite", "", "Let an output replace its input", files_heading, &Request::overwrite));
+    add(command == Command::clean, switch_flag("overwrite", "", "Let an output replace its input, or another clip",
+                                               files_heading, &Request::overwrite));
     add(writes, switch_flag("force", "", "Redo clips that are up to date", files_heading, &Request::force));
     add(writes,
         switch_flag("no-cache", "", "Neither read nor write OUT/.footplant", files_heading, &Request::no_cache));
+    add(true, switch_flag("arrays", "", "Take the .npy and .npz files of a folder too, even if it has other clips",
+                          files_heading, &Request::arrays));
     add(true, switch_flag("strict", "", "Make a file with no animation or no legs an error, even in a folder",
                           files_heading, &Request::strict));
     add(true, path_flag("config", "Use this file, not the nearest footplant.toml above each clip", files_heading,
                         &Request::config));
     add(true, switch_flag("no-config", "", "Look for no footplant.toml", files_heading, &Request::no_config));
-    add(true, {"jobs", "j", "Clips to work on at once [default: one per core]", files_heading, {"N"}, parse_jobs});
+    add(true, {"jobs",
+               "j",
+               "Threads, for clips and for the takes within them [default: one per core]",
+               files_heading,
+               {"N"},
+               parse_jobs});
     add_setting_flags(command, flags);
     add(true, path_flag("files-from", "Read more inputs from this list, one to a line; - is standard input",
                         builds_heading, &Request::files_from));
@@ -114,6 +125,10 @@ std::vector<Flag> flags_of(Command command) {
                                  builds_heading, &Request::stamp));
     add(command == Command::check,
         path_flag("junit", "Write the results here as JUnit XML", builds_heading, &Request::junit));
+    add(command == Command::check, path_flag("baseline", "Pass the takes listed here, unless they have got worse",
+                                             builds_heading, &Request::baseline));
+    add(command == Command::check, path_flag("write-baseline", "List here what is over budget today, and pass it",
+                                             builds_heading, &Request::write_baseline));
     add(true, switch_flag("json", "", "Print the results as JSON", messages_heading, &Request::json));
     add(true, switch_flag("quiet", "q", "Print no progress, warnings or table", messages_heading, &Request::quiet));
     add(true, switch_flag("verbose", "v", "Print every clip and every warning", messages_heading, &Request::verbose));

@@ -8,6 +8,7 @@
 #include "app/cli/manual.h"
 #include "app/settings/codecs.h"
 #include "app/version.h"
+#include "footplant/io/text.h"
 
 namespace footplant::app {
 namespace {
@@ -27,6 +28,11 @@ public:
         const std::string help = Formatter::make_help(app, std::move(name), mode);
         return help.substr(0, help.find_last_not_of('\n') + 1) + "\n\n" + app->get_footer() + '\n';
     }
+    std::string make_usage(const CLI::App* app, std::string name) const override {
+        return app->get_parent() == nullptr
+                   ? Formatter::make_usage(app, std::move(name))
+                   : "Usage: " + name + " [OPTIONS] INPUT...\n\nINPUT: " + std::string(input_help) + '\n';
+    }
     std::string make_footer(const CLI::App* /*app*/) const override { return ""; }
 };
 
@@ -40,13 +46,8 @@ std::shared_ptr<CLI::Formatter> help_formatter() {
 void declare_command(CLI::App& program, const CommandInfo& info) {
     CLI::App& command = *program.add_subcommand(info.name, info.help);
     command.footer(examples_text(info.examples));
-    // What is left over is sorted out in `request_from`, which can suggest a flag.
+    // Inputs are taken from what is left over, since CLI11 would read "[a,b]" as a list. So are unknown flags.
     command.allow_extras();
-    command.add_option("INPUT")
-        ->description(std::string(input_help))
-        ->expected(0, -1)
-        ->allow_extra_args()
-        ->type_name("");
     for (const Flag& flag : info.flags) {
         const std::string names = (flag.letter.empty() ? "" : '-' + flag.letter + ',') + "--" + flag.name;
         CLI::Option* option = flag.syntax.placeholder.empty()
@@ -62,8 +63,12 @@ Request request_from(const CLI::App& command, const CommandInfo& info, const Wor
     for (const Flag& flag : info.flags) {
         flag_names.push_back("--" + flag.name);
     }
-    if (const Words unknown = command.remaining(); !unknown.empty()) {
-        const std::string flag = unknown.front().substr(0, unknown.front().find('='));
+    const Words inputs = command.remaining();
+    const auto is_flag = [](const std::string& word) {
+        return word.size() > 1 && word[0] == '-' && !is_digit(word[1]);
+    };
+    if (const auto unknown = std::ranges::find_if(inputs, is_flag); unknown != inputs.end()) {
+        const std::string flag = unknown->substr(0, unknown->find('='));
         const std::string nearest = suggestion(flag, flag_names);
         throw Error(info.name + " has no flag " + flag +
                     (nearest.empty() ? "; see footplant " + info.name + " --help" : nearest));
@@ -73,7 +78,6 @@ Request request_from(const CLI::App& command, const CommandInfo& info, const Wor
             flag.apply(words, request);
         }
     }
-    const Words& inputs = command.get_option("INPUT")->results();
     request.inputs.assign(inputs.begin(), inputs.end());
     request.inputs.insert(request.inputs.end(), after_dashes.begin(), after_dashes.end());
     if (request.inputs.empty() && request.files_from.empty()) {
@@ -95,7 +99,7 @@ Request request_from(const CLI::App& command, const CommandInfo& info, const Wor
 
 }  // namespace
 
-std::variant<Request, std::string> parse_command_line(int argc, const char* const* argv) {
+std::variant<Request, std::string> parse_command_line(const Words& arguments) {
     const std::vector<CommandInfo> commands = all_commands();
     CLI::App program(std::string(program_summary), "footplant");
     program.formatter(help_formatter())->allow_windows_style_options(false)->allow_extras()->require_subcommand(0, 1);
@@ -103,6 +107,8 @@ std::variant<Request, std::string> parse_command_line(int argc, const char* cons
     const CLI::Option* generate = program.add_option("--generate")
                                       ->description("Print the man page, or a shell's completion script")
                                       ->option_text(join(manual_kinds(), "|"));
+    program.add_flag("--drop")->description(
+        "As the first word: clean the paths after it into a new folder, and open the preview");
     std::vector<Example> examples;
     for (const CommandInfo& info : commands) {
         declare_command(program, info);
@@ -111,10 +117,10 @@ std::variant<Request, std::string> parse_command_line(int argc, const char* cons
     program.footer(examples_text(examples) + "\n\nExit codes: " + std::string(exit_code_help));
 
     // All that follows "--" is input. CLI11 would take it for the end of the command.
-    const char* const* dashes = std::find(argv, argv + argc, std::string_view("--"));
-    const Words after_dashes(dashes == argv + argc ? dashes : dashes + 1, argv + argc);
+    const auto dashes = std::ranges::find(arguments, "--");
+    const Words after_dashes(dashes == arguments.end() ? dashes : dashes + 1, arguments.end());
     try {
-        program.parse(static_cast<int>(dashes - argv), argv);
+        program.parse(Words(std::reverse_iterator(dashes), arguments.rend() - 1));
     } catch (const CLI::CallForHelp&) {
         return program.help();
     } catch (const CLI::CallForVersion& answer) {

@@ -9,6 +9,6 @@ namespace footplant::app {
 
 /// The work that the command line asks for, or the text that answers it: help, the version, the man page or a
 /// completion script. Throws Error for bad usage.
-[[nodiscard]] std::variant<Request, std::string> parse_command_line(int argc, const char* const* argv);
+[[nodiscard]] std::variant<Request, std::string> parse_command_line(const Words& arguments);
 
 }  // namespace footplant::app

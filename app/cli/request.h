@@ -31,9 +31,12 @@ struct Request {
     std::filesystem::path depfile;
     std::filesystem::path stamp;
     std::filesystem::path junit;
+    std::filesystem::path baseline;
+    std::filesystem::path write_baseline;
     Shard shard;
     int jobs = 0;  ///< Zero for one per core.
 
+    bool arrays = false;
     bool no_config = false;
     bool no_cache = false;
     bool force = false;

@@ -1,6 +1,10 @@
 #include <algorithm>
 
+#include <fmt/format.h>
+
+#include "app/batch/interrupt.h"
 #include "app/batch/job.h"
+#include "app/commands/baseline.h"
 #include "app/commands/commands.h"
 #include "app/output/console.h"
 #include "app/output/depfile.h"
@@ -27,7 +31,7 @@ std::vector<Breach> breaches_of(const TakeResult& take, const Budget& budget) {
 }
 
 Outcome check_job(const Job& job) {
-    const std::unique_ptr<Document> document = load_document(job.input.path);
+    const std::unique_ptr<Document> document = load_input(job);
     const Result result = annotate_job(job, *document);
     Outcome outcome{.summary = summarise(result), .companions = document->companions()};
     for (std::size_t index = 0; index < result.takes.size(); ++index) {
@@ -50,6 +54,29 @@ ExitCode verdict_of(const Request& request, const std::vector<Finished>& clips) 
     return std::any_of(clips.begin(), clips.end(), is_over) ? ExitCode::over_budget : ExitCode::done;
 }
 
+std::optional<Baseline> baseline_of(const Request& request) {
+    if (!request.baseline.empty() && !request.write_baseline.empty()) {
+        throw Error("--write-baseline accepts all that --baseline would fail; give one of them");
+    }
+    if (!request.baseline.empty() && !std::filesystem::is_regular_file(request.baseline)) {
+        throw Error(request.baseline.string() + ": there is no such baseline; make it with --write-baseline");
+    }
+    const std::filesystem::path& path = request.baseline.empty() ? request.write_baseline : request.baseline;
+    return path.empty() ? std::nullopt : std::optional(Baseline(path));
+}
+
+void apply_baseline(const Request& request, Baseline& baseline, std::vector<Finished>& clips) {
+    if (!request.write_baseline.empty()) {
+        baseline.update(clips);
+        baseline.write();
+    }
+    int excused = 0;
+    for (Finished& clip : clips) {
+        excused += baseline.excuse(clip);
+    }
+    log(Level::progress, fmt::format("the baseline accepts {} of the measures that are over budget", excused));
+}
+
 }  // namespace
 
 ExitCode run_check(const Request& request) {
@@ -57,9 +84,15 @@ ExitCode run_check(const Request& request) {
         throw Error("--depfile needs a target; give --stamp or --junit");
     }
     const Plan plan = make_plan(request);
-    const std::vector<Finished> clips = run_batch(request, plan, check_job);
+    check_depfile_names(request, plan);
+    std::optional<Baseline> baseline = baseline_of(request);
+    std::vector<Finished> clips = run_batch(request, plan, check_job);
+    if (baseline) {
+        apply_baseline(request, *baseline, clips);
+    }
     print_summary(request, clips);
     if (!request.junit.empty()) {
+        const WriteGuard guard;
         write_file(request.junit, junit_xml(clips));
     }
     const ExitCode code = verdict_of(request, clips);

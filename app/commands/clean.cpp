@@ -9,9 +9,10 @@ namespace footplant::app {
 
 ExitCode fill_output_folder(const Request& request) {
     const Plan plan = make_plan(request);
+    check_depfile_names(request, plan);
     const std::vector<Finished> clips =
         run_batch(request, plan, [&](const Job& job) { return write_job(request, plan, job); });
-    print_summary(request, clips, sweep_output_folder(request, plan));
+    print_summary(request, clips, sweep_output_folder(request, plan, clips));
     if (request.preview) {
         write_index(request, plan, clips);
     }

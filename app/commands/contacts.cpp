@@ -13,7 +13,7 @@ ExitCode print_report(const Request& request) {
         throw Error("contacts prints the report of one file only; for a folder or several files, give -o OUT");
     }
     const std::vector<Finished> clips = run_batch(request, plan, [](const Job& job) {
-        const Result result = annotate_job(job, *load_document(job.input.path));
+        const Result result = annotate_job(job, *load_input(job));
         return Outcome{.summary = summarise(result), .printout = report_json(result)};
     });
     const Outcome& outcome = clips.front().outcome;
@@ -36,7 +36,8 @@ ExitCode run_contacts(const Request& request) {
     if (!request.output.empty()) {
         return fill_output_folder(request);
     }
-    if (exports.npy || exports.csv || request.preview || !request.depfile.empty() || !request.stamp.empty()) {
+    if (exports.npy || exports.csv || exports.events || request.preview || !request.depfile.empty() ||
+        !request.stamp.empty()) {
         throw Error("--preview, --emit, --depfile and --stamp need -o OUT");
     }
     return print_report(request);

@@ -69,6 +69,9 @@ std::string rig_sections(const Result& result) {
     std::vector<Row> rows = {{"reader", fmt::format("{}{}{}", name_of(result.reader),
                                                     result.reader_reason.empty() ? "" : ": ", result.reader_reason)},
                              {"up axis", std::string(name_of(result.up))}};
+    for (const Fact& fact : result.array) {
+        rows.push_back({fact.name, fact.value});
+    }
     add_warning_rows(result.warnings, rows);
     std::string text = table_text(std::move(rows), "<<", "  ");
     std::set<std::string> shown;
@@ -166,7 +169,7 @@ std::string inspection_json(const Job& job, const Document& document, const Resu
 }
 
 Outcome inspect_job(const Request& request, const Job& job) {
-    const std::unique_ptr<Document> document = load_document(job.input.path);
+    const std::unique_ptr<Document> document = load_input(job);
     try {
         const Result result = annotate_job(job, *document);
         return {.printout = request.json ? inspection_json(job, *document, result)

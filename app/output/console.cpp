@@ -8,8 +8,8 @@
 #include <mutex>
 
 #include "app/output/escape.h"
-#include "app/process.h"
 #include "footplant/error.h"
+#include "footplant/io/platform.h"
 
 namespace footplant::app {
 namespace {
@@ -37,7 +37,9 @@ struct Console {
 
     void show_bar(std::string text) {
         if (!text.empty() || !bar.empty()) {
-            static_cast<void>(std::fputs(("\r\x1b[K" + text).c_str(), stderr));
+            // With spaces, since not every console of Windows takes escape sequences.
+            const std::string line = '\r' + std::string(bar.size(), ' ') + '\r' + text;
+            static_cast<void>(std::fwrite(line.data(), 1, line.size(), stderr));
         }
         bar = std::move(text);
     }

@@ -9,9 +9,9 @@
 #include "app/output/console.h"
 #include "app/output/escape.h"
 #include "app/output/table.h"
-#include "app/process.h"
 #include "app/settings/codecs.h"
 #include "footplant/io/encoding.h"
+#include "footplant/io/platform.h"
 
 namespace footplant::app {
 namespace {
@@ -47,6 +47,9 @@ Row take_row(const Finished& clip, const TakeSummary& take) {
         for (const Warning& warning : *warnings) {
             notes.insert(warning.code);
         }
+    }
+    if (take.corrected) {
+        notes.insert("corrected");
     }
     Row row = {clip_label(clip, take)};
     for (const auto measure : {&Measures::support, &Measures::slide}) {
@@ -127,7 +130,7 @@ std::string summary_text(const Request& request, const std::vector<Finished>& cl
         }
     }
     for (const std::filesystem::path& orphan : orphans) {
-        text += "input gone, output kept: " + printable(orphan.string()) + '\n';
+        text += "input gone or no longer exported, output kept: " + printable(orphan.string()) + '\n';
     }
     return text + breach_lines(order) + totals_line(request.command, clips);
 }
@@ -135,7 +138,7 @@ std::string summary_text(const Request& request, const std::vector<Finished>& cl
 Json paths_to_json(const Paths& paths) {
     Json list = Json::array();
     for (const std::filesystem::path& path : paths) {
-        list.push_back(as_utf8(path.generic_string()));
+        list.push_back(as_utf8(with_slashes(path)));
     }
     return list;
 }
@@ -153,7 +156,7 @@ std::string summary_json(const Request& request, const std::vector<Finished>& cl
     for (const Finished* clip : worst_first(clips)) {
         Json& entry = list.emplace_back();
         entry["name"] = as_utf8(clip->job->input.name.generic_string());
-        entry["input"] = as_utf8(clip->job->input.path.generic_string());
+        entry["input"] = as_utf8(with_slashes(clip->job->input.path));
         entry["status"] = name_of(clip->outcome.status);
         if (!clip->outcome.message.empty()) {
             entry["message"] = as_utf8(clip->outcome.message);
@@ -195,9 +198,10 @@ std::string breach_text(const Breach& breach) {
     if (breach.measure == "contacts") {
         return "it travels on the ground, and no foot is ever planted; check the speed of its root";
     }
-    return fmt::format("{} is {:.4g} {}, over --max-{} {}; worst on the {} foot, frames {}:{}", breach.measure,
-                       breach.value, breach.unit, breach.measure, breach.budget, worst.foot, worst.frames.start,
-                       worst.frames.end);
+    return fmt::format("{} is {:.4g} {}, over --max-{} {}{}; worst on the {} foot, frames {}:{}", breach.measure,
+                       breach.value, breach.unit, breach.measure, breach.budget,
+                       breach.accepted ? fmt::format(" and the baseline's {}", *breach.accepted) : "", worst.foot,
+                       worst.frames.start, worst.frames.end);
 }
 
 }  // namespace footplant::app

@@ -4,6 +4,7 @@
 
 #include "app/settings/glob.h"
 #include "footplant/io/encoding.h"
+#include "footplant/io/platform.h"
 
 namespace footplant::app {
 
@@ -41,7 +42,7 @@ ConfigFinder::ConfigFinder(const Request& request) : request_(request), working_
 }
 
 ClipSettings ConfigFinder::settings_for(const fs::path& clip, const fs::path& name) {
-    const fs::path place = absolute(clip);
+    const fs::path place = whole_path(clip);
     ClipSettings settings{.config = given_, .flags = &request_.settings};
     if (!given_ && !request_.no_config) {
         settings.config = nearest_config(place.parent_path());
@@ -50,7 +51,7 @@ ClipSettings ConfigFinder::settings_for(const fs::path& clip, const fs::path& na
         return settings;
     }
     // Globs start at the config's folder. Under --config they may also start at the input folder.
-    const fs::path from_config = place.lexically_relative(absolute(settings.config->path).parent_path());
+    const fs::path from_config = place.lexically_relative(whole_path(settings.config->path).parent_path());
     const bool is_below = !from_config.empty() && *from_config.begin() != "..";
     const auto fits_clip = [&](const std::string& glob) {
         return (is_below && matches_path(glob, as_utf8(from_config.generic_string()))) ||
@@ -77,10 +78,6 @@ std::shared_ptr<const Config> ConfigFinder::nearest_config(const fs::path& folde
         }
     }
     return entry->second;
-}
-
-fs::path ConfigFinder::absolute(const fs::path& path) const {
-    return (working_folder_ / path).lexically_normal();
 }
 
 }  // namespace footplant::app

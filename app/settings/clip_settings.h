@@ -31,7 +31,6 @@ public:
 
 private:
     std::shared_ptr<const Config> nearest_config(const std::filesystem::path& folder);
-    [[nodiscard]] std::filesystem::path absolute(const std::filesystem::path& path) const;
 
     const Request& request_;
     std::filesystem::path working_folder_;

@@ -45,12 +45,15 @@ LegOverride parse_leg(const std::string& word) {
 
 FrameRange parse_range(const std::string& word) {
     const Words ends = split(word, ':');
-    const auto start = whole_word_as<int>(ends.front());
-    const auto end = whole_word_as<int>(ends.back());
-    if (ends.size() != 2 || !start || !end || *start < 0 || *end <= *start) {
+    const auto frame_of = [](const std::string& text) {
+        const double frame = whole_word_as<double>(text).value_or(-1);
+        return frame >= 0 && frame < std::numeric_limits<int>::max() ? static_cast<int>(std::lround(frame)) : -1;
+    };
+    const FrameRange range{frame_of(ends.front()), frame_of(ends.back())};
+    if (ends.size() != 2 || range.start < 0 || range.size() <= 0) {
         expected("frames A:B with 0 <= A < B (B is exclusive)", word);
     }
-    return {*start, *end};
+    return range;
 }
 
 std::string show_range(const FrameRange& range) {
@@ -138,6 +141,35 @@ Codec<std::string> path_codec() {
             [](const std::string& path) { return path.empty() ? "none" : path; }};
 }
 
+Codec<std::filesystem::path> file_codec() {
+    return {{.placeholder = "FILE", .is_path = true},
+            [](const Words& words, std::filesystem::path& path) { path = words.back(); },
+            [](const std::filesystem::path& path) { return path.empty() ? "none" : path.string(); }};
+}
+
+Codec<std::string> layout_codec() {
+    const auto parse = [](const Words& words, std::string& letters) {
+        letters = words.back() == "auto" ? "" : words.back();
+        std::ranges::transform(letters, letters.begin(), [](char letter) { return static_cast<char>(letter & ~' '); });
+        if (letters.find_first_not_of("NTJC") != std::string::npos) {
+            expected("a letter for each axis, as in TJC or NJCT", words.back());
+        }
+    };
+    return {{"AXES"}, parse, [](const std::string& letters) { return letters.empty() ? "auto" : letters; }};
+}
+
+Codec<std::vector<int>> parents_codec() {
+    const auto parse = [](const Words& words, std::vector<int>& parents) {
+        parents.clear();
+        for (const std::string& word : words.empty() ? words : split(join(words, ","), ',')) {
+            parents.push_back(parse_count(word, -1));
+        }
+    };
+    return {{.placeholder = "-1,0,...", .repeats = true}, parse, [](const std::vector<int>& parents) {
+                return show_list(parents, "auto", [](int parent) { return std::to_string(parent); });
+            }};
+}
+
 Codec<Words> names_codec() {
     return {
         {.placeholder = "NAME", .repeats = true},
@@ -193,6 +225,7 @@ Codec<std::vector<LegOverride>> legs_codec() {
             }
             legs.push_back(leg);
         }
+        std::ranges::sort(legs, {}, &LegOverride::name);
     };
     const auto show = [](const std::vector<LegOverride>& legs) {
         return show_list(legs, "auto", [](const LegOverride& leg) { return leg.name + '=' + join(leg.joints, ","); });
@@ -218,8 +251,8 @@ Codec<std::vector<FrameRange>> ranges_codec() {
 }
 
 Codec<Exports> exports_codec() {
-    static constexpr std::array members = {&Exports::npy, &Exports::csv, &Exports::curves};
-    const Words names = {"npy", "csv", "curves", "none"};
+    static constexpr std::array members = {&Exports::npy, &Exports::csv, &Exports::curves, &Exports::events};
+    const Words names = {"npy", "csv", "curves", "events", "none"};
     const auto parse = [names](const Words& words, Exports& exports) {
         exports = {};
         for (const std::string& word : words.empty() ? words : split(join(words, ","), ',')) {
@@ -237,7 +270,7 @@ Codec<Exports> exports_codec() {
         }
         return chosen.empty() ? names.back() : join(chosen, ",");
     };
-    return {{.placeholder = "npy,csv,curves", .choices = names, .repeats = true}, parse, show};
+    return {{.placeholder = "npy,csv,curves,events", .choices = names, .repeats = true}, parse, show};
 }
 
 }  // namespace footplant::app

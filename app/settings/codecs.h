@@ -55,6 +55,9 @@ enum class Bounds { positive, not_negative, fraction };
 [[nodiscard]] Codec<int> count_codec();
 [[nodiscard]] Codec<bool> yes_no_codec();
 [[nodiscard]] Codec<std::string> path_codec();
+[[nodiscard]] Codec<std::filesystem::path> file_codec();
+[[nodiscard]] Codec<std::string> layout_codec();
+[[nodiscard]] Codec<std::vector<int>> parents_codec();
 [[nodiscard]] Codec<Words> names_codec();
 [[nodiscard]] Codec<Axis> axis_codec();
 /// Metres per file unit, as a number or the name of a unit.

@@ -43,8 +43,8 @@ void add_solving(SettingsTable& table) {
                    choice_codec<Solver>({"direct", "relax", "inertial"}), &TakeOptions::solver);
     table.per_take("detector", "Finds contacts even where they slide; the article's speed and height test",
                    choice_codec<Detector>({"tracking", "threshold"}), &TakeOptions::detector);
-    table.per_take("root", "The horizontal root path may sway about the original; is untouched; follows the feet",
-                   choice_codec<RootMode>({"adjust", "keep", "follow"}), &TakeOptions::root);
+    table.per_take("root", "The horizontal root path may sway; is untouched; follows the feet; is taken out",
+                   choice_codec<RootMode>({"adjust", "keep", "follow", "remove"}), &TakeOptions::root);
     table.per_take("floor",
                    "Find levels and slopes; find one level; leave heights alone; one level at HEIGHT file units",
                    floor_codec());
@@ -76,6 +76,10 @@ void add_overrides(SettingsTable& table) {
                    &Options::takes);
     table.per_take("range", "Solve frames A to B-1 as a clip of their own and leave the rest; may be repeated",
                    ranges_codec(), &TakeOptions::ranges);
+    table
+        .per_file("unity-clips", "Take the ranges, and whether each loops, from Unity's .meta beside the clip",
+                  yes_no_codec(), &Settings::unity_clips)
+        .syntax = {};
     table.per_file("reader", "Read through Assimp, or with footplant's own evaluator",
                    choice_codec<Reader>({reader_names.begin(), reader_names.end()}), &Settings::options,
                    &Options::reader);
@@ -111,6 +115,18 @@ void add_article(SettingsTable& table) {
                    yes_no_codec(), &TakeOptions::leg_chain, &LegChainOptions::clamp_height);
 }
 
+void add_arrays(SettingsTable& table) {
+    table.begin(Group::arrays);
+    table.per_file("mean", "The mean of normalised HumanML3D features, with its std beside it", file_codec(),
+                   &Settings::arrays, &ArrayOptions::mean);
+    table.per_file("smpl-model", "Your own body model, an .npz, for the true rest joints", file_codec(),
+                   &Settings::arrays, &ArrayOptions::smpl_model);
+    table.per_file("layout", "The order of the axes: N samples, T frames, J joints, C coordinates or features",
+                   layout_codec(), &Settings::arrays, &ArrayOptions::layout);
+    table.per_file("parents", "The parent of each joint of an unknown skeleton, with -1 for the root", parents_codec(),
+                   &Settings::arrays, &ArrayOptions::parents);
+}
+
 std::vector<Setting> make_settings() {
     SettingsTable table;
     add_solving(table);
@@ -118,8 +134,10 @@ std::vector<Setting> make_settings() {
     table.begin(Group::exchange);
     table.per_file("contacts", "Use these labels as given: a report, an .npy, or a folder of them", path_codec(),
                    &Settings::contacts);
-    table.per_file("emit", "Also write the contacts as NumPy arrays, as a table, or as curves inside an FBX",
+    table.per_file("emit",
+                   "Also write the contacts as NumPy arrays, a table, curves inside an FBX, or events for an engine",
                    exports_codec(), &Settings::exports);
+    add_arrays(table);
     table.begin(Group::budget);
     table.budget("max-support", "Mean speed of the slowest foot while one is down; it needs no contacts", "M/S",
                  &Budget::support);
@@ -133,6 +151,12 @@ std::vector<Setting> make_settings() {
 }
 
 }  // namespace
+
+ArrayOptions Settings::array_options() const {
+    ArrayOptions all = arrays;
+    all.legs = options.rig.legs;
+    return all;
+}
 
 const std::vector<Setting>& all_settings() {
     static const std::vector<Setting> settings = make_settings();
@@ -153,7 +177,7 @@ std::string fingerprint(const Settings& settings) {
     std::string text;
     for (const Setting& setting : all_settings()) {
         // Labels count by their content, not by their path. Budgets change no output.
-        if (!setting.syntax.is_path && setting.group != Group::budget) {
+        if (setting.name != "contacts" && setting.group != Group::budget) {
             text.append(setting.show(settings)).push_back('\0');
         }
     }

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "footplant/options.h"
+#include "footplant/io/document.h"
 
 namespace footplant::app {
 
@@ -24,6 +24,7 @@ struct Exports {
     bool npy = false;
     bool csv = false;
     bool curves = false;
+    bool events = false;
 };
 
 /// All that a flag or a config file can set for one clip, or for one of its takes.
@@ -32,6 +33,10 @@ struct Settings {
     Budget budget;
     Exports exports;
     std::string contacts;  ///< The path of labels to use. Empty to detect them.
+    ArrayOptions arrays;   ///< Without the legs, which are those of `options`.
+    bool unity_clips = false;
+
+    [[nodiscard]] ArrayOptions array_options() const;
 };
 
 /// The words given for one setting: a single one, unless it may be repeated.
@@ -46,7 +51,7 @@ struct Syntax {
 };
 
 /// Where a setting is listed in help. Those of `config_only` have no flag.
-enum class Group { solving, overrides, exchange, article, budget, config_only };
+enum class Group { solving, overrides, exchange, article, budget, arrays, config_only };
 
 struct Setting {
     std::string name;  ///< The flag without its dashes, and the key in a config file.

@@ -1,6 +1,7 @@
 // The page of one clip.
 
 import { axisView } from "./axis.js";
+import { barText, foundContacts, uncovered } from "./bars.js";
 import { byId, jsonIn, onNewLook } from "./dom.js";
 import { addContact, deleteContact, pastEdits, retrace } from "./edits.js";
 import { listenToKeys } from "./keys.js";
@@ -13,7 +14,7 @@ import { saveView } from "./save.js";
 import { stageView } from "./stage.js";
 import { change, redraw, showScene, state, views } from "./state.js";
 import { unpack } from "./take.js";
-import { capitalised, framesText, takeLabel } from "./words.js";
+import { capitalised, takeLabel } from "./words.js";
 
 /** @type {ClipData} */
 const clipData = jsonIn("data");
@@ -22,6 +23,7 @@ const takeSelect = byId("take", HTMLSelectElement);
 /** @param {number} place */
 async function openTake(place) {
   takeSelect.selectedIndex = place;
+  if (clipData.takes.length > 1) history.replaceState(null, "", `#take=${place}`);
   byId("page").ariaBusy = "true";
   const scene = await unpack(clipData.takes[place], place);
   // Another may have been chosen meanwhile.
@@ -42,8 +44,9 @@ function editorView() {
     redo.disabled = pastEdits.redo.length === 0;
     remove.disabled = !state.selected;
     byId("selection").textContent = state.selected
-      ? capitalised(framesText(state.selected))
+      ? capitalised(barText(state.selected))
       : "Drag a contact or its ends. Drag in a gap to add one.";
+    byId("ranged").hidden = uncovered(state.scene.take).length === 0;
   };
 }
 
@@ -62,7 +65,9 @@ function showHeading() {
 async function startClipPage() {
   const layout = byId("layout", HTMLSelectElement);
   const asked = Number(new URLSearchParams(location.hash.slice(1)).get("take"));
-  state.labels = clipData.takes.map(({ feet }) => feet.map(({ heel, toe }) => ({ toe, heel })));
+  state.labels = clipData.takes.map((take) =>
+    take.feet.map((foot) => ({ toe: foundContacts(take, foot, "toe"), heel: foundContacts(take, foot, "heel") })),
+  );
   await openTake(asked in clipData.takes ? asked : 0);
   byId("notice").hidden = true;
   byId("page").hidden = false;

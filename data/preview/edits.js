@@ -1,10 +1,10 @@
 // Changes to the contacts, and their history.
 
+import { barAt, barsOf, frameOn, isSame, piecesOf, spansOfBars } from "./bars.js";
 import { clamp } from "./dom.js";
 import { change, currentFrame, currentLabels, state } from "./state.js";
-import { spanAt } from "./take.js";
 
-/** @typedef {{labels: State["labels"], place: number, lane: Lane, selected: Span | null}} Moment */
+/** @typedef {{labels: State["labels"], place: number, lane: Lane, selected: Bar | null}} Moment */
 
 const SECONDS_OF_A_NEW_CONTACT = 0.2;
 
@@ -20,25 +20,23 @@ export const moment = () => ({
 });
 
 /** @param {Lane} lane */
-export const contactsOf = ({ foot, part }) => currentLabels()[foot][part];
+export const contactsOf = ({ foot, part }) => barsOf(state.scene.take, currentLabels()[foot][part]);
 
 /**
  * Shows the contacts of `from`, with `next` in place of its selected one. Those that `next` touches become one with it.
- * @type {(from: Moment, next: Span | null) => void}
+ * @type {(from: Moment, next: Bar | null) => void}
  */
 export function tryEdit({ labels, place, lane, selected }, next) {
-  const { frames } = state.scene.take;
-  let spans = labels[place][lane.foot][lane.part].filter((span) => span !== selected);
-  let joined = null;
-  if (next) {
-    const start = clamp(next.start, 0, frames - 1);
-    const end = clamp(next.end, start + 1, frames);
-    const touched = spans.filter((span) => span.end >= start && span.start <= end);
-    joined = { start: Math.min(start, touched[0]?.start ?? start), end: Math.max(end, touched.at(-1)?.end ?? end) };
-    spans = [...spans.filter((span) => !touched.includes(span)), joined].sort((a, b) => a.start - b.start);
-  }
+  const { take } = state.scene;
+  const others = barsOf(take, labels[place][lane.foot][lane.part]).filter((bar) => !isSame(bar, selected));
+  const pieces = (next ? piecesOf(next) : []).map((piece) => {
+    const start = clamp(piece.start, 0, take.frames - 1);
+    return { start, end: clamp(piece.end, start + 1, take.frames) };
+  });
+  const spans = spansOfBars([...others, ...pieces]);
   const foot = { ...labels[place][lane.foot], [lane.part]: spans };
-  change({ labels: labels.with(place, labels[place].with(lane.foot, foot)), selected: joined });
+  const joined = pieces.length > 0 ? barAt(barsOf(take, spans), pieces[0].start) : null;
+  change({ labels: labels.with(place, labels[place].with(lane.foot, foot)), selected: joined ?? null });
 }
 
 /** @param {Moment} from Makes what has been tried since then one step of the history. */
@@ -52,7 +50,7 @@ export function keepEdit(from) {
   }
 }
 
-/** @type {(from: Moment, next: Span | null) => void} */
+/** @type {(from: Moment, next: Bar | null) => void} */
 function edit(from, next) {
   tryEdit(from, next);
   keepEdit(from);
@@ -70,16 +68,16 @@ export function deleteContact() {
 
 /** Selects the contact at the current frame, if the lane has one. */
 export function selectContact() {
-  change({ selected: spanAt(contactsOf(state.lane), currentFrame()) ?? null });
+  change({ selected: barAt(contactsOf(state.lane), currentFrame()) ?? null });
 }
 
 /** @param {"start" | "end"} edge Of the selected contact: it moves so that the current frame is the first, or the last. */
 export function moveEdgeHere(edge) {
   if (!state.selected) return;
-  const { start, end } = state.selected;
-  const frame = currentFrame();
+  const { start, end, cycle } = state.selected;
+  const frame = frameOn(state.selected, currentFrame());
   const next = edge === "start" ? { start: frame, end } : { start: Math.min(start, frame), end: frame + 1 };
-  edit(moment(), next);
+  edit(moment(), { ...next, cycle });
 }
 
 /**

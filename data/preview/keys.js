@@ -61,13 +61,13 @@ function isTaken({ target, key }) {
 export function listenToKeys() {
   addEventListener("keydown", (event) => {
     const action = (event.ctrlKey || event.metaKey ? CONTROL_KEYS : PLAIN_KEYS)[event.key.toLowerCase()];
-    if (!action || event.altKey || isTaken(event)) return;
+    if (!action || event.defaultPrevented || event.altKey || isTaken(event)) return;
     event.preventDefault();
     action(event);
   });
   // A click leaves the focus where it was, so that the space bar goes on meaning play.
   addEventListener("mousedown", (event) => {
-    if (event.target instanceof Element && event.target.closest("button, summary")) event.preventDefault();
+    if (event.target instanceof Element && event.target.closest("button, summary, #stage")) event.preventDefault();
   });
   addEventListener("click", ({ target, detail }) => {
     const input = target instanceof Element ? target.closest("label")?.querySelector("input") : null;

@@ -1,11 +1,12 @@
 // The contacts of each heel and toe, as bars to drag.
 
 import { frameUnder, placed, shareOf } from "./axis.js";
+import { barAt, barText, barsOf, cycleAt, foundContacts, isSame, piecesOf, uncovered } from "./bars.js";
 import { byId, clamp, element, onDrag, whenChanged } from "./dom.js";
 import { contactsOf, keepEdit, moment, tryEdit } from "./edits.js";
 import { change, currentLabels, state, stopAt } from "./state.js";
-import { PARTS, spanAt, spansIn } from "./take.js";
-import { capitalised, framesText, spaced } from "./words.js";
+import { PARTS, spansIn } from "./take.js";
+import { capitalised, spaced } from "./words.js";
 
 // In pixels.
 const GRIP = 7;
@@ -13,27 +14,45 @@ const LEAST_DRAG = 4;
 
 /**
  * What the pointer is on: a contact's start, its end or the whole of it, or nothing.
- * @type {(event: PointerEvent, lane: Lane) => {span: Span | null, edge?: "start" | "end"}}
+ * @type {(event: PointerEvent, lane: Lane) => {span: Bar | null, edge?: "start" | "end"}}
  */
 function gripOf(event, lane) {
-  const frame = frameUnder(event);
+  const under = frameUnder(event);
   const grip = GRIP / (byId("ruler").clientWidth * (shareOf(1) - shareOf(0)));
-  const spans = contactsOf(lane);
-  const span = spanAt(spans, frame) ?? spansIn(spans, { start: frame - grip / 2, end: frame + grip / 2 })[0];
+  const bars = contactsOf(lane);
+  const span = barAt(bars, under) ?? barAt(bars, under - grip / 2) ?? barAt(bars, under + grip / 2);
   if (!span) return { span: null };
+  const frame = span.cycle && under < span.start - grip ? under + span.cycle.end - span.cycle.start : under;
   const inner = Math.min(grip, (span.end - span.start) / 3);
   return { span, edge: frame < span.start + inner ? "start" : frame > span.end - inner ? "end" : undefined };
 }
 
-/** @type {(grip: ReturnType<typeof gripOf>, from: number, to: number) => Span} */
+/** @type {(grip: ReturnType<typeof gripOf>, from: number, to: number) => Bar} In a loop it may pass the seam. */
 function dragged({ span, edge }, from, to) {
   if (!span) return { start: Math.floor(Math.min(from, to)), end: Math.floor(Math.max(from, to)) + 1 };
   const { start, end } = span;
+  const cycle = cycleAt(state.scene.take, start);
   const shift = Math.round(to - from);
-  if (edge === "start") return { start: Math.min(start + shift, end - 1), end };
-  if (edge === "end") return { start, end: Math.max(end + shift, start + 1) };
-  const kept = clamp(shift, -start, state.scene.take.frames - end);
-  return { start: start + kept, end: end + kept };
+  if (edge === "start") return { start: Math.min(start + shift, end - 1), end, cycle };
+  if (edge === "end") return { start, end: Math.max(end + shift, start + 1), cycle };
+  const kept = cycle ? shift : clamp(shift, -start, state.scene.take.frames - end);
+  return { start: start + kept, end: end + kept, cycle };
+}
+
+/** @type {(bar: Bar, found: Bar[]) => HTMLElement} */
+function barElement(bar, found) {
+  const [late, early] = piecesOf(bar).reverse();
+  const shown = placed(element("div", { className: "contact", title: barText(bar) }), late);
+  shown.classList.toggle("selected", isSame(bar, state.selected));
+  shown.classList.toggle("edited", !found.some((other) => isSame(bar, other)));
+  if (early) {
+    // Its part after the seam is drawn by the same element, in shares of the part before.
+    const share = (/** @type {number} */ frames) => `${(100 * frames) / (late.end - late.start)}%`;
+    shown.classList.add("wraps");
+    shown.style.setProperty("--rest-left", share(early.start - late.start));
+    shown.style.setProperty("--rest-width", share(early.end - early.start));
+  }
+  return shown;
 }
 
 /** @type {(down: PointerEvent, lane: Lane) => {move: (event: PointerEvent) => void, end: () => void}} */
@@ -50,7 +69,8 @@ function dragContact(down, lane) {
     const next = dragged(grip, origin, frameUnder(event));
     tryEdit(from, next);
     // The pose at the edge is what tells whether the foot is down.
-    stopAt(grip.edge ? { start: next.start, end: next.end - 1 }[grip.edge] : frameUnder(event));
+    const edge = grip.edge && { start: next.start, end: next.end - 1 }[grip.edge];
+    stopAt(edge === undefined ? frameUnder(event) : piecesOf({ ...next, start: edge, end: edge + 1 })[0].start);
   };
   return { move, end: () => keepEdit(from) };
 }
@@ -69,16 +89,15 @@ function laneRow(lane, name) {
   const row = element("div", { className: "row" }, label, track);
   const draw = () => {
     const isCurrent = state.lane.foot === lane.foot && state.lane.part === lane.part;
-    const found = state.scene.take.feet[lane.foot][lane.part];
-    const bars = spansIn(contactsOf(lane), state.window).map((span) => {
-      const bar = element("div", { className: "contact", title: framesText(span) });
-      bar.classList.toggle("selected", span === state.selected);
-      bar.classList.toggle("edited", !found.includes(span));
-      return placed(bar, span);
-    });
+    const { take } = state.scene;
+    const found = barsOf(take, foundContacts(take, take.feet[lane.foot], lane.part));
+    const bars = contactsOf(lane)
+      .filter((bar) => spansIn(piecesOf(bar), state.window).length > 0)
+      .map((bar) => barElement(bar, found));
+    const gaps = uncovered(take).map((gap) => placed(element("div", { className: "uncovered" }), gap));
     label.ariaPressed = `${isCurrent}`;
     row.classList.toggle("current", isCurrent);
-    track.replaceChildren(...bars);
+    track.replaceChildren(...bars, ...gaps);
   };
   return { row, draw };
 }

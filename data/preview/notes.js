@@ -4,7 +4,7 @@ import { placed, scrubOn } from "./axis.js";
 import { byId, element, whenChanged } from "./dom.js";
 import { lookAt, state } from "./state.js";
 import { spansIn } from "./take.js";
-import { capitalised, counted, framesText, inCentimetres, spaced } from "./words.js";
+import { capitalised, counted, framesText, inCentimetres, reasonText, spaced } from "./words.js";
 
 /** @type {(term: string, ...detail: (Node | string)[]) => HTMLElement} */
 const fact = (term, ...detail) => element("div", {}, element("dt", {}, term), element("dd", {}, ...detail));
@@ -14,11 +14,12 @@ const frameLink = (text, frame, foot) =>
   element("button", { className: "link", onclick: () => lookAt(frame, foot) }, text);
 
 /** @param {Take} take */
-function factsOf({ before, after, changed, outcome, reason, motion, loop, frames, fps }) {
+function factsOf({ before, after, changed, outcome, reason, corrected, motion, loop, frames, fps }) {
   const both = after && changed ? [before, after] : [before];
   const { worstFrame, worstFoot } = after ?? before;
   return [
-    ...(after ? [fact("Outcome", spaced(outcome) + (reason && `: ${spaced(reason)}`))] : []),
+    ...(after ? [fact("Outcome", spaced(outcome) + (reason && `: ${reasonText(reason)}`))] : []),
+    ...(corrected ? [fact("Contacts", "corrected")] : []),
     fact("Support", `${both.map(({ support }) => inCentimetres(support)).join(" → ")} cm/s`),
     fact("Skate", `${both.map(({ skate }) => inCentimetres(skate)).join(" → ")} cm/s`),
     fact("Slide", `${both.map(({ slide }) => inCentimetres(slide)).join(" → ")} cm/s`),

@@ -1,61 +1,39 @@
-// Saves the contacts as a report, and words the command that uses it.
+// Saves the takes that were corrected, as labels that every later run finds beside the clip.
 
 import { byId, element } from "./dom.js";
 import { change, state } from "./state.js";
 
-/** @param {ClipData} data The name that a folder of labels would need, less what a browser would change in it. */
-function savedName({ clip }) {
-  const name = clip.slice(clip.lastIndexOf("/") + 1);
-  return `${name.replace(/["*:<>?\\|\p{Cc}\p{Cf}]|^[.~\s]/gu, "_")}.contacts.json`;
-}
-
 /** @param {ClipData} data */
-function reportText(data) {
-  const takes = data.takes.map(({ name, index, character, frames, feet }, place) => ({
-    name,
-    index,
-    character: character || undefined,
-    frames,
-    feet: feet.map((foot, i) => ({ name: foot.name, ...state.labels[place][i] })),
-  }));
-  const text = JSON.stringify({ schema: data.schema, source: data.clip.split("/").pop(), takes }, null, 2);
-  // One contact to a line, as in the reports that footplant writes.
-  return text.replace(/\{\n\s*("start": \d+,)\n\s*("end": \d+)\n\s*\}/g, "{$1 $2}") + "\n";
+const fileName = ({ clip }) => clip.slice(clip.lastIndexOf("/") + 1);
+
+/** @param {ClipData} data Less what any browser would change in it. The file is then known by its `source`. */
+function savedName(data) {
+  return `${fileName(data).replace(/[^\p{L}\p{N} ._#&()+,=-]|^[. ]/gu, "_")}.corrections.json`;
 }
-
-const isWindows = navigator.userAgent.includes("Windows");
-
-/** @param {string} word */
-function quoted(word) {
-  if (/^[\w./:=+-]+$/.test(word)) return word;
-  return isWindows ? `"${word}"` : `'${word.replaceAll("'", "'\\''")}'`;
-}
-
-/** @param {string} path So that it is not taken for a flag. */
-const asArgument = (path) => (path.startsWith("-") ? `./${path}` : path);
 
 /**
- * What -o was. The page holds no path, but it can see where it lies.
- * @param {ClipData} data
+ * The earlier corrections, with the takes that differ from `found` in their place.
+ * @type {(data: ClipData, found: State["labels"]) => SavedTake[]}
  */
-function outputPath({ clip, cleaned, hasIndex, replacesInput }) {
-  const elsewhere = "cleaned";
-  if (!cleaned || replacesInput || location.protocol !== "file:") return elsewhere;
-  try {
-    const path = decodeURIComponent(location.pathname).replace(/^\/(?=[A-Za-z]:)/, "");
-    const page = location.host ? `//${location.host}${path}` : path;
-    if (!hasIndex) return page.replace(/\.html$/, "");
-    return page.endsWith(`/${clip}.html`) ? page.slice(0, -`/${clip}.html`.length) : elsewhere;
-  } catch {
-    return elsewhere; // The path is not UTF-8.
-  }
+function correctedTakes(data, found) {
+  const edited = data.takes
+    .map(({ name, index, character, frames, feet }, place) => {
+      const labelled = feet.map((foot, i) => ({ name: foot.name, ...state.labels[place][i] }));
+      return { name, index, character, frames, feet: labelled };
+    })
+    .filter((_, place) => JSON.stringify(state.labels[place]) !== JSON.stringify(found[place]));
+  const kept = data.corrections.filter((old) =>
+    edited.every(({ index, character }) => index !== old.index || character !== old.character),
+  );
+  return [...kept, ...edited].sort((a, b) => a.index - b.index);
 }
 
-/** @param {ClipData} data */
-function commandWords(data) {
-  const base = data.clip.includes("/") ? ["--base", "."] : [];
-  const files = [asArgument(data.clip), ...base, "-o", outputPath(data), "--contacts", asArgument(savedName(data))];
-  return ["footplant", "clean", ...files, ...data.flags, "--preview"].map(quoted);
+/** @type {(data: ClipData, takes: SavedTake[]) => string} */
+function labelsText(data, takes) {
+  const labels = { schema: data.schema, source: fileName(data), takes };
+  const text = JSON.stringify(labels, (key, value) => (key === "character" && !value ? undefined : value), 2);
+  // One contact to a line, as in the reports that footplant writes.
+  return text.replace(/\{\n\s*("start": \d+,)\n\s*("end": \d+)\n\s*\}/g, "{$1 $2}") + "\n";
 }
 
 /** @type {(name: string, text: string) => void} */
@@ -70,32 +48,24 @@ function download(name, text) {
 export function saveView(data) {
   const found = state.labels;
   let saved = found;
-  const command = byId("command");
-  // A line breaks between words, not after the dashes of a flag.
-  command.append(
-    ...commandWords(data)
-      .flatMap((word) => [" ", element("span", {}, word)])
-      .slice(1),
-  );
+  const save = byId("save", HTMLButtonElement);
   byId("saved-name").textContent = savedName(data);
   byId("original").textContent = data.clip;
+  byId("earlier-name").textContent = data.correctionsName;
+  byId("earlier").hidden = !data.correctionsName;
   byId("in-place").hidden = !data.replacesInput;
-  byId("save").onclick = () => {
-    download(savedName(data), reportText(data));
+  save.onclick = () => {
+    download(savedName(data), labelsText(data, correctedTakes(data, found)));
     saved = state.labels;
     change({});
     byId("next").scrollIntoView({ block: "nearest" });
-  };
-  byId("copy").onclick = () => {
-    getSelection()?.selectAllChildren(command);
-    // Where the browser refuses, the command is at least selected.
-    navigator.clipboard?.writeText(command.textContent ?? "").catch(() => {});
   };
   addEventListener("beforeunload", (event) => {
     if (state.labels !== saved) event.preventDefault();
   });
   return () => {
-    byId("save").classList.toggle("primary", state.labels !== saved);
+    save.disabled = state.labels === found && saved === found;
+    save.classList.toggle("primary", state.labels !== saved);
     byId("status").textContent = state.labels !== saved ? "Unsaved edits" : saved === found ? "" : "Saved";
   };
 }

@@ -13,6 +13,10 @@ import { capitalised, initials, roundStep } from "./words.js";
 const GRID_CELLS = 12;
 const SECONDS_OF_FOOTPRINTS = 6;
 const RADIANS_PER_PIXEL = 0.008;
+/** @type {Record<string, number[]>} In pixels of a drag. The digits lie as on a number pad, as in Blender. */
+const ORBIT_KEYS = { 4: [20, 0], 6: [-20, 0], 8: [0, 12], 2: [0, -12] };
+/** @type {Record<string, string>} */
+const DIGIT_OF_ARROW = { ArrowLeft: "4", ArrowRight: "6", ArrowUp: "8", ArrowDown: "2" };
 const ZOOM_STEP = 1.25;
 
 /** @type {(pen: CanvasRenderingContext2D, lens: Lens, from: Vector, to: Vector) => void} */
@@ -185,6 +189,14 @@ export function stageView() {
     camera.yaw = yaw;
   };
   canvas.ondblclick = reset;
+  document.addEventListener("keydown", (event) => {
+    const key = (event.target === canvas && DIGIT_OF_ARROW[event.key]) || event.key;
+    if (event.ctrlKey || event.metaKey || event.altKey || !(key === "5" || key in ORBIT_KEYS)) return;
+    event.preventDefault();
+    if (key === "5") reset();
+    else camera.orbit(-ORBIT_KEYS[key][0] * RADIANS_PER_PIXEL, ORBIT_KEYS[key][1] * RADIANS_PER_PIXEL);
+    redraw();
+  });
   steer(canvas, () => camera);
   return () => {
     if (camera.scene !== state.scene) reset();

@@ -1,10 +1,12 @@
-// What lib/footplant/report/preview puts into the pages, and what their modules share.
+// What lib/footplant/preview puts into the pages, and what their modules share.
 // Lengths are in metres, with Y up and planted toes at height zero. Frames count from 0, and `end` is exclusive.
 
 type Vector = [number, number, number];
 type Pixel = [number, number];
 type Part = "heel" | "toe";
 type Span = { start: number; end: number };
+/** A contact. If it has a cycle, it may run past that one's ends, and goes on from the other side of the seam. */
+type Bar = Span & { cycle?: Span };
 type FootLabels = Record<Part, Span[]>;
 
 /** Its span is empty if it concerns no frames in particular. */
@@ -20,7 +22,14 @@ type Measures = {
   worstFrame: number | null;
   worstFoot: string;
 };
-type Foot = FootLabels & { name: string; joints: string[]; marks: Record<Part, number> };
+type Foot = FootLabels & { name: string; joints: string[]; marks: Record<Part, number>; whole?: FootLabels };
+type SavedTake = {
+  name: string;
+  index: number;
+  character: string;
+  frames: number;
+  feet: (FootLabels & { name: string })[];
+};
 
 /** One character in one take. */
 interface Take {
@@ -38,6 +47,9 @@ interface Take {
   changed: boolean;
   outcome: string;
   reason: string;
+  corrected: boolean;
+  /** The frames that were worked on: all of them, unless ranges were asked for. */
+  ranges: (Span & { loop: boolean })[];
   groundMoves: boolean;
   warnings: Warning[];
   feet: Foot[];
@@ -50,7 +62,9 @@ interface Take {
 interface ClipData {
   schema: string;
   clip: string;
-  flags: string[];
+  /** What the file of corrections beside the clip held, and its name. Both are empty if there was none. */
+  corrections: SavedTake[];
+  correctionsName: string;
   cleaned: boolean;
   hasIndex: boolean;
   replacesInput: boolean;
@@ -58,26 +72,33 @@ interface ClipData {
   takes: Take[];
 }
 
-/** The take of a file whose support is left highest. A print is x and y of a toe's landing and leaving, before and after. */
-interface WorstTake {
+/** A print is x and y of a toe's landing and leaving, before and after. */
+interface TakeSummary {
   place: number;
   name: string;
   character: string;
   before: number;
   after: number | null;
   prints: number[][];
+  outcome?: string;
+  reason?: string;
+  corrected?: boolean;
+  motion?: string;
+  warnings?: Record<string, number>;
 }
 
-interface IndexRow {
+interface IndexClip {
   name: string;
   status: "done" | "failed" | "skipped" | "excluded";
   message?: string;
   link?: string;
-  takes?: number;
-  motions?: string[];
-  warnings?: Record<string, number>;
-  worst?: WorstTake;
+  rows?: TakeSummary[];
+  /** All that a page of release 0.1 tells of its takes. */
+  worst?: TakeSummary;
 }
+
+/** One take, or a clip that has none to show. */
+type IndexRow = IndexClip & { take?: TakeSummary };
 
 /** A take before cleaning, or after: a value at every frame. */
 interface Version {
@@ -110,7 +131,7 @@ interface State {
   window: Span;
   lane: Lane;
   /** One of the contacts of `lane`. */
-  selected: Span | null;
+  selected: Bar | null;
   /** By take and foot. An edit replaces what it changes, so that earlier ones can be kept as they are. */
   labels: FootLabels[][];
 }

@@ -15,6 +15,23 @@ export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${
 /** @param {{name: string, character: string}} take */
 export const takeLabel = ({ name, character }) => (character ? `${name} / ${character}` : name);
 
+/** @type {Record<string, string>} */
+const REASONS = {
+  nothing_to_gain: "the feet do not slide",
+  airborne: "no foot is on the ground",
+  would_harm: "a full fix would harm the pose",
+  still_slides: "the feet still slide",
+  already_cleaned: "it was cleaned before",
+  no_contacts: "no foot is ever planted",
+  single_pose: "it is a pose, not a motion",
+  implausible_fps: "its frame rate is not believable",
+  zero_strength: "the strength is set to 0",
+  made_worse: "the chosen solver made it slide more",
+};
+
+/** @param {string} reason A code, as in the report. */
+export const reasonText = (reason) => REASONS[reason] ?? spaced(reason);
+
 /** @param {Span} span */
 export const framesText = ({ start, end }) => (end - start > 1 ? `frames ${start}–${end - 1}` : `frame ${start}`);
 

@@ -17,8 +17,8 @@ inline constexpr double reference_leg_length = 0.85;
 
 enum class Solver { direct, relax, inertial };
 enum class Detector { tracking, threshold };
-/// The horizontal root path may sway about the original, is untouched, or follows the feet.
-enum class RootMode { adjust, keep, follow };
+/// The horizontal root path may sway about the original, is untouched, follows the feet, or loses its travel.
+enum class RootMode { adjust, keep, follow, remove };
 /// Levels and slopes are found; one level is found; heights are left alone; one level at `floor_height`.
 enum class FloorMode { automatic, flat, none, fixed };
 enum class MotionMode { automatic, travelling, in_place };
@@ -67,6 +67,12 @@ struct RigOptions {
     std::optional<double> unit;
 };
 
+/// A clip that an engine cuts from a take.
+struct Cut {
+    FrameRange frames;
+    bool loops = false;
+};
+
 /// What may differ between the takes of a file.
 struct TakeOptions {
     bool skip = false;  ///< Leave the take as it is, and out of the result.
@@ -87,6 +93,7 @@ struct TakeOptions {
     InertialOptions inertial;
     LegChainOptions leg_chain;
     double max_root_move = 0.5;  ///< How far the pelvis may move horizontally, beyond the drift taken out of a stance.
+    std::vector<Cut> cuts;       ///< Stand for `ranges` if there are none. These may repeat and overlap.
 };
 
 /// When one foot's toe and heel are still. The ranges are sorted, apart and within the take.
@@ -97,6 +104,10 @@ struct FootLabels {
 
 /// What the pipeline spends its time on. `write` puts the changes into the document, in memory.
 enum class Stage { read, rig, detect, solve, pose, write, measure };
+
+/// Is to call `work` with each of 0 to `count` - 1, on any threads, and return when all are done. `work` throws
+/// nothing, and may call this again. An empty one stands for the calling thread alone.
+using Spread = std::function<void(int count, const std::function<void(int)>& work)>;
 
 struct Options {
     Reader reader = Reader::automatic;
@@ -111,6 +122,9 @@ struct Options {
     std::function<std::optional<std::vector<FootLabels>>(const TakeResult& take)> labels;
     /// Is told of each stage as it begins, which most do once for each take.
     std::function<void(Stage)> on_stage = [](Stage /*stage*/) {};
+    /// Takes, characters, and the legs and stretches of a long take are spread so, and the other hooks are then called
+    /// from those threads.
+    Spread spread;
 };
 
 }  // namespace footplant

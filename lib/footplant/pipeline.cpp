@@ -2,132 +2,98 @@
 
 #include <utility>
 
-#include "footplant/core/describe.h"
-#include "footplant/core/rig/find_rig.h"
-#include "footplant/io/clip_reader.h"
-#include "footplant/io/text.h"
+#include "footplant/take_reader.h"
 
 namespace footplant {
 namespace {
 
-std::string in_file(const Document& document, const std::string& problem) {
-    return document.path().string() + ": " + problem;
-}
+struct SolvedCast {
+    Cast cast;
+    std::vector<SolvedTake> solved;
+};
 
-TakeOptions settings_for(const TakeInfo& take, const Options& options) {
-    return options.take_settings ? options.take_settings(take.name) : options.take;
-}
-
-Rig rig_of(const Document& document, const Options& options) {
-    options.on_stage(Stage::rig);
-    if (document.takes().empty()) {
-        throw NothingToClean(in_file(document, "it has no animation; export it with its takes"));
-    }
-    const std::vector<int> joints = document.skeleton().all_joints();
-    const auto samples = tabulate<Clip>(count(document.takes()), [&](int take) {
-        return document.evaluate({take, joints, {}, rig_sample_frames(document.takes()[take].frames)});
+/// What `result_of` gives for each character, with the joints of the document.
+template <typename Function>
+std::vector<TakeResult> results_of(const Cast& cast, const Options& options, const Function& result_of) {
+    return tabulate<TakeResult>(count(cast.takes), options.spread, [&](int character) {
+        const Subset& subset = (*cast.subsets)[character];
+        TakeResult result = result_of(character);
+        result.pelvis.index = subset.in_whole(result.pelvis.index);
+        for (FootResult& foot : result.feet) {
+            for (JointRef* joint : {&foot.hip, &foot.knee, &foot.ankle}) {
+                joint->index = subset.in_whole(joint->index);
+            }
+            if (foot.toe_joint) {
+                foot.toe_joint->index = subset.in_whole(foot.toe_joint->index);
+            }
+        }
+        return result;
     });
-    try {
-        return find_rig(document.skeleton(), samples, options.rig);
-    } catch (const NothingToClean& error) {
-        throw NothingToClean(in_file(document, error.what()));
-    } catch (const Error& error) {
-        throw Error(in_file(document, error.what()));
-    }
 }
 
-std::vector<int> chosen_takes(const Document& document, const Options& options, std::vector<Warning>& warnings) {
-    std::vector<int> chosen;
-    std::vector<std::string> missing = options.takes;
-    std::string names;
-    for (int take = 0; take < count(document.takes()); ++take) {
-        const TakeInfo& info = document.takes()[take];
-        const bool named =
-            options.takes.empty() || std::count(options.takes.begin(), options.takes.end(), info.name) > 0;
-        if (named && !settings_for(info, options).skip) {
-            chosen.push_back(take);
-        }
-        std::erase(missing, info.name);
-        names += (names.empty() ? "" : ", ") + excerpt(info.name);
-    }
-    for (const std::string& name : missing) {
-        const std::string problem = "it has no take named " + excerpt(name) + "; give --take one of " + names;
-        if (missing.size() == options.takes.size()) {
-            throw NothingToClean(in_file(document, problem));
-        }
-        warnings.push_back({"unknown_take", problem});
-    }
-    return chosen;
-}
-
-/// Reads each character of each chosen take, and hands it to `work`. The result has no takes yet.
-template <typename Work>
-Result for_each_take(const Document& document, const Rig& rig, const Options& options, Work work) {
-    std::vector<BodyModel> models;
-    std::vector<int> essential;
-    for (const Character& character : rig.characters) {
-        const std::vector<int> joints = models.emplace_back(document.skeleton(), character, rig.up).moving_joints();
-        essential.insert(essential.end(), joints.begin(), joints.end());
-    }
-    Result result = describe_rig(rig, document.warnings());
-    const std::vector<int> chosen = chosen_takes(document, options, result.warnings);
-    const auto samples = tabulate<Clip>(count(document.takes()), [&](int take) {
-        return document.evaluate({take, essential, {}, context_frames(document.takes()[take].frames)});
-    });
-    const auto contexts =
-        tabulate<std::vector<TakeContext>>(count(models), [&](int i) { return take_contexts(models[i], samples); });
-    options.on_stage(Stage::read);
-    const ClipReader reader(document, options.reader, essential);
-    result.source = document.path().filename().string();
-    result.reader = reader.reader();
-    result.reader_reason = reader.reason();
-    for (const int index : chosen) {
-        const TakeInfo& info = document.takes()[index];
-        const TakeOptions settings = settings_for(info, options);
-        for (int character = 0; character < count(models); ++character) {
-            const BodyModel& model = models[character];
-            options.on_stage(Stage::read);
-            work(Take{model, index, info, settings, contexts[character][index],
-                      in_file(document, "take " + excerpt(info.name) + ": "),
-                      reader.read({index, model.joints_to_load(), model.moving_joints()}),
-                      reader.read({index, model.character().hands, {}, hand_frames(info, settings)})});
-        }
+/// With what `results_of_entry` gives for each of the reader's entries.
+template <typename Function>
+Result result_of(const TakeReader& reader, const Options& options, const Function& results_of_entry) {
+    Result result = reader.result();
+    for (auto& takes : tabulate<std::vector<TakeResult>>(reader.size(), options.spread, results_of_entry)) {
+        std::ranges::move(takes, std::back_inserter(result.takes));
     }
     return result;
+}
+
+/// Takes them out of `casts`.
+Edits edits_of(std::vector<SolvedCast>& casts, const Spread& spread) {
+    Edits edits{.spread = spread};
+    for (auto& [cast, solved] : casts) {
+        TakeEdits own{cast.take};
+        for (std::size_t character = 0; character < solved.size(); ++character) {
+            for (TrackEdit& edit : std::exchange(solved[character].edits, {})) {
+                edit.joint = (*cast.subsets)[character].in_whole(edit.joint);
+                own.tracks.push_back(std::move(edit));
+            }
+        }
+        if (!own.tracks.empty()) {
+            edits.takes.push_back(std::move(own));
+        }
+    }
+    return edits;
 }
 
 }  // namespace
 
 Result annotate(const Document& document, const Options& options) {
-    std::vector<TakeResult> takes;
-    Result result = for_each_take(document, rig_of(document, options), options,
-                                  [&](const Take& take) { takes.push_back(annotate_take(take, options)); });
+    const TakeReader reader(document, options);
+    Result result = result_of(reader, options, [&](int entry) {
+        const Cast cast = reader.read(entry);
+        return results_of(cast, options, [&](int character) { return annotate_take(cast.takes[character], options); });
+    });
     options.on_stage(Stage::measure);
-    result.takes = std::move(takes);
     return result;
 }
 
 Result clean(Document& document, const Options& options) {
-    const Rig rig = rig_of(document, options);
-    std::vector<std::pair<Take, SolvedTake>> takes;
-    Edits edits;
-    Result result = for_each_take(document, rig, options, [&](Take take) {
-        SolvedTake solved = solve_take(take, options);
-        for (TrackEdit& edit : std::exchange(solved.edits, {})) {
-            edits.of_take(take.index).tracks.push_back(std::move(edit));
-        }
-        takes.emplace_back(std::move(take), std::move(solved));
+    TakeReader reader(document, options);
+    std::vector<SolvedCast> casts(reader.size());
+    spread_over(reader.size(), options.spread, [&](int entry) { casts[entry].cast = reader.read(entry); });
+    reader.close();
+    spread_over(reader.size(), options.spread, [&](int entry) {
+        const std::vector<Take>& takes = casts[entry].cast.takes;
+        casts[entry].solved =
+            tabulate<SolvedTake>(count(takes), options.spread, [&](int i) { return solve_take(takes[i], options); });
     });
     // All at once, so that a take that is refused leaves the document as it was.
     options.on_stage(Stage::write);
-    document.apply(std::exchange(edits, {}));
+    document.apply(edits_of(casts, options.spread));
     options.on_stage(Stage::measure);
-    for (const auto& [take, solved] : takes) {
-        const ClipRequest request{take.index, take.model.joints_to_load(), take.model.moving_joints()};
-        result.takes.push_back(
-            measure_result(take, solved, solved.result.changed ? document.evaluate(request) : Clip{}));
-    }
-    return result;
+    return result_of(reader, options, [&](int entry) {
+        const SolvedCast done = std::move(casts[entry]);
+        const Cast& cast = done.cast;
+        const bool is_changed = std::ranges::any_of(done.solved, [](const auto& one) { return one.result.changed; });
+        const std::vector<Clip> written =
+            is_changed ? cast.parts_of(document.evaluate(cast.legs)) : std::vector<Clip>(cast.takes.size());
+        return results_of(cast, options,
+                          [&](int i) { return measure_result(cast.takes[i], done.solved[i], written[i]); });
+    });
 }
 
 }  // namespace footplant

@@ -30,12 +30,27 @@ struct FrameRange {
     friend bool operator==(const FrameRange&, const FrameRange&) = default;
 };
 
+/// Where the frame rate of a take comes from, and so what TakeOptions::fps does.
+enum class Rate {
+    timed,   ///< The times of its frames, which are often wrong. That setting replaces it.
+    stated,  ///< A number among the arrays of the file. It stands.
+    usual    ///< The habit of its format, for want of that setting.
+};
+
+/// Something about how a file was read.
+struct Fact {
+    std::string name;
+    std::string value;
+};
+
 /// An animated take, sampled at evenly spaced frames.
 struct TakeInfo {
     std::string name;  ///< A BVH has one take, named after the file.
     double fps = 0;    ///< Zero if the file gives no usable rate.
     int frames = 0;
     double start_time = 0;  ///< Of frame 0, in seconds on the file's own time line.
+    Rate rate = Rate::timed;
+    double header_fps = 0;  ///< By which editors count the frames of the time line. Zero if the file states none.
 };
 
 /// A time in which a foot touches the ground, or a point of it is still.
@@ -111,6 +126,9 @@ struct Analysis {
     Point ground_direction{};  ///< The unit vector along which the ground passes under the body. Zero if it is still.
     double ground_turn = 0;    ///< How fast the ground turns about the up axis, in degrees per second.
     std::optional<FloorResult> floor;
+    double travel_speed = 0;  ///< Of a take that travels: its mean speed over the ground, per second.
+    /// If the strides cannot give TakeOptions::ground_speed: how fast to play the take so that they do.
+    std::optional<double> play_rate;
 };
 
 struct RangeResult : Analysis {
@@ -138,7 +156,10 @@ struct TakeResult : Analysis {
     double scale = 1;           ///< Metres of the measures in one unit of the file.
     bool root_follows = false;  ///< Cleaning has put the travel of the ground into the root.
     TakeOutcome outcome = TakeOutcome::left;
-    std::string reason;  ///< For `partly` and `left`: a stable code in snake_case. Empty with no `after`.
+    std::string reason;      ///< For `partly` and `left`: a stable code in snake_case. Empty with no `after`.
+    bool corrected = false;  ///< Its contacts are those of Result::corrections.
+    /// How far cleaning has moved the body back at each frame, to make it in place. Empty if it has not.
+    std::vector<Point> removed_travel;
 };
 
 struct Result {
@@ -153,6 +174,8 @@ struct Result {
     // Of the clip that was written, and of the settings that shaped it. Left to whoever writes it.
     std::string clip_digest;
     std::string settings_digest;
+    std::string corrections;  ///< The name of the file of corrections beside the clip, if there is one.
+    std::vector<Fact> array;  ///< How a file of arrays was read. Empty for other files.
 };
 
 }  // namespace footplant

@@ -9,11 +9,6 @@ from harness import ROOT, SAMPLE_FBX, Workspace
 
 
 @pytest.fixture
-def work(tmp_path: Path) -> Workspace:
-    return Workspace(tmp_path)
-
-
-@pytest.fixture
 def sdk() -> Path:
     """FBX2glTF, which reads FBX with the Autodesk SDK."""
     return Path(os.environ.get("FBX2GLTF", ROOT / "node_modules/fbx2gltf/bin/Linux/FBX2glTF"))

@@ -14,6 +14,9 @@ ROOT = Path(__file__).resolve().parents[2]
 FOOTPLANT = Path(os.environ.get("FOOTPLANT", ROOT / "build/footplant")).resolve()
 SAMPLE_BVH = min((ROOT / "data/samples").glob("*.bvh"))
 SAMPLE_FBX = min((ROOT / "data/samples").glob("*.fbx"))
+# The program for Windows, if FOOTPLANT is a script that runs it under Wine.
+EXE = os.environ.get("FOOTPLANT_EXE")
+CLIPS = os.environ.get("FOOTPLANT_CLIPS")
 # What release 0.1 wrote, and what was written for it. Never remake or edit these.
 RELEASE_0_1 = ROOT / "tests/app/fixtures/release-0.1"
 
@@ -79,7 +82,12 @@ class Workspace:
         return done
 
     def run(self, *arguments: str | Path, code: int = 0, **options: Any) -> subprocess.CompletedProcess[str]:
-        return self.call(FOOTPLANT, *arguments, code=code, **options)
+        done = self.call(FOOTPLANT, *arguments, code=code, **options)
+        if EXE:
+            # Messages have the system's own separator.
+            done.stderr = done.stderr.replace("\\", "/")
+            done.stdout = done.stdout if done.stdout.startswith("{") else done.stdout.replace("\\", "/")
+        return done
 
     def refusal(self, *arguments: str | Path) -> str:
         """The one error that the program must stop with."""

@@ -73,6 +73,7 @@ def cap_memory_and_time() -> None:
 
 @pytest.mark.unsanitized
 @pytest.mark.parametrize(("name", "make"), [("a.bvh", endless_bvh), ("a.bvh", deep_bvh), ("a.fbx", greedy_fbx)])
+@pytest.mark.posix
 def test_a_file_past_a_limit_is_refused_cheaply(work: Workspace, name: str, make: Callable[[], bytes]) -> None:
     work.write(name, make())
     error = work.run("clean", name, "-o", "out", code=2, preexec_fn=cap_memory_and_time).stderr

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import fcntl
 import os
 import pty
 import random
@@ -102,6 +103,7 @@ def on_a_terminal(work: Workspace, **environment: str) -> bytes:
 
 
 @pytest.mark.unsanitized
+@pytest.mark.posix
 def test_progress_is_a_bar_on_a_terminal_and_lines_elsewhere(tree: Workspace) -> None:
     tree.write("in/0.bvh", "")
     red = b"\x1b[31m"
@@ -180,6 +182,7 @@ def test_processes_may_share_one_out(tree: Workspace) -> None:
     assert tree.contents("out", hidden=True) == tree.contents("alone", hidden=True)
 
 
+@pytest.mark.posix
 def test_a_write_that_fails_leaves_the_earlier_output_whole(tree: Workspace) -> None:
     tree.run("clean", "in/a.bvh", "-o", "out")
     before = tree.contents("out", hidden=True)
@@ -207,6 +210,7 @@ def test_only_old_temporary_files_are_removed(tree: Workspace) -> None:
 
 @pytest.mark.unsanitized
 @pytest.mark.parametrize("in_place", [False, True])
+@pytest.mark.posix
 def test_100_kills_leave_every_file_whole_and_a_rerun_finishes(tree: Workspace, in_place: bool) -> None:
     tree.run("clean", "in", "-o", "old", "--strength", "0.5")
     start = time.monotonic()
@@ -238,7 +242,34 @@ def test_100_kills_leave_every_file_whole_and_a_rerun_finishes(tree: Workspace, 
     assert midway > 0
 
 
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["clean", "-o", "watched"],
+        ["clean", "-o", "out", "--depfile", "watched/a.d"],
+        ["clean", "-o", "out", "--stamp", "watched/done"],
+        ["check", "--junit", "watched/a.xml"],
+        ["check", "--write-baseline", "watched/a.json"],
+    ],
+)
+@pytest.mark.posix
+def test_an_interrupt_waits_for_the_file_that_is_being_written(tree: Workspace, arguments: list[str]) -> None:
+    (tree / "watched").mkdir()
+    folder = os.open(tree / "watched", os.O_RDONLY)
+
+    def signal_at_the_first_new_file() -> None:
+        fcntl.fcntl(folder, fcntl.F_SETSIG, signal.SIGTERM)
+        fcntl.fcntl(folder, fcntl.F_NOTIFY, fcntl.DN_CREATE)
+
+    command = [FOOTPLANT, *arguments, "in/a.bvh", "-j1"]
+    code = subprocess.call(command, cwd=tree.folder, pass_fds=[folder], preexec_fn=signal_at_the_first_new_file)
+    os.close(folder)
+    assert code == -signal.SIGTERM
+    assert tree.files("watched") and not list((tree / "watched").rglob("*.tmp"))
+
+
 @pytest.mark.unsanitized
+@pytest.mark.posix
 def test_5000_clips_with_a_bad_one_among_them(work: Workspace) -> None:
     clip = work.write("walk.bvh", walk(30))
     for number in range(5000):
@@ -249,3 +280,20 @@ def test_5000_clips_with_a_bad_one_among_them(work: Workspace) -> None:
     assert (totals["done"], totals["failed"], len(work.files("out"))) == (5000, 1, 10000)
     assert work.data("clean", "in", "-o", "out", code=2)["totals"]["up_to_date"] == 5000
     shutil.rmtree(work / "out")
+
+
+def test_one_file_comes_out_the_same_on_any_number_of_threads(work: Workspace, two_takes: str) -> None:
+    head, motion = walk(100).split("MOTION")
+    time, *rows = motion.split("Frame Time:")[1].splitlines()
+    rows = (rows + rows[::-1]) * 6
+    body = head.removeprefix("HIERARCHY")
+    beside = (f"{row} {float(row.split()[0]) + 200} {row.split(maxsplit=1)[1]}\n" for row in rows)
+    work.write("in/pair.bvh", f"{head}{body}MOTION\nFrames: {len(rows)}\nFrame Time:{time}\n{''.join(beside)}")
+    long = f"{head}MOTION\nFrames: {4 * len(rows)}\nFrame Time:{time}\n" + "\n".join(4 * rows)
+    work.write("in/long.bvh", long)
+    for threads in ("1", "4"):
+        work.run("clean", "in", "-o", threads, "-j", threads, "--preview")
+    assert work.contents("1") == work.contents("4")
+    reports = [work.report(f"1/{name}") for name in ("pair.bvh", "hero.gltf", "long.bvh")]
+    assert [take["changed"] for report in reports for take in report["takes"]] == [True] * 5
+    assert reports[-1]["reader"] == "assimp"

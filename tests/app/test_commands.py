@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 
 import jsonschema
 import pytest
-from harness import PROP, ROOT, SAMPLE_BVH, SAMPLE_FBX, Workspace, labels_of, walk
+from harness import CLIPS, PROP, ROOT, SAMPLE_BVH, SAMPLE_FBX, Workspace, labels_of, walk
 
 COMMANDS = ("clean", "contacts", "check", "inspect")
 
@@ -176,6 +176,7 @@ def test_a_prop_is_skipped_in_a_folder_but_is_an_error_when_named(work: Workspac
     assert "door.bvh" not in work.files("out")
 
 
+@pytest.mark.posix
 def test_an_input_is_replaced_only_with_overwrite(work: Workspace) -> None:
     work.add_walks("in/walk.bvh")
     (work / "link").symlink_to("in")
@@ -188,6 +189,7 @@ def test_an_input_is_replaced_only_with_overwrite(work: Workspace) -> None:
     assert work.contents("in") == work.contents("out")
 
 
+@pytest.mark.posix
 def test_names_that_are_not_plain_text(work: Workspace) -> None:
     name = os.fsdecode(b"caf\xe9 \x1b[31m.bvh")
     work.write(f"in/{name}", re.sub(rb"(JOINT \w+)", b"\\1\xe9", walk().encode()))
@@ -246,3 +248,16 @@ def test_check_fails_when_there_is_nothing_to_check(work: Workspace) -> None:
     work.add_walks("in/walk.bvh")
     work.write("in/footplant.toml", '[[override]]\ntakes = "*"\nskip = true\n')
     assert "nothing to check" in work.refusal("check", "in")
+
+
+@pytest.mark.unsanitized
+@pytest.mark.skipif(not CLIPS, reason="FOOTPLANT_CLIPS is not set")
+def test_the_order_of_leg_flags_changes_nothing(work: Workspace) -> None:
+    run = ["clean", f"{CLIPS}/quaternius/Horse.fbx", "--no-cache", "-o"]
+    work.run(*run, "found")
+    feet = work.report("found/Horse.fbx")["takes"][0]["feet"]
+    legs = [f"--leg={foot['name']}=" + ",".join(filter(None, foot["joints"].values())) for foot in feet]
+    for name, order in {"given": [0, 1, 2, 3], "mixed": [3, 0, 2, 1]}.items():
+        work.run(*run, name, *(legs[leg] for leg in order))
+    assert work.contents("given") == work.contents("mixed")
+    assert work.contents("given")["Horse.fbx"] == work.contents("found")["Horse.fbx"]

@@ -50,10 +50,59 @@ def test_the_report_of_release_0_1_is_still_read(work: Workspace) -> None:
     assert labels_used(work, fixture) == labels_of(json.loads(fixture.read_text())["takes"][0])
 
 
-@pytest.mark.parametrize(("kind", "order"), [("<f4", "C"), (">f8", "F"), ("?", "C"), ("<i8", "F"), ("u1", "C")])
+@pytest.mark.parametrize(
+    ("kind", "order"), [("<f4", "C"), (">f8", "F"), ("?", "C"), ("<i8", "F"), ("u1", "C"), ("f2", "C")]
+)
 def test_an_array_is_used_as_given(work: Workspace, kind: str, order: Any) -> None:
     np.save(work / "labels.npy", np.array(array_of(GIVEN), kind, order=order))
     assert labels_used(work, "labels.npy") == GIVEN
+
+
+def test_values_a_rounding_off_the_range_and_keys_of_the_users_own_are_accepted(work: Workspace) -> None:
+    np.save(work / "labels.npy", np.where(array_of(GIVEN), 1.0000001, -1e-6))
+    assert labels_used(work, "labels.npy") == GIVEN
+    work.write("edited.json", report_of(GIVEN, note="checked", game="demo"))
+    assert labels_used(work, "edited.json") == GIVEN
+
+
+def saved_for(clip: str, labels: dict[str, list[tuple[int, int]]]) -> str:
+    return json.dumps({"source": clip, **json.loads(report_of(labels))})
+
+
+@pytest.mark.posix
+def test_labels_that_the_page_of_0_1_saved_under_a_changed_name_are_found(work: Workspace) -> None:
+    saved = {'say "hi".bvh': "say _hi_.bvh", "a?b.bvh": "a_b.bvh", "a|b.bvh": "a-b.bvh", "🦶<.bvh": "__.bvh"}
+    work.add_walks(*(f"in/hero/{clip}" for clip in [*saved, "a_b.bvh"]))
+    for end, (clip, name) in enumerate(saved.items(), 5):
+        work.write(f"labels/hero/{name}.contacts.json", saved_for(clip, {"left toe": [(1, end)]}))
+    work.run("contacts", "in", "-o", "out", "--contacts", "labels")
+    found = [labels_of(work.report(f"out/hero/{clip}")["takes"][0])["left toe"] for clip in [*saved, "a_b.bvh"]]
+    assert found[:-1] == [[(1, end)] for end in range(5, 9)]
+    assert len(found[-1]) > 1
+
+
+def test_corrections_beside_a_clip_are_used_by_every_run_which_says_so(work: Workspace) -> None:
+    work.add_walks("in/hero/walk.bvh", "in/other.bvh")
+    work.run("clean", "in", "-o", "out")
+    work.write("in/hero/walk.bvh.corrections.json", saved_for("walk.bvh", GIVEN))
+    assert work.redone("in", "-o", "out", "--depfile", "deps") == {"hero/walk.bvh"}
+    assert "in/hero/walk.bvh.corrections.json" in (work / "deps").read_text()
+    report = work.report("out/hero/walk.bvh")
+    assert (report["corrections"], report["takes"][0]["corrected"]) == ("walk.bvh.corrections.json", True)
+    assert labels_of(report["takes"][0]) == GIVEN
+    work.write("labels/hero/walk.bvh.json", report_of({"left toe": [(1, 2)]}))
+    for run in (["clean", "-o", "out"], ["contacts", "-o", "found", "--contacts", "labels"]):
+        done = work.run(*run, "in")
+        assert "1 corrected take from in/hero/walk.bvh.corrections.json" in done.stderr
+        assert done.stdout.count("corrected") == 1
+    assert labels_of(work.report("found/hero/walk.bvh")["takes"][0]) == GIVEN
+
+    work.add_walks("in/hero/copy.bvh")
+    work.write("in/hero/copy.bvh.corrections.json", saved_for("walk.bvh", GIVEN))
+    assert work.redone("in", "-o", "out") == {"hero/copy.bvh"}
+    assert work.report("out/hero/copy.bvh")["takes"][0]["corrected"]
+    work.write("in/hero/walk.bvh.corrections (1).json", saved_for("walk.bvh", GIVEN))
+    assert "are both corrections" in work.refusal("clean", "in", "-o", "out")
 
 
 @pytest.mark.parametrize(
@@ -72,6 +121,11 @@ def test_an_array_is_used_as_given(work: Workspace, kind: str, order: Any) -> No
         (report_of(GIVEN)[:-9], "not valid JSON: parse error at line"),
         ('{"schema": "footplant.contacts/2", "takes": []}', "footplant.contacts/2"),
         ("[]", "expected an object"),
+        (report_of({"left toes": [(1, 5)]}), 'takes[0].feet[0]: unknown key "toes"; did you mean "toe"?'),
+        (report_of({"left heel": [], "left Heel": [(1, 5)]}), 'unknown key "Heel"'),
+        (report_of({"left teo": [(1, 5)]}), 'unknown key "teo"'),
+        (report_of(GIVEN, charcter="Bob"), 'did you mean "character"?'),
+        (report_of(GIVEN).replace('"heel"', '"toe"'), 'the key "toe" twice'),
     ],
     ids=lambda value: value[-30:],
 )
@@ -108,7 +162,7 @@ def test_a_folder_of_labels_and_a_rerun_after_an_edit(work: Workspace) -> None:
     np.save(work / "labels/a.npy", array_of(GIVEN))
     work.run("clean", *run)
     assert [labels_of(work.report(f"out/{clip}")["takes"][0]) for clip in ("a.bvh", "hero/b.bvh")] == [GIVEN, GIVEN]
-    assert "no_labels" in [warning["code"] for warning in work.report("out/c.bvh")["warnings"]]
+    assert work.report("out/c.bvh")["warnings"] == []
     work.write("labels/hero/b.bvh.contacts.json", report_of({"left toe": [(3, 9)]}))
     assert work.redone(*run) == {"hero/b.bvh"}
     assert "cannot serve 3 clips" in work.refusal("clean", *run[:-1], "labels/a.npy")
@@ -137,6 +191,7 @@ def test_each_take_has_its_own_array_which_is_read_back(work: Workspace, two_tak
     assert 'unknown take "walk"' in work.refusal("contacts", two_takes, "--contacts", "edited.json")
 
 
+@pytest.mark.posix
 def test_the_csv_has_a_row_per_contact_and_no_formula(work: Workspace) -> None:
     name = '=SUM(1,"é")'
     work.add_walks(f"in/{name}.bvh")
@@ -181,7 +236,11 @@ import builtins, sys, bpy
 clip = sys.argv[-1].removesuffix(".contacts.json")
 plain_open = open  # Debian's BVH importer asks for a mode that its Python no longer has.
 builtins.open = lambda file, mode="r", *more, **named: plain_open(file, mode.replace("U", ""), *more, **named)
-(bpy.ops.import_anim.bvh if clip.endswith(".bvh") else bpy.ops.import_scene.fbx)(filepath=clip)
+bpy.context.scene.render.fps = 30 * STRETCH
+if clip.endswith(".bvh"):
+    bpy.ops.import_anim.bvh(filepath=clip, use_fps_scale=True)
+else:
+    bpy.ops.import_scene.fbx(filepath=clip)
 """
 PRINT_MARKERS = """
 import bpy, json
@@ -191,19 +250,26 @@ print("MARKERS", json.dumps([(m.name, m.frame - round(first_key)) for m in bpy.c
 
 
 @pytest.mark.unsanitized
-@pytest.mark.parametrize("sample", [SAMPLE_BVH, SAMPLE_FBX], ids=["bvh", "fbx"])
-def test_blender_puts_markers_on_the_frames_of_the_imported_clip(work: Workspace, sample: Path) -> None:
+@pytest.mark.parametrize(("sample", "stretch"), [(SAMPLE_BVH, 1), (SAMPLE_FBX, 1), (SAMPLE_BVH, 2)])
+def test_blender_puts_markers_on_the_frames_of_the_imported_clip(work: Workspace, sample: Path, stretch: int) -> None:
     work.run("clean", sample, "-o", "out")
     script = ["--python", ROOT / "data/blender_markers.py"]
     blender = ["blender", "--background", "--factory-startup", "--python-exit-code", "1"]
-    steps = ["--python-expr", IMPORT_IN_BLENDER, *script, *script, "--python-expr", PRINT_MARKERS]
+    steps = [
+        "--python-expr",
+        IMPORT_IN_BLENDER.replace("STRETCH", str(stretch)),
+        *script,
+        *script,
+        "--python-expr",
+        PRINT_MARKERS,
+    ]
     printed = work.call(
         *blender, *steps, "--", work / f"out/{sample.name}.contacts.json", env={"PATH": "/usr/bin:/bin"}
     )
     (markers,) = re.findall(r"MARKERS (.*)", printed.stdout)
     (take,) = work.report(f"out/{sample.name}")["takes"]
     expected = [
-        [f"{foot['name']} {event}", frame]
+        [f"{foot['name']} {event}", stretch * frame]
         for foot in take["feet"]
         for step in spans(foot["steps"])
         for event, frame in zip(("down", "up"), step, strict=True)

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from harness import FOOTPLANT, RELEASE_0_1, ROOT, SAMPLE_FBX, Workspace, listing
 
-pytestmark = pytest.mark.unsanitized
+pytestmark = [pytest.mark.posix, pytest.mark.unsanitized]
 
 
 @pytest.fixture

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import base64
 import json
-import os
 import re
 import zlib
 from pathlib import Path
@@ -12,9 +11,8 @@ from typing import Any
 
 import numpy as np
 import pytest
-from harness import PROP, SAMPLE_BVH, SAMPLE_FBX, Workspace, walk
+from harness import CLIPS, PROP, SAMPLE_BVH, SAMPLE_FBX, Workspace, walk
 
-CLIPS = os.environ.get("FOOTPLANT_CLIPS")
 THIGH_YAWS = [7, 19]  # Columns of the sample.
 
 

@@ -24,6 +24,7 @@ def rewritten(work: Workspace, folder: str, *command: str) -> set[str]:
     return {name for name, when in work.times(folder).items() if name.endswith(".bvh") and when != before.get(name)}
 
 
+@pytest.mark.posix
 def test_ninja_redoes_just_what_a_change_affects(work: Workspace) -> None:
     odd = "née $1 #2.bvh"
     work.add_walks("clips/walk.bvh", f"clips/{odd}")
@@ -41,6 +42,7 @@ def test_ninja_redoes_just_what_a_change_affects(work: Workspace) -> None:
 
 
 @pytest.mark.parametrize("tool", ["make", "cmake"])
+@pytest.mark.posix
 def test_a_rule_for_a_whole_folder(work: Workspace, tool: str) -> None:
     odd = "a b/née $1 #2.bvh" if tool == "make" else "a b/née.bvh"
     work.add_walks("clips/walk.bvh", f"clips/{odd}")

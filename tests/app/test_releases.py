@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import json
-import tomllib
 
 import jsonschema
 import pytest
+import tomllib
 from harness import RELEASE_0_1, ROOT, SAMPLE_BVH, Workspace, labels_of
 
 REPORT = json.loads((RELEASE_0_1 / "walk.bvh.contacts.json").read_text())

@@ -8,9 +8,10 @@
 #include <iostream>
 #include <map>
 
-#include "app/process.h"
+#include "footplant/io/platform.h"
 #include "footplant/pipeline.h"
 #include "footplant/report/report.h"
+#include "footplant/take_reader.h"
 
 namespace footplant {
 namespace {
@@ -79,7 +80,7 @@ void time_parse(const std::string& path) {
 
 void time_stages(const std::string& path, const std::string& output, Reader reader, Solver solver) {
     constexpr std::array names = {"read", "rig", "detect", "solve", "pose", "write", "measure"};
-    app::tune_heap();
+    tune_heap();
     Stopwatch watch;
     Options options{.reader = reader, .take = {.solver = solver}};
     options.on_stage = [&](Stage stage) { watch.begin(names.at(static_cast<std::size_t>(stage))); };
@@ -92,16 +93,34 @@ void time_stages(const std::string& path, const std::string& output, Reader read
     watch.print();
 }
 
+/// The core on the takes of an array, which are read beforehand, with nothing written or read back.
+void time_core(const std::string& path) {
+    const std::unique_ptr<Document> document = load_document(path);
+    const Options options{.take = {.fps = 30}};
+    const TakeReader reader(*document, options);
+    const auto casts = tabulate<Cast>(reader.size(), [&](int entry) { return reader.read(entry); });
+    Stopwatch watch;
+    watch.begin("core");
+    for (const Cast& cast : casts) {
+        const Take& take = cast.takes.front();
+        const SolvedTake solved = solve_take(take, options);
+        std::ignore = measure_result(take, solved, with_edits(take.clip, solved.edits));
+    }
+    watch.print();
+}
+
 void probe(const std::vector<std::string>& words) {
     if (words.size() == 2 && words[0] == "assimp") {
         time_assimp(words[1]);
     } else if (words.size() == 2 && words[0] == "parse") {
         time_parse(words[1]);
+    } else if (words.size() == 2 && words[0] == "core") {
+        time_core(words[1]);
     } else if (words.size() == 3 && (words[0] == "default" || words[0] == "native" || words[0] == "relax")) {
         time_stages(words[1], words[2], words[0] == "native" ? Reader::native : Reader::automatic,
                     words[0] == "relax" ? Solver::relax : Solver::direct);
     } else {
-        throw Error("usage: bench_probe assimp|parse CLIP, or bench_probe default|native|relax CLIP OUTPUT");
+        throw Error("usage: bench_probe assimp|parse|core CLIP, or bench_probe default|native|relax CLIP OUTPUT");
     }
 }
 

@@ -39,6 +39,18 @@ TEST_CASE("a channel that is left empty keeps its rest value") {
           Approx(annotate_clip(gait.skeleton, gait.clip).takes.at(0).before.slide));
 }
 
+TEST_CASE("labels that do not fit the take are refused") {
+    const Gait gait = perform(walk());
+    const auto refused = [&](const std::vector<FootLabels>& labels, std::string_view phrase) {
+        const Options options{.labels = [&](const TakeResult& /*take*/) { return labels; }};
+        check_refusal([&] { return clean_clip(gait.skeleton, gait.clip, options); }, {phrase});
+    };
+    refused({{}}, "it has 2 feet, and the labels have 1");
+    refused({{}, {}, {}}, "the labels have 3");
+    refused({{}, {.toe = {{5, 100'000}}}}, "within its");
+    refused({{.heel = {{20, 30}, {5, 10}}}, {}}, "sorted");
+}
+
 TEST_CASE("a clip that does not fit its skeleton is refused") {
     const auto refused = [](auto damage, std::string_view phrase) {
         Gait gait = perform(walk());

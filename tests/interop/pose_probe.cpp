@@ -97,7 +97,7 @@ void write_poses(const Skeleton& skeleton, const Clip& clip, const std::vector<i
         for (const WorldTransform& placement : pose) {
             Eigen::Matrix<double, 3, 4, Eigen::RowMajor> matrix;
             matrix << placement.basis, placement.position;
-            bytes.append(static_cast<const char*>(static_cast<const void*>(matrix.data())), sizeof matrix);
+            bytes.append(reinterpret_cast<const char*>(matrix.data()), sizeof matrix);
         }
     }
     write_file(path, bytes);

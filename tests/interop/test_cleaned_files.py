@@ -46,6 +46,7 @@ MIXAMO = {
     "dense": Mixamo(PLAIN, "assimp"),
     "dense_60_skinned": Mixamo(replace(SKINNED, step=2), "assimp"),
     "dense_24_ascii": Mixamo(replace(SKINNED, step=5), "assimp", binary=False),
+    "dense_in_three_parts": Mixamo(replace(PLAIN, takes=7), "assimp"),
     "reduced": Mixamo(replace(PLAIN, tolerance=0.5), "native"),
     "reduced_skinned": Mixamo(replace(SKINNED, tolerance=0.5, takes=2), "native"),
 }

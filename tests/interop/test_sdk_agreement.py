@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from cases import CASES, EDITED, FOOT, HIPS, SHIN, THIGH, TOE, legs, scaled
-from fbx_builder.scene import Scene
+from cases import CASES, EDITED, FOOT, HIPS, SHIN, THIGH, TOE, base_nodes, legs, scaled, waves
+from fbx_builder.scene import ROTATION, Scene
 from poses import READ_TOLERANCE, WRITE_TOLERANCE, SdkScene, changed_joints, distance, largest_step, probe, sdk_rate
 
 BLIND_SPOTS = {
@@ -23,10 +23,13 @@ BLIND_SPOTS = {
     "duplicate_names": "shares its name",
     "mirrored_in_x": "mirrored",
     "hinge": "limits",
+    "order_6": "misplaces",
+    "linear_keys": "misplaces",
+    "missing_curves": "misplaces",
 }
 SEEN_BY_ASSIMP = [
     *(name for name in CASES if name.startswith(("binary", "ascii", "order", "fps", "keys_", "shared"))),
-    *("linear_keys", "late_start", "negative_start", "off_grid", "missing_curves", "scale_100", "muted_layer"),
+    *("late_start", "negative_start", "off_grid", "scale_100", "muted_layer"),
 ]
 
 
@@ -53,7 +56,7 @@ def test_the_sdk_sees_what_we_read_and_what_we_meant(case: str, tmp_path: Path) 
         assert changed_joints(before[take], after[take]) == set(EDITED)
 
 
-@pytest.mark.parametrize("case", SEEN_BY_ASSIMP)
+@pytest.mark.parametrize("case", [case for case in SEEN_BY_ASSIMP if case not in BLIND_SPOTS])
 def test_assimp_agrees_where_it_applies(case: str, tmp_path: Path) -> None:
     file = saved(CASES[case](), tmp_path)
     assert distance(probe(file, "assimp", EDITED)["walk"], probe(file)["walk"]) < READ_TOLERANCE
@@ -81,6 +84,35 @@ def test_assimp_is_refused_with_the_cause(case: str, cause: str, tmp_path: Path)
 )
 def test_frames_follow_the_keys(case: str, fps: float, start: float, frames: int, tmp_path: Path) -> None:
     assert probe(saved(CASES[case](), tmp_path))["walk"].times == pytest.approx(start + np.arange(frames) / fps)
+
+
+@pytest.mark.parametrize(("case", "width"), [("binary_7400", 4), ("binary_7700", 8)])
+def test_a_named_record_with_no_end_offset_is_read_as_the_sdk_reads_it(case: str, width: int, tmp_path: Path) -> None:
+    file = saved(CASES[case](), tmp_path)
+    sound, data = probe(file)["walk"], bytearray(file.read_bytes())
+    for name in (b"\x0aFBXVersionI", b"\x10PropertyTemplateS", b"\x09TypeFlagsS"):
+        start = data.rindex(name) - 3 * width
+        data[start : start + width] = bytes(width)
+    file.write_bytes(data)
+    assert distance(sound, SdkScene(file, 30).takes["walk"]) < READ_TOLERANCE
+    assert distance(probe(file)["walk"], sound) == 0
+    meant = probe(file, "edit", EDITED, tmp_path / "edited.fbx")
+    assert distance(meant["walk"], SdkScene(tmp_path / "edited.fbx", 30).takes["walk"]) < WRITE_TOLERANCE
+
+
+def test_keys_between_frames_leave_the_declared_rate_standing(tmp_path: Path) -> None:
+    scene = legs()
+    steps = np.unique(np.r_[0, 1200, np.arange(13, 1190, 37), np.arange(14, 1190, 37)])
+    for joint in range(len(scene.joints)):
+        base_nodes(scene)[joint, ROTATION] = waves(joint, steps / 1200)
+    assert probe(saved(scene, tmp_path))["walk"].times == pytest.approx(np.arange(31) / 30)
+
+
+def test_assimp_is_refused_where_it_takes_another_way_between_keys(tmp_path: Path) -> None:
+    scene = legs()
+    base_nodes(scene)[THIGH, ROTATION] = waves(1, np.delete(np.arange(31), [3, 4]) / 30, 80)
+    with pytest.raises(RuntimeError, match="misplaces joint .* at frame 3 "):
+        probe(saved(scene, tmp_path), "assimp", EDITED)
 
 
 def test_no_limb_flips_between_frames(tmp_path: Path) -> None:

@@ -1,9 +1,13 @@
 #include "footplant/io/clip_reader.h"
 
+#include <sstream>
+
 #include "footplant/core/motion/kinematics.h"
+#include "footplant/io/fbx/scene.h"
 #include "support/bvh_sample.h"
 #include "support/corpus.h"
 #include "support/documents.h"
+#include "support/fbx_sample.h"
 #include "support/gltf_sample.h"
 #include "support/refusal.h"
 
@@ -85,6 +89,26 @@ TEST_CASE("Assimp is passed over when it disagrees with the document, or fails")
     check("MOTION", "NOTION", "Assimp refuses");
 }
 
+TEST_CASE("A long BVH is read whole from Assimp's parts, of which the first is still and the last has one row") {
+    const std::string sample = bvh_sample();
+    const std::size_t motion = sample.find('\n', sample.find("Time:")) + 1;
+    std::vector<std::string> rows;
+    std::istringstream lines(sample.substr(motion));
+    for (std::string row; std::getline(lines >> std::ws, row);) {
+        rows.push_back(row + '\n');
+    }
+    std::string text = replaced(sample.substr(0, motion), "Frames: 5", "Frames: 4097");
+    for (std::size_t frame = 0; frame < 4097; ++frame) {
+        text += rows[frame < 2048 ? 0 : frame % rows.size()];
+    }
+    const auto bvh = parse_document(text, "walk.bvh");
+    REQUIRE(bvh->assimp_parts(bvh_leg).size() == 3);
+    const ClipReader reader(*bvh, Reader::assimp, bvh_leg);
+    CHECK(greatest_distance(bvh->skeleton(), reader.read({.joints = bvh_leg}), whole_take(*bvh), bvh_leg) < 1e-3);
+    const ClipRequest some{.joints = bvh_leg, .frames = {2047, 4096}};
+    CHECK(greatest_distance(bvh->skeleton(), reader.read(some), bvh->evaluate(some), bvh_leg) < 1e-3);
+}
+
 TEST_CASE("Assimp's blind spots in BVH are named") {
     const auto check = [](const std::string& text, std::string_view cause) {
         check_passed_over(*parse_document(text, "walk.bvh"), bvh_leg, cause);
@@ -96,7 +120,7 @@ TEST_CASE("Assimp's blind spots in BVH are named") {
     check(replaced(plain, "End Site", "End Site Tip"), "End Site");
     check(replaced(plain, "Frames: 5", "Frames:5"), "colon");
     check(replaced(plain, "Frames: 5", "Frames: 4"), "more rows");
-    check(replaced(plain, "Spine", "Shin"), "more than one joint is named 'Shin'");
+    check(replaced(plain, "Thigh", "Shin"), "more than one joint is named 'Shin'");
     check(replaced(plain, "3 Xrotation Yrotation Zrotation", "3 Xscale Yscale Zscale"), "scale channels");
     check(replaced(plain, "3 Yrotation Xrotation Zrotation", "3 Xposition Xrotation Zrotation"), "not six channels");
     check(replaced(plain, "7.77", "nan"), "not finite");
@@ -106,17 +130,47 @@ TEST_CASE("Only what moves the essential joints is a blind spot") {
     const auto bvh = parse_document(replaced(bvh_sample(), "3 Xrotation Y", "3 Xposition Y"), "walk.bvh");
     const ClipReader reader(*bvh, Reader::assimp, bvh_leg);
     CHECK(reader.read({.joints = {1}}).tracks[1].translation[0].x() == 7.77);
+    const auto twice_named = parse_document(replaced(bvh_sample(), "Spine", "Shin"), "walk.bvh");
+    CHECK(ClipReader(*twice_named, Reader::automatic, bvh_leg).reader() == Reader::assimp);
 
     const auto gltf = parse_document(GltfSample::varied().glb(), "leg.glb");
     CHECK(ClipReader(*gltf, Reader::automatic, {0}).reader() == Reader::assimp);
     check_passed_over(*gltf, {5}, "joint 'Hips' has cubic keys in take 'varied'");
 }
 
-TEST_CASE("Assimp reads a glTF with repeated names, sparse keys and quantised values") {
+TEST_CASE("Assimp is given an FBX's own keys, without the mesh and the other joints") {
+    const auto fbx = parse_document(GENERATE(fbx_sample(), binary_fbx(fbx_sample())), "clip.fbx");
+    const fbx::Scene own(bytes_of(*fbx), "own");
+    const fbx::Scene given(fbx->assimp_input({1}).rebuilt, "given");
+    REQUIRE(given.skeleton.size() == 2);
+    CHECK(given.skeleton[1].name == "Thigh");
+    CHECK(given.tree.binary == own.tree.binary);
+    CHECK(given.tree.bytes.find("Geometry") == std::string::npos);
+    REQUIRE(given.curves.size() == 2);
+    for (const int curve : {0, 1}) {
+        CHECK(given.key_times(curve) == own.key_times(curve));
+        CHECK(given.curve(curve).values() == own.curve(curve).values());
+    }
+}
+
+TEST_CASE("Assimp is not given an FBX curve that has no keys, on which it crashes") {
+    std::string text = with_replaced(fbx_sample(), "KeyTime: *2 { a: 0,7389785280 }", "KeyTime: *0 { a: }");
+    text = with_replaced(text, "KeyValueFloat: *2 { a: 0,8 }", "KeyValueFloat: *0 { a: }");
+    text = with_replaced(text, "KeyAttrRefCount: *1 { a: 2 }", "KeyAttrRefCount: *1 { a: 0 }");
+    const auto fbx = parse_document(text, "clip.fbx");
+    CHECK(fbx::Scene(fbx->assimp_input({1}).rebuilt, "given").curves.size() == 1);
+    const Clip clip = ClipReader(*fbx, Reader::automatic, {1}).read({.joints = {1}});
+    CHECK(greatest_distance(fbx->skeleton(), clip, whole_take(*fbx), {1}) < 1e-4);
+}
+
+TEST_CASE("Assimp reads a glTF with repeated names and sparse accessors, but not quantised values") {
     GltfSample sample = GltfSample::varied();
     nlohmann::json& channels = sample.json["animations"][0]["channels"];
     channels.erase(0);
     check_passed_over(*parse_document(sample.glb(), "leg.glb"), {5}, "stepped keys");
+    channels.erase(0);
+    check_passed_over(*parse_document(sample.glb(), "leg.glb"),
+                      all_joints(parse_document(sample.glb(), "leg.glb")->skeleton()), "quantised keys");
     channels.erase(0);
     sample.json["nodes"][0]["name"] = "Hips";
     const auto document = parse_document(sample.glb(), "leg.glb");

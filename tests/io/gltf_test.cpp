@@ -281,7 +281,7 @@ TEST_CASE("A glTF past a limit is refused") {
     check_refused(walking_with("/accessors/1/count", "2000000000"), {"accessors[1].count"});
     check_refused(walking_with("/accessors/0", R"({"componentType": 5126, "count": 100000000, "type": "SCALAR"})"),
                   {"accessors[0] has no data"});
-    check_refusal([] { return take_keyed_at({0, 4000}); }, {"animations[0] is longer than the limit"});
+    check_refusal([] { return take_keyed_at({0, 4000}); }, {"animations[0] 'animation_0' is longer than the limit"});
     GltfSample deep = GltfSample::still();
     for (int node = 5; node < 600; ++node) {
         deep.json["nodes"].push_back({{"children", {node}}});

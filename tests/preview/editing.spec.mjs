@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { drag, laneOf, placeOf, spansOf, spansOn, test, walk } from "./fixtures.mjs";
+import { drag, laneOf, pixelsOf, placeOf, spansOf, spansOn, test, walk } from "./fixtures.mjs";
 
 const labelsOf = ({ takes }) => takes.map(({ feet }) => feet.map(({ heel, toe }) => [spansOf(heel), spansOf(toe)]));
 
@@ -38,20 +38,19 @@ test("contacts are dragged, added, deleted and undone, and the saved edit takes 
   await expectSecond([start, end - 4]);
   await expect(page.locator("#status")).toHaveText("Unsaved edits");
 
-  await expect(page.locator("#command")).toContainText("--root keep");
   await work.saveAndRun("in");
   const wanted = labelsOf(report);
   wanted[0][0][1][1] = [start, end - 4];
   expect(labelsOf(work.report("out/hero/walk.bvh"))).toEqual(wanted);
   expect(work.read("out/hero/walk.bvh")).not.toBe(cleaned);
-  await page.reload();
-  await expect(lane).toBeVisible();
+  await expect(page.locator("#facts")).toContainText("corrected");
   await expectSecond([start, end - 4]);
   await page.click("#index");
   await expect(page.locator("#rows tr")).toHaveCount(2);
+  await expect(page.locator("#rows .failed")).toHaveCount(0);
 });
 
-test("keys alone edit, and every take is saved", async ({ page, work }) => {
+test("keys alone edit, only corrected takes are saved, and a second save keeps the first", async ({ page, work }) => {
   work.writeFbx("hero.fbx", 3);
   work.run("contacts hero.fbx -o labels --preview");
   const wanted = labelsOf(work.report("labels/hero.fbx"));
@@ -67,9 +66,21 @@ test("keys alone edit, and every take is saved", async ({ page, work }) => {
   await page.keyboard.press("Control+z");
   await expect(page.locator("#take")).toHaveJSProperty("selectedIndex", 1);
   await page.keyboard.press("Control+y");
-  await work.saveAndRun(".");
+  expect((await work.saveAndRun(".")).takes.map(({ index }) => index)).toEqual([1]);
+  await expect(page.locator("#take")).toHaveJSProperty("selectedIndex", 1);
   wanted[1][1][0][1] = [start + 3, start + 4];
-  expect(labelsOf(work.report("cleaned/hero.fbx"))).toEqual(wanted);
+  const { takes } = work.report("labels/hero.fbx");
+  expect(labelsOf({ takes })).toEqual(wanted);
+
+  work.run(`contacts hero.fbx -o labels --preview --take ${takes[2].name}`);
+  await work.open("labels/hero.fbx.html");
+  await expect(page.locator("#next")).toContainText("takes the place of hero.fbx.corrections.json");
+  await laneOf(page, "Left toe").locator(".contact").first().click();
+  await page.click("#delete");
+  await work.saveAndRun(".");
+  work.run("contacts hero.fbx -o labels");
+  wanted[2][0][1].shift();
+  expect(labelsOf(work.report("labels/hero.fbx"))).toEqual(wanted);
 });
 
 test("each character of a take has its own contacts", async ({ page, work }) => {
@@ -91,4 +102,61 @@ test("each character of a take has its own contacts", async ({ page, work }) => 
   await work.saveAndRun(".");
   wanted[1][1][1].shift();
   expect(labelsOf(work.report("fixed.bvh"))).toEqual(wanted);
+});
+
+test("an edit outside a range is kept, and so are the contacts there", async ({ page, work }) => {
+  work.write("in/walk.bvh", walk(4));
+  work.run("contacts in -o whole");
+  const whole = spansOf(work.report("whole/walk.bvh").takes[0].feet[0].toe).filter(([start]) => start > 40);
+  work.run("clean in -o out --preview --range 0:40");
+  await work.open("out/walk.bvh.html");
+  await expect(page.locator("#ranged")).toBeVisible();
+  const lane = laneOf(page, "Left toe");
+  await lane.locator(".contact").last().click();
+  await page.click("#delete");
+  const edited = await spansOn(lane);
+  expect(edited.filter(([start]) => start > 40)).toEqual(whole.slice(0, -1));
+  await work.saveAndRun("in");
+  expect(await spansOn(lane)).toEqual(edited);
+  work.run("clean in -o out");
+  expect(spansOf(work.report("out/walk.bvh").takes[0].feet[0].toe)).toEqual(edited);
+});
+
+test("a contact over the seam is one bar", async ({ page, work }) => {
+  work.write("walk.bvh", walk(2));
+  const toe = [
+    { start: 0, end: 8 },
+    { start: 25, end: 35 },
+    { start: 52, end: 60 },
+  ];
+  work.write("given.json", JSON.stringify({ takes: [{ feet: [{ name: "left", toe }] }] }));
+  work.run("contacts walk.bvh -o out --preview --loop yes --contacts given.json");
+  await work.open("out/walk.bvh.html");
+  const lane = laneOf(page, "Left toe");
+  await expect(lane.locator(".contact")).toHaveCount(2);
+  await drag(page, await placeOf(lane, 3.5, 60), await placeOf(lane, 6.5, 60));
+  await expect(page.locator("#selection")).toHaveText("Frames 55–10, over the seam");
+  await drag(page, await placeOf(lane, 10.8, 60), await placeOf(lane, 12.8, 60));
+  const { takes } = await work.saveAndRun(".");
+  expect(spansOf(takes[0].feet[0].toe).flat()).toEqual([0, 13, 25, 35, 55, 60]);
+  await page.mouse.click(...(await placeOf(lane, 57.5, 60)));
+  await page.keyboard.press("Delete");
+  expect(await spansOn(lane)).toEqual([[25, 35]]);
+});
+
+test("Save shows at 1280 by 800, and keys orbit the view", async ({ page, work }) => {
+  work.writeFbx("hero.fbx", 2);
+  work.run("clean hero.fbx -o out --preview --range 0:60");
+  await page.setViewportSize({ width: 1280, height: 800 });
+  await work.open("out/hero.fbx.html");
+  await expect(page.locator("#save")).toBeInViewport({ ratio: 1 });
+  const seen = [await pixelsOf(page, "#stage")];
+  await page.locator("#stage").focus();
+  for (const key of ["4", "8", "ArrowLeft", "5"]) {
+    await page.keyboard.press(key);
+    seen.push(await pixelsOf(page, "#stage"));
+  }
+  expect(new Set(seen).size).toBe(4);
+  expect(seen[4]).toBe(seen[0]);
+  await expect(page.locator("#frame")).toHaveText("0");
 });

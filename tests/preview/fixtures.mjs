@@ -35,13 +35,13 @@ class Workspace {
     fs.writeFileSync(this.path(name), text);
   }
 
-  call(program, words, { code = 0, folder = "." } = {}) {
-    const env = { ...process.env, PATH: `${path.dirname(FOOTPLANT)}${path.delimiter}${process.env.PATH}` };
-    const done = spawnSync(program, words, { cwd: this.path(folder), env, encoding: "utf8" });
+  call(program, words, { code = 0 } = {}) {
+    const done = spawnSync(program, words, { cwd: this.folder, encoding: "utf8" });
     expect(done.status, done.stderr).toBe(code);
   }
 
   run(line, options) {
+    this.lastLine = line;
     this.call(FOOTPLANT, [...line.split(" "), "-q"], options);
   }
 
@@ -61,11 +61,21 @@ class Workspace {
     await expect(this.page.locator("#stage, #rows tr").first()).toBeVisible();
   }
 
-  /** Does as the page says: saves the contacts into `folder`, and runs its command there. */
+  /**
+   * Does as the page says: saves the corrections, moves them beside the original that it names within the input
+   * `folder`, runs the last command again, and reloads. Returns what was saved.
+   */
   async saveAndRun(folder) {
     const [download] = await Promise.all([this.page.waitForEvent("download"), this.page.click("#save")]);
-    await download.saveAs(this.path(path.join(folder, download.suggestedFilename())));
-    this.call("sh", ["-c", await this.page.locator("#command").textContent()], { folder });
+    await expect(this.page.locator("#next")).toBeInViewport();
+    const original = path.join(folder, await this.page.locator("#original").textContent());
+    expect(fs.existsSync(this.path(original))).toBe(true);
+    const saved = path.join(path.dirname(original), download.suggestedFilename());
+    await download.saveAs(this.path(saved));
+    this.run(this.lastLine);
+    await this.page.reload();
+    await expect(this.page.locator("#facts")).toBeVisible();
+    return JSON.parse(this.read(saved));
   }
 }
 

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { expect } from "@playwright/test";
-import { test, walk } from "./fixtures.mjs";
+import { laneOf, test, walk } from "./fixtures.mjs";
 
 const namesOn = (page) => page.locator("#rows .name > :first-child");
 
@@ -16,7 +16,7 @@ test("lists failures and the worst first, sorts and filters, after a cached reru
   await expect(namesOn(page)).toHaveText(["z.bvh", "b.bvh", "c.bvh", "a.bvh"]);
   const { before, after } = work.report("out/b.bvh").takes[0];
   const row = page.locator("#rows tr").nth(1);
-  await expect(row.locator(".number")).toHaveText([before, after].map(({ slide }) => (100 * slide).toFixed(2)));
+  await expect(row.locator(".number")).toHaveText([before, after].map(({ support }) => (100 * support).toFixed(2)));
   await expect(row).toContainText("travelling");
   await expect(row.getByRole("img")).toHaveAccessibleName(/^[1-9] footprints/);
 
@@ -31,8 +31,8 @@ test("lists failures and the worst first, sorts and filters, after a cached reru
   await expect(namesOn(page)).toHaveText(["c.bvh"]);
 });
 
-test("markup, quotes, # and emoji in names show as text, and links and commands work", async ({ page, work }) => {
-  const clips = ["a</script><b>x.bvh", `-it's "#1" 100%20 $HOME?.bvh`, "<!--<script> 🦶 &amp;.bvh"];
+test("markup, quotes, # and emoji in names show as text, and links and corrections work", async ({ page, work }) => {
+  const clips = ["a</script><b>x.bvh", `-it's "#1" 100%20 $HOME?|.bvh`, "<!--<script> 🏃‍♀️ &amp;.bvh"];
   const joint = `</script><img/src=x/onerror=alert(1)>'"#🦶`;
   const take = "</script><i>'#🦶";
   work.write("probe.bvh", walk(2));
@@ -50,14 +50,40 @@ test("markup, quotes, # and emoji in names show as text, and links and commands 
     await expect(page.locator("h1")).toHaveText(clip);
     await expect(page.locator("#legs")).toContainText(joint);
     await expect(page.locator("img")).toHaveCount(0);
+    await laneOf(page, "Left toe").locator(".contact").first().click();
+    await page.click("#delete");
     await work.saveAndRun("in");
+    await expect(page.locator("#facts")).toContainText("corrected");
     await page.click("#index");
   }
-  await expect(namesOn(page)).toHaveCount(clips.length + 1);
+  await expect(namesOn(page)).toHaveCount(clips.length + 2);
   await expect(page.locator("#rows")).toContainText(take);
-  await page.getByRole("link", { name: "takes.fbx" }).click();
+  await page.getByRole("link", { name: "takes.fbx" }).first().click();
   await expect(page.locator("#take option").first()).toHaveText(take);
-  await work.saveAndRun("in");
+});
+
+test("a row per take tells its outcome in words, and the order and the filter survive Back", async ({ page, work }) => {
+  work.writeFbx("in/hero.fbx", 3);
+  work.write("in/walk.bvh", walk(3));
+  work.run("contacts in -o names");
+  const names = work.report("names/hero.fbx").takes.map(({ name }) => name);
+  const rules = [0, 0.5].map((strength, i) => `[[override]]\ntakes = "${names[i + 1]}"\nstrength = ${strength}\n`);
+  work.write("in/footplant.toml", rules.join(""));
+  work.run("clean in -o out --preview");
+  await work.open("out/index.html");
+  const takes = page.locator("#rows .name .hint");
+  await expect(takes).toHaveText([names[1], names[2], names[0]]);
+  await expect(page.locator("#rows .outcome").first()).toHaveText("Leftthe strength is set to 0");
+  await page.fill("#search", "hero");
+  await page.getByRole("button", { name: "Support after" }).click();
+  await page.getByRole("link").nth(1).click();
+  await expect(page.locator("#take")).toHaveJSProperty("selectedIndex", 2);
+  await page.goBack();
+  await page.reload();
+  await expect(namesOn(page)).toHaveCount(3);
+  await expect(takes).toHaveText([names[0], names[2], names[1]]);
+  await page.fill("#search", names[2]);
+  await expect(takes).toHaveText([names[2]]);
 });
 
 test("an index of 5,000 clips makes rows as they are needed", async ({ page, work }) => {

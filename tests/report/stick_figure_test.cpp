@@ -10,7 +10,7 @@ using preview::Mark;
 
 std::vector<Mark> marks_of(const TestRig& rig) {
     const BodyModel model(rig.skeleton, rig.truth.characters.front(), rig.truth.up);
-    return preview::stick_figure(model, rig_samples(rig.clip), {}).marks;
+    return preview::stick_figure(model, rig_samples(rig.clip)).marks;
 }
 
 bool draws(const std::vector<Mark>& marks, int joint) {

@@ -9,6 +9,7 @@
 #include "footplant/io/clip_reader.h"
 
 /// Assimp leaks the nodes that it has read when it refuses a file. LeakSanitizer calls this to learn what to pass over.
+// NOLINTNEXTLINE(bugprone-reserved-identifier): LeakSanitizer sets the name.
 extern "C" const char* __lsan_default_suppressions() {
     return "leak:libassimp";
 }
@@ -48,12 +49,19 @@ std::vector<int> some_joints(const Skeleton& skeleton) {
     return joints;
 }
 
-void check_written(const Document& document, const std::vector<int>& joints) {
+void check_written(const Document& document, const std::string& original, const std::vector<int>& joints) {
     const std::string bytes = bytes_of(document);
+    if (!document.facts().empty()) {
+        // An array is known by the shape of its body, which an edit at random need not leave.
+        check_clip(document.evaluate({.joints = joints}), joints, document.takes().front().frames);
+        return;
+    }
     std::unique_ptr<Document> again;
     try {
         again = parse_document(bytes, document.path());
     } catch (const Error& error) {
+        // Curves are decoded as they are needed, so damage that the input had may show only now. That is a refusal.
+        static_cast<void>(whole_take(*parse_document(original, document.path()), 0));
         require(false, std::string("what was written can be read: ") + error.what());
     }
     require(again->skeleton().size() == document.skeleton().size(), "writing keeps the skeleton");
@@ -103,8 +111,15 @@ void exercise(Document& document, const std::string& bytes) {
         }
     }
     if (document.takes().front().frames <= most_poses / std::ssize(chains)) {
-        document.apply({{wobble(document, 0, joints, 1)}});
-        check_written(document, chains);
+        TakeEdits edits = wobble(document, 0, joints, 1);
+        // Such a take has its range only as long as it is a cycle, so the edit keeps the seam.
+        if (std::ranges::count(document.warnings(), "keys_outside_take", &Warning::code) > 0) {
+            for (TrackEdit& edit : edits.tracks) {
+                edit.turn.back() = edit.turn.front();
+            }
+        }
+        document.apply({{std::move(edits)}});
+        check_written(document, bytes, chains);
     }
 }
 

@@ -199,11 +199,17 @@ std::string varied_fbx_sample() {
 
 std::string binary_fbx(const std::string& ascii) {
     namespace binary = fbx::binary;
-    std::string bytes = fbx::binary_file(record_of(fbx::parse_tree(ascii, "sample"), fbx::whole_file).children);
+    std::string bytes(binary::header);
+    bytes += std::string_view("\x4C\x1D\0\0", 4);  // Version 7500.
+    bytes.append(binary::record_header_size(7500), '\0');
     bytes.append(binary::footer_id_size, 'i');
-    bytes.append(binary::footer_alignment - bytes.size() % binary::footer_alignment, '\0');
     bytes.append(binary::footer_tail_size - binary::end_mark.size(), '\0');
-    return bytes.append(binary::end_mark);
+    const fbx::Tree empty = fbx::parse_tree(bytes.append(binary::end_mark), "sample");
+    fbx::Patch patch(empty);
+    for (const fbx::Record& record : record_of(fbx::parse_tree(ascii, "sample"), fbx::whole_file).children) {
+        patch.append(fbx::whole_file, record);
+    }
+    return patch.bytes();
 }
 
 std::string with_replaced(std::string text, std::string_view old_text, std::string_view new_text) {

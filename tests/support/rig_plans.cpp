@@ -350,11 +350,13 @@ const std::vector<RigPlan>& legless_plans() {
 }
 
 const RigPlan& rig_plan(std::string_view name) {
-    const auto found = std::ranges::find(rig_plans(), name, &RigPlan::name);
-    if (found == rig_plans().end()) {
-        throw std::invalid_argument("no rig is called " + std::string(name));
+    static const std::vector<RigPlan> stylised = stylised_plans();
+    for (const std::vector<RigPlan>* plans : {&rig_plans(), &stylised}) {
+        if (const auto found = std::ranges::find(*plans, name, &RigPlan::name); found != plans->end()) {
+            return *found;
+        }
     }
-    return *found;
+    throw std::invalid_argument("no rig is called " + std::string(name));
 }
 
 }  // namespace footplant::test

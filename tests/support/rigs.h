@@ -63,6 +63,11 @@ struct TestRig {
 
 /// Every skeleton that has legs.
 [[nodiscard]] const std::vector<RigPlan>& rig_plans();
+/// Dragons, stick figures, stubby heroes and toys.
+[[nodiscard]] std::vector<RigPlan> stylised_plans();
+/// Of any proportions: a short-legged hero, and an animal whose legs mostly hang straight from its armature.
+[[nodiscard]] RigPlan random_hero(int seed);
+[[nodiscard]] RigPlan random_toy_animal(int seed);
 /// Hands, faces, props and the like.
 [[nodiscard]] const std::vector<RigPlan>& legless_plans();
 /// The plan with this name. Throws if there is none.

@@ -1,5 +1,7 @@
 #include "footplant/core/clean_clip.h"
 
+#include <utility>
+
 #include "footplant/core/describe.h"
 #include "footplant/core/outcome.h"
 #include "footplant/core/rig/find_rig.h"
@@ -10,24 +12,82 @@ namespace {
 
 struct AnalysedTake {
     TakeResult result;
-    SharedBody body;
     std::vector<SegmentAnalysis> segments;
 };
+
+void check_labels(const std::vector<FootLabels>& labels, const Take& take) {
+    const std::size_t feet = take.model.character().legs.size();
+    if (labels.size() != feet) {
+        throw Error(take.place + "it has " + std::to_string(feet) + " feet, and the labels have " +
+                    std::to_string(labels.size()) + "; give one entry for each foot");
+    }
+    const auto is_sound = [&](const std::vector<FrameRange>& ranges) {
+        int earliest = 0;
+        return std::ranges::all_of(ranges, [&](FrameRange range) {
+            return std::exchange(earliest, range.end) <= range.start && range.start <= range.end &&
+                   range.end <= take.info.frames;
+        });
+    };
+    if (!std::ranges::all_of(labels,
+                             [&](const FootLabels& foot) { return is_sound(foot.toe) && is_sound(foot.heel); })) {
+        throw Error(take.place + "the labels of a foot must be sorted, apart and within its " +
+                    std::to_string(take.info.frames) + " frames");
+    }
+}
 
 AnalysedTake analyse_take(const Take& take, const Options& options) {
     TakeResult result = describe_take(take);
     const auto labels = options.labels ? options.labels(result) : std::nullopt;
+    if (labels) {
+        check_labels(*labels, take);
+    }
     const auto body = std::make_shared<const Body>(body_of(take));
     options.on_stage(Stage::detect);
     std::vector<SegmentAnalysis> segments;
-    for (const Segment& part : segments_of(*body, take.options.ranges, take.place, result.warnings)) {
+    for (const Segment& part : segments_of(*body, take.options, take.place, result.warnings)) {
         if (is_usable_rate(result.fps)) {
             segments.push_back(analyse_segment(take.model, body, part, take.context, take.options, labels));
         }
     }
+    if (take.options.root == RootMode::remove && take.options.ends != EndsMode::pinned) {
+        remove_travel(segments);
+    }
     describe_motion(result, take, segments);
-    result.before = describe_contacts(result, take, segments, body, Flags(segments.size())).measures();
-    return {std::move(result), body, std::move(segments)};
+    result.before = describe_contacts(result, take, segments, nullptr, Flags(segments.size())).measures();
+    return {std::move(result), std::move(segments)};
+}
+
+SolvedTake solve_as_asked(const Take& take, const Options& options) {
+    auto [result, segments] = analyse_take(take, options);
+    SolvedTake solved{std::move(result), std::move(segments)};
+    if (!reason_not_to_solve(take).empty()) {
+        return solved;
+    }
+    auto [edits, verdicts] = solve_within_limits(take, solved.segments, options.on_stage);
+    for (const Verdict& verdict : verdicts) {
+        const SegmentAnalysis& segment = solved.segments[solved.is_solved.size()];
+        for (int i = 0; i < count(segment.removal) && verdict.is_changed; ++i) {
+            solved.result.removed_travel.resize(solved.result.frames);
+            solved.result.removed_travel[segment.frames.start + i] = take.model.in_file(-segment.removal[i].shift);
+        }
+        solved.is_solved.push_back(verdict.is_changed ? 1 : 0);
+        solved.gave_way = solved.gave_way || verdict.gave_way;
+        solved.result.root_follows = solved.result.root_follows || (verdict.is_changed && segment.root_follows);
+        solved.result.warnings.insert(solved.result.warnings.end(), verdict.warnings.begin(), verdict.warnings.end());
+    }
+    // Only the written clip is looked at from here on, and a file may have many takes.
+    std::ranges::for_each(solved.segments, [](SegmentAnalysis& segment) { segment.body.reset(); });
+    solved.result.changed = !edits.empty();
+    solved.edits = std::move(edits);
+    return solved;
+}
+
+/// Whether it had to give way so far that the planted feet miss the speed that was asked for.
+bool misses_ground_speed(const Take& take, const SolvedTake& solved) {
+    constexpr double near_enough = 0.05;
+    const double asked = take.options.ground_speed.value_or(0) * solved.result.scale;
+    return asked > 0 && solved.gave_way && solved.result.motion == Motion::in_place &&
+           measure_result(take, solved, with_edits(take.clip, solved.edits)).after->slide > near_enough * asked;
 }
 
 /// Finds the rig of a clip, and adds to the result what `work` makes of each character.
@@ -39,7 +99,7 @@ Result for_each_character(const Skeleton& skeleton, const Clip& clip, const Opti
     const TakeInfo info{"", fps, clip.frames(), clip.times.front()};
     Result result = describe_rig(rig);
     for (const Character& character : rig.characters) {
-        const BodyModel model(skeleton, character, rig.up);
+        const BodyModel model(skeleton, character, rig.up, spread_within(clip.frames(), options.spread));
         const TakeContext context = take_contexts(model, {sampled(clip, context_frames(clip.frames()))}).front();
         const Clip arms = sampled(clip, hand_frames(info, options.take));
         result.takes.push_back(work(Take{model, 0, info, options.take, context, "the clip: ", clip, arms}));
@@ -54,21 +114,15 @@ TakeResult annotate_take(const Take& take, const Options& options) {
 }
 
 SolvedTake solve_take(const Take& take, const Options& options) {
-    auto [result, body, segments] = analyse_take(take, options);
-    SolvedTake solved{std::move(result), std::move(segments)};
-    if (!reason_not_to_solve(take).empty()) {
+    SolvedTake solved = solve_as_asked(take, options);
+    if (!misses_ground_speed(take, solved)) {
         return solved;
     }
-    auto [edits, verdicts] = solve_within_limits(take, body, solved.segments, options.on_stage);
-    for (const Verdict& verdict : verdicts) {
-        const bool follows = solved.segments[solved.is_solved.size()].root_follows;
-        solved.is_solved.push_back(verdict.is_changed ? 1 : 0);
-        solved.gave_way = solved.gave_way || verdict.gave_way;
-        solved.result.root_follows = solved.result.root_follows || (verdict.is_changed && follows);
-        solved.result.warnings.insert(solved.result.warnings.end(), verdict.warnings.begin(), verdict.warnings.end());
-    }
-    solved.result.changed = !edits.empty();
-    solved.edits = std::move(edits);
+    // Strides that are stretched part of the way slide at any speed. Their own hold at all, if played at a rate.
+    Take unhurried = take;
+    unhurried.options.ground_speed.reset();
+    solved = solve_as_asked(unhurried, options);
+    describe_play_rate(solved.result, *take.options.ground_speed);
     return solved;
 }
 
@@ -76,8 +130,7 @@ TakeResult measure_result(const Take& take, const SolvedTake& solved, const Clip
     TakeResult result = solved.result;
     result.after = result.before;
     if (result.changed) {
-        const auto body = std::make_shared<const Body>(take.model.body_of(written, 1 / result.fps));
-        MeasureAccumulator after = describe_contacts(result, take, solved.segments, body, solved.is_solved);
+        MeasureAccumulator after = describe_contacts(result, take, solved.segments, &written, solved.is_solved);
         for (const SegmentAnalysis& segment : solved.segments) {
             after.add_pose_change(take.clip, written, segment.frames);
         }

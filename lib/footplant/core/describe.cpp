@@ -15,6 +15,7 @@ Analysis analysis_of(const BodyModel& model, const SegmentAnalysis& segment) {
                       segment.ground.mean_speed(intervals) / scale,
                       model.in_file(segment.ground.mean_direction(intervals) * scale),
                       degrees(segment.ground.turn)};
+    analysis.travel_speed = segment.travel.speed / scale;
     if (const Floor& floor = segment.floor; !floor.legs.empty()) {
         analysis.floor = {floor.height / scale,
                           tabulate<double>(count(floor.levels), [&](int i) { return floor.levels[i] / scale; }),
@@ -29,7 +30,7 @@ void warn_about(const SegmentAnalysis& segment, const Character& character, cons
         warnings.push_back({code, message, segment.frames.start, segment.frames.end});
     };
     const Floor& floor = segment.floor;
-    if (!has_any(segment.contacts)) {
+    if (!has_any(segment.contacts) && segment.removal.empty()) {
         warn("no_contacts", "no foot is ever planted; the motion is left as it is");
     }
     if (floor.gradient.norm() > gentlest_slope && !floor.flattens) {
@@ -56,8 +57,15 @@ void warn_about(const SegmentAnalysis& segment, const Character& character, cons
         warn("implausible_fps",
              "the steps are too slow or too quick for the file's frame rate; set the true one with --fps");
     }
-    if (options.ends == EndsMode::pinned && options.root == RootMode::follow) {
-        warn("flags_conflict", "--ends pinned keeps the root where it was, so --root follow has no effect; drop one");
+    if (options.ends == EndsMode::pinned && (options.root == RootMode::follow || options.root == RootMode::remove)) {
+        warn("flags_conflict", std::string("--ends pinned keeps the root where it was, so --root ") +
+                                   (options.root == RootMode::follow ? "follow" : "remove") +
+                                   " has no effect; drop one");
+    }
+    if (!segment.removal.empty() && !segment.travel.is_steady) {
+        warn("uneven_travel",
+             "it starts, stops or turns, so in place its feet keep to no one velocity; "
+             "--range can cut out a steady part");
     }
     if (options.ends == EndsMode::pinned && options.floor == FloorMode::fixed) {
         warn("flags_conflict", "--ends pinned keeps the first and last poses off the height of --floor; drop one");
@@ -81,7 +89,9 @@ Interval interval_of(const Plants& plants, int i, const SegmentAnalysis& segment
 void add_contacts(std::vector<Contact>& contacts, const Plants& plants, const Path& point, const BodyModel& model,
                   const SegmentAnalysis& segment) {
     for (int i = 0; i < count(plants); ++i) {
-        const int frame = segment.ground.moves() ? plants[i].start : (plants[i].start + plants[i].end - 1) / 2;
+        const int frame = segment.ground.moves() || !segment.removal.empty()
+                              ? plants[i].start
+                              : (plants[i].start + plants[i].end - 1) / 2;
         contacts.push_back({interval_of(plants, i, segment), model.in_file(point[frame]), plants[i].confidence});
     }
 }
@@ -160,7 +170,7 @@ void describe_motion(TakeResult& result, const Take& take, const std::vector<Seg
             longest = segment.frames.size();
             static_cast<Analysis&>(result) = analysis;
         }
-        if (!take.options.ranges.empty()) {
+        if (!take.options.ranges.empty() || !take.options.cuts.empty()) {
             result.ranges.push_back({analysis, segment.frames});
         }
         for (int i = 0; i < segment.loop.frames && segment.ground.moves(); ++i) {
@@ -174,7 +184,7 @@ void describe_motion(TakeResult& result, const Take& take, const std::vector<Seg
 }
 
 MeasureAccumulator describe_contacts(TakeResult& result, const Take& take, const std::vector<SegmentAnalysis>& segments,
-                                     const SharedBody& body, const Flags& is_solved) {
+                                     const Clip* written, const Flags& is_solved) {
     for (FootResult& foot : result.feet) {
         foot.toe = foot.heel = {};
         foot.steps = {};
@@ -183,10 +193,14 @@ MeasureAccumulator describe_contacts(TakeResult& result, const Take& take, const
     MeasureAccumulator measures(take.model.character());
     for (int i = 0; i < count(segments); ++i) {
         const SegmentAnalysis& segment = segments[i];
+        const SharedBody body =
+            written == nullptr
+                ? segment.body
+                : std::make_shared<const Body>(take.model.body_of(*written, 1 / result.fps, segment.frames, {}));
         const SharedBody over_ground = own_frames(body, segment, is_solved[i] != 0);
         measures.add(*over_ground, segment.contacts, segment.floor, segment.frames.start, segment.loop.margin);
         measures.add_unlabelled(*over_ground, segment.frames.start, segment.motion != Motion::airborne);
-        add_feet(result, take.model, segment, *part_of(body, segment.frames), *over_ground);
+        add_feet(result, take.model, segment, *body, *over_ground);
     }
     return measures;
 }

@@ -16,9 +16,9 @@ namespace footplant {
 /// Adds the kind of motion, the ground and the floor of each segment, and a warning for what deserves a look.
 void describe_motion(TakeResult& result, const Take& take, const std::vector<SegmentAnalysis>& segments);
 
-/// Sets the contacts, the steps and the toe speeds as `body` has them, and measures it. It has the corrections of
-/// the segments that `is_solved` marks.
+/// Sets the contacts, the steps and the toe speeds as `written` has them, or if that is null the input, and measures
+/// it. It has the corrections of the segments that `is_solved` marks.
 MeasureAccumulator describe_contacts(TakeResult& result, const Take& take, const std::vector<SegmentAnalysis>& segments,
-                                     const SharedBody& body, const Flags& is_solved);
+                                     const Clip* written, const Flags& is_solved);
 
 }  // namespace footplant

@@ -50,6 +50,23 @@ std::string reason_not_to_solve(const Take& take) {
     return take.options.strength <= 0 ? "zero_strength" : "";
 }
 
+void describe_play_rate(TakeResult& result, double asked) {
+    const auto set_rate = [&](Analysis& analysis) {
+        if (analysis.ground_speed > 0) {
+            analysis.play_rate = asked / analysis.ground_speed;
+        }
+    };
+    set_rate(result);
+    std::ranges::for_each(result.ranges, set_rate);
+    if (result.play_rate) {
+        result.warnings.push_back(
+            {"play_rate",
+             "the strides cannot be fitted to --ground-speed, so they keep their length; play it at " +
+                 std::to_string(std::lround(100 * *result.play_rate)) + "% of its rate",
+             0, result.frames});
+    }
+}
+
 void describe_moves(TakeResult& result, const Take& take, const std::vector<SegmentAnalysis>& segments,
                     const Clip& written) {
     const auto moves_of = [&](const Clip& before, const Clip& after, int joint) {
@@ -61,7 +78,8 @@ void describe_moves(TakeResult& result, const Take& take, const std::vector<Segm
     const double furthest =
         horizontal(std::ranges::max(moves, {}, [](const Vec3& move) { return horizontal(move).norm(); })).norm();
     result.after->root_move = furthest;
-    if (!result.root_follows && furthest > take.options.max_root_move + visible_jump / 10) {
+    if (!result.root_follows && result.removed_travel.empty() &&
+        furthest > take.options.max_root_move + visible_jump / 10) {
         result.warnings.push_back({"root_moved", "taking out the drift moved the pelvis by " +
                                                      whole_centimetres(furthest) + "; --root keep leaves its path"});
     }

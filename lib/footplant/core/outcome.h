@@ -16,4 +16,7 @@ void describe_moves(TakeResult& result, const Take& take, const std::vector<Segm
 /// Sets the outcome and its reason, and warns of slide that is left.
 void describe_outcome(TakeResult& result, const Take& take, const SolvedTake& solved);
 
+/// For a take that keeps its own ground speed, where `asked` was wanted.
+void describe_play_rate(TakeResult& result, double asked);
+
 }  // namespace footplant

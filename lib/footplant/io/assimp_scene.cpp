@@ -10,6 +10,7 @@
 #include <map>
 #include <span>
 
+#include "footplant/core/motion/spread.h"
 #include "footplant/io/text.h"
 
 namespace footplant {
@@ -91,12 +92,12 @@ ByName<aiNode> nodes_of(const aiScene& scene) {
     return nodes;
 }
 
-/// One take as Assimp has it.
+/// The frames of a take that Assimp was given.
 struct Take {
     TakeInfo info;
     double origin = 0;
     double ticks_per_second = 1;
-    std::vector<const aiNodeAnim*> channels;  ///< By joint. Null where there are no keys.
+    std::vector<double> times;  ///< Of its frames.
 
     [[nodiscard]] double ticks(double time) const { return (time - origin) * ticks_per_second; }
 
@@ -120,18 +121,16 @@ struct Take {
 
     /// Leaves `channel` as it is if there are no keys.
     template <typename Key, typename Value>
-    void sample(std::span<const Key> keys, const std::vector<int>& frames, const std::vector<double>& times,
-                Channel<Value>& channel) const {
+    void sample(std::span<const Key> keys, Channel<Value>& channel) const {
         // Assimp repeats a still translation or scale at each key of the joint's rotation.
         if (std::ranges::all_of(keys, [&](const Key& key) { return key.mValue == keys.front().mValue; })) {
             channel.values.front() = keys.empty() ? channel.values.front() : converted(keys.front().mValue);
             return;
         }
         const bool is_dense = has_key_per_frame(keys);
-        channel.values.resize(frames.size());
-        for (std::size_t index = 0; index < frames.size(); ++index) {
-            channel.values[index] = is_dense ? converted(keys[frames[index]].mValue) : at(keys, ticks(times[index]));
-        }
+        channel.values = tabulate<Value>(info.frames, [&](int frame) {
+            return is_dense ? converted(keys[frame].mValue) : at(keys, ticks(times[frame]));
+        });
     }
 
     template <typename Key>
@@ -147,86 +146,124 @@ struct Take {
     }
 };
 
-const aiAnimation& animation_of(const aiScene& scene, const AssimpInput& input, std::size_t take) {
-    if (scene.mNumAnimations == 1 && input.takes.size() == 1) {
-        return *scene.mAnimations[0];
-    }
-    ByName<aiAnimation> animations;
-    for (const aiAnimation* animation : std::span(scene.mAnimations, scene.mNumAnimations)) {
-        animations.emplace(view_of(animation->mName), animation);
-    }
-    const aiAnimation* animation = only(animations, input.takes.at(take).name, "take");
-    if (animation == nullptr) {
-        throw AssimpFailure("Assimp does not find take " + excerpt(input.takes[take].name));
-    }
-    return *animation;
-}
-
-}  // namespace
-
-struct AssimpScene::State {
-    Assimp::Importer importer;
-    std::vector<const aiNode*> nodes;  ///< By joint. Null for those that it does not have.
-    std::vector<Take> takes;
-};
-
-AssimpScene::AssimpScene(const Document& document, const std::vector<int>& essential)
-    : state_(std::make_unique<State>()) {
-    const AssimpInput input = document.assimp_input(essential);
+const aiScene& imported(Assimp::Importer& importer, const AssimpInput& input) {
     const std::string_view bytes = input.rebuilt.empty() ? input.bytes : input.rebuilt;
-    configure(state_->importer);
+    configure(importer);
     // No post-processing: validation would reject a file that has no mesh.
-    const aiScene* scene = state_->importer.ReadFileFromMemory(bytes.data(), bytes.size(), 0, input.extension.c_str());
+    const aiScene* scene = importer.ReadFileFromMemory(bytes.data(), bytes.size(), 0, input.extension.c_str());
     if (scene == nullptr || scene->mRootNode == nullptr) {
-        std::string_view cause = state_->importer.GetErrorString();
+        std::string_view cause = importer.GetErrorString();
         constexpr std::string_view memory_file = "$$$___magic___$$$";
         if (cause.starts_with(memory_file)) {
             cause.remove_prefix(std::min(cause.find(':') + 1, cause.size()));
         }
         throw AssimpFailure("Assimp refuses the file with " + excerpt(cause));
     }
+    return *scene;
+}
 
-    const Skeleton& skeleton = document.skeleton();
-    const std::vector<int> joints = skeleton.with_ancestors(essential);
-    const ByName<aiNode> nodes = nodes_of(*scene);
-    state_->nodes.resize(skeleton.joints.size());
+/// One for each take of `input`. Assimp leaves out a take in which none of its nodes moves: that has no channels here.
+std::vector<const aiAnimation*> animations_of(const aiScene& scene, const AssimpInput& input) {
+    static const aiAnimation still;
+    if (scene.mNumAnimations == 1 && input.takes.size() == 1) {
+        return {scene.mAnimations[0]};
+    }
+    ByName<aiAnimation> animations;
+    for (const aiAnimation* animation : std::span(scene.mAnimations, scene.mNumAnimations)) {
+        animations.emplace(view_of(animation->mName), animation);
+    }
+    return tabulate<const aiAnimation*>(count(input.takes), [&](int take) {
+        const aiAnimation* animation = only(animations, input.takes[take].name, "take");
+        return animation == nullptr ? &still : animation;
+    });
+}
+
+/// `nodes` are by joint, and null for those that are not wanted.
+std::vector<Track> tracks_of(const Take& take, const aiAnimation& animation, const std::vector<const aiNode*>& nodes) {
+    ByName<aiNodeAnim> channels;
+    for (const aiNodeAnim* channel : std::span(animation.mChannels, animation.mNumChannels)) {
+        channels.emplace(view_of(channel->mNodeName), channel);
+    }
+    return tabulate<Track>(count(nodes), [&](int joint) {
+        if (nodes[joint] == nullptr) {
+            return Track();
+        }
+        Track track = Track::constant(rest_of(*nodes[joint]));
+        if (const aiNodeAnim* keys = only(channels, view_of(nodes[joint]->mName), "joint")) {
+            take.sample<aiVectorKey>({keys->mPositionKeys, keys->mNumPositionKeys}, track.translation);
+            take.sample<aiQuatKey>({keys->mRotationKeys, keys->mNumRotationKeys}, track.rotation);
+            take.sample<aiVectorKey>({keys->mScalingKeys, keys->mNumScalingKeys}, track.scale);
+        }
+        return track;
+    });
+}
+
+}  // namespace
+
+std::vector<AssimpScene::Stretch> AssimpScene::load(const Document& document, const AssimpInput& input,
+                                                    const std::vector<int>& joints) {
+    Assimp::Importer importer;
+    const aiScene& scene = imported(importer, input);
+    const ByName<aiNode> named = nodes_of(scene);
+    std::vector<const aiNode*> nodes(document.skeleton().size());
     for (const int joint : joints) {
-        const std::string& name = input.node_names.empty() ? skeleton[joint].name : input.node_names[joint];
-        state_->nodes[joint] = only(nodes, name, "joint");
-        if (state_->nodes[joint] == nullptr) {
+        const std::string& name = input.node_names.empty() ? document.skeleton()[joint].name : input.node_names[joint];
+        nodes[joint] = only(named, name, "joint");
+        if (nodes[joint] == nullptr) {
             throw AssimpFailure("Assimp does not find joint " + excerpt(name));
         }
     }
-    for (std::size_t index = 0; index < document.takes().size(); ++index) {
-        const aiAnimation& animation = animation_of(*scene, input, index);
-        ByName<aiNodeAnim> channels;
-        for (const aiNodeAnim* channel : std::span(animation.mChannels, animation.mNumChannels)) {
-            channels.emplace(view_of(channel->mNodeName), channel);
+    const std::vector<const aiAnimation*> animations = animations_of(scene, input);
+    return tabulate<Stretch>(count(animations), [&](int i) {
+        const int index = input.first_take + i;
+        TakeInfo info = document.takes().at(index);
+        const FrameRange frames = input.takes[i].frames.size() > 0 ? input.takes[i].frames : FrameRange{0, info.frames};
+        // Assimp takes the first frame that it is given for the first of the take.
+        info.frames = frames.size();
+        const ClipRequest request{.take = index, .frames = tabulate<int>(info.frames, std::identity())};
+        const Take take{info, input.takes[i].origin, animations[i]->mTicksPerSecond, document.evaluate(request).times};
+        return Stretch{index, frames, tracks_of(take, *animations[i], nodes)};
+    });
+}
+
+AssimpScene::AssimpScene(const Document& document, const std::vector<int>& essential, const Spread& spread)
+    : takes_(document.takes().size()) {
+    const std::vector<int> joints = document.skeleton().with_ancestors(essential);
+    const auto parts = document.assimp_parts(essential);
+    auto loaded = tabulate<std::vector<Stretch>>(count(parts), spread, [&](int part) {
+        const AssimpInput input = parts[part]();
+        if (part == 0) {
+            reads_rows_ = input.extension == "bvh";
         }
-        Take& take = state_->takes.emplace_back(
-            Take{document.takes()[index], input.takes.at(index).origin, animation.mTicksPerSecond});
-        take.channels.resize(skeleton.joints.size());
-        for (const int joint : joints) {
-            take.channels[joint] = only(channels, view_of(state_->nodes[joint]->mName), "joint");
+        return load(document, input, joints);
+    });
+    for (std::vector<Stretch>& stretches : loaded) {
+        for (Stretch& stretch : stretches) {
+            takes_[stretch.take].push_back(std::move(stretch));
         }
     }
 }
 
-AssimpScene::~AssimpScene() = default;
-
-bool AssimpScene::has(int joint) const {
-    return state_->nodes[joint] != nullptr;
-}
-
-Track AssimpScene::track(int take, int joint, const std::vector<int>& frames, const std::vector<double>& times) const {
-    Track track = Track::constant(rest_of(*state_->nodes[joint]));
-    const Take& source = state_->takes.at(take);
-    if (const aiNodeAnim* keys = source.channels[joint]) {
-        source.sample<aiVectorKey>({keys->mPositionKeys, keys->mNumPositionKeys}, frames, times, track.translation);
-        source.sample<aiQuatKey>({keys->mRotationKeys, keys->mNumRotationKeys}, frames, times, track.rotation);
-        source.sample<aiVectorKey>({keys->mScalingKeys, keys->mNumScalingKeys}, frames, times, track.scale);
-    }
-    return track;
+Track AssimpScene::track(int take, int joint, const std::vector<int>& frames) const {
+    const std::vector<Stretch>& stretches = takes_.at(take);
+    const auto gather = [&]<typename Value>(Channel<Value> Track::*member) -> Channel<Value> {
+        const auto channel_of = [&](const Stretch& stretch) -> auto& {
+            return stretch.tracks[joint].*member;
+        };
+        const Channel<Value>& first = channel_of(stretches.front());
+        const auto is_alike = [&](const Stretch& stretch) { return channel_of(stretch).values == first.values; };
+        if (first.is_constant() && std::ranges::all_of(stretches, is_alike)) {
+            return first;
+        }
+        auto stretch = stretches.begin();
+        return {tabulate<Value>(count(frames), [&](int i) {
+            while (frames[i] >= stretch->frames.end) {
+                ++stretch;
+            }
+            return channel_of(*stretch)[frames[i] - stretch->frames.start];
+        })};
+    };
+    return {gather(&Track::translation), gather(&Track::rotation), gather(&Track::scale)};
 }
 
 }  // namespace footplant

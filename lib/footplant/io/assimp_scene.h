@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <stdexcept>
 #include <vector>
 
@@ -19,20 +18,27 @@ public:
 class AssimpScene {
 public:
     /// Loads the `essential` joints and their ancestors. Throws AssimpFailure.
-    AssimpScene(const Document& document, const std::vector<int>& essential);
-    ~AssimpScene();
-    AssimpScene(const AssimpScene&) = delete;
-    AssimpScene& operator=(const AssimpScene&) = delete;
+    AssimpScene(const Document& document, const std::vector<int>& essential, const Spread& spread);
 
-    [[nodiscard]] bool has(int joint) const;
+    [[nodiscard]] bool has(int joint) const { return takes_.front().front().tracks[joint].is_loaded(); }
+    /// Whether the file has a row for each frame, and not keys to interpolate between.
+    [[nodiscard]] bool reads_rows() const { return reads_rows_; }
 
-    /// The track of a joint that it has, at `frames` of a take. `times` has the time of each of those frames.
-    [[nodiscard]] Track track(int take, int joint, const std::vector<int>& frames,
-                              const std::vector<double>& times) const;
+    /// The track of a joint that it has, at ascending `frames` of a take.
+    [[nodiscard]] Track track(int take, int joint, const std::vector<int>& frames) const;
 
 private:
-    struct State;
-    std::unique_ptr<State> state_;
+    struct Stretch {
+        int take = 0;
+        FrameRange frames;
+        std::vector<Track> tracks;  ///< By joint.
+    };
+
+    [[nodiscard]] static std::vector<Stretch> load(const Document& document, const AssimpInput& input,
+                                                   const std::vector<int>& joints);
+
+    std::vector<std::vector<Stretch>> takes_;
+    bool reads_rows_ = false;
 };
 
 }  // namespace footplant

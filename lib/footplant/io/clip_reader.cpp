@@ -10,7 +10,7 @@
 namespace footplant {
 namespace {
 
-/// The first and last frames and some between, at uneven steps so that they do not all fall on sparse keys.
+/// The first and last frames and some between, at uneven steps so that they do not all fall on one phase of a stride.
 std::vector<int> probe_frames(int count) {
     std::vector<int> frames;
     for (const double share : {0.0, 0.07, 0.19, 0.31, 0.43, 0.59, 0.71, 0.83, 0.97, 1.0}) {
@@ -21,11 +21,12 @@ std::vector<int> probe_frames(int count) {
 }
 
 /// The first of `essential` that the two clips place or turn differently at `frame`, if there is one.
-std::optional<int> misplaced_joint(const Skeleton& skeleton, const std::vector<int>& essential, const Clip& native,
-                                   const Clip& imported, int frame) {
+/// `joints` are those with their ancestors.
+std::optional<int> misplaced_joint(const Skeleton& skeleton, const std::vector<int>& essential,
+                                   const std::vector<int>& joints, const Clip& native, const Clip& imported,
+                                   int frame) {
     constexpr double tolerance = 1e-4;  // Of the figure's size: 0.01 cm on a human leg.
     constexpr double turn_tolerance = 1e-3;
-    const std::vector<int> joints = skeleton.with_ancestors(essential);
     std::vector<WorldTransform> expected;
     std::vector<WorldTransform> found;
     forward_kinematics(skeleton, native, frame, joints, expected);
@@ -67,7 +68,7 @@ Clip ClipReader::read(const ClipRequest& request) const {
     const std::vector<int> frames = frames_of(request, document_.takes().at(request.take));
     for (const int joint : joints) {
         if (scene_->has(joint)) {
-            clip.tracks[joint] = scene_->track(request.take, joint, frames, clip.times);
+            clip.tracks[joint] = scene_->track(request.take, joint, frames);
             if (!is_usable(clip.tracks[joint])) {
                 return document_.evaluate(request);  // It names the place of the damage, or passes over it.
             }
@@ -76,24 +77,28 @@ Clip ClipReader::read(const ClipRequest& request) const {
     return clip;
 }
 
-void ClipReader::cross_check(const std::vector<int>& essential) const {
-    for (int take = 0; take < std::ssize(document_.takes()); ++take) {
+void ClipReader::cross_check(const std::vector<int>& essential, const Spread& spread) const {
+    const std::vector<int> joints = document_.skeleton().with_ancestors(essential);
+    spread_over(count(document_.takes()), spread, [&](int take) {
         const TakeInfo& info = document_.takes()[take];
         // Nothing is essential here: damage in a take is an error only once that take is read.
-        const ClipRequest request{.take = take, .joints = essential, .frames = probe_frames(info.frames)};
+        // Rows are all misread alike, but keys may be between any two of them.
+        const ClipRequest request{.take = take,
+                                  .joints = essential,
+                                  .frames = scene_->reads_rows() ? probe_frames(info.frames) : frames_of({}, info)};
         const Clip native = document_.evaluate(request);
         const Clip imported = read(request);
         for (int frame = 0; frame < native.frames(); ++frame) {
-            if (const auto joint = misplaced_joint(document_.skeleton(), essential, native, imported, frame)) {
+            if (const auto joint = misplaced_joint(document_.skeleton(), essential, joints, native, imported, frame)) {
                 throw AssimpFailure("Assimp misplaces joint " + excerpt(document_.skeleton()[*joint].name) +
                                     " at frame " + std::to_string(request.frames[frame]) + " of take " +
                                     excerpt(info.name));
             }
         }
-    }
+    });
 }
 
-ClipReader::ClipReader(const Document& document, Reader wanted, const std::vector<int>& essential)
+ClipReader::ClipReader(const Document& document, Reader wanted, const std::vector<int>& essential, const Spread& spread)
     : document_(document) {
     if (wanted == Reader::native) {
         return;
@@ -103,8 +108,8 @@ ClipReader::ClipReader(const Document& document, Reader wanted, const std::vecto
     reason_ = document.assimp_blind_spot(joints);
     if (reason_.empty()) {
         try {
-            scene_.emplace(document, joints);
-            cross_check(joints);
+            scene_.emplace(document, joints, spread);
+            cross_check(joints, spread);
         } catch (const AssimpFailure& failure) {
             scene_.reset();
             reason_ = failure.what();

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "footplant/core/motion/spread.h"
 #include "footplant/io/assimp_scene.h"
 #include "footplant/options.h"
 
@@ -14,7 +15,7 @@ class ClipReader {
 public:
     /// Chooses the reader. Only what moves the `essential` joints counts as a blind spot of Assimp's.
     /// Throws Error with the cause if `wanted` is Reader::assimp and the file has one.
-    ClipReader(const Document& document, Reader wanted, const std::vector<int>& essential);
+    ClipReader(const Document& document, Reader wanted, const std::vector<int>& essential, const Spread& spread = {});
 
     /// Reader::assimp or Reader::native.
     [[nodiscard]] Reader reader() const { return scene_ ? Reader::assimp : Reader::native; }
@@ -26,7 +27,7 @@ public:
 
 private:
     /// A safety net for blind spots that the document does not know of. Throws AssimpFailure.
-    void cross_check(const std::vector<int>& essential) const;
+    void cross_check(const std::vector<int>& essential, const Spread& spread) const;
 
     const Document& document_;
     std::optional<AssimpScene> scene_;

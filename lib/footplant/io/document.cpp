@@ -37,7 +37,8 @@ constexpr std::array signatures = {
     Signature{"Kaydara FBX Binary", ".fbx", "an FBX file; give it the extension .fbx"},
     Signature{"; FBX", ".fbx", "an FBX file; give it the extension .fbx"},
     Signature{"glTF", ".glb.gltf", "a binary glTF file; give it the extension .glb"},
-    Signature{"PK\x03\x04", "", "a ZIP archive; unpack it first"},
+    Signature{"PK\x03\x04", ".npz", "a ZIP archive; unpack it first"},
+    Signature{"\x93NUMPY", ".npz", "a NumPy array; give it the extension .npy"},
     Signature{"\x1F\x8B", "", "a gzip archive; unpack it first"},
     Signature{"<!DOCTYPE html", "", "a web page, not a clip; download the raw file again"},
     Signature{"<html", "", "a web page, not a clip; download the raw file again"},
@@ -58,7 +59,7 @@ const Format* format_of(const fs::path& path) {
     return nullptr;
 }
 
-void refuse_other_kinds(std::string_view bytes, const Format& format, const fs::path& path) {
+void refuse_other_kinds(std::string_view bytes, std::string_view extension, const fs::path& path) {
     if (bytes.starts_with(utf8_mark)) {
         bytes.remove_prefix(utf8_mark.size());
     }
@@ -68,7 +69,7 @@ void refuse_other_kinds(std::string_view bytes, const Format& format, const fs::
     }
     for (const Signature& signature : signatures) {
         if (same_but_for_case(bytes.substr(start, signature.start.size()), signature.start) &&
-            signature.extensions.find(format.extension) == std::string_view::npos) {
+            signature.extensions.find(extension) == std::string_view::npos) {
             throw Error(path.string() + ": this is " + std::string(signature.advice));
         }
     }
@@ -80,21 +81,34 @@ bool has_clip_extension(const fs::path& path) {
     return format_of(path) != nullptr;
 }
 
-std::unique_ptr<Document> load_document(const fs::path& path) {
-    return parse_document(read_file(path), path);
+bool has_array_extension(const fs::path& path) {
+    return same_but_for_case(path.extension().string(), ".npy") || same_but_for_case(path.extension().string(), ".npz");
 }
 
-std::unique_ptr<Document> parse_document(std::string bytes, const fs::path& path) {
+std::unique_ptr<Document> load_document(const fs::path& path, const ArrayOptions& options) {
+    return parse_document(read_file(path), path, options);
+}
+
+std::unique_ptr<Document> parse_document(std::string bytes, const fs::path& path, const ArrayOptions& options) {
+    // A pickle is told how it can be cleaned.
+    if (has_array_extension(path) || path.extension() == ".pkl" || path.extension() == ".pt") {
+        refuse_other_kinds(bytes, ".npz", path);
+        return parse_arrays(std::move(bytes), path, options);
+    }
     const Format* format = format_of(path);
     if (format == nullptr) {
-        throw Error(path.string() + ": not a kind of file that is read; give a .bvh, .fbx, .gltf or .glb file");
+        throw Error(path.string() +
+                    ": not a kind of file that is read; give a .bvh, .fbx, .gltf, .glb, .npy or .npz file");
     }
-    refuse_other_kinds(bytes, *format, path);
+    refuse_other_kinds(bytes, format->extension, path);
     return format->parse(std::move(bytes), path);
 }
 
 void save_document(const Document& document, const fs::path& target) {
-    write_files(document.outputs(target));
+    std::vector<OutputFile> files = document.outputs(target);
+    std::error_code absent;
+    files.back().replaces_input = fs::equivalent(target, document.path(), absent);
+    write_files(files);
 }
 
 }  // namespace footplant

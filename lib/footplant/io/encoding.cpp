@@ -64,7 +64,7 @@ bool decode_utf16(std::string_view bytes, std::endian order, std::string& text) 
 std::string encode_utf16(std::string_view text, std::endian order) {
     std::u16string units = utf8::utf8to16(text);
     match_byte_order(units, order);
-    return {static_cast<const char*>(static_cast<const void*>(units.data())), 2 * units.size()};
+    return {reinterpret_cast<const char*>(units.data()), 2 * units.size()};
 }
 
 std::string percent_decoded(std::string_view uri) {

@@ -1,6 +1,5 @@
 #include "footplant/io/files.h"
 
-#include <cerrno>
 #include <cstdio>
 #include <list>
 #include <memory>
@@ -19,10 +18,6 @@ struct CloseFile {
     void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
 };
 using File = std::unique_ptr<std::FILE, CloseFile>;
-
-std::string last_error() {
-    return std::generic_category().message(errno);
-}
 
 [[noreturn]] void cannot_read(const fs::path& path, const std::string& cause) {
     throw Error(path.string() + ": cannot be read: " + cause);
@@ -69,23 +64,21 @@ public:
         }
     }
 
-    void fill(const std::function<void(const ByteSink&)>& write) {
+    void fill(const OutputFile& output) {
         File file = create();
-        write([&](std::string_view bytes) {
+        output.write([&](std::string_view bytes) {
             if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size()) {
-                cannot_write(target_, last_error());
+                cannot_write(target_, last_file_error());
             }
         });
-        if (std::fclose(file.release()) != 0) {
-            cannot_write(target_, last_error());
+        if ((output.replaces_input && !flush_to_disk(file.get())) || std::fclose(file.release()) != 0) {
+            cannot_write(target_, last_file_error());
         }
     }
 
     void put_in_place() {
-        std::error_code error;
-        fs::rename(temporary_, target_, error);
-        if (error) {
-            cannot_write(target_, error.message());
+        if (!replace_file(temporary_, target_)) {
+            cannot_write(target_, last_file_error());
         }
         temporary_.clear();
     }
@@ -97,6 +90,9 @@ private:
         if (fs::exists(earlier) && !fs::is_regular_file(earlier)) {
             cannot_write(target_, fs::is_directory(earlier) ? "it is a folder" : "it is not a regular file");
         }
+        if (!can_be_replaced(target_)) {
+            cannot_write(target_, last_file_error());
+        }
         const fs::path folder = target_.parent_path();
         if (!folder.empty() && !fs::create_directories(folder, error) && error) {
             cannot_write(target_, "its folder cannot be made: " + error.message());
@@ -104,9 +100,9 @@ private:
         // Several threads and processes may write to one folder.
         thread_local std::mt19937_64 random(std::random_device{}());
         const fs::path name = folder / (".footplant-" + std::to_string(random()) + ".tmp");
-        File file(std::fopen(name.string().c_str(), "wbx"));
+        File file(open_new(name));
         if (!file) {
-            cannot_write(target_, last_error());
+            cannot_write(target_, last_file_error());
         }
         temporary_ = name;
         if (fs::exists(earlier)) {
@@ -123,24 +119,36 @@ private:
 
 std::string read_file(const fs::path& path) {
     const std::size_t size = size_of_regular_file(path);
-    const File file(std::fopen(path.string().c_str(), "rb"));
+    const File file(open_to_read(path));
     if (!file) {
-        cannot_read(path, last_error());
+        cannot_read(path, last_file_error());
     }
     std::string bytes;
     bytes.reserve(size);
     prefer_large_pages(bytes.data(), size);
     bytes.resize(size);
     if (std::fread(bytes.data(), 1, size, file.get()) != size) {
-        cannot_read(path, std::ferror(file.get()) != 0 ? last_error() : "it changed while it was being read");
+        cannot_read(path, std::ferror(file.get()) != 0 ? last_file_error() : "it changed while it was being read");
     }
     return bytes;
+}
+
+bool is_read_only(const fs::path& path) {
+    constexpr fs::perms writable = fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write;
+    std::error_code absent;
+    const fs::file_status status = fs::status(path, absent);
+    return fs::is_regular_file(status) && (status.permissions() & writable) == fs::perms::none;
 }
 
 void write_files(const std::vector<OutputFile>& files) {
     std::list<StagedFile> staged;
     for (const OutputFile& file : files) {
-        staged.emplace_back(file.path).fill(file.write);
+        if (file.replaces_input && is_read_only(file.path)) {
+            cannot_write(file.path, "it is read-only; check it out, or make it writable");
+        }
+        std::error_code absent;
+        const bool is_followed = file.replaces_input && fs::is_symlink(file.path, absent);
+        staged.emplace_back(is_followed ? real_path(file.path) : file.path).fill(file);
     }
     for (StagedFile& file : staged) {
         file.put_in_place();

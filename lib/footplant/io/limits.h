@@ -2,7 +2,6 @@
 
 // What a file may hold, set well above real use. docs/formats.md lists these.
 
-#include <algorithm>
 #include <cstddef>
 
 namespace footplant::limits {
@@ -11,6 +10,8 @@ namespace footplant::limits {
 inline constexpr std::size_t file_bytes = (std::size_t{1} << 31) - 1;
 /// Nodes of any kind in one file.
 inline constexpr int joints = 100'000;
+/// Joints in all the samples of a batch.
+inline constexpr std::size_t batch_joints = 2'500'000;
 /// Joints from a root down to a leaf.
 inline constexpr int depth = 512;
 /// Levels of nested FBX records or JSON values.
@@ -24,11 +25,9 @@ inline constexpr std::size_t array_bytes = std::size_t{512} << 20;
 /// A coordinate or an angle beyond this is damage, and is treated as NaN is.
 inline constexpr double magnitude = 1e9;
 
-/// Frames in a take whose densest curve has `curve_keys`. One stray key must not turn a small file into days of frames.
-[[nodiscard]] constexpr int frames_for(std::size_t curve_keys) {
-    constexpr std::size_t for_any_take = 100'000;
-    constexpr std::size_t for_each_key = 100;
-    return static_cast<int>(std::clamp(for_each_key * curve_keys, for_any_take, std::size_t{frames}));
-}
+/// Frames that a take may have for each key of its densest curve. More means a stray key.
+inline constexpr double frames_per_key = 100;
+/// Frames that the takes of a file may have beyond those, together.
+inline constexpr double spare_frames = 20'000;
 
 }  // namespace footplant::limits

@@ -13,6 +13,8 @@ namespace footplant {
 [[nodiscard]] std::unique_ptr<Document> parse_bvh(std::string bytes, const std::filesystem::path& path);
 [[nodiscard]] std::unique_ptr<Document> parse_fbx(std::string bytes, const std::filesystem::path& path);
 [[nodiscard]] std::unique_ptr<Document> parse_gltf(std::string bytes, const std::filesystem::path& path);
+[[nodiscard]] std::unique_ptr<Document> parse_arrays(std::string bytes, const std::filesystem::path& path,
+                                                     const ArrayOptions& options);
 
 /// Which values of a joint move an essential joint.
 struct Influence {

@@ -1,5 +1,4 @@
 #include <map>
-#include <set>
 
 #include "footplant/io/encoding.h"
 #include "footplant/preview/assets.h"
@@ -72,6 +71,7 @@ PageJson page_take(const TakeResult& take, const Scene& scene) {
                      {"after", take.after ? page_measures(*take.after) : PageJson()},
                      {"outcome", take.after ? name_of(take.outcome) : ""},
                      {"reason", take.reason},
+                     {"corrected", take.corrected},
                      {"changed", scene.after.has_value()},
                      {"groundMoves", !scene.ground.empty()},
                      {"warnings", page_warnings(take.warnings)}};
@@ -89,34 +89,37 @@ PageJson page_take(const TakeResult& take, const Scene& scene) {
     return json;
 }
 
-/// The take whose `support` is left highest, or null if there is none.
-const TakeResult* worst_take(const Result& result) {
-    const auto slide = [](const TakeResult& take) { return (take.after ? *take.after : take.before).support; };
-    const auto worst = std::ranges::max_element(
-        result.takes, [&](const auto& one, const auto& other) { return slide(one) < slide(other); });
-    return worst == result.takes.end() ? nullptr : &*worst;
+/// What a page needs to edit the frames that no range covers, and a contact over a seam.
+void add_ranges(PageJson& json, const TakeResult& take, const TakeResult* whole) {
+    PageJson& ranges = json["ranges"] = PageJson::array();
+    for (const RangeResult& range : take.ranges) {
+        ranges.push_back({{"start", range.frames.start}, {"end", range.frames.end}, {"loop", range.loop}});
+    }
+    if (take.ranges.empty()) {
+        ranges.push_back({{"start", 0}, {"end", take.frames}, {"loop", take.loop}});
+    }
+    for (int leg = 0; whole != nullptr && leg < count(take.feet); ++leg) {
+        json["feet"][leg]["whole"] = {{"toe", page_spans(whole->feet[leg].toe)},
+                                      {"heel", page_spans(whole->feet[leg].heel)}};
+    }
 }
 
-/// What the index says of the whole file.
-PageJson page_summary(const Result& result) {
-    std::set<std::string_view> motions;
+/// Its row in the index.
+PageJson take_summary(const Result& result, const TakeResult& take, const Scene& scene) {
     std::map<std::string, int> warnings;
-    for (const Warning& warning : result.warnings) {
-        ++warnings[warning.code];
-    }
-    for (const TakeResult& take : result.takes) {
-        motions.insert(name_of(take.motion));
-        for (const Warning& warning : take.warnings) {
+    for (const auto* list : {&result.warnings, &take.warnings}) {
+        for (const Warning& warning : *list) {
             ++warnings[warning.code];
         }
     }
-    return {{"status", "done"}, {"takes", result.takes.size()}, {"motions", motions}, {"warnings", warnings}};
-}
-
-PageJson take_summary(const TakeResult& take, std::size_t place, const Scene& scene) {
-    return {{"place", place},
+    return {{"place", &take - result.takes.data()},
             {"name", as_utf8(take.name)},
             {"character", as_utf8(take.character)},
+            {"outcome", take.after ? name_of(take.outcome) : ""},
+            {"reason", take.reason},
+            {"corrected", take.corrected},
+            {"motion", name_of(take.motion)},
+            {"warnings", warnings},
             {"before", rounded_for_report(take.before.support)},
             {"after", take.after ? PageJson(rounded_for_report(take.after->support)) : PageJson()},
             {"prints", thumbnail_of(scene, take)}};
@@ -126,21 +129,23 @@ PageJson take_summary(const TakeResult& take, std::size_t place, const Scene& sc
 
 std::string clip_page(const Document& original, const Document* cleaned, const Result& result,
                       const Invocation& invocation) {
-    PageJson summary = page_summary(result);
+    PageJson summary = {{"status", "done"}, {"rows", PageJson::array()}};
     PageJson takes = PageJson::array();
-    const TakeResult* const worst = worst_take(result);
-    for (const TakeResult& take : result.takes) {
-        const Scene scene = preview::scene_of(original, cleaned, result, take);
-        if (&take == worst) {
-            summary["worst"] = take_summary(take, takes.size(), scene);
+    const std::vector<TakeResult>& whole = invocation.without_ranges;
+    for (auto take = result.takes.begin(); take != result.takes.end();) {
+        const auto end =
+            std::find_if(take, result.takes.end(), [&](const auto& next) { return next.index != take->index; });
+        for (const Scene& scene : preview::scenes_of(original, cleaned, result.up, {take, end})) {
+            PageJson json = page_take(*take, scene);
+            add_ranges(json, *take, whole.empty() ? nullptr : &whole.at(takes.size()));
+            takes.push_back(std::move(json));
+            summary["rows"].push_back(take_summary(result, *take++, scene));
         }
-        takes.push_back(page_take(take, scene));
     }
-    std::vector<std::string> flags = invocation.flags;
-    std::transform(flags.begin(), flags.end(), flags.begin(), as_utf8);
     const PageJson data = {{"schema", report_schema},
                            {"clip", as_utf8(invocation.clip.generic_string())},
-                           {"flags", flags},
+                           {"corrections", PageJson::parse(invocation.corrections)},
+                           {"correctionsName", as_utf8(result.corrections)},
                            {"cleaned", cleaned != nullptr},
                            {"hasIndex", invocation.has_index},
                            {"replacesInput", invocation.replaces_input},

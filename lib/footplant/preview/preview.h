@@ -15,12 +15,13 @@ namespace footplant {
 /// What follows a clip's name in the name of its page.
 inline constexpr std::string_view page_suffix = ".html";
 
-/// How a clip was worked on, for the page's link to the index and for the command that it shows.
+/// How a clip was worked on, for the page's link to the index and for what it saves.
 struct Invocation {
-    std::filesystem::path clip;      ///< From the input folder, and so also from the index.
-    std::vector<std::string> flags;  ///< The settings to give again.
-    bool has_index = true;           ///< Otherwise the output was named as a file.
+    std::filesystem::path clip;  ///< From the input folder, and so also from the index.
+    bool has_index = true;       ///< Otherwise the output was named as a file.
     bool replaces_input = false;
+    std::string corrections = "[]";          ///< The takes that were corrected earlier, as JSON. A new file keeps them.
+    std::vector<TakeResult> without_ranges;  ///< If any take has ranges: all the takes, with all their contacts.
 };
 
 /// The page of one file. `cleaned` is what `clean` made of `original`, or null after `annotate`.

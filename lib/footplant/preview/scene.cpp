@@ -1,6 +1,7 @@
 #include "footplant/preview/scene.h"
 
 #include "footplant/core/motion/knee.h"
+#include "footplant/core/rig/subset.h"
 
 namespace footplant::preview {
 namespace {
@@ -14,30 +15,54 @@ Character character_of(const TakeResult& take) {
     return character;
 }
 
-StickFigure figure_to_draw(const Document& document, const BodyModel& model, const Result& result,
-                           const TakeResult& take) {
-    constexpr int most_samples = 12;
-    const int samples = std::min(take.frames, most_samples);
-    const std::vector<int> joints = document.skeleton().all_joints();
-    const auto frames = tabulate<int>(samples, [&](int i) { return i * (take.frames / samples); });
-    std::vector<int> others;
-    for (const TakeResult& other : result.takes) {
-        if (other.index == take.index && other.pelvis.index != take.pelvis.index) {
-            others.push_back(other.pelvis.index);
+/// Each character with all that hangs from its pelvis, or from a joint above no other pelvis.
+std::vector<Subset> bodies_of(const Skeleton& skeleton, std::span<const TakeResult> cast) {
+    constexpr int nobody = -1;
+    constexpr int several = -2;
+    std::vector<int> owners(skeleton.size(), nobody);
+    for (int character = 0; character < std::ssize(cast); ++character) {
+        for (int joint = cast[character].pelvis.index; joint != no_joint; joint = skeleton[joint].parent) {
+            owners[joint] = owners[joint] == nobody ? character : several;
         }
     }
-    return stick_figure(model, document.evaluate({take.index, joints, {}, frames}), others);
+    for (int character = 0; character < std::ssize(cast); ++character) {
+        owners[cast[character].pelvis.index] = character;
+    }
+    std::vector<std::vector<int>> owned(cast.size());
+    for (int joint = 0; joint < skeleton.size(); ++joint) {
+        if (const int parent = skeleton[joint].parent; owners[joint] == nobody && parent != no_joint) {
+            owners[joint] = owners[parent];
+        }
+        if (owners[joint] >= 0) {
+            owned[owners[joint]].push_back(joint);
+        }
+    }
+    std::vector<Subset> bodies;
+    for (const TakeResult& take : cast) {
+        bodies.emplace_back(skeleton, character_of(take), std::move(owned[bodies.size()]));
+    }
+    return bodies;
+}
+
+Clip sample_to_draw(const Document& document, const TakeResult& take) {
+    constexpr int most_samples = 12;
+    const int samples = std::min(take.frames, most_samples);
+    const auto frames = tabulate<int>(samples, [&](int i) { return i * (take.frames / samples); });
+    return document.evaluate({take.index, document.skeleton().all_joints(), {}, frames});
+}
+
+std::vector<int> joints_to_draw(const BodyModel& model, const Scene& scene) {
+    std::vector<int> joints = model.moving_joints();
+    for (const Mark& mark : scene.figure.marks) {
+        joints.push_back(mark.joint);
+    }
+    return model.skeleton().with_ancestors(joints);
 }
 
 /// In the file's own world.
-Version version_of(const Document& document, const BodyModel& model, const Scene& scene, int take) {
+Version version_of(const Clip& clip, const BodyModel& model, const Scene& scene) {
     const std::vector<Mark>& marks = scene.figure.marks;
-    std::vector<int> joints = model.moving_joints();
-    for (const Mark& mark : marks) {
-        joints.push_back(mark.joint);
-    }
-    joints = model.skeleton().with_ancestors(joints);
-    const Clip clip = document.evaluate({take, joints});
+    const std::vector<int> joints = joints_to_draw(model, scene);
     Version version{std::vector(marks.size(), Path(clip.frames()))};
     std::vector<WorldTransform> pose;
     for (int frame = 0; frame < clip.frames(); ++frame) {
@@ -112,23 +137,46 @@ void put_on_ground(Version& version, double floor, const std::vector<GroundTrans
     }
 }
 
-}  // namespace
-
-Scene scene_of(const Document& original, const Document* cleaned, const Result& result, const TakeResult& take) {
-    const Character character = character_of(take);
-    const BodyModel model(original.skeleton(), character, result.up);
-    Scene scene{.dt = take.fps > 0 ? 1 / take.fps : 1,
-                .size = character.leg_length * character.scale / reference_leg_length,
-                .figure = figure_to_draw(original, model, result, take)};
-    scene.before = version_of(original, model, scene, take.index);
+/// `after` is null if the take is not changed.
+void add_versions(Scene& scene, const TakeResult& take, const BodyModel& model, const Clip& before, const Clip* after) {
+    scene.before = version_of(before, model, scene);
     scene.ground = ground_transforms(take, model, scene);
     const double floor = floor_of(take, model, scene);
     put_on_ground(scene.before, floor, scene.ground);
-    if (cleaned != nullptr && take.changed) {
-        scene.after = version_of(*cleaned, model, scene, take.index);
-        put_on_ground(*scene.after, floor, take.root_follows ? std::vector<GroundTransform>() : scene.ground);
+    if (after != nullptr) {
+        scene.after = version_of(*after, model, scene);
+        std::vector<GroundTransform> ground = take.root_follows ? std::vector<GroundTransform>() : scene.ground;
+        for (int frame = 0; frame < count(take.removed_travel); ++frame) {
+            ground.resize(take.frames);
+            ground[frame].shift += ground[frame].turned(model.world().to_world(to_vector(take.removed_travel[frame])));
+        }
+        put_on_ground(*scene.after, floor, ground);
     }
-    return scene;
+}
+
+}  // namespace
+
+std::vector<Scene> scenes_of(const Document& original, const Document* cleaned, Axis up,
+                             std::span<const TakeResult> cast) {
+    const std::vector<Subset> bodies = bodies_of(original.skeleton(), cast);
+    const auto model_of = [&](int i) { return BodyModel(bodies[i].skeleton(), bodies[i].character(), up); };
+    const Clip sample = sample_to_draw(original, cast.front());
+    ClipRequest drawn{cast.front().index};
+    std::vector<Scene> scenes = tabulate<Scene>(count(bodies), [&](int i) {
+        Scene scene{.dt = cast[i].fps > 0 ? 1 / cast[i].fps : 1,
+                    .size = cast[i].leg_length * cast[i].scale / reference_leg_length,
+                    .figure = stick_figure(model_of(i), bodies[i].part_of(sample))};
+        bodies[i].list_in_whole(joints_to_draw(model_of(i), scene), drawn.joints);
+        return scene;
+    });
+    const bool is_changed = cleaned != nullptr && std::ranges::any_of(cast, &TakeResult::changed);
+    const Clip before = original.evaluate(drawn);
+    const Clip after = is_changed ? cleaned->evaluate(drawn) : Clip{};
+    for (int i = 0; i < count(scenes); ++i) {
+        const auto own = is_changed && cast[i].changed ? std::optional(bodies[i].part_of(after)) : std::nullopt;
+        add_versions(scenes[i], cast[i], model_of(i), bodies[i].part_of(before), own ? &*own : nullptr);
+    }
+    return scenes;
 }
 
 }  // namespace footplant::preview

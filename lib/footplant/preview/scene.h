@@ -4,6 +4,7 @@
 // ground that stands still. A body that runs in place is carried along, and the page's camera with it.
 
 #include <optional>
+#include <span>
 
 #include "footplant/io/document.h"
 #include "footplant/options.h"
@@ -27,7 +28,8 @@ struct Scene {
     std::vector<GroundTransform> ground;  ///< At each frame, from the file's own world. Empty if its ground is still.
 };
 
-[[nodiscard]] Scene scene_of(const Document& original, const Document* cleaned, const Result& result,
-                             const TakeResult& take);
+/// One for each of `cast`, the characters of one take.
+[[nodiscard]] std::vector<Scene> scenes_of(const Document& original, const Document* cleaned, Axis up,
+                                           std::span<const TakeResult> cast);
 
 }  // namespace footplant::preview

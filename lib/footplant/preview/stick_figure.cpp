@@ -15,7 +15,7 @@ constexpr int most_marks = 64;
 
 class Sketch {
 public:
-    Sketch(const BodyModel& model, const Clip& sample, const std::vector<int>& others)
+    Sketch(const BodyModel& model, const Clip& sample)
         : skeleton_(model.skeleton()), character_(model.character()), nodes_(skeleton_.joints.size()) {
         measure_bones(model, sample);
         for (const Leg& leg : character_.legs) {
@@ -24,7 +24,7 @@ public:
             }
         }
         for (int joint = skeleton_.size() - 1; joint >= 0; --joint) {
-            if (is_part_of_body(joint, others)) {
+            if (is_part_of_body(joint)) {
                 join_parent(joint);
             }
         }
@@ -75,7 +75,7 @@ private:
     }
 
     /// Its children have been judged already.
-    [[nodiscard]] bool is_part_of_body(int joint, const std::vector<int>& others) const {
+    [[nodiscard]] bool is_part_of_body(int joint) const {
         const Node& node = nodes_[joint];
         const int parent = skeleton_[joint].parent;
         if (node.bears_leg || parent == no_joint) {
@@ -92,8 +92,7 @@ private:
         // One bone that is as long as a limb is a marker on the floor, a pole or a weapon.
         const bool is_stray = node.children.empty() && node.length > 2 * shortest_limb && nodes_[parent].bears_leg;
         return !is_prop && !is_helper && !is_loose && !is_stray &&
-               std::ranges::none_of(character_.legs, is_detached_foot) &&
-               std::find(others.begin(), others.end(), joint) == others.end();
+               std::ranges::none_of(character_.legs, is_detached_foot);
     }
 
     void join_parent(int joint) {
@@ -205,10 +204,10 @@ private:
 
 }  // namespace
 
-StickFigure stick_figure(const BodyModel& model, const Clip& sample, const std::vector<int>& others) {
+StickFigure stick_figure(const BodyModel& model, const Clip& sample) {
     constexpr double longest_limb = 100;
     constexpr double growth = 1.25;
-    const Sketch sketch(model, sample, others);
+    const Sketch sketch(model, sample);
     double limb = shortest_limb;
     StickFigure drawn = sketch.draw(limb);
     while (count(drawn.marks) > most_marks && limb < longest_limb) {

@@ -25,7 +25,7 @@ struct StickFigure {
 };
 
 /// The trunk, head, limbs and tail of a character, without fingers, face, helpers and props. `sample` holds a few
-/// frames of every joint. What hangs from `others`, the pelvises of the other characters, is left out too.
-[[nodiscard]] StickFigure stick_figure(const BodyModel& model, const Clip& sample, const std::vector<int>& others);
+/// frames of every joint.
+[[nodiscard]] StickFigure stick_figure(const BodyModel& model, const Clip& sample);
 
 }  // namespace footplant::preview

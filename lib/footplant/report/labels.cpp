@@ -4,7 +4,9 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <numeric>
+#include <set>
 
+#include "footplant/core/text.h"
 #include "footplant/io/encoding.h"
 #include "footplant/report/names.h"
 
@@ -38,6 +40,20 @@ const LabelJson& member_of(const LabelJson& entry, const char* key, const std::s
     }
     const auto member = entry.find(key);
     return member == entry.end() ? absent : *member;
+}
+
+/// A key that is one slip away from one of `known` would silently lose what it holds. Other keys are the user's own.
+void refuse_misspelt_keys(const LabelJson& entry, std::initializer_list<const char*> known, const std::string& place) {
+    for (const char* wanted : known) {
+        const std::string_view word = wanted;
+        const bool would_be_lost = member_of(entry, wanted, place).is_null() || word == "toe" || word == "heel";
+        for (auto member = entry.begin(); would_be_lost && member != entry.end(); ++member) {
+            const std::string& key = member.key();
+            if (key != word && (edit_distance(key, word) <= 1 || std::ranges::is_permutation(key, word))) {
+                refuse_entry(place, "unknown key \"" + key + "\"; did you mean \"" + wanted + "\"?");
+            }
+        }
+    }
 }
 
 std::string text_member(const LabelJson& entry, const char* key, const std::string& place) {
@@ -82,6 +98,7 @@ std::vector<FrameRange> parse_contacts(const LabelJson& foot, const char* part, 
     std::vector<FrameRange> given;
     for (const LabelJson& entry : list_member(foot, part, place)) {
         const std::string here = entry_place(list, given.size());
+        refuse_misspelt_keys(entry, {"start", "end"}, here);
         given.push_back({frame_member(entry, "start", here, frames), frame_member(entry, "end", here, frames)});
         if (given.back().size() <= 0) {
             refuse_entry(here, "frames " + frames_text(given.back()) + " are empty; \"end\" must be past \"start\"");
@@ -129,13 +146,25 @@ int take_of_entry(const LabelJson& entry, const std::string& place, const std::v
 }
 
 LabelJson parse_report(std::string_view bytes, const std::string& name) {
+    std::vector<std::set<std::string>> keys;  // Of each object that is open.
+    const auto refuse_repeats = [&](int /*depth*/, LabelJson::parse_event_t event, const LabelJson& parsed) {
+        if (event == LabelJson::parse_event_t::object_start) {
+            keys.emplace_back();
+        } else if (event == LabelJson::parse_event_t::object_end) {
+            keys.pop_back();
+        } else if (event == LabelJson::parse_event_t::key && !keys.back().insert(parsed.get<std::string>()).second) {
+            refuse_entry(name, "an entry has the key " + parsed.dump() + " twice; keep one");
+        }
+        return true;
+    };
     LabelJson report;
     try {
-        report = LabelJson::parse(saved_text(bytes));
+        report = LabelJson::parse(saved_text(bytes), refuse_repeats);
     } catch (const LabelJson::exception& error) {
         const std::string message = error.what();
         refuse_entry(name, "not valid JSON:" + message.substr(message.find(']') + 1));
     }
+    refuse_misspelt_keys(report, {"takes"}, name);
     const std::string schema = text_member(report, "schema", name);
     if (!schema.empty() && schema != report_schema) {
         refuse_entry(name,
@@ -151,6 +180,7 @@ ReportLabels::ReportLabels(std::string_view bytes, const std::string& name, cons
     const LabelJson& listed = list_member(report, "takes", name);
     for (const LabelJson& take : listed) {
         TakeEntry entry{.place = entry_place(name + ": takes", entries_.size())};
+        refuse_misspelt_keys(take, {"name", "character", "feet"}, entry.place);
         entry.character = text_member(take, "character", entry.place);
         entry.take = take_of_entry(take, entry.place, takes, listed.size() == 1 || !entry.character.empty());
         const int frames = takes[entry.take].frames;
@@ -160,6 +190,7 @@ ReportLabels::ReportLabels(std::string_view bytes, const std::string& name, cons
         }
         for (const LabelJson& foot : list_member(take, "feet", entry.place)) {
             const std::string place = entry_place(entry.place + ".feet", entry.feet.size());
+            refuse_misspelt_keys(foot, {"name", "toe", "heel"}, place);
             entry.feet.push_back(
                 {place,
                  text_member(foot, "name", place),
@@ -199,6 +230,30 @@ std::optional<std::vector<FootLabels>> ReportLabels::operator()(const TakeResult
         labels[index] = listed.labels;
     }
     return labels;
+}
+
+std::string ReportLabels::takes_json(const std::vector<TakeInfo>& takes) const {
+    const auto spans = [](const std::vector<FrameRange>& ranges) {
+        LabelJson list = LabelJson::array();
+        for (const FrameRange& range : ranges) {
+            list.push_back({{"start", range.start}, {"end", range.end}});
+        }
+        return list;
+    };
+    LabelJson list = LabelJson::array();
+    for (const TakeEntry& entry : entries_) {
+        const TakeInfo& take = takes.at(entry.take);
+        list.push_back({{"name", as_utf8(take.name)},
+                        {"index", entry.take},
+                        {"character", entry.character},
+                        {"frames", take.frames},
+                        {"feet", LabelJson::array()}});
+        for (const FootEntry& foot : entry.feet) {
+            list.back()["feet"].push_back(
+                {{"name", foot.name}, {"toe", spans(foot.labels.toe)}, {"heel", spans(foot.labels.heel)}});
+        }
+    }
+    return list.dump();
 }
 
 void ReportLabels::check_characters(const Result& result) const {

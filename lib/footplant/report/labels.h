@@ -21,6 +21,9 @@ public:
     /// A foot, toe or heel that a listed take leaves out has no contacts.
     [[nodiscard]] std::optional<std::vector<FootLabels>> operator()(const TakeResult& take) const;
 
+    /// What was read, as the `takes` of a report of labels. `takes` are those that it was made with.
+    [[nodiscard]] std::string takes_json(const std::vector<TakeInfo>& takes) const;
+
     /// Throws if an entry for one of the takes of `result` names a character that is not there.
     void check_characters(const Result& result) const;
 

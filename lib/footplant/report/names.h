@@ -26,5 +26,7 @@ inline constexpr std::array<std::string_view, 3> outcome_names = {"cleaned", "pa
 inline constexpr std::string_view report_schema = "footplant.contacts/1";
 /// What follows a clip's name in the name of its report.
 inline constexpr std::string_view report_suffix = ".contacts.json";
+/// What follows it in the name of the corrections that were saved from its page, before ".json".
+inline constexpr std::string_view corrections_mark = ".corrections";
 
 }  // namespace footplant

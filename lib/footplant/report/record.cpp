@@ -45,4 +45,14 @@ std::optional<Result> cleaning_record(std::string_view bytes) try {
     return std::nullopt;
 }
 
+bool tells_of_cleaning(std::string_view bytes) {
+    const auto report = nlohmann::json::parse(saved_text(bytes), nullptr, false);
+    return report.contains("digests") || report.contains("/takes/0/after"_json_pointer);
+}
+
+std::string source_in_report(std::string_view bytes) {
+    const auto report = nlohmann::json::parse(saved_text(bytes), nullptr, false);
+    return report.contains("source") && report["source"].is_string() ? report["source"].get<std::string>() : "";
+}
+
 }  // namespace footplant

@@ -115,6 +115,10 @@ void add_analysis(ReportJson& json, const Analysis& analysis) {
     json["ground_speed"] = rounded_for_report(analysis.ground_speed);
     json["ground_direction"] = list_of(analysis.ground_direction, rounded_for_report);
     json["ground_turn"] = rounded_for_report(analysis.ground_turn);
+    json["travel_speed"] = rounded_for_report(analysis.travel_speed);
+    if (analysis.play_rate) {
+        json["play_rate"] = rounded_for_report(*analysis.play_rate);
+    }
     ReportJson& floor = json["floor"];
     if (analysis.floor) {
         floor["height"] = rounded_for_report(analysis.floor->height);
@@ -143,6 +147,9 @@ ReportJson describe_take(const TakeResult& take) {
             add_analysis(part, range);
             return part;
         });
+    }
+    if (take.corrected) {
+        json["corrected"] = true;
     }
     json["pelvis"] = as_utf8(take.pelvis.name);
     json["feet"] = list_of(take.feet, [fps](const FootResult& foot) { return describe_foot(foot, fps); });
@@ -201,8 +208,14 @@ std::string report_json(const Result& result) {
     if (!result.reader_reason.empty()) {
         json["reader_reason"] = as_utf8(result.reader_reason);
     }
+    for (const Fact& fact : result.array) {
+        json["array"][fact.name] = as_utf8(fact.value);
+    }
     if (!result.clip_digest.empty()) {
         json["digests"] = {{"clip", result.clip_digest}, {"settings", result.settings_digest}};
+    }
+    if (!result.corrections.empty()) {
+        json["corrections"] = as_utf8(result.corrections);
     }
     json["up"] = name_of(result.up);
     json["leg_length"] = rounded_for_report(result.leg_length);

@@ -107,6 +107,69 @@ Vec3 planted_offset(const TestRig& rig, int joint, const Vec3& local) {
     return pose[joint].basis * local;
 }
 
+void check_legs(const TestRig& rig) {
+    INFO(rig.name);
+    for (const Rig& found : {find(rig), find_nameless(rig)}) {
+        CHECK(describe(rig.skeleton, found, Detail::legs) == describe(rig.skeleton, rig.truth, Detail::legs));
+    }
+}
+
+TEST_CASE("stylised rigs are found, with their names and without") {
+    for (const RigPlan& plan : stylised_plans()) {
+        check_legs(make_rig(plan));
+    }
+}
+
+TEST_CASE("heroes and toy animals of any proportions are found") {
+    for (int seed = 0; seed < 40; ++seed) {
+        check_legs(make_rig(random_hero(seed)));
+        check_legs(make_rig(random_toy_animal(seed)));
+    }
+}
+
+TEST_CASE("legs that stretch by half are found") {
+    for (const char* name : {"mixamo", "cmu", "stick_figure", "dog"}) {
+        TestRig rig = make_rig(rig_plan(name));
+        for (const Leg& leg : rig.truth.characters[0].legs) {
+            for (int frame = 0; frame < rig.clip.frames(); ++frame) {
+                for (const int joint : {leg.knee, leg.ankle}) {
+                    rig.clip.tracks[joint].translation.values[frame] *= 1 + 0.25 * std::sin(0.19 * frame + leg.hip);
+                }
+            }
+        }
+        check_legs(rig);
+    }
+}
+
+TEST_CASE("a take in which the body falls to pieces does not hide its legs") {
+    const TestRig rig = make_rig(rig_plan("stick_figure"));
+    Clip pieces = rig_samples(rig.clip);
+    for (int joint = 1; joint < rig.skeleton.size(); ++joint) {
+        for (int frame = 0; frame < pieces.frames() && !rig.skeleton[joint].name.ends_with("end"); ++frame) {
+            pieces.tracks[joint].translation.values[frame] += 3 * frame * Vec3(std::sin(joint), 0, std::cos(joint));
+        }
+    }
+    const Rig found = find_rig(without_names(rig.skeleton), {rig_samples(rig.clip), pieces, rig_samples(rig.clip)});
+    CHECK(describe(rig.skeleton, found, Detail::legs) == describe(rig.skeleton, rig.truth, Detail::legs));
+}
+
+TEST_CASE("where no legs are found, the likeliest limbs are named as flags") {
+    const auto refusal_of = [](const std::string& chains) -> std::string {
+        try {
+            std::ignore = find(make_rig({"", "L", "R", Frames::world, chains}));
+        } catch (const NothingToClean& error) {
+            return error.what();
+        }
+        return "found";
+    };
+    CHECK_THAT(refusal_of("- > Root 0 0 0 > Camera 0 160 0 sway\n"
+                          "Camera > %~Arm 18 144 0 swing > %'s 46 144 -1 swing > %Hand 72 144 0"),
+               Catch::EndsWith(R"(--leg "left=L Arm,L's,LHand" --leg "right=R Arm,R's,RHand")"));
+    CHECK_THAT(refusal_of("- > Hips 0 98 0 sway > A 9 92 0 swing > B 9 50 1 swing > C 9 8 0 > D 9 2 13\n"
+                          "Hips > E -9 92 0 swing > F -9 65 1 swing > G -9 38 0 > H -9 32 13"),
+               Catch::EndsWith("--leg left=A,B,C,D --leg right=E,F,G,H"));
+}
+
 TEST_CASE("every rig is found, with its names and without") {
     for (const RigPlan& plan : rig_plans()) {
         check_with_and_without_names(make_rig(plan));

@@ -123,5 +123,27 @@ TEST_CASE("the corpus agrees with its index: whole, take by take, and without na
     }
 }
 
+TEST_CASE("stylised game characters have the right legs, with their names and without", "[.corpus]") {
+    const std::vector<std::pair<std::string, std::vector<std::string>>> knees = {
+        {"Bat", {"LowerLeg.L", "LowerLeg.R"}},
+        {"Dragon", {"LowerLeg.L", "LowerLeg.R"}},
+        {"Frog", {"BackLowLeg.L", "BackLowLeg.R", "FrontLowLeg.L", "FrontLowLeg.R"}},
+        {"Skeleton", {"L.DownLeg", "R.DownLeg"}},
+        {"Velociraptor", {"BackLowLeg.L", "BackLowLeg.R"}}};
+    for (const auto& [name, expected] : knees) {
+        const Sampled file = sample(corpus_or_skip() / ".." / "game" / (name + ".fbx"));
+        for (const Skeleton& skeleton : {file.skeleton, without_names(file.skeleton)}) {
+            const Rig rig = find_rig(skeleton, file.takes);
+            std::vector<std::string> found;
+            for (const Leg& leg : rig.characters.at(0).legs) {
+                found.push_back(file.skeleton[leg.knee].name);
+            }
+            std::ranges::sort(found);
+            CHECK(found == expected);
+            CHECK(rig.up == Axis::plus_y);
+        }
+    }
+}
+
 }  // namespace
 }  // namespace footplant::test

@@ -3,7 +3,7 @@
 namespace footplant {
 
 std::vector<FrameRange> FootStillness::stances() const {
-    return runs_of(tabulate<std::uint8_t>(count(toe), [&](int interval) { return either(interval); }));
+    return runs_where(count(toe), [&](int interval) { return either(interval); });
 }
 
 Stillness stillness_of(const Contacts& contacts, int frames) {

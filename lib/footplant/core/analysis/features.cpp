@@ -98,23 +98,24 @@ void prefer_still_toes(ContactFeatures& features, const FeatureOptions& options)
 
 }  // namespace
 
-ContactFeatures contact_features(const Body& body, bool is_given, const FeatureOptions& options) {
+ContactFeatures contact_features(const Body& body, bool is_given, const Spread& spread, const FeatureOptions& options) {
     ContactFeatures features{body.dt, velocity_of(body.pelvis, body.dt, options.smoothing),
                              held_intervals(body, options)};
     std::ranges::transform(features.pelvis, features.pelvis.begin(), horizontal);
     const Signal clearances = toe_clearances(body);
-    std::vector<Signal> soles;
-    for (const LegPath& leg : body.legs) {
-        FootFeatures foot{velocity_of(leg.toe, body.dt, options.smoothing),
-                          velocity_of(leg.heel, body.dt, options.smoothing)};
+    features.feet.resize(body.legs.size());
+    const auto soles = tabulate<Signal>(count(body.legs), spread, [&](int index) {
+        const LegPath& leg = body.legs[index];
+        FootFeatures& foot = features.feet[index];
+        foot.toe = velocity_of(leg.toe, body.dt, options.smoothing);
+        foot.heel = velocity_of(leg.heel, body.dt, options.smoothing);
         foot.flat_heel = flat_heel_of(leg, foot, features.held, body.dt, options);
-        soles.push_back(tabulate<double>(body.frames(), [&, clearance = clearances[soles.size()]](int i) {
+        return tabulate<double>(body.frames(), [&](int i) {
             // A foot that was on tiptoe all along has no heel to sink: so the heel counts only under a raised toe.
             return std::min(leg.toe[i].y(), leg.heel[i].y() - std::min(foot.flat_heel, leg.foot(i).norm() / 2)) -
-                   clearance;
-        }));
-        features.feet.push_back(std::move(foot));
-    }
+                   clearances[index];
+        });
+    });
     const Signal lowest = tabulate<double>(body.frames(), [&](int i) {
         return (*std::ranges::min_element(soles, {}, [&](const Signal& sole) { return sole[i]; }))[i];
     });
@@ -136,11 +137,11 @@ ContactFeatures contact_features(const Body& body, bool is_given, const FeatureO
     for (int i = 0; i < body.frames(); ++i) {
         floor[i] = std::clamp(local[i], floor[i], floor[i] + options.unevenness);
     }
-    for (int leg = 0; leg < count(soles); ++leg) {
+    spread_over(count(soles), spread, [&](int leg) {
         FootFeatures& foot = features.feet[leg];
         foot.height = height_over_support(body.legs[leg].toe, soles[leg], floor, options);
         foot.resting = resting_of(body.legs[leg], foot, features, options);
-    }
+    });
     prefer_still_toes(features, options);
     return features;
 }

@@ -3,6 +3,7 @@
 // What a clip shows of its feet before anything is known of the ground: signs that sliding leaves as they were.
 
 #include "footplant/core/motion/body.h"
+#include "footplant/core/motion/spread.h"
 
 namespace footplant {
 
@@ -47,7 +48,8 @@ struct ContactFeatures {
 };
 
 /// If the floor `is_given`, feet that rise while the hips do not are taken to stay on it.
-[[nodiscard]] ContactFeatures contact_features(const Body& body, bool is_given, const FeatureOptions& options = {});
+[[nodiscard]] ContactFeatures contact_features(const Body& body, bool is_given, const Spread& spread = {},
+                                               const FeatureOptions& options = {});
 
 /// Per frame, the horizontal jitter of a root that shakes the whole body, as depth from video does. Empty for none.
 [[nodiscard]] Path root_shake(const Body& body, const FeatureOptions& options = {});

@@ -51,8 +51,8 @@ private:
     [[nodiscard]] double size(Difference difference) const {
         double sum = 0;
         for (const LegPath& leg : body_.legs) {
-            for (const Path* path : {&leg.hip, &leg.knee, &leg.heel, &leg.toe}) {
-                sum += difference(*path).squaredNorm() / 4;
+            for (const auto joint : leg_joints) {
+                sum += difference(leg.*joint).squaredNorm() / 4;
             }
         }
         return std::sqrt(sum / count(body_.legs));

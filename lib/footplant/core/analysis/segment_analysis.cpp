@@ -10,9 +10,6 @@
 namespace footplant {
 namespace {
 
-/// Hips that range further than this travel. So do those of a loop that end this far from where they began.
-constexpr double stationary_range = 0.6;
-constexpr double stationary_cycle = 0.15;
 /// Feet that spend half their time within this of their lowest are not falling.
 constexpr double level_feet = 0.15;
 
@@ -47,25 +44,26 @@ struct Evidence {
     Ground ground;
 };
 
-Evidence evidence_of(const Body& body, const TakeOptions& options) {
-    ContactFeatures features = contact_features(body, options.floor == FloorMode::fixed);
+Evidence evidence_of(const Body& body, const TakeOptions& options, const Spread& spread) {
+    ContactFeatures features = contact_features(body, options.floor == FloorMode::fixed, spread);
     Ground ground = estimate_ground(body, features, options.motion);
     return {std::move(features), find_off_feet(body), std::move(ground)};
 }
 
-Contacts tracked(const Body& body, const Evidence& evidence, const Flags& airborne, const TakeOptions& options) {
-    Contacts contacts = track_contacts(body, evidence.features, evidence.ground, evidence.off_feet, airborne);
+Contacts tracked(const Body& body, const Evidence& evidence, const Flags& airborne, const TakeOptions& options,
+                 const Spread& spread) {
+    Contacts contacts = track_contacts(body, evidence.features, evidence.ground, evidence.off_feet, airborne, spread);
     if (const double slowness = options.fps ? 1 : implausible_slowness(body, contacts); slowness > 1) {
         Body quickened = body;
         quickened.dt /= slowness;
-        const Evidence again = evidence_of(quickened, options);
-        return track_contacts(quickened, again.features, again.ground, again.off_feet, airborne);
+        const Evidence again = evidence_of(quickened, options, spread);
+        return track_contacts(quickened, again.features, again.ground, again.off_feet, airborne, spread);
     }
     return contacts;
 }
 
 Contacts detect(const SharedBody& body, const Evidence& evidence, const Flags& airborne, const Loop& loop,
-                const TakeOptions& options) {
+                const TakeOptions& options, const Spread& spread) {
     const auto by_threshold = [&] {
         const bool is_aloft = count_set(airborne, loop.own()) == loop.frames;
         return is_aloft ? Contacts(body->legs.size())
@@ -73,7 +71,7 @@ Contacts detect(const SharedBody& body, const Evidence& evidence, const Flags& a
                                              options.threshold);
     };
     const Contacts found =
-        options.detector == Detector::threshold ? by_threshold() : tracked(*body, evidence, airborne, options);
+        options.detector == Detector::threshold ? by_threshold() : tracked(*body, evidence, airborne, options, spread);
     // Once round, so that a last frame which repeats the first has its labels too.
     return rolled_up(unrolled(rolled_up(found, loop), loop), loop);
 }
@@ -84,9 +82,7 @@ Motion kind_of_motion(const Body& body, const SegmentAnalysis& segment, const Fl
         return Motion::in_place;
     }
     const Loop& loop = segment.loop;
-    const Path hips = tabulate<Vec3>(loop.frames, [&](int i) { return horizontal(body.pelvis[loop.margin + i]); });
-    const bool travels = mode == MotionMode::travelling || extent_of(hips, {0, count(hips)}) > stationary_range ||
-                         loop.travel.norm() > stationary_cycle;
+    const bool travels = mode == MotionMode::travelling || !segment.travel.path.empty();
     if (has_any(segment.contacts)) {
         return travels ? Motion::travelling : Motion::stationary;
     }
@@ -106,8 +102,9 @@ Ends<bool> pinned_ends(const SegmentAnalysis& segment, const TakeContext& contex
     const bool is_idle = segment.motion == Motion::stationary && segment.loop.ends_as_it_began;
     // A range that loops is played by itself, and one whose root follows cannot come back to where the rest is.
     const bool joins_rest = !segment.loop.exists() && options.root != RootMode::follow;
-    return {is_idle || (segment.frames.start == 0 && context.is_shared.first) || (joins_rest && segment.runs_on.first),
-            is_idle || (segment.frames.end == take_frames && context.is_shared.last) ||
+    return {is_idle || segment.is_in_other_cut.first || (segment.frames.start == 0 && context.is_shared.first) ||
+                (joins_rest && segment.runs_on.first),
+            is_idle || segment.is_in_other_cut.last || (segment.frames.end == take_frames && context.is_shared.last) ||
                 (joins_rest && segment.runs_on.last)};
 }
 
@@ -141,18 +138,19 @@ SegmentAnalysis analyse_body(const BodyModel& model, const SharedBody& own, int 
                              const TakeContext& context, const TakeOptions& options,
                              const std::optional<std::vector<FootLabels>>& labels) {
     const double scale = model.character().scale;
-    const Loop loop = find_loop(*own, options.loop);
+    const Loop loop = find_loop(*own, options.loop == LoopMode::automatic ? part.loop_mode : options.loop);
     const SharedBody raw = unrolled(own, loop);
     Path shake = root_shake(*raw);
     const SharedBody body = transformed(
         raw, tabulate<GroundTransform>(count(shake), [&](int i) { return GroundTransform{.shift = -shake[i]}; }));
     // Settings that speak of the ground say that there is one.
     const bool has_ground = options.floor == FloorMode::fixed || options.motion != MotionMode::automatic;
-    const Evidence evidence = evidence_of(*body, options);
+    const Evidence evidence = evidence_of(*body, options, model.spread());
     const auto& [features, off_feet, estimate] = evidence;
     const Flags airborne = has_ground ? Flags(body->frames()) : find_airborne(*body, features, context);
     SegmentAnalysis segment{
-        part, loop, labels ? labels_within(*labels, part.frames) : detect(body, evidence, airborne, loop, options)};
+        part, loop,
+        labels ? labels_within(*labels, part.frames) : detect(body, evidence, airborne, loop, options, model.spread())};
     segment.held = features.held;
     segment.shake = std::move(shake);
 
@@ -161,6 +159,7 @@ SegmentAnalysis analyse_body(const BodyModel& model, const SharedBody& own, int 
     segment.ground = fit_ground(estimate, *body, features, stillness, loop.own_intervals(),
                                 options.ground_speed ? std::optional(*options.ground_speed * scale) : std::nullopt);
     segment.transforms = segment.ground.transforms(body->dt, loop.margin);
+    segment.travel = segment.ground.moves() ? Travel{} : travel_of(*own, loop);
     segment.motion = kind_of_motion(*body, segment, airborne, off_feet, options.motion);
     segment.is_pinned = pinned_ends(segment, context, take_frames, options);
     segment.root_follows = options.root == RootMode::follow && options.ends != EndsMode::pinned &&
@@ -199,31 +198,41 @@ std::optional<RigidMotion> levelling_of(const Body& body, const SegmentAnalysis&
 
 }  // namespace
 
-SharedBody part_of(const SharedBody& take, FrameRange frames) {
-    return frames.size() == take->frames() ? take : std::make_shared<Body>(slice(*take, frames));
-}
-
 SegmentAnalysis analyse_segment(const BodyModel& model, const SharedBody& take, const Segment& part,
                                 const TakeContext& context, const TakeOptions& options,
                                 const std::optional<std::vector<FootLabels>>& labels) {
-    const SharedBody own = part_of(take, part.frames);
+    const SharedBody own =
+        part.frames.size() == take->frames() ? take : std::make_shared<Body>(slice(*take, part.frames));
     SegmentAnalysis segment = analyse_body(model, own, take->frames(), part, context, options, labels);
     if (const auto levelling = levelling_of(*own, segment, model.skeleton()[model.character().pelvis], options)) {
         segment = analyse_body(model, levelled(own, levelling), take->frames(), part, context, options, labels);
         segment.levelling = levelling;
     }
+    segment.body = own;
     return segment;
 }
 
-SharedBody own_frames(const SharedBody& take, const SegmentAnalysis& segment, bool is_solved) {
-    const SharedBody part = levelled(part_of(take, segment.frames), is_solved ? std::nullopt : segment.levelling);
+void remove_travel(std::vector<SegmentAnalysis>& segments) {
+    for (SegmentAnalysis& segment : segments) {
+        const Vec3 start = horizontal(segments.front().body->pelvis.front());
+        for (const Vec3& place : segment.travel.path) {
+            segment.removal.push_back({.shift = start - place});
+        }
+    }
+}
+
+SharedBody own_frames(const SharedBody& own, const SegmentAnalysis& segment, bool is_solved) {
+    const SharedBody part = levelled(own, is_solved ? std::nullopt : segment.levelling);
+    if (is_solved && !segment.removal.empty()) {
+        return transformed(
+            part, tabulate<GroundTransform>(part->frames(), [&](int i) { return segment.removal[i].inverse(); }));
+    }
     const bool passes = segment.ground.moves() && !(is_solved && segment.root_follows);
     return passes ? transformed(part, slice(segment.transforms, segment.loop.own())) : part;
 }
 
-SharedBody over_still_ground(const SharedBody& take, const SegmentAnalysis& segment) {
-    return transformed(unrolled(levelled(part_of(take, segment.frames), segment.levelling), segment.loop),
-                       segment.transforms);
+SharedBody over_still_ground(const SegmentAnalysis& segment) {
+    return transformed(unrolled(levelled(segment.body, segment.levelling), segment.loop), segment.transforms);
 }
 
 }  // namespace footplant

@@ -8,6 +8,7 @@
 #include "footplant/core/analysis/loop.h"
 #include "footplant/core/analysis/posture.h"
 #include "footplant/core/analysis/segments.h"
+#include "footplant/core/analysis/travel.h"
 #include "footplant/core/rig/body_model.h"
 
 namespace footplant {
@@ -33,6 +34,9 @@ struct SegmentAnalysis : Segment {
     std::optional<RigidMotion> levelling;
     std::vector<Plants> steps;  ///< By leg.
     Floor floor;
+    SharedBody body;  ///< Its own frames, as they were read.
+    Travel travel;
+    std::vector<GroundTransform> removal;  ///< Per own frame, what makes the solved body in place. Empty for none.
 };
 
 /// Finds the loop, the ground, the contacts, the steps and the floor of `part` of `take`.
@@ -41,12 +45,14 @@ struct SegmentAnalysis : Segment {
                                               const TakeContext& context, const TakeOptions& options,
                                               const std::optional<std::vector<FootLabels>>& labels);
 
+/// Has every segment that travels stay where the first one starts.
+void remove_travel(std::vector<SegmentAnalysis>& segments);
+
 /// The body of a segment as the solvers see it: unrolled, and over still ground.
-[[nodiscard]] SharedBody over_still_ground(const SharedBody& take, const SegmentAnalysis& segment);
+[[nodiscard]] SharedBody over_still_ground(const SegmentAnalysis& segment);
 
-/// The segment's own frames of `take`, levelled and over still ground. Once it `is_solved`, some of that is in `take`.
-[[nodiscard]] SharedBody own_frames(const SharedBody& take, const SegmentAnalysis& segment, bool is_solved);
-
-[[nodiscard]] SharedBody part_of(const SharedBody& take, FrameRange frames);
+/// Its own frames, levelled and over still ground. `own` is those as they were read, or as they are once it
+/// `is_solved`.
+[[nodiscard]] SharedBody own_frames(const SharedBody& own, const SegmentAnalysis& segment, bool is_solved);
 
 }  // namespace footplant

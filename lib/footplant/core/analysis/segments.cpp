@@ -1,5 +1,7 @@
 #include "footplant/core/analysis/segments.h"
 
+#include "footplant/core/analysis/cuts.h"
+
 namespace footplant {
 namespace {
 
@@ -21,8 +23,9 @@ bool is_cut_after(const Body& take, int frame) {
         const int at = frame + later;
         double jump = 0;
         for (const LegPath& leg : take.legs) {
-            for (const Path* path : {&leg.hip, &leg.knee, &leg.heel, &leg.toe}) {
-                jump = std::max(jump, ((*path)[at] - 2 * (*path)[at + 1] + (*path)[at + 2]).norm());
+            for (const auto joint : leg_joints) {
+                const Path& path = leg.*joint;
+                jump = std::max(jump, (path[at] - 2 * path[at + 1] + path[at + 2]).norm());
             }
         }
         return jump;
@@ -61,17 +64,27 @@ void check_ranges(const std::vector<FrameRange>& ranges, int frames, const std::
     }
 }
 
+/// The ranges or the cuts that are asked for, or else the whole take.
+std::vector<Segment> parts_asked_for(const Body& take, const TakeOptions& options, const std::string& place) {
+    std::vector<FrameRange> ranges = options.ranges;
+    std::ranges::sort(ranges, {}, &FrameRange::start);
+    check_ranges(ranges, take.frames(), place);
+    std::vector<Segment> parts = ranges.empty()
+                                     ? parts_of_cuts(options.cuts, take.frames())
+                                     : tabulate<Segment>(count(ranges), [&](int i) { return Segment{ranges[i]}; });
+    if (parts.empty()) {
+        parts.push_back({{0, take.frames()}});
+    }
+    return parts;
+}
+
 }  // namespace
 
-std::vector<Segment> segments_of(const Body& take, std::vector<FrameRange> ranges, const std::string& place,
+std::vector<Segment> segments_of(const Body& take, const TakeOptions& options, const std::string& place,
                                  std::vector<Warning>& warnings) {
-    std::sort(ranges.begin(), ranges.end(), [](FrameRange a, FrameRange b) { return a.start < b.start; });
-    check_ranges(ranges, take.frames(), place);
-    if (ranges.empty()) {
-        ranges.push_back({0, take.frames()});
-    }
-    if (ranges.front().start == 0 && is_cut_after(take, 0)) {
-        ranges.front().start = 1;
+    std::vector<Segment> parts = parts_asked_for(take, options, place);
+    if (parts.front().frames.start == 0 && is_cut_after(take, 0)) {
+        parts.front().frames.start = 1;
         warnings.push_back(
             {"rest_pose_frame", "frame 0 is a rest pose and no part of the motion; it is left as it is", 0, 1});
     }
@@ -80,7 +93,8 @@ std::vector<Segment> segments_of(const Body& take, std::vector<FrameRange> range
                !teleports_after(take, frame - 1);
     };
     std::vector<Segment> segments;
-    for (const FrameRange range : ranges) {
+    for (const Segment& part : parts) {
+        const FrameRange range = part.frames;
         for (int start = range.start, end = start + 1; start < range.end; ++end) {
             if (end < range.end && !teleports_after(take, end - 1)) {
                 continue;
@@ -88,7 +102,12 @@ std::vector<Segment> segments_of(const Body& take, std::vector<FrameRange> range
             if (end - start < shortest_segment) {
                 warnings.push_back({"single_pose", "this is a pose and not a motion; it is left as it is", start, end});
             } else {
-                segments.push_back({{start, end}, {runs_into(start), runs_into(end)}});
+                const bool is_whole = start == range.start && end == range.end;
+                segments.push_back({{start, end},
+                                    {runs_into(start), runs_into(end)},
+                                    is_whole ? part.loop_mode : LoopMode::automatic,
+                                    {part.is_in_other_cut.first && start == range.start,
+                                     part.is_in_other_cut.last && end == range.end}});
             }
             if (end < range.end) {
                 warnings.push_back({"teleport",

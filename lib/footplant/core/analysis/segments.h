@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "footplant/core/analysis/context.h"
+#include "footplant/options.h"
 
 namespace footplant {
 
@@ -14,11 +15,13 @@ inline constexpr int shortest_segment = 3;
 struct Segment {
     FrameRange frames;
     Ends<bool> runs_on;  ///< The motion goes on past that end, with no cut: a range begins or ends in the midst of it.
+    LoopMode loop_mode = LoopMode::automatic;  ///< What its cut says.
+    Ends<bool> is_in_other_cut;                ///< Another cut plays across that end, or ends with it.
 };
 
-/// In order: `ranges`, or else all of the take, in either case less a rest pose at frame 0 and split at teleports.
+/// In order: the ranges, the cuts or all of the take, less a rest pose at frame 0 and split at teleports.
 /// Throws Error, beginning with `place`, if the ranges do not fit. Adds a warning for what it splits or leaves out.
-[[nodiscard]] std::vector<Segment> segments_of(const Body& take, std::vector<FrameRange> ranges,
-                                               const std::string& place, std::vector<Warning>& warnings);
+[[nodiscard]] std::vector<Segment> segments_of(const Body& take, const TakeOptions& options, const std::string& place,
+                                               std::vector<Warning>& warnings);
 
 }  // namespace footplant

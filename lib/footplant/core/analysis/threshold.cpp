@@ -40,7 +40,7 @@ Plants vote_on(const Path& path, double floor, double dt, const ThresholdOptions
         return static_cast<double>(count_set(planted, voters)) / voters.size();
     });
     Plants plants;
-    for (const FrameRange run : runs_of(tabulate<std::uint8_t>(count(votes), [&](int i) { return votes[i] > 0.5; }))) {
+    for (const FrameRange run : runs_where(count(votes), [&](int i) { return votes[i] > 0.5; })) {
         plants.push_back({run, std::accumulate(votes.begin() + run.start, votes.begin() + run.end, 0.0) / run.size()});
     }
     return plants;

@@ -25,14 +25,17 @@ Signal net_speeds(const Path& velocity, int radius) {
 
 class CostModel {
 public:
-    CostModel(const Body& body, const ContactFeatures& features, const Ground& ground, const TrackingOptions& options)
+    CostModel(const Body& body, const ContactFeatures& features, const Ground& ground, const Spread& spread,
+              const TrackingOptions& options)
         : body_(body), features_(features), ground_(ground), options_(options), size_(body.intervals()) {
+        speeds_ = tabulate<ToeAndHeel<Signal>>(count(body.legs), spread, [&](int leg) {
+            return ToeAndHeel<Signal>{over_ground(features.feet[leg].toe, body.legs[leg].toe),
+                                      over_ground(features.feet[leg].heel, body.legs[leg].heel)};
+        });
         std::vector<Weighted> speeds;
         for (int leg = 0; leg < count(body.legs); ++leg) {
-            const FootFeatures& foot = features.feet[leg];
-            speeds_.push_back({over_ground(foot.toe, body.legs[leg].toe), over_ground(foot.heel, body.legs[leg].heel)});
             for (int i = 0; i < size_; i += sparse_stride(body.dt)) {
-                speeds.push_back({speeds_[leg].toe[i], foot.resting[i]});
+                speeds.push_back({speeds_[leg].toe[i], features.feet[leg].resting[i]});
             }
         }
         noise_ = std::clamp(quantile(std::move(speeds), 0.5) - options.usual_noise, 0.0, options.noisiest);
@@ -213,13 +216,14 @@ Plants plants_of(const Flags& still, const Signal& costs) {
 }  // namespace
 
 Contacts track_contacts(const Body& body, const ContactFeatures& features, const Ground& ground,
-                        const OffFeet& off_feet, const Flags& airborne, const TrackingOptions& options) {
+                        const OffFeet& off_feet, const Flags& airborne, const Spread& spread,
+                        const TrackingOptions& options) {
     const int size = body.intervals();
     const int legs = count(body.legs);
     const Stillness meant = find_meant_moves(body, features, ground, options);
-    const CostModel model(body, features, ground, options);
+    const CostModel model(body, features, ground, spread, options);
     const auto costs = tabulate<FootCosts>(
-        legs, [&](int leg) { return model.foot_costs(leg, meant[leg], airborne, off_feet.legs[leg]); });
+        legs, spread, [&](int leg) { return model.foot_costs(leg, meant[leg], airborne, off_feet.legs[leg]); });
     const Signal no_support = model.support_costs(off_feet.falls);
     Stillness stillness(legs, {{Flags(size), Flags(size)}});
     // One pair is decoded exactly. More are each decoded alone, and then in turn against the rest.

@@ -39,7 +39,7 @@ struct TrackingOptions {
 /// Finds the contacts of a clip that may already slide, against `ground`. In the frames that are `airborne` there
 /// are none.
 [[nodiscard]] Contacts track_contacts(const Body& body, const ContactFeatures& features, const Ground& ground,
-                                      const OffFeet& off_feet, const Flags& airborne,
+                                      const OffFeet& off_feet, const Flags& airborne, const Spread& spread,
                                       const TrackingOptions& options = {});
 
 }  // namespace footplant

@@ -83,6 +83,7 @@ ChannelIk::ChannelIk(const BodyModel& model, int leg)
 std::vector<Quat> ChannelIk::solve(const Clip& clip, int frame, const LegPose& goal) const {
     const Skeleton& skeleton = model_.skeleton();
     std::vector<Channels> joints;
+    joints.reserve(joints_.size());
     for (const int joint : joints_) {
         joints.emplace_back(skeleton[joint], clip.tracks[joint].rotation[frame]);
     }

@@ -1,6 +1,7 @@
 #include "footplant/core/ik/joint_edits.h"
 
 #include <cmath>
+#include <mutex>
 
 #include "footplant/core/ik/channel_ik.h"
 #include "footplant/core/ik/reach.h"
@@ -102,10 +103,8 @@ public:
         }
     }
 
-    [[nodiscard]] std::vector<TrackEdit> finish() && {
-        std::erase_if(edits_, [](const TrackEdit& edit) { return edit.shift.empty() && edit.turn.empty(); });
-        return std::move(edits_);
-    }
+    /// One for each joint that has a role, whether it has changed or not.
+    [[nodiscard]] const std::vector<TrackEdit>& edits() const { return edits_; }
 
 private:
     void assign_role(int joint, bool shifts, bool turns) {
@@ -172,6 +171,20 @@ bool is_rigid(const Skeleton& skeleton, const Leg& leg, const Clip& clip) {
            std::ranges::all_of(skeleton.with_ancestors({leg.knee, leg.ankle, leg.toe}), scales_evenly);
 }
 
+/// Puts the edits of a stretch that begins at `start` among those of all the `frames`, which are of the same joints.
+void merge(const std::vector<TrackEdit>& part, int start, int frames, std::vector<TrackEdit>& whole) {
+    const auto put = [&](const auto& from, auto& into, const auto& no_change) {
+        if (!from.empty()) {
+            into.resize(frames, no_change);
+            std::ranges::copy(from, into.begin() + start);
+        }
+    };
+    for (int slot = 0; slot < count(part); ++slot) {
+        put(part[slot].shift, whole[slot].shift, Vec3(Vec3::Zero()));
+        put(part[slot].turn, whole[slot].turn, Quat(Quat::Identity()));
+    }
+}
+
 RigidMotion root_move(const Correction& correction, int frame) {
     if (correction.transforms.empty()) {
         return {};
@@ -187,7 +200,7 @@ RigidMotion whole_move(const Correction& correction, int frame) {
 }
 
 /// Takes the pose that `edits` give a leg as a first guess, and brings it to that of the leg chain.
-void fit_to_channels(std::vector<TrackEdit>& edits, const BodyModel& model, int leg, const Clip& clip, const Body& body,
+void fit_to_channels(std::vector<TrackEdit>& edits, const BodyModel& model, int leg, const Clip& clip,
                      const std::vector<Correction>& corrections) {
     const Clip guess = with_edits(clip, edits);
     const ChannelIk ik(model, leg);
@@ -199,7 +212,7 @@ void fit_to_channels(std::vector<TrackEdit>& edits, const BodyModel& model, int 
     }
     for (const Correction& correction : corrections) {
         for (int frame = correction.frames.start; frame < correction.frames.end; ++frame) {
-            const LegPose input = body.legs[leg].at(frame);
+            const LegPose input = correction.body->legs[leg].at(frame - correction.frames.start);
             LegPose goal =
                 turn_leg(input, goal_at(input, correction.targets, leg, frame - correction.frames.start)).pose;
             for (Vec3* point : {&goal.knee, &goal.heel, &goal.toe}) {
@@ -216,34 +229,52 @@ void fit_to_channels(std::vector<TrackEdit>& edits, const BodyModel& model, int 
 
 }  // namespace
 
-std::vector<TrackEdit> joint_edits(const BodyModel& model, const Clip& clip, const Body& body,
+std::vector<TrackEdit> joint_edits(const BodyModel& model, const Clip& clip,
                                    const std::vector<Correction>& corrections) {
     const std::vector<Leg>& legs = model.character().legs;
     const auto markers = tabulate<std::vector<int>>(count(legs), [&](int leg) {
         std::vector<int> following = legs[leg].markers;
-        std::erase_if(following,
-                      [&](int marker) { return !follows(model.path_of(clip, marker), body.legs[leg].heel); });
+        std::erase_if(following, [&](int marker) {
+            return !follows(model.path_of(clip, marker), model.path_of(clip, legs[leg].ankle));
+        });
         return following;
     });
     const auto moves_root = [](const Correction& one) { return !one.transforms.empty(); };
-    JointSolver solver(model, clip, markers, std::ranges::any_of(corrections, moves_root));
-    std::vector<LegPose> poses(legs.size());
-    std::vector<LegGoal> goals(legs.size());
+    const bool any_moves_root = std::ranges::any_of(corrections, moves_root);
+    std::vector<TrackEdit> edits = JointSolver(model, clip, markers, any_moves_root).edits();
+    const bool can_still_root =
+        std::ranges::any_of(corrections, &Correction::stills_root) &&
+        std::ranges::count(model.skeleton()[model.character().pelvis].can_translate, false) == 0;
+    const Path root = can_still_root ? model.path_of(clip, model.character().root) : Path();
+    std::mutex merging;
     for (const Correction& correction : corrections) {
-        for (int i = 0; i < correction.frames.size(); ++i) {
-            const int frame = correction.frames.start + i;
-            for (int leg = 0; leg < count(poses); ++leg) {
-                poses[leg] = body.legs[leg].at(frame);
-                goals[leg] = goal_at(poses[leg], correction.targets, leg, i);
+        spread_frames({0, correction.frames.size()}, model.spread(), [&](FrameRange own) {
+            const int start = correction.frames.start + own.start;
+            const Clip part = sampled(clip, tabulate<int>(own.size(), [&](int i) { return start + i; }));
+            const Body body = slice(*correction.body, own);
+            JointSolver solver(model, part, markers, any_moves_root);
+            std::vector<LegPose> poses(legs.size());
+            std::vector<LegGoal> goals(legs.size());
+            for (int i = 0; i < own.size(); ++i) {
+                for (int leg = 0; leg < count(poses); ++leg) {
+                    poses[leg] = body.legs[leg].at(i);
+                    goals[leg] = goal_at(poses[leg], correction.targets, leg, own.start + i);
+                }
+                const RigidMotion of_root =
+                    can_still_root && correction.stills_root
+                        ? RigidMotion{.shift = horizontal(root[corrections.front().frames.start] - root[start + i])}
+                        : root_move(correction, start + i);
+                solver.pose(i, correction.targets.pelvis[own.start + i], poses, goals, of_root,
+                            whole_move(correction, start + i));
             }
-            solver.pose(frame, correction.targets.pelvis[i], poses, goals, root_move(correction, frame),
-                        whole_move(correction, frame));
-        }
+            const std::scoped_lock lock(merging);
+            merge(solver.edits(), start, clip.frames(), edits);
+        });
     }
-    std::vector<TrackEdit> edits = std::move(solver).finish();
+    std::erase_if(edits, [](const TrackEdit& edit) { return edit.shift.empty() && edit.turn.empty(); });
     for (int leg = 0; leg < count(legs) && !edits.empty(); ++leg) {
         if (!is_rigid(model.skeleton(), legs[leg], clip)) {
-            fit_to_channels(edits, model, leg, clip, body, corrections);
+            fit_to_channels(edits, model, leg, clip, corrections);
         }
     }
     return edits;

@@ -5,8 +5,6 @@
 namespace footplant {
 namespace {
 
-constexpr double no_length = 1e-18;
-
 /// The turn that brings the end of `bone` to `height` above its start, or as near as a toe can bend.
 Quat raise_to(const Vec3& bone, double height) {
     if (bone.y() >= height) {
@@ -20,17 +18,6 @@ Quat raise_to(const Vec3& bone, double height) {
 }
 
 }  // namespace
-
-Quat shortest_arc(const Vec3& from, const Vec3& to) {
-    constexpr double opposite = 1e-12;
-    const double lengths = std::sqrt(from.squaredNorm() * to.squaredNorm());
-    if (lengths < no_length) {
-        return Quat::Identity();
-    }
-    const double scalar = lengths + from.dot(to);
-    const Vec3 axis = scalar > opposite * lengths ? Vec3(from.cross(to)) : Vec3(lengths * from.unitOrthogonal());
-    return Quat(scalar, axis.x(), axis.y(), axis.z()).normalized();
-}
 
 LegTurns turn_leg(const LegPose& pose, const LegGoal& goal) {
     const Vec3 thigh = pose.knee - pose.hip;

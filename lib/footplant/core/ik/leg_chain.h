@@ -24,10 +24,6 @@ struct LegTurns {
     LegPose pose;
 };
 
-/// The shortest turn from the direction of `from` to that of `to`. It is none if either has no length, and about any
-/// axis square to them if they are opposite.
-[[nodiscard]] Quat shortest_arc(const Vec3& from, const Vec3& to);
-
 /// Bends the knee about its side axis, swings the leg by the shortest arc so that the heel aims at its goal, turns
 /// the foot from the way it lay so that the toe does, and lifts the tip of the toe if it must. No bone changes length.
 [[nodiscard]] LegTurns turn_leg(const LegPose& pose, const LegGoal& goal);

@@ -165,17 +165,17 @@ void reach_softly(Targets& targets, const Body& body, const ContactConstraints& 
     }
 }
 
-void reach_smoothly(Targets& targets, const Body& body, const ContactConstraints& constraints, double stiffness) {
-    std::vector<Signal> bends;
+void reach_smoothly(Targets& targets, const Body& body, const ContactConstraints& constraints, double stiffness,
+                    const Spread& spread) {
+    const auto bends = tabulate<Signal>(count(body.legs), spread, [&](int leg) { return bends_of(body.legs[leg]); });
     std::vector<Signal> pops;
     Signal all;
-    for (const LegPath& leg : body.legs) {
-        bends.push_back(bends_of(leg));
-        pops.push_back(pops_of(bends.back(), body.dt));
+    for (const Signal& of_leg : bends) {
+        pops.push_back(pops_of(of_leg, body.dt));
         all.insert(all.end(), pops.back().begin(), pops.back().end());
     }
     const double usual_peak = std::max(quantile(std::move(all), 0.99), unseen_pop);
-    for (int leg = 0; leg < count(body.legs); ++leg) {
+    spread_over(count(body.legs), spread, [&](int leg) {
         for (double& pop : pops[leg]) {
             pop = pop_tolerance * std::max(pop, usual_peak / stiffness);
         }
@@ -185,7 +185,7 @@ void reach_smoothly(Targets& targets, const Body& body, const ContactConstraints
                        ? no_floor
                        : std::max(body.legs[leg].tip[frame].y() - constraints.floor.legs[leg].tip[frame], 0.0);
         });
-    }
+    });
 }
 
 LegGoal goal_at(const LegPose& pose, const Targets& targets, int leg, int frame) {

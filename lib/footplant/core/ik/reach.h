@@ -3,6 +3,7 @@
 // How far each knee bends for its heel to reach its target. Near straight, a millimetre of reach is degrees of knee.
 
 #include "footplant/core/ik/leg_chain.h"
+#include "footplant/core/motion/spread.h"
 #include "footplant/core/solve/targets.h"
 
 namespace footplant {
@@ -20,7 +21,8 @@ void reach_softly(Targets& targets, const Body& body, const ContactConstraints& 
 /// Smooths the change of each knee over time until it adds no pop, and lets the heel rise or sink the millimetres
 /// that this costs, so that the toe stays on its target.
 /// With more `stiffness`, less of an acceleration counts as a pop.
-void reach_smoothly(Targets& targets, const Body& body, const ContactConstraints& constraints, double stiffness = 1);
+void reach_smoothly(Targets& targets, const Body& body, const ContactConstraints& constraints, double stiffness,
+                    const Spread& spread);
 
 [[nodiscard]] LegGoal goal_at(const LegPose& pose, const Targets& targets, int leg, int frame);
 

@@ -2,6 +2,7 @@
 
 // A character as the analysis sees it: points in world space, with Y up, in metres of the reference body.
 
+#include <array>
 #include <cmath>
 #include <vector>
 
@@ -28,6 +29,9 @@ struct LegPath : LegPoints<Path> {
     /// From the toe to the heel.
     [[nodiscard]] Vec3 foot(int frame) const { return heel[frame] - toe[frame]; }
 };
+
+/// The points of a leg by which two poses are compared.
+inline constexpr std::array leg_joints = {&LegPath::hip, &LegPath::knee, &LegPath::heel, &LegPath::toe};
 
 struct Body {
     double dt = 0;  ///< Seconds from one frame to the next.
@@ -62,7 +66,7 @@ struct Body {
 
 /// A body made of `of_points(path)` for each path of points in `body`, and `of_directions(path)` for the others.
 template <typename OfPoints, typename OfDirections>
-[[nodiscard]] Body map_paths(const Body& body, OfPoints of_points, OfDirections of_directions) {
+[[nodiscard]] Body map_paths(const Body& body, const OfPoints& of_points, const OfDirections& of_directions) {
     Body result{body.dt, of_points(body.pelvis)};
     for (const LegPath& leg : body.legs) {
         result.legs.push_back({{of_points(leg.hip), of_points(leg.knee), of_points(leg.heel), of_points(leg.toe),

@@ -4,6 +4,10 @@
 
 namespace footplant {
 
+Clip rest_clip(const Skeleton& skeleton) {
+    return {{0}, tabulate<Track>(skeleton.size(), [&](int joint) { return Track::constant(skeleton[joint].rest); })};
+}
+
 Clip sampled(const Clip& clip, const std::vector<int>& frames) {
     const auto pick = [&]<typename Value>(const std::vector<Value>& values) {
         return values.size() > 1 ? tabulate<Value>(count(frames), [&](int i) { return values[frames[i]]; }) : values;

@@ -36,6 +36,9 @@ struct Clip {
     [[nodiscard]] int frames() const { return static_cast<int>(times.size()); }
 };
 
+/// One frame, in the rest pose.
+[[nodiscard]] Clip rest_clip(const Skeleton& skeleton);
+
 /// `frames` of `clip`.
 [[nodiscard]] Clip sampled(const Clip& clip, const std::vector<int>& frames);
 

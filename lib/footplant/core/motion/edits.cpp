@@ -1,5 +1,7 @@
 #include "footplant/core/motion/edits.h"
 
+#include "footplant/core/motion/signal.h"
+
 namespace footplant {
 namespace {
 
@@ -24,6 +26,15 @@ Clip with_edits(Clip clip, const std::vector<TrackEdit>& tracks) {
         change_channel(track.rotation, edit.turn, [](const Quat& turn, const Quat& old) { return turn * old; });
     }
     return clip;
+}
+
+Clip sampled(const Clip& clip, const std::vector<int>& frames, const std::vector<TrackEdit>& tracks) {
+    const auto pick = [&]<typename Value>(const std::vector<Value>& values) {
+        return tabulate<Value>(values.empty() ? 0 : count(frames), [&](int i) { return values[frames[i]]; });
+    };
+    return with_edits(sampled(clip, frames), tabulate<TrackEdit>(count(tracks), [&](int i) {
+                          return TrackEdit{tracks[i].joint, pick(tracks[i].shift), pick(tracks[i].turn)};
+                      }));
 }
 
 }  // namespace footplant

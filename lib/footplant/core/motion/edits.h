@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "footplant/core/motion/clip.h"
+#include "footplant/options.h"
 
 namespace footplant {
 
@@ -32,6 +33,7 @@ struct TakeEdits {
 /// All that is to change in a file, with at most one entry per take.
 struct Edits {
     std::vector<TakeEdits> takes;
+    Spread spread;  ///< For the work of writing them.
 
     /// The entry of `take`, which is added if there is none.
     [[nodiscard]] TakeEdits& of_take(int take) {
@@ -42,5 +44,7 @@ struct Edits {
 
 /// `clip` as it is meant to be once `tracks` are written.
 [[nodiscard]] Clip with_edits(Clip clip, const std::vector<TrackEdit>& tracks);
+/// `frames` of that.
+[[nodiscard]] Clip sampled(const Clip& clip, const std::vector<int>& frames, const std::vector<TrackEdit>& tracks);
 
 }  // namespace footplant

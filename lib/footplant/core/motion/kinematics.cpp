@@ -1,26 +1,11 @@
 #include "footplant/core/motion/kinematics.h"
 
-#include <algorithm>
-
 namespace footplant {
-namespace {
-
-/// A loop over frames reads more tracks at once than a processor can follow, so it is told what comes next.
-void prefetch([[maybe_unused]] const Quat& rotation) {
-#ifdef __GNUC__
-    __builtin_prefetch(&rotation);
-#endif
-}
-
-}  // namespace
 
 void forward_kinematics(const Skeleton& skeleton, const Clip& clip, int frame, const std::vector<int>& joints,
                         std::vector<WorldTransform>& pose, const WorldTransform& world) {
     pose.resize(skeleton.joints.size());
-    constexpr int frames_ahead = 8;
-    const int soon = std::clamp(clip.frames() - 1, frame, frame + frames_ahead);
     for (const int joint : joints) {
-        prefetch(clip.tracks[joint].rotation[soon]);
         const int parent = skeleton[joint].parent;
         pose[joint] = (parent == no_joint ? world : pose[parent]).child(clip.tracks[joint][frame]);
     }

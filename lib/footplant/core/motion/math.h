@@ -32,4 +32,18 @@ inline constexpr double pi = std::numbers::pi;
     return length > shortest ? Vec3(vector / length) : fallback;
 }
 
+/// The shortest turn from the direction of `from` to that of `to`. It is none if either has no length, and about any
+/// axis square to them if they are opposite.
+[[nodiscard]] inline Quat shortest_arc(const Vec3& from, const Vec3& to) {
+    constexpr double no_length = 1e-18;
+    constexpr double opposite = 1e-12;
+    const double lengths = std::sqrt(from.squaredNorm() * to.squaredNorm());
+    if (lengths < no_length) {
+        return Quat::Identity();
+    }
+    const double scalar = lengths + from.dot(to);
+    const Vec3 axis = scalar > opposite * lengths ? Vec3(from.cross(to)) : Vec3(lengths * from.unitOrthogonal());
+    return Quat(scalar, axis.x(), axis.y(), axis.z()).normalized();
+}
+
 }  // namespace footplant

@@ -14,14 +14,23 @@ std::vector<Value> gaussian_blur(const std::vector<Value>& values, double sigma)
     }
     const Signal kernel = tabulate<double>(radius + 1, [&](int i) { return std::exp(-square(i / sigma) / 2); });
     const double total = 2 * std::accumulate(kernel.begin(), kernel.end(), 0.0) - kernel[0];
-    const int last = count(values) - 1;
-    return tabulate<Value>(count(values), [&](int i) -> Value {
-        Value sum = values[i];
+    // A block at a time and tap by tap, so that the compiler can take several samples at once.
+    constexpr int block = 512;
+    std::vector<Value> sums = values;
+    for (int first = 0; first < count(values); first += block) {
+        const int size = std::min(block, count(values) - first);
+        const auto around = tabulate<Value>(
+            size + 2 * radius, [&](int i) { return values[std::clamp(first - radius + i, 0, count(values) - 1)]; });
         for (int away = 1; away <= radius; ++away) {
-            sum += kernel[away] * (values[std::max(i - away, 0)] + values[std::min(i + away, last)]);
+            for (int i = 0; i < size; ++i) {
+                sums[first + i] += kernel[away] * (around[radius + i - away] + around[radius + i + away]);
+            }
         }
-        return sum * (1 / total);
-    });
+    }
+    for (Value& sum : sums) {
+        sum *= 1 / total;
+    }
+    return sums;
 }
 
 }  // namespace

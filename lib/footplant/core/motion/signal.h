@@ -1,7 +1,6 @@
 #pragma once
 
-// Values over time. A signal has a value per frame, or per interval: interval i is the time from frame i to frame i
-// + 1.
+// Values over time. A signal has a value per frame, or per interval: the time from one frame to the next.
 
 #include <algorithm>
 #include <cstdint>

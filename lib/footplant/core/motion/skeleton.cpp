@@ -56,13 +56,14 @@ int Skeleton::common_ancestor(int first, int second) const {
 
 std::vector<int> Skeleton::with_ancestors(const std::vector<int>& wanted) const {
     std::vector<bool> chosen(joints.size());
+    std::vector<int> result;
     for (int joint : wanted) {
         for (; joint != no_joint && !chosen[joint]; joint = joints[joint].parent) {
             chosen[joint] = true;
+            result.push_back(joint);
         }
     }
-    std::vector<int> result = all_joints();
-    std::erase_if(result, [&](int joint) { return !chosen[joint]; });
+    std::ranges::sort(result);
     return result;
 }
 

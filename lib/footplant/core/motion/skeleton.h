@@ -7,6 +7,7 @@
 
 #include "footplant/axis.h"
 #include "footplant/core/motion/euler.h"
+#include "footplant/options.h"
 
 namespace footplant {
 
@@ -56,7 +57,8 @@ struct Joint {
 /// Every node of a file. A parent comes before its children, and there may be several roots.
 struct Skeleton {
     std::vector<Joint> joints;
-    std::optional<Axis> declared_up;  ///< What the file says, which may be wrong.
+    std::optional<Axis> declared_up;         ///< What the file says, which may be wrong.
+    std::vector<LegOverride> declared_legs;  ///< Those of a skeleton that its format defines.
 
     [[nodiscard]] int size() const { return static_cast<int>(joints.size()); }
     [[nodiscard]] const Joint& operator[](int joint) const { return joints[joint]; }

@@ -76,11 +76,13 @@ int chains_alongside(const Survey& survey, const LimbPair& pair) {
 bool carries_limbs(const Survey& survey, const LimbPair& pair, const std::vector<LimbPair>& pairs) {
     constexpr double much_nearer = 0.6;
     return std::ranges::any_of(pairs, [&](const LimbPair& other) {
-        if (other.length() < shortest_fellow * pair.length() || other.anchor == pair.anchor) {
+        if (other.length() < shortest_fellow * pair.length()) {
             return false;
         }
+        // With no spine between them, only a trunk as long as a limb tells the pairs from fingers.
+        const double shortest = other.anchor == pair.anchor ? 1 : shortest_trunk;
         const int fork = survey.skeleton().common_ancestor(pair.anchor, other.anchor);
-        return fork != no_joint && trunk_length(survey, pair, other) > shortest_trunk * pair.length() &&
+        return fork != no_joint && trunk_length(survey, pair, other) > shortest * pair.length() &&
                distance_from(survey, fork, pair) < much_nearer * distance_from(survey, fork, other);
     });
 }
@@ -256,7 +258,7 @@ bool bears_weight(const Survey& survey, const LimbPair& legs, const LimbPair& ot
     constexpr double steepest = 1.5;
     const Vec3 upward = direction_of(up);
     const double foot = foot_height(survey, other, up, pose);
-    if (std::abs(foot - foot_height(survey, legs, up, pose)) > highest_foot * legs.length() ||
+    if (std::abs(foot - foot_height(survey, legs, up, pose)) > highest_foot * std::min(legs.length(), other.length()) ||
         other.centre(survey, pose).dot(upward) - foot < lowest_hip * other.length()) {
         return false;
     }

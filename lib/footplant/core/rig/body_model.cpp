@@ -12,8 +12,8 @@ LegPose pose_of(const Leg& leg, const std::vector<WorldTransform>& pose) {
 
 }  // namespace
 
-BodyModel::BodyModel(const Skeleton& skeleton, const Character& character, Axis up)
-    : skeleton_(skeleton), character_(character) {
+BodyModel::BodyModel(const Skeleton& skeleton, const Character& character, Axis up, Spread spread)
+    : skeleton_(skeleton), character_(character), spread_(std::move(spread)) {
     const Vec3 y = sign_of(up) * Vec3::Unit(coordinate_of(up));
     const Vec3 x = Vec3::Unit(coordinate_of(up) == 0 ? 1 : 0);
     world_.basis << x.transpose(), y.transpose(), x.cross(y).transpose();
@@ -46,13 +46,12 @@ std::vector<int> BodyModel::joints_to_load() const {
 
 /// For each leg, in its knee's frame: the mean of thigh × shin, since a straight leg has no side of its own. A knee
 /// that never bends will bend toward its toe.
-std::vector<Vec3> BodyModel::knee_sides(const Clip& clip, const std::vector<int>& joints) const {
-    constexpr int enough = 400;
+std::vector<Vec3> BodyModel::knee_sides(const Clip& sample, const std::vector<int>& joints) const {
     constexpr double toe_weight = 0.02;
     std::vector<Vec3> sides(character_.legs.size(), Vec3::Zero());
     std::vector<WorldTransform> pose;
-    for (int frame = 0; frame < clip.frames(); frame += 1 + clip.frames() / enough) {
-        forward_kinematics(skeleton_, clip, frame, joints, pose, world_);
+    for (int frame = 0; frame < sample.frames(); ++frame) {
+        forward_kinematics(skeleton_, sample, frame, joints, pose, world_);
         for (int i = 0; i < count(sides); ++i) {
             const LegPose leg = pose_of(character_.legs[i], pose);
             const Vec3 thigh = unit_or(leg.knee - leg.hip, Vec3::Zero());
@@ -73,30 +72,41 @@ std::vector<Vec3> BodyModel::knee_sides(const Clip& clip, const std::vector<int>
 }
 
 Body BodyModel::body_of(const Clip& clip, double dt) const {
+    return body_of(clip, dt, {0, clip.frames()}, {});
+}
+
+Body BodyModel::body_of(const Clip& clip, double dt, FrameRange frames, const std::vector<TrackEdit>& edits) const {
+    constexpr int enough_for_knees = 400;
+    const int step = 1 + clip.frames() / enough_for_knees;
+    const auto surveyed = tabulate<int>((clip.frames() + step - 1) / step, [&](int i) { return i * step; });
     const std::vector<int> joints = skeleton_.with_ancestors(moving_joints());
-    const std::vector<Vec3> sides = knee_sides(clip, joints);
-    Body body{dt, Path(clip.frames())};
+    const std::vector<Vec3> sides = knee_sides(sampled(clip, surveyed, edits), joints);
+    Body body{dt, Path(frames.size())};
     body.legs.resize(character_.legs.size());
     for (LegPath& leg : body.legs) {
         for (Path* path : {&leg.hip, &leg.knee, &leg.heel, &leg.toe, &leg.tip, &leg.side}) {
-            path->resize(clip.frames());
+            path->resize(frames.size());
         }
     }
-    std::vector<WorldTransform> pose;
-    for (int frame = 0; frame < clip.frames(); ++frame) {
-        forward_kinematics(skeleton_, clip, frame, joints, pose, world_);
-        body.pelvis[frame] = pose[character_.pelvis].position;
-        for (int i = 0; i < count(body.legs); ++i) {
-            const LegPose points = pose_of(character_.legs[i], pose);
-            LegPath& leg = body.legs[i];
-            leg.hip[frame] = points.hip;
-            leg.knee[frame] = points.knee;
-            leg.heel[frame] = points.heel;
-            leg.toe[frame] = points.toe;
-            leg.tip[frame] = points.tip;
-            leg.side[frame] = axis_through(pose[character_.legs[i].knee].basis, sides[i]);
+    spread_frames({0, frames.size()}, spread_, [&](FrameRange own) {
+        const Clip part =
+            sampled(clip, tabulate<int>(own.size(), [&](int i) { return frames.start + own.start + i; }), edits);
+        std::vector<WorldTransform> pose;
+        for (int frame = own.start; frame < own.end; ++frame) {
+            forward_kinematics(skeleton_, part, frame - own.start, joints, pose, world_);
+            body.pelvis[frame] = pose[character_.pelvis].position;
+            for (int i = 0; i < count(body.legs); ++i) {
+                const LegPose points = pose_of(character_.legs[i], pose);
+                LegPath& leg = body.legs[i];
+                leg.hip[frame] = points.hip;
+                leg.knee[frame] = points.knee;
+                leg.heel[frame] = points.heel;
+                leg.toe[frame] = points.toe;
+                leg.tip[frame] = points.tip;
+                leg.side[frame] = axis_through(pose[character_.legs[i].knee].basis, sides[i]);
+            }
         }
-    }
+    });
     return body;
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "footplant/core/motion/body.h"
+#include "footplant/core/motion/edits.h"
 #include "footplant/core/motion/kinematics.h"
+#include "footplant/core/motion/spread.h"
 #include "footplant/core/rig/rig.h"
 
 namespace footplant {
@@ -9,12 +11,13 @@ namespace footplant {
 /// A character of a file, with the way from the file's units and axes to those of Body.
 class BodyModel {
 public:
-    BodyModel(const Skeleton& skeleton, const Character& character, Axis up);
+    BodyModel(const Skeleton& skeleton, const Character& character, Axis up, Spread spread = {});
 
     [[nodiscard]] const Skeleton& skeleton() const { return skeleton_; }
     [[nodiscard]] const Character& character() const { return character_; }
     /// What the file's roots hang from, in the space of Body.
     [[nodiscard]] const WorldTransform& world() const { return world_; }
+    [[nodiscard]] const Spread& spread() const { return spread_; }
     [[nodiscard]] Point in_file(const Vec3& point) const;
 
     /// The pelvis and the joints of the legs.
@@ -24,15 +27,19 @@ public:
 
     /// The body, without hands, that `clip` shows. It needs `moving_joints` loaded.
     [[nodiscard]] Body body_of(const Clip& clip, double dt) const;
+    /// Its `frames` alone, as they are once `edits` are written.
+    [[nodiscard]] Body body_of(const Clip& clip, double dt, FrameRange frames,
+                               const std::vector<TrackEdit>& edits) const;
     /// The path of any loaded joint.
     [[nodiscard]] Path path_of(const Clip& clip, int joint) const;
 
 private:
-    [[nodiscard]] std::vector<Vec3> knee_sides(const Clip& clip, const std::vector<int>& joints) const;
+    [[nodiscard]] std::vector<Vec3> knee_sides(const Clip& sample, const std::vector<int>& joints) const;
 
     const Skeleton& skeleton_;
     const Character& character_;
     WorldTransform world_;
+    Spread spread_;
 };
 
 /// An axis of rotation, given in the frame of `basis`, in the frame that `basis` is given in. A mirror reverses the

@@ -23,7 +23,9 @@ bool may_be_shin(const Survey& survey, int joint) {
     const bool is_named_otherwise =
         bone.hints.has(Word::toe) || bone.hints.has(Word::foot) || bone.hints.has(Word::appendage);
     return !is_named_otherwise && !bone.is_end && !bone.is_scenery && bone.is_rigid && bone.length > 0 &&
-           survey[bone.parent].parent != no_joint && std::ranges::all_of(bone.children, is_passive);
+           // What slides about under a parent that never turns is a control, however well it keeps its distance.
+           (!bone.slides || survey[bone.parent].turn > least_turn) && survey[bone.parent].parent != no_joint &&
+           std::ranges::all_of(bone.children, is_passive);
 }
 
 /// Where `foot` is in the knee's frame.

@@ -3,7 +3,9 @@
 #include <cmath>
 #include <numbers>
 
+#include "footplant/core/motion/signal.h"
 #include "footplant/core/rig/bodies.h"
+#include "footplant/core/rig/candidates.h"
 #include "footplant/core/rig/detached_feet.h"
 #include "footplant/core/rig/feet.h"
 #include "footplant/core/rig/given_legs.h"
@@ -174,6 +176,21 @@ std::vector<int> rig_sample_frames(int frames) {
     return result;
 }
 
+Character resized(Character character, const Skeleton& skeleton, const RigOptions& options) {
+    std::vector<WorldTransform> pose;
+    forward_kinematics(skeleton, rest_clip(skeleton), 0, skeleton.all_joints(), pose);
+    double length = 0;
+    for (const Leg& leg : character.legs) {
+        const Vec3& knee = pose[leg.knee].position;
+        length +=
+            ((knee - pose[leg.hip].position).norm() + (pose[leg.ankle].position - knee).norm()) / count(character.legs);
+    }
+    // A sample may be nothing but padding.
+    character.leg_length = length > 1e-3 * character.leg_length ? length : character.leg_length;
+    character.scale = options.unit.value_or(reference_leg_length / character.leg_length);
+    return character;
+}
+
 Rig find_rig(const Skeleton& skeleton, const std::vector<Clip>& samples, const RigOptions& options) {
     if (options.unit && !(std::isfinite(*options.unit) && *options.unit > 0)) {
         throw Error("--unit must be a positive number of metres per file unit, such as 0.01 for centimetres");
@@ -184,18 +201,21 @@ Rig find_rig(const Skeleton& skeleton, const std::vector<Clip>& samples, const R
 
     std::vector<Trunk> bodies;
     std::vector<Draft> drafts;
-    for (const NamedLegs& legs : resolve_given_legs(survey, options.legs)) {
+    const std::vector<LegOverride>& given = options.legs.empty() ? skeleton.declared_legs : options.legs;
+    for (const NamedLegs& legs : resolve_given_legs(survey, given)) {
         bodies.push_back(body_around(survey, legs, pairs));
-        drafts.push_back({.legs = legs, .reasons = {"The legs are as given."}});
+        drafts.push_back(
+            {.legs = legs,
+             .reasons = {options.legs.empty() ? "The legs are those of a known skeleton." : "The legs are as given."}});
     }
-    if (options.legs.empty()) {
+    if (given.empty()) {
         bodies = find_bodies(survey, pairs, options.up);
         drafts.resize(bodies.size());
     }
     if (bodies.empty()) {
         const auto joints = std::ranges::count(skeleton.joints, false, &Joint::is_end_site);
         throw NothingToClean("no legs found among " + std::to_string(joints) + (joints == 1 ? " joint" : " joints") +
-                             "; name them with --leg left=HIP,KNEE,ANKLE,TOE");
+                             "; " + advice_on_legs(survey, pairs));
     }
 
     Rig result;
@@ -206,7 +226,7 @@ Rig find_rig(const Skeleton& skeleton, const std::vector<Clip>& samples, const R
         choose_up(bodies, result);
     }
     for (std::size_t i = 0; i < bodies.size(); ++i) {
-        if (options.legs.empty()) {
+        if (given.empty()) {
             drafts[i].legs = legs_of(survey, bodies[i], result.up, drafts[i].reasons);
             warn_of_twins(survey, bodies[i], drafts[i].legs, result.warnings);
         }

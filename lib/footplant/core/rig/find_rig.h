@@ -16,4 +16,7 @@ namespace footplant {
 /// The messages leave it to the caller to put the file's name in front.
 [[nodiscard]] Rig find_rig(const Skeleton& skeleton, const std::vector<Clip>& samples, const RigOptions& options = {});
 
+/// `character` with the leg length that it has in the rest pose of `skeleton`, which has the same joints as its own.
+[[nodiscard]] Character resized(Character character, const Skeleton& skeleton, const RigOptions& options);
+
 }  // namespace footplant

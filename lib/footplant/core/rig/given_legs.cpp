@@ -66,7 +66,7 @@ int first_under(const Skeleton& skeleton, const std::vector<int>& joints, int ab
 
 /// The one of `joints` outside the leg that keeps its distance from the knee, as a detached foot does.
 int detached_foot(const Survey& survey, const std::vector<int>& joints, int hip, int knee) {
-    constexpr double most_stretch = 0.2;
+    constexpr double most_pull = 0.2;
     constexpr double longest_shin = 4;
     const Skeleton& skeleton = survey.skeleton();
     int foot = no_joint;
@@ -74,7 +74,7 @@ int detached_foot(const Survey& survey, const std::vector<int>& joints, int hip,
     for (const int candidate : joints) {
         const Summary shin = survey.distance(knee, candidate);
         if (!skeleton.is_under(knee, candidate) && !skeleton.is_under(candidate, hip) && shin.median < nearest &&
-            shin.spread() <= most_stretch * shin.median) {
+            shin.spread() <= most_pull * shin.median) {
             foot = candidate;
             nearest = shin.median;
         }
@@ -137,35 +137,74 @@ bool are_of_one_body(const Survey& survey, const Limb& first, const Limb& second
            survey.summarise(off_body).high < body_radius;
 }
 
-void add_leg(const Survey& survey, std::vector<NamedLegs>& characters, const LegOverride& leg, const Limb& limb) {
+struct GivenLimb {
+    const LegOverride* leg;
+    Limb limb;
+};
+
+/// The limbs that are of one body with the first of `rest`, directly or through others. They are taken out of it.
+std::vector<GivenLimb> take_body(const Survey& survey, std::vector<GivenLimb>& rest) {
+    std::vector<GivenLimb> body = {rest.front()};
+    rest.erase(rest.begin());
+    for (std::size_t known = 0; known < body.size(); ++known) {
+        const Limb own = body[known].limb;
+        const auto joined = std::ranges::stable_partition(rest, [&](const GivenLimb& other) {
+            return !are_of_one_body(survey, own, other.limb) && !are_of_one_body(survey, other.limb, own);
+        });
+        body.insert(body.end(), joined.begin(), joined.end());
+        rest.erase(joined.begin(), joined.end());
+    }
+    return body;
+}
+
+/// By its name alone, the place that a leg would have among those that are found: front before middle before hind, and
+/// left before right.
+auto place_by_name(const GivenLimb& given) {
+    const std::string name = folded(given.leg->name);
+    std::string pair = name;
+    for (const std::string_view side : {"left", "right", "l", "r"}) {
+        for (std::size_t at = pair.find(side); at != std::string::npos; at = pair.find(side)) {
+            pair.erase(at, side.size());
+        }
+    }
+    return std::tuple(pair.find('f') == std::string::npos, pair.find('m') == std::string::npos, pair, name,
+                      given.leg->name);
+}
+
+NamedLegs in_order(const Survey& survey, std::vector<GivenLimb> body) {
+    std::ranges::stable_sort(body, {}, place_by_name);
     const Skeleton& skeleton = survey.skeleton();
-    auto character = std::ranges::find_if(
-        characters, [&](const NamedLegs& known) { return are_of_one_body(survey, known.limbs.front(), limb); });
-    if (character == characters.end()) {
-        character = characters.emplace(characters.end());
-    }
-    for (std::size_t i = 0; i < character->limbs.size(); ++i) {
-        const Limb& other = character->limbs[i];
-        if (skeleton.is_under(limb.hip, other.hip) || skeleton.is_under(other.hip, limb.hip) ||
-            limb.ankle == other.ankle) {
-            refuse(leg, "it shares joints with the leg '" + character->names[i] + "'; give each leg its own");
+    NamedLegs legs;
+    for (const auto& [leg, limb] : body) {
+        for (std::size_t i = 0; i < legs.limbs.size(); ++i) {
+            const Limb& other = legs.limbs[i];
+            if (skeleton.is_under(limb.hip, other.hip) || skeleton.is_under(other.hip, limb.hip) ||
+                limb.ankle == other.ankle) {
+                refuse(*leg, "it shares joints with the leg '" + legs.names[i] + "'; give each leg its own");
+            }
+            if (legs.names[i] == leg->name) {
+                refuse(*leg, "two legs of one character have this name; give each leg its own name and joints");
+            }
         }
-        if (character->names[i] == leg.name) {
-            refuse(leg, "two legs of one character have this name; give each leg its own name and joints");
-        }
+        legs.limbs.push_back(limb);
+        legs.names.push_back(leg->name);
     }
-    character->limbs.push_back(limb);
-    character->names.push_back(leg.name);
+    return legs;
 }
 
 }  // namespace
 
 std::vector<NamedLegs> resolve_given_legs(const Survey& survey, const std::vector<LegOverride>& given) {
-    std::vector<NamedLegs> characters;
+    std::vector<GivenLimb> rest;
     for (const LegOverride& leg : given) {
         for (const Limb& limb : limbs_named(survey, leg)) {
-            add_leg(survey, characters, leg, limb);
+            rest.push_back({&leg, limb});
         }
+    }
+    std::ranges::stable_sort(rest, {}, [](const GivenLimb& one) { return one.limb.hip; });
+    std::vector<NamedLegs> characters;
+    while (!rest.empty()) {
+        characters.push_back(in_order(survey, take_body(survey, rest)));
     }
     return characters;
 }

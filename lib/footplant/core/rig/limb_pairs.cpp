@@ -32,6 +32,7 @@ public:
     /// Gives each limb, best first, the best mirror that is still free.
     std::vector<LimbPair> match() {
         measure_forks();
+        measure_likeness();
         std::vector<LimbPair> pairs;
         for (const Limb& limb : limbs_) {
             if (const std::optional<LimbPair> pair = is_free(limb) ? best_mirror(limb) : std::nullopt) {
@@ -48,6 +49,11 @@ private:
     struct Entry {
         const Limb* limb;
         int branch;
+    };
+
+    struct Mirror {
+        int knee = no_joint;
+        double unlikeness = INFINITY;
     };
 
     /// Visits the joints above a hip, each with its child on the way there.
@@ -71,6 +77,7 @@ private:
         // In the unit of Limb::score.
         constexpr double cost_of_asymmetry = 3;
         constexpr double cost_of_width = 1;
+        constexpr double cost_of_swing_across = 0.3;
         constexpr double cost_of_side = 0.3;
         constexpr double cost_of_hips_at_one_place = 0.5;
         const Survey& survey = *survey_;
@@ -89,14 +96,64 @@ private:
             return std::nullopt;
         }
         const Summary width = survey.distance(limb.hip, other.hip);
+        // A cartoon's limbs may be keyed apart from its body.
+        const bool are_free = std::ranges::all_of(std::array{limb.hip, other.hip}, [&](int hip) {
+            return survey[hip].slides && survey[hip].parent == anchor;
+        });
         const bool hips_meet = width.median < same_place * length;
-        if (width.median > widest * length || width.spread() > most_sway * length ||
+        if (width.median > widest * length || (width.spread() > most_sway * length && !are_free) ||
             (hips_meet && survey.distance(limb.knee, other.knee).median < same_place * length)) {
             return std::nullopt;
         }
+        // Legs swing past each other. Those of one side of an animal swing to and from each other.
+        const auto reach_across = [&](int pose) {
+            const Vec3 across = unit_or(survey.between(limb.hip, other.hip, pose), Vec3::Zero());
+            return (survey.between(limb.hip, limb.ankle, pose) - survey.between(other.hip, other.ankle, pose))
+                .dot(across);
+        };
         return cost_of_asymmetry * (asymmetry + std::min(lopsided, most_lopsided)) +
+               cost_of_swing_across * survey.summarise(reach_across).spread() / length +
                cost_of_width * width.median / length + (hips_meet ? cost_of_hips_at_one_place : 0) +
                (named_side(survey, limb) * named_side(survey, other) > 0 ? cost_of_side : 0);
+    }
+
+    /// How far the two differ in the lengths of their bones and of all that hangs from them, as a share of the limb.
+    [[nodiscard]] double unlikeness(const Limb& limb, const Limb& other) const {
+        const bool are_comparable = survey_->is_adopted(limb.ankle) == survey_->is_adopted(other.ankle);
+        const double beyond = are_comparable ? (*survey_)[limb.ankle].reach - (*survey_)[other.ankle].reach : 0;
+        const double above = (*survey_)[limb.hip].length - (*survey_)[other.hip].length;
+        return (std::abs(limb.thigh - other.thigh) + std::abs(limb.shin - other.shin) + std::abs(beyond) +
+                ((*survey_)[limb.hip].slides ? 0 : std::abs(above))) /
+               limb.length();
+    }
+
+    void measure_likeness() {
+        truest_.resize(survey_->size());
+        for (const Limb& limb : limbs_) {
+            for_each_rival(limb, [&](const Entry& own, const Entry& rival, int anchor) {
+                const double unlike = unlikeness(limb, *rival.limb);
+                for (const int joint : {limb.knee, limb.ankle}) {
+                    if (unlike < truest_[joint].unlikeness && is_mirror(own, rival, anchor)) {
+                        truest_[joint] = {rival.limb->knee, unlike};
+                    }
+                }
+                return false;
+            });
+        }
+    }
+
+    /// Whether the bones of `one` have a much truer mirror elsewhere than in `mate`, as a leg has beside a tail.
+    [[nodiscard]] bool has_truer_mirror(const Limb& one, const Limb& mate) const {
+        constexpr double rounding = 0.02;
+        constexpr double much_truer = 4;
+        const Mirror& truest = truest_[one.knee];
+        const Skeleton& skeleton = survey_->skeleton();
+        return unlikeness(one, mate) > rounding + much_truer * truest.unlikeness &&
+               !skeleton.is_under(truest.knee, mate.hip) && !skeleton.is_under(mate.hip, truest.knee);
+    }
+
+    [[nodiscard]] bool is_mirror(const Entry& own, const Entry& rival, int anchor) const {
+        return !(holds_a_body(own, anchor) && holds_a_body(rival, anchor)) && mismatch(*own.limb, *rival.limb, anchor);
     }
 
     /// Calls `visit(own, other, anchor)` on limbs of like length in other branches, until it returns true for an
@@ -122,7 +179,8 @@ private:
         double best_score = 0;
         for_each_rival(limb, [&](const Entry& own, const Entry& rival, int anchor) {
             const Limb& other = *rival.limb;
-            if (!is_free(other) || (holds_a_body(own, anchor) && holds_a_body(rival, anchor))) {
+            if (!is_free(other) || has_truer_mirror(limb, other) || has_truer_mirror(other, limb) ||
+                (holds_a_body(own, anchor) && holds_a_body(rival, anchor))) {
                 return false;
             }
             const std::optional<double> cost = mismatch(limb, other, anchor);
@@ -196,6 +254,7 @@ private:
     const Survey* survey_;
     std::vector<Limb> limbs_;
     std::vector<std::vector<Entry>> below_;  ///< By anchor, shortest limb first.
+    std::vector<Mirror> truest_;             ///< By joint, of all the limbs that it is the knee or ankle of.
     std::vector<bool> taken_;                ///< By the joint at the bottom of a bone.
     std::vector<double> fork_;               ///< By joint: the length of the longest mirrored limbs that fork there.
     std::vector<int> widest_fork_;           ///< By joint: the joint at or under it with the greatest `fork_`.
@@ -222,7 +281,7 @@ bool share_a_trunk(const Survey& survey, const LimbPair& first, const LimbPair& 
     constexpr double longest_trunk = 8;
     constexpr double thickest_trunk = 0.55;
     constexpr double thickest_if_both_slide = 0.3;
-    constexpr double most_stretch = 0.5;
+    constexpr double most_trunk_stretch = 0.5;
     constexpr double smallest_fellow = 0.3;
     const double longer = std::max(first.length(), second.length());
     const double shorter = std::max(std::min(first.length(), second.length()), smallest_fellow * longer);
@@ -239,7 +298,7 @@ bool share_a_trunk(const Survey& survey, const LimbPair& first, const LimbPair& 
     };
     const bool both_slide = slides_under(survey, first.anchor, fork) && slides_under(survey, second.anchor, fork);
     return survey.summarise(off_trunk).high < (both_slide ? thickest_if_both_slide : thickest_trunk) * shorter &&
-           survey.summarise(trunk).spread() < most_stretch * longer;
+           survey.summarise(trunk).spread() < most_trunk_stretch * longer;
 }
 
 double distance_to_segment(const Vec3& point, const Vec3& from, const Vec3& to) {

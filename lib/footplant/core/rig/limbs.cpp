@@ -74,13 +74,12 @@ std::vector<Segment> segments_above(const Survey& survey, int bottom) {
         if (length.median <= no_gap * survey[top].length || length.median <= 0) {
             continue;
         }
-        constexpr double most_stretch = 0.3;
         // An animator may pull a detached foot away from its shin.
-        Segment segment{top, length.median,
-                        survey.is_adopted(bottom) && link == bottom ? 0 : length.spread() / length.median};
-        if (segment.flaw > most_stretch) {
+        const double stretches = survey.is_adopted(bottom) && link == bottom ? 0 : 1 / length.median;
+        if (stretches * length.core > most_stretch) {
             break;
         }
+        Segment segment{top, length.median, std::min(stretches * length.spread(), most_stretch)};
         for (int inner = survey[bottom].parent; inner != top; inner = survey[inner].parent) {
             const std::optional<double> flaw = inner_flaw(survey, top, inner, bottom, segment.length);
             if (!flaw) {
@@ -264,7 +263,16 @@ Limb lowest_two_bones(const Survey& survey, const Limb& limb) {
     constexpr double shortest_foot = 0.14;
     constexpr double shortest_toes = 0.1;
     constexpr double most_lean = radians(55);
-    if (limb.foot.toe == no_joint || survey[limb.ankle].hints.has(Word::foot) || survey.is_adopted(limb.ankle)) {
+    if (survey[limb.ankle].hints.has(Word::foot) || survey.is_adopted(limb.ankle)) {
+        return limb;
+    }
+    // A detached foot is where the leg ends, if a whole bone leads to it.
+    for (const int child : survey[limb.ankle].children) {
+        if (survey.is_adopted(child) && survey[child].length > 2 * shortest_bone * limb.length()) {
+            return measure_limb(survey, limb.knee, limb.ankle, child);
+        }
+    }
+    if (limb.foot.toe == no_joint) {
         return limb;
     }
     int next = limb.foot.toe;

@@ -9,8 +9,6 @@ namespace {
 /// Joints times poses: a huge skeleton is surveyed at fewer poses.
 constexpr int most_placements = 200'000;
 constexpr int fewest_poses = 6;
-/// A bone whose length varies by more than this share is a free link. Cartoon limbs stretch by less.
-constexpr double most_stretch = 0.3;
 /// Relative differences below this are rounding.
 constexpr double rounding = 1e-3;
 
@@ -89,7 +87,11 @@ void Survey::adopt(int foot, int knee) {
 Summary Survey::summary_of(Values& values) const {
     std::sort(values.begin(), values.begin() + poses_);
     const int outliers = poses_ / 10;
-    return {values[outliers], values[poses_ / 2], values[poses_ - 1 - outliers]};
+    Summary summary{values[outliers], values[poses_ / 2], values[poses_ - 1 - outliers], INFINITY};
+    for (int first = 0, last = 3 * poses_ / 5; last < poses_; ++first, ++last) {
+        summary.core = std::min(summary.core, values[last] - values[first]);
+    }
+    return summary;
 }
 
 void Survey::place(const std::vector<Clip>& samples) {
@@ -150,12 +152,16 @@ void Survey::link_bones() {
         // A robot may be built of meshes alone, so a mesh that turns or carries others is a bone.
         const bool hangs_from_mesh = source.parent != no_joint && skeleton()[source.parent].is_prop;
         bone.is_scenery = source.is_prop && bone.children.empty() && bone.turn < least_turn && !hangs_from_mesh;
+        // A skeleton that went from FBX to BVH has both kinds of end, and the second only repeats the first.
+        bone.is_scenery = bone.is_scenery ||
+                          (source.is_end_site && source.parent != no_joint && bones_[source.parent].turn < least_turn &&
+                           skeleton()[source.parent].name.ends_with("_end"));
         if (source.parent == no_joint || bone.is_scenery) {
             continue;
         }
         const Summary length = distance(source.parent, joint);
         bone.length = length.median;
-        bone.is_rigid = !bone.slides || length.spread() <= most_stretch * length.median;
+        bone.is_rigid = !bone.slides || length.core <= most_stretch * length.median;
         Bone& parent = bones_[source.parent];
         parent.children.push_back(joint);
         if (bone.is_rigid && bone.length + bone.reach > parent.reach) {

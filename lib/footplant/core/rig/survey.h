@@ -25,6 +25,7 @@ struct Summary {
     double low = 0;
     double median = 0;
     double high = 0;
+    double core = 0;  ///< The least range that holds three poses in five: a body may fall to pieces in the others.
 
     [[nodiscard]] double spread() const { return high - low; }
 };
@@ -111,6 +112,8 @@ private:
 
 /// A joint that turns by less than this, in radians, is not animated.
 inline constexpr double least_turn = radians(0.5);
+/// A bone whose length varies by more than this share, in its `core`, is a free link. Cartoon limbs stretch by less.
+inline constexpr double most_stretch = 0.45;
 /// A shin is within this factor of its thigh.
 inline constexpr double most_imbalance = 3;
 

@@ -28,10 +28,15 @@ bool is_twist_of(const Survey& survey, int joint, int top, int bottom) {
 std::vector<TwistBone> find_twist_bones(const Survey& survey, const Leg& leg, int pelvis) {
     const Skeleton& skeleton = survey.skeleton();
     std::vector<TwistBone> bones;
-    for (int joint = pelvis + 1; joint < survey.size(); ++joint) {
-        // What hangs from another branch is a control, or follows a twist bone already.
-        if (!skeleton.is_under(joint, pelvis) || !skeleton.is_under(leg.ankle, skeleton[joint].parent) ||
-            skeleton.is_under(leg.knee, joint) || skeleton[joint].rotation_channels == 0) {
+    // What hangs from another branch is a control, or follows a twist bone already.
+    std::vector<int> beside;
+    for (int link = leg.ankle; skeleton.is_under(link, pelvis); link = skeleton[link].parent) {
+        std::ranges::copy_if(survey[link].children, std::back_inserter(beside),
+                             [&](int child) { return skeleton[child].parent == link; });
+    }
+    std::ranges::sort(beside);
+    for (const int joint : beside) {
+        if (skeleton.is_under(leg.knee, joint) || skeleton[joint].rotation_channels == 0) {
             continue;
         }
         for (const auto& [top, bottom] : {std::pair{leg.hip, leg.knee}, {leg.knee, leg.ankle}}) {

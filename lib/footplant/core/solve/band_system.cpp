@@ -15,7 +15,7 @@ void solve_band(double* matrix, double* sums, std::ptrdiff_t size, Width given_w
         double* __restrict pivot = matrix + i * stride;
         const double inverse = 1 / pivot[0];
         const double sum = sums[i];
-#if defined(__GNUC__)
+#ifdef __GNUC__
 #pragma GCC unroll 18
 #endif
         for (int below = 1; below <= width; ++below) {

@@ -46,7 +46,7 @@ bool has_something_to_gain(const Body& body, const ContactConstraints& constrain
     return seen(constraints.floor.lift);
 }
 
-ContactConstraints constraints_of(const SegmentAnalysis& segment, const Body& take, const Floor& floor) {
+ContactConstraints constraints_of(const SegmentAnalysis& segment, const Floor& floor) {
     const Loop& loop = segment.loop;
     const Contacts contacts = unrolled(segment.contacts, loop);
     ContactConstraints constraints{contacts,
@@ -67,9 +67,8 @@ ContactConstraints constraints_of(const SegmentAnalysis& segment, const Body& ta
             constraints.seams.push_back(interval);
         }
     }
-    for (const LegPath& leg : take.legs) {
-        constraints.seam_gaps.emplace_back(leg.toe[segment.frames.end - 1] - leg.toe[segment.frames.start] -
-                                           loop.travel);
+    for (const LegPath& leg : segment.body->legs) {
+        constraints.seam_gaps.emplace_back(leg.toe.back() - leg.toe.front() - loop.travel);
     }
     return constraints;
 }
@@ -94,10 +93,11 @@ struct Problem {
     const Body& body;
     const ContactConstraints& constraints;
     const TakeOptions& options;
+    const Spread& spread;
 };
 
 std::vector<Harm> harms_of(const Problem& problem, const Targets& targets) {
-    const auto& [segment, body, constraints, options] = problem;
+    const auto& [segment, body, constraints, options, spread] = problem;
     const bool is_cycle = segment.motion == Motion::in_place && segment.loop.exists() && !options.ground_speed &&
                           !constraints.floor.flattens;
     std::vector<Harm> harms = find_harm(body, targets, constraints, options.strength,
@@ -111,7 +111,7 @@ std::vector<Harm> harms_of(const Problem& problem, const Targets& targets) {
 }
 
 Targets by_the_article(const Problem& problem) {
-    const auto& [segment, body, constraints, options] = problem;
+    const auto& [segment, body, constraints, options, spread] = problem;
     std::vector<Signal> weights;
     for (const FootContacts& foot : constraints.contacts) {
         weights.push_back(plant_weights(foot.toe, body, options.threshold));
@@ -124,9 +124,10 @@ Targets by_the_article(const Problem& problem) {
 }
 
 Targets by_least_squares(const Problem& problem, const Concessions& concessions) {
-    Targets targets = direct_targets(problem.body, problem.constraints, concessions.holds, concessions.path_stiffness);
+    Targets targets = direct_targets(problem.body, problem.constraints, concessions.holds, concessions.path_stiffness,
+                                     problem.spread);
     scale_and_pin(targets, problem.constraints.pinned, problem.options.strength, problem.body.dt);
-    reach_smoothly(targets, problem.body, problem.constraints, concessions.knee_stiffness);
+    reach_smoothly(targets, problem.body, problem.constraints, concessions.knee_stiffness, problem.spread);
     return targets;
 }
 
@@ -216,21 +217,24 @@ std::optional<Solution> solve_problem(const Problem& problem, const Concessions&
     Targets targets =
         problem.options.solver == Solver::direct ? by_least_squares(problem, concessions) : by_the_article(problem);
     std::vector<Harm> harms = harms_of(problem, targets);
-    return Solution{{problem.segment.frames, brought_back(std::move(targets), problem.segment)}, {}, std::move(harms)};
+    return Solution{
+        {problem.segment.frames, problem.segment.body.get(), brought_back(std::move(targets), problem.segment)},
+        {},
+        std::move(harms)};
 }
 
 }  // namespace
 
-std::optional<Solution> solve_segment(const SegmentAnalysis& segment, const SharedBody& take,
-                                      const TakeOptions& options, const Concessions& concessions) {
-    const SharedBody body = over_still_ground(take, segment);
+std::optional<Solution> solve_segment(const SegmentAnalysis& segment, const TakeOptions& options,
+                                      const Concessions& concessions, const Spread& spread) {
+    const SharedBody body = over_still_ground(segment);
     const auto untouched =
         concessions.leaves_heights ? std::optional(with_heights_left(segment.floor, *body)) : std::nullopt;
-    ContactConstraints constraints = constraints_of(segment, *take, untouched ? *untouched : segment.floor);
+    ContactConstraints constraints = constraints_of(segment, untouched ? *untouched : segment.floor);
     constraints.spares_jerk = concessions.spares_jerk;
     constraints.clearing = concessions.clearing.value_or(segment.damage.dragging);
     let_go(constraints.stillness, concessions.holds);
-    const Problem whole{segment, *body, constraints, options};
+    const Problem whole{segment, *body, constraints, options, spread};
     // The whole body takes up what it can, and the legs only what is left.
     const bool follows = concessions.follows_drift && options.solver == Solver::direct;
     const Path followed = segment.root_follows ? constraints.slip : follows ? drift_of_stances(whole) : Path();
@@ -238,7 +242,7 @@ std::optional<Solution> solve_segment(const SegmentAnalysis& segment, const Shar
     const std::vector<GroundTransform> full = whole_moves(whole, followed, follows, 1);
     std::optional<Solution> solution =
         full.empty() ? solve_problem(whole, concessions)
-                     : solve_problem({segment, transformed(*body, full), constraints, options}, concessions);
+                     : solve_problem({segment, transformed(*body, full), constraints, options, spread}, concessions);
 
     std::vector<GroundTransform> moves = whole_moves(whole, followed, follows, options.strength);
     for (int frame = 0; frame < count(segment.transforms) && segment.root_follows; ++frame) {
@@ -248,11 +252,13 @@ std::optional<Solution> solve_segment(const SegmentAnalysis& segment, const Shar
     const auto shows = [](const GroundTransform& one) {
         return one.shift.norm() > unseen || std::abs(one.sine) > unseen;
     };
-    if (!solution && (segment.levelling || std::ranges::any_of(moves, shows))) {
-        solution = {{segment.frames, brought_back(no_change(*body), segment)}};
+    if (!solution && (segment.levelling || !segment.removal.empty() || std::ranges::any_of(moves, shows))) {
+        solution = {{segment.frames, segment.body.get(), brought_back(no_change(*body), segment)}};
     }
     if (solution) {
         solution->correction.levelling = segment.levelling;
+        solution->correction.transforms = segment.removal;
+        solution->correction.stills_root = !segment.removal.empty();
     }
     if (solution && segment.root_follows) {
         solution->correction.transforms = std::move(moves);

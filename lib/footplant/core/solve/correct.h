@@ -8,8 +8,8 @@ namespace footplant {
 
 /// How far a solve gives way.
 struct Concessions {
-    std::vector<Signal>
-        holds;  ///< By leg and unrolled interval, the share of the sliding to take out. Zero lets the foot go.
+    /// By leg and unrolled interval, the share of the sliding to take out. Zero lets the foot go.
+    std::vector<Signal> holds;
     double path_stiffness = 1;  ///< How many times as firmly as usual the pelvis keeps to its path.
     double knee_stiffness = 1;  ///< See `reach_smoothly`.
     bool leaves_heights = false;
@@ -24,8 +24,8 @@ struct Solution {
     std::vector<Harm> harms;  ///< That the leg chain foresees, in the segment's own frames.
 };
 
-/// Solves a segment of `take` once. Gives nothing if there is nothing to gain.
-[[nodiscard]] std::optional<Solution> solve_segment(const SegmentAnalysis& segment, const SharedBody& take,
-                                                    const TakeOptions& options, const Concessions& concessions);
+/// Solves a segment once. Gives nothing if there is nothing to gain.
+[[nodiscard]] std::optional<Solution> solve_segment(const SegmentAnalysis& segment, const TakeOptions& options,
+                                                    const Concessions& concessions, const Spread& spread);
 
 }  // namespace footplant

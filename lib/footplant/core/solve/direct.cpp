@@ -143,17 +143,17 @@ void clear_floor(Path& offsets, const Body& body, const ContactConstraints& cons
 }  // namespace
 
 Targets direct_targets(const Body& body, const ContactConstraints& constraints, const std::vector<Signal>& holds,
-                       double path_stiffness) {
+                       double path_stiffness, const Spread& spread) {
     const Knots knots{frames_in(1 / knot_rate, body.dt), body.frames()};
     CoupledProblem problem{knots.stride * body.dt, constraints.pinned.keeps_path,
                            std::lerp(captured_knee_weight, damaged_knee_weight, constraints.damage),
                            pelvis_knots(body, constraints, holds, knots, path_stiffness)};
     problem.toe_stiffness = constraints.spares_jerk ? smoothest_toes : 1;
-    std::vector<FootLock> locks;
-    for (int leg = 0; leg < count(body.legs); ++leg) {
-        locks.push_back(foot_lock(body, constraints, leg, holds[leg]));
-        problem.legs.push_back(leg_knots(body, constraints, locks.back(), leg, knots));
-    }
+    std::vector<FootLock> locks(body.legs.size());
+    problem.legs = tabulate<std::vector<LegKnot>>(count(body.legs), spread, [&](int leg) {
+        locks[leg] = foot_lock(body, constraints, leg, holds[leg]);
+        return leg_knots(body, constraints, locks[leg], leg, knots);
+    });
     const std::vector<Path> offsets = solve_coupled(problem);
 
     const Signal& lift = constraints.floor.lift;
@@ -161,7 +161,7 @@ Targets direct_targets(const Body& body, const ContactConstraints& constraints, 
     for (int frame = 0; frame < body.frames(); ++frame) {
         targets.pelvis[frame].y() += lift[frame];
     }
-    for (int leg = 0; leg < count(body.legs); ++leg) {
+    targets.legs = tabulate<LegTargets>(count(body.legs), spread, [&](int leg) {
         LegTargets foot{knots.per_frame(offsets[leg + 1])};
         polish(foot.toe, locks[leg], constraints.pinned.legs[leg], body.dt);
         clear_floor(foot.toe, body, constraints, locks[leg], leg);
@@ -170,8 +170,8 @@ Targets direct_targets(const Body& body, const ContactConstraints& constraints, 
             foot.toe[frame].y() += lift[frame];
             foot.heel[frame] += foot.toe[frame];
         }
-        targets.legs.push_back(std::move(foot));
-    }
+        return foot;
+    });
     return targets;
 }
 

@@ -2,6 +2,7 @@
 
 // Contacts in, targets out. The last two are those of Daniel Holden, "Inverse Kinematics and Foot Locking".
 
+#include "footplant/core/motion/spread.h"
 #include "footplant/core/solve/targets.h"
 
 namespace footplant {
@@ -10,7 +11,7 @@ namespace footplant {
 /// `holds` give per leg and interval the share of the sliding to take out. `path_stiffness` multiplies the
 /// weight that keeps the pelvis to its path.
 [[nodiscard]] Targets direct_targets(const Body& body, const ContactConstraints& constraints,
-                                     const std::vector<Signal>& holds, double path_stiffness = 1);
+                                     const std::vector<Signal>& holds, double path_stiffness, const Spread& spread);
 
 /// Treats the pelvis and the toes of every frame as particles, and relaxes their constraints one by one.
 /// `weights` say per leg and frame how firmly the toe is planted, 0 to 1.

@@ -23,8 +23,8 @@ struct ContactConstraints {
     /// doing so.
     std::vector<int> seams;
     Path seam_gaps;
-    bool spares_jerk =
-        false;            ///< A swing takes up its offset as smoothly as it can, from the moment that the plant ends.
+    /// A swing takes up its offset as smoothly as it can, from the moment that the plant ends.
+    bool spares_jerk = false;
     double clearing = 0;  ///< The share of their clearance to give to toes that drag.
 };
 

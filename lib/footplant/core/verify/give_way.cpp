@@ -78,13 +78,13 @@ bool shorten(Signal& holds, FrameRange stance, double share, const Path& toe) {
 /// One segment's way to a correction that breaks no limit.
 class Attempt {
 public:
-    Attempt(const SegmentAnalysis& segment, const Take& take, SharedBody body)
+    Attempt(const SegmentAnalysis& segment, const Take& take)
         : segment_(segment),
           take_(take),
-          body_(std::move(body)),
+          body_(segment.body),
           concessions_{std::vector(body_->legs.size(), Signal(segment.loop.unrolled_frames() - 1, 1))},
           shares_(segment.frames.size(), 1) {
-        if (has_any(segment.contacts)) {
+        if (has_any(segment.contacts) || !segment.removal.empty()) {
             solve();
         }
     }
@@ -110,16 +110,18 @@ public:
         return correction;
     }
 
-    /// Judges its part of `posed`, the whole take, and gives way if it must. Returns whether the pose stands.
-    bool accepts(const SharedBody& posed) {
+    /// Judges its part of the take as `edits` pose it, and gives way if it must. Returns whether the pose stands.
+    bool accepts(const std::vector<TrackEdit>& edits) {
         if (!solution_ || is_accepted_) {
             return true;
         }
         const SharedBody before = without_tilt(own_frames(body_, segment_, false), segment_.floor);
+        const auto posed =
+            std::make_shared<const Body>(take_.model.body_of(take_.clip, body_->dt, segment_.frames, edits));
         const SharedBody after = own_frames(posed, segment_, true);
         const Character& character = take_.model.character();
         breaches_ = find_breaches(*before, *after, limits_for(segment_, take_.options),
-                                  character.leg_length * character.scale / reference_leg_length);
+                                  character.leg_length * character.scale / reference_leg_length, take_.model.spread());
         is_accepted_ = breaches_.empty() || take_.options.solver != Solver::direct;
         if (!is_accepted_) {
             give_way();
@@ -161,16 +163,16 @@ private:
     }
 
     [[nodiscard]] bool moves_as_a_whole() const {
-        return !solution_->drift.empty() || segment_.root_follows || segment_.levelling;
+        return !solution_->drift.empty() || segment_.root_follows || segment_.levelling || !segment_.removal.empty();
     }
 
     /// Loosens what the leg chain foresees to do harm, which needs no posing.
     void solve() {
-        solution_ = solve_segment(segment_, body_, take_.options, concessions_);
+        solution_ = solve_segment(segment_, take_.options, concessions_, take_.model.spread());
         while (take_.options.solver == Solver::direct && solution_ && !solution_->harms.empty() &&
                loosenings_ < loosenings_by_forecast) {
             loosen(solution_->harms, true);
-            solution_ = solve_segment(segment_, body_, take_.options, concessions_);
+            solution_ = solve_segment(segment_, take_.options, concessions_, take_.model.spread());
         }
     }
 
@@ -224,7 +226,7 @@ private:
     /// short stances instead, the pose is spared, but the feet are no smoother for it.
     void loosen(const std::vector<Harm>& harms, bool shortens) {
         causes_.insert(causes_.end(), harms.begin(), harms.end());
-        const SharedBody still = over_still_ground(body_, segment_);
+        const SharedBody still = over_still_ground(segment_);
         const Stillness stillness = stillness_of(unrolled(segment_.contacts, segment_.loop), still->frames());
         for (int leg = 0; leg < count(concessions_.holds); ++leg) {
             // The legs pull on one pelvis, so a harm that outlasts its own leg's loosening is the others' too.
@@ -310,14 +312,13 @@ private:
 
 }  // namespace
 
-VerifiedEdits solve_within_limits(const Take& take, const SharedBody& body,
-                                  const std::vector<SegmentAnalysis>& segments,
+VerifiedEdits solve_within_limits(const Take& take, const std::vector<SegmentAnalysis>& segments,
                                   const std::function<void(Stage)>& on_stage) {
     on_stage(Stage::solve);
     std::vector<Attempt> attempts;
     attempts.reserve(segments.size());
     for (const SegmentAnalysis& segment : segments) {
-        attempts.emplace_back(segment, take, body);
+        attempts.emplace_back(segment, take);
     }
     on_stage(Stage::pose);
     VerifiedEdits result;
@@ -328,15 +329,13 @@ VerifiedEdits solve_within_limits(const Take& take, const SharedBody& body,
                 corrections.push_back(std::move(*correction));
             }
         }
-        result.edits = joint_edits(take.model, take.clip, *body, std::exchange(corrections, {}));
+        result.edits = joint_edits(take.model, take.clip, std::exchange(corrections, {}));
         if (result.edits.empty()) {
             break;
         }
-        const auto posed =
-            std::make_shared<const Body>(take.model.body_of(with_edits(take.clip, result.edits), body->dt));
         stands = true;
         for (Attempt& attempt : attempts) {
-            stands = attempt.accepts(posed) && stands;
+            stands = attempt.accepts(result.edits) && stands;
         }
     }
     for (const Attempt& attempt : attempts) {

@@ -20,8 +20,7 @@ struct VerifiedEdits {
 
 /// With the direct solver, the edits break no limit: it loosens plants, then takes less of the correction, and at
 /// last keeps the input's frames. With the article's solvers a broken limit is only warned of.
-[[nodiscard]] VerifiedEdits solve_within_limits(const Take& take, const SharedBody& body,
-                                                const std::vector<SegmentAnalysis>& segments,
+[[nodiscard]] VerifiedEdits solve_within_limits(const Take& take, const std::vector<SegmentAnalysis>& segments,
                                                 const std::function<void(Stage)>& on_stage);
 
 }  // namespace footplant

@@ -5,7 +5,6 @@
 namespace footplant {
 namespace {
 
-constexpr std::array leg_joints = {&LegPath::hip, &LegPath::knee, &LegPath::heel, &LegPath::toe};
 /// The share of knee accelerations that count: one glitch of the input must not excuse a pop.
 constexpr double nearly_all = 0.995;
 /// A mean that is too high is blamed on where it gained most, over about this many samples.
@@ -13,8 +12,7 @@ constexpr double blame_samples = 2;
 
 /// Adds the runs in which `values`, one for each `stride` frames, are over `limit` or are no number.
 void add_runs(std::vector<Harm>& harms, Harm harm, const Signal& values, double limit, int stride = 1) {
-    const Flags over = tabulate<std::uint8_t>(count(values), [&](int i) { return !(values[i] <= limit); });
-    for (const FrameRange run : runs_of(over)) {
+    for (const FrameRange run : runs_where(count(values), [&](int i) { return !(values[i] <= limit); })) {
         const double peak = *std::max_element(values.begin() + run.start, values.begin() + run.end);
         harm.frames = {run.start * stride, run.end * stride};
         harm.severity = limit > 0 && peak > limit ? peak / limit : 2;
@@ -108,15 +106,17 @@ double seam_of(const Body& body, int leg) {
 
 }  // namespace
 
-std::vector<Harm> find_breaches(const Body& before, const Body& after, const Limits& limits, double size) {
+std::vector<Harm> find_breaches(const Body& before, const Body& after, const Limits& limits, double size,
+                                const Spread& spread) {
     using enum Harm::Kind;
     std::vector<Harm> harms;
     double drift = std::numeric_limits<double>::infinity();
     // Many readers pass over a clip's first frame, and then sample other frames.
     for (const int first : {0, 1}) {
-        const UnlabelledMeasures input = measure_unlabelled(before, first, size);
-        limit_unlabelled(harms, input, measure_unlabelled(after, first, size), limits);
-        drift = std::min(drift, input.drift);
+        const auto both = tabulate<UnlabelledMeasures>(
+            2, spread, [&](int i) { return measure_unlabelled(i == 0 ? before : after, first, size); });
+        limit_unlabelled(harms, both[0], both[1], limits);
+        drift = std::min(drift, both[0].drift);
     }
     limit_peak_pop(harms, before, after, limits);
     const auto limit_frames = [&](Harm harm, double limit, auto value_at) {

@@ -2,6 +2,7 @@
 
 // Never worse, as limits on a result against its input.
 
+#include "footplant/core/motion/spread.h"
 #include "footplant/core/verify/harm.h"
 #include "footplant/core/verify/unlabelled.h"
 
@@ -25,6 +26,7 @@ struct Limits {
 };
 
 /// Where `after` breaks a limit against `before`. Both are over still ground, with legs `size` times the reference.
-[[nodiscard]] std::vector<Harm> find_breaches(const Body& before, const Body& after, const Limits& limits, double size);
+[[nodiscard]] std::vector<Harm> find_breaches(const Body& before, const Body& after, const Limits& limits, double size,
+                                              const Spread& spread);
 
 }  // namespace footplant

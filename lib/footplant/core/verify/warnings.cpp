@@ -55,8 +55,7 @@ std::vector<Warning> warnings_of_concessions(const std::vector<Harm>& causes, co
     std::vector<Warning> warnings;
     for (int leg = 0; leg < count(kept); ++leg) {
         const Signal& shares = kept[leg];
-        for (const FrameRange run :
-             runs_of(tabulate<std::uint8_t>(count(shares), [&](int i) { return shares[i] < whole; }))) {
+        for (const FrameRange run : runs_where(count(shares), [&](int i) { return shares[i] < whole; })) {
             const Harm& cause =
                 std::ranges::max(causes, {}, [&](const Harm& one) { return overlap(one.frames, run).size(); });
             const bool is_left = std::ranges::max(slice(shares, run)) == 0;

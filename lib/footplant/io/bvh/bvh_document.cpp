@@ -4,6 +4,8 @@
 #include <cmath>
 
 #include "footplant/core/motion/edits.h"
+#include "footplant/core/motion/spread.h"
+#include "footplant/io/bvh/assimp_text.h"
 #include "footplant/io/bvh/header.h"
 #include "footplant/io/bvh/table.h"
 
@@ -34,6 +36,18 @@ Vec3 angles_within(const JointChannels& channels, const Quat& rotation, const Ve
     }
     // With two channels the missing axis is the middle one, and leaving its angle out is the best fit.
     return nearest_euler(rotation, channels.order, guide);
+}
+
+/// A few rows at a time, whose text stays in the cache, and within those joint by joint, as the tracks lie.
+template <typename Visit>
+void for_each_cell(int rows, int joints, const Spread& spread, const Visit& visit) {
+    spread_over((rows + rows_at_a_time - 1) / rows_at_a_time, spread_within(rows, spread), [&](int block) {
+        for (int joint = 0; joint < joints; ++joint) {
+            for (int row = block * rows_at_a_time; row < std::min((block + 1) * rows_at_a_time, rows); ++row) {
+                visit(row, joint);
+            }
+        }
+    });
 }
 
 class BvhDocument final : public Document {
@@ -84,10 +98,11 @@ public:
         clip.times.reserve(frames.size());
         for (const int frame : frames) {
             clip.times.push_back(take.fps > 0 ? frame / take.fps : 0);
-            for (const int joint : joints) {
-                append_pose(frame, joint, influence[joint], clip.tracks[joint]);
-            }
         }
+        for_each_cell(count(frames), count(joints), request.spread, [&](int row, int index) {
+            const int joint = joints[index];
+            read_pose(frames[row], joint, influence[joint], clip.tracks[joint], row);
+        });
         return clip;
     }
 
@@ -110,12 +125,19 @@ public:
         return {};
     }
 
-    [[nodiscard]] AssimpInput assimp_input(const std::vector<int>& /*essential*/) const override {
-        AssimpInput input{.extension = "bvh", .bytes = source_.text(), .takes = {AssimpTake{}}};
-        for (const Joint& joint : skeleton().joints) {
-            input.node_names.push_back(joint.is_end_site ? "EndSite_" + skeleton()[joint.parent].name : joint.name);
+    [[nodiscard]] AssimpInput assimp_input(const std::vector<int>& essential) const override {
+        return assimp_part(essential, {0, frames()});
+    }
+
+    [[nodiscard]] std::vector<std::function<AssimpInput()>> assimp_parts(
+        const std::vector<int>& essential) const override {
+        constexpr int rows_in_part = 2048;
+        std::vector<std::function<AssimpInput()>> parts;
+        for (int first = 0; first < frames(); first += rows_in_part) {
+            const FrameRange rows{first, std::min(first + rows_in_part, frames())};
+            parts.emplace_back([this, essential, rows] { return assimp_part(essential, rows); });
         }
-        return input;
+        return parts;
     }
 
     void apply(const Edits& edits) override {
@@ -123,12 +145,8 @@ public:
             for (const TrackEdit& edit : take.tracks) {
                 open_columns(edit);
             }
-            // Row by row, since that is how the text lies in memory.
-            for (int frame = 0; frame < frames(); ++frame) {
-                for (const TrackEdit& edit : take.tracks) {
-                    apply_at(frame, edit);
-                }
-            }
+            for_each_cell(frames(), count(take.tracks), edits.spread,
+                          [&](int frame, int track) { apply_at(frame, take.tracks[track]); });
         }
     }
 
@@ -138,6 +156,17 @@ public:
 
 private:
     [[nodiscard]] int frames() const { return table_.rows().frames; }
+
+    [[nodiscard]] AssimpInput assimp_part(const std::vector<int>& essential, FrameRange rows) const {
+        AssimpInput input{
+            .extension = "bvh",
+            .rebuilt = text_for_assimp(source_, header_, table_.rows(), skeleton().with_ancestors(essential), rows),
+            .takes = {AssimpTake{.frames = rows}}};
+        for (const Joint& joint : skeleton().joints) {
+            input.node_names.push_back(joint.is_end_site ? "EndSite_" + skeleton()[joint.parent].name : joint.name);
+        }
+        return input;
+    }
 
     /// The values of three channels, with those of `absent` for the axes that have none.
     [[nodiscard]] Vec3 values(int frame, const Columns& columns, const Vec3& absent) const {
@@ -165,13 +194,12 @@ private:
         return collapsed > 1 && 2 * collapsed > bones;
     }
 
-    /// Constant at rest where the joint has no channels, and otherwise empty with room for `frames`.
+    /// Constant at rest where the joint has no channels, and otherwise with room for `frames`.
     [[nodiscard]] Track empty_track(int joint, std::size_t frames) const {
         Track track = Track::constant(skeleton()[joint].rest);
         const auto make_room = [frames](auto& channel, const Columns& columns) {
             if (columns != no_columns) {
-                channel.values.clear();
-                channel.values.reserve(frames);
+                channel.values.resize(frames);
             }
         };
         make_room(track.translation, header_.channels[joint].position);
@@ -180,7 +208,7 @@ private:
         return track;
     }
 
-    void append_pose(int frame, int joint, const Influence& influence, Track& track) const {
+    void read_pose(int frame, int joint, const Influence& influence, Track& track, int row) const {
         const JointChannels& channels = header_.channels[joint];
         const auto usable = [&](const Columns& columns, const Vec3& rest, bool matters) -> Vec3 {
             Vec3 read = values(frame, columns, rest);
@@ -194,16 +222,16 @@ private:
         };
         if (count_of(channels.position) > 0) {
             const Vec3& offset = skeleton()[joint].rest.translation;
-            track.translation.values.push_back(
+            track.translation.values[row] =
                 adds_positions_ ? offset + usable(channels.position, Vec3::Zero(), influence.by_translation)
-                                : usable(channels.position, offset, influence.by_translation));
+                                : usable(channels.position, offset, influence.by_translation);
         }
         if (count_of(channels.rotation) > 0) {
-            track.rotation.values.push_back(
-                from_euler(usable(channels.rotation, Vec3::Zero(), influence.by_rotation), channels.order));
+            track.rotation.values[row] =
+                from_euler(usable(channels.rotation, Vec3::Zero(), influence.by_rotation), channels.order);
         }
         if (count_of(channels.scale) > 0) {
-            track.scale.values.push_back(usable(channels.scale, Vec3::Ones(), influence.by_rotation));
+            track.scale.values[row] = usable(channels.scale, Vec3::Ones(), influence.by_rotation);
         }
     }
 

@@ -91,9 +91,17 @@ void Table::write(const ByteSink& sink) const {
     const char mark = rows_.decimal_mark == '\0' ? '.' : rows_.decimal_mark;
     BlockWriter writer(source_, sink);
     const char* copied = source_.text().data();
+    const std::size_t height = std::min(rows_at_a_time, rows_.frames);
+    std::vector<double> block(columns.size() * height);
     for (int frame = 0; frame < rows_.frames; ++frame) {
-        for (const int column : columns) {
-            const double value = changes_[column].values[frame];
+        const int row = frame % rows_at_a_time;
+        for (std::size_t index = 0; index < columns.size() && row == 0; ++index) {
+            std::copy_n(&changes_[columns[index]].values[frame], std::min(rows_at_a_time, rows_.frames - frame),
+                        &block[index * height]);
+        }
+        for (std::size_t index = 0; index < columns.size(); ++index) {
+            const int column = columns[index];
+            const double value = block[index * height + row];
             if (std::isnan(value)) {
                 continue;
             }

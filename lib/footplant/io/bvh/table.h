@@ -9,6 +9,9 @@
 
 namespace footplant::bvh {
 
+/// A processor fetches ahead for only a few columns at once, so work on many is done in blocks of this many rows.
+inline constexpr int rows_at_a_time = 256;
+
 /// The values of the motion: the text as it came, converted when asked for, and the changes that lie over it.
 class Table {
 public:

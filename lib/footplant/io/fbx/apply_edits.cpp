@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "footplant/core/motion/spread.h"
 #include "footplant/io/fbx/curve_writer.h"
 #include "footplant/io/fbx/evaluate.h"
 #include "footplant/io/fbx/inherit.h"
@@ -52,13 +53,21 @@ void make_continuous(std::vector<Vec3>& angles, const Model& model) {
     }
 }
 
-/// Writes the edits of one take.
+/// The new keys of a part of a joint, as CurveWriter takes them.
+struct PartKeys {
+    int layer = no_object;
+    int joint = no_joint;
+    Part part = translation;
+    ChannelKeys keys;
+    Vec3 defaults = Vec3::Zero();
+};
+
+/// Turns the edits of one take into keys.
 class TakeWriter {
 public:
-    TakeWriter(const Scene& scene, const Take& take, CurveWriter& writer)
-        : scene_(&scene), take_(&take), writer_(&writer), ticks_(take.ticks()) {}
+    TakeWriter(const Scene& scene, const Take& take) : scene_(&scene), take_(&take), ticks_(take.ticks()) {}
 
-    void write_tracks(const std::vector<TrackEdit>& tracks) {
+    [[nodiscard]] std::vector<PartKeys> keys_of(const std::vector<TrackEdit>& tracks) && {
         std::map<int, const TrackEdit*> edits;
         std::vector<int> edited;
         for (const TrackEdit& edit : tracks) {
@@ -74,15 +83,7 @@ public:
         for (const int joint : chain) {
             write_joint(joint, edits.contains(joint) ? *edits[joint] : untouched);
         }
-    }
-
-    void write_curve(const AddedCurve& curve) {
-        const int layer = scene_->stacks[take_->stack].layers.front();
-        std::vector<Key> keys(ticks_.size());
-        for (std::size_t frame = 0; frame < keys.size(); ++frame) {
-            keys[frame] = {ticks_[frame], curve.values[frame]};
-        }
-        writer_->set_custom(layer, curve.joint, curve.name, keys);
+        return std::move(written_);
     }
 
 private:
@@ -198,7 +199,7 @@ private:
                 keys[axis] = channel_keys(has_span ? curves[axis] : nullptr, values, axis, subject.part);
             }
         }
-        writer_->set_part(base.layer, subject.joint, subject.part, keys, base.values[0]);
+        written_.push_back({base.layer, subject.joint, subject.part, std::move(keys), base.values[0]});
     }
 
     /// A key on every frame, between those that `old` has outside the take.
@@ -220,20 +221,36 @@ private:
 
     const Scene* scene_;
     const Take* take_;
-    CurveWriter* writer_;
+    std::vector<PartKeys> written_;
     std::vector<Tick> ticks_;
     std::vector<std::vector<Mat3>> shift_maps_;  ///< As fold_inheritance gives them. Empty if nothing is folded.
 };
 
+void write_curve(const Scene& scene, const Take& take, const AddedCurve& curve, CurveWriter& writer) {
+    const std::vector<Tick> ticks = take.ticks();
+    writer.set_custom(scene.stacks[take.stack].layers.front(), curve.joint, curve.name,
+                      tabulate<Key>(count(ticks), [&](int frame) {
+                          return Key{ticks[frame], curve.values[frame]};
+                      }));
+}
+
 }  // namespace
 
 std::optional<std::string> apply_edits(const Scene& scene, const std::vector<Take>& takes, const Edits& edits) {
+    constexpr int takes_at_a_time = 16;  // Keys take several times the memory of their records.
     CurveWriter writer(scene);
-    for (const TakeEdits& take_edits : edits.takes) {
-        TakeWriter take(scene, takes.at(take_edits.take), writer);
-        take.write_tracks(take_edits.tracks);
-        for (const AddedCurve& curve : take_edits.curves) {
-            take.write_curve(curve);
+    for (int first = 0; first < count(edits.takes); first += takes_at_a_time) {
+        const auto some = std::span(edits.takes).subspan(first);
+        const auto written = tabulate<std::vector<PartKeys>>(
+            std::min(takes_at_a_time, count(edits.takes) - first), edits.spread,
+            [&](int i) { return TakeWriter(scene, takes.at(some[i].take)).keys_of(some[i].tracks); });
+        for (int i = 0; i < count(written); ++i) {
+            for (const auto& [layer, joint, part, keys, defaults] : written[i]) {
+                writer.set_part(layer, joint, part, keys, defaults);
+            }
+            for (const AddedCurve& curve : some[i].curves) {
+                write_curve(scene, takes[some[i].take], curve, writer);
+            }
         }
     }
     return writer.finish();

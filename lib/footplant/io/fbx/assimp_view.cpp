@@ -1,7 +1,9 @@
 #include "footplant/io/fbx/assimp_view.h"
 
 #include <algorithm>
+#include <set>
 
+#include "footplant/io/fbx/extract.h"
 #include "footplant/io/fbx/inherit.h"
 #include "footplant/io/fbx/layers.h"
 #include "footplant/io/text.h"
@@ -31,14 +33,18 @@ std::string_view joint_trouble(const Scene& scene, int joint) {
     return {};
 }
 
-/// Whether `curve` has keys for frames that lie more than a frame outside the range that `stack` declares.
+/// Assimp drops the keys outside the range that `stack` declares, and may abort if that leaves a curve with none.
 bool outruns_range(const Curve& curve, const Stack& stack, std::span<const Tick> ticks) {
-    if (curve.is_flat() || ticks.size() < 2 || (stack.start == 0 && stack.stop == 0)) {
+    if (!stack.has_range()) {
         return false;
     }
-    const Tick frame = ticks[1] - ticks[0];
-    return std::max(curve.times().front(), ticks.front()) + frame < stack.start ||
-           std::min(curve.times().back(), ticks.back()) - frame > stack.stop;
+    const auto first = std::ranges::lower_bound(curve.times(), stack.start);
+    if (first == curve.times().end() || *first > stack.stop) {
+        return true;
+    }
+    const Tick frame = ticks.size() > 1 ? ticks[1] - ticks[0] : 0;
+    return !curve.is_flat() && (std::max(curve.times().front(), ticks.front()) + frame < stack.start ||
+                                std::min(curve.times().back(), ticks.back()) - frame > stack.stop);
 }
 
 std::string_view curve_trouble(const Curve& curve, const Stack& stack, std::span<const Tick> ticks) {
@@ -103,97 +109,67 @@ std::string take_trouble(const Scene& scene, const Take& take, const std::vector
     return needs_folding(scene, joints, scales) ? "scale is not inherited in the plain way" + in_take : "";
 }
 
-Record vector_property(std::string_view name, std::string_view type, const Vec3& value) {
-    return property_record(std::string(name), std::string(type), "", {value.x(), value.y(), value.z()});
+/// Whether Assimp needs this record, found within one that it needs, to place a node or to time a take.
+bool bears_on_motion(const Tree& tree, NodeId node) {
+    static const std::set<std::string_view> records = {
+        "FBXVersion", "ObjectType",    "PropertyTemplate", "Properties70",     "Default",        "KeyTime",
+        "KeyVer",     "KeyValueFloat", "KeyAttrFlags",     "KeyAttrDataFloat", "KeyAttrRefCount"};
+    static const std::set<std::string_view> properties = {"Lcl Translation",
+                                                          "Lcl Rotation",
+                                                          "Lcl Scaling",
+                                                          "PreRotation",
+                                                          "PostRotation",
+                                                          "RotationOrder",
+                                                          "RotationActive",
+                                                          "RotationOffset",
+                                                          "RotationPivot",
+                                                          "ScalingOffset",
+                                                          "ScalingPivot",
+                                                          "InheritType",
+                                                          "LocalStart",
+                                                          "LocalStop",
+                                                          "TimeMode",
+                                                          "CustomFrameRate",
+                                                          "d|X",
+                                                          "d|Y",
+                                                          "d|Z"};
+    return tree.name(node) == "P" ? properties.contains(tree.first_value(node).bytes)
+                                  : records.contains(tree.name(node));
 }
 
-/// Builds the copy. Joints and takes go by their numbers, since Assimp alters some names and merges others.
-class CopyBuilder {
-public:
-    explicit CopyBuilder(const Scene& scene) : scene_(&scene), last_id_(scene.skeleton.size()) {}
-
-    static std::string joint_name(int joint) { return "joint" + std::to_string(joint); }
-
-    void add_joint(int joint) {
-        const Model& model = scene_->models[joint];
-        Record properties{"Properties70"};
-        for (const Part part : parts) {
-            properties.children.push_back(vector_property(part_names[part], part_names[part], model.rest[part]));
-        }
-        properties.children.push_back(vector_property("PreRotation", "Vector3D", model.pre_angles));
-        properties.children.push_back(
-            property_record("RotationOrder", "enum", "", {static_cast<std::int32_t>(model.order)}));
-        add_object("Model", id_of(joint), {joint_name(joint), "Model"}, std::move(properties));
-        connections_.children.push_back(connection_record(id_of(joint), id_of(scene_->skeleton[joint].parent)));
+void add_driver(const Scene& scene, const Driver* driver, std::set<NodeId>& records) {
+    if (driver == nullptr) {
+        return;
     }
-
-    AssimpTake add_take(const Take& take, const std::vector<int>& joints) {
-        const std::vector<Tick> ticks = take.ticks();
-        const std::int64_t stack = ++last_id_;
-        const std::int64_t layer = ++last_id_;
-        std::string name = "take" + std::to_string(take.stack);
-        const Record range{"Properties70",
-                           {},
-                           {property_record("LocalStart", "KTime", "", {Tick{0}}),
-                            property_record("LocalStop", "KTime", "", {ticks.back() - ticks.front() + 1})}};
-        add_object("AnimationStack", stack, {name, "AnimStack"}, range);
-        add_object("AnimationLayer", layer, {"", "AnimLayer"}, {"Properties70"});
-        connections_.children.push_back(connection_record(layer, stack));
-        for (const int joint : joints) {
-            for (const Part part : parts) {
-                add_curves({take.stack, joint, part}, ticks, layer);
-            }
-        }
-        return {std::move(name), take.info.start_time};
-    }
-
-    std::string finish() {
-        constexpr std::int32_t version = 7500;
-        constexpr std::int32_t thirty_fps = 6;
-        const Record rate{"Properties70", {}, {property_record("TimeMode", "enum", "", {thirty_fps})}};
-        std::vector<Record> records = {{"FBXHeaderExtension", {}, {{"FBXVersion", {version}}}},
-                                       {"GlobalSettings", {}, {rate}}};
-        records.push_back(std::move(objects_));
-        records.push_back(std::move(connections_));
-        return binary_file(records);
-    }
-
-private:
-    static std::int64_t id_of(int joint) { return joint + 1; }
-
-    void add_object(std::string type, std::int64_t id, ObjectName name, Record properties) {
-        objects_.children.push_back({std::move(type), {id, std::move(name), ""}, {std::move(properties)}});
-    }
-
-    /// A curve that moves gets a key on every frame: between keys, Assimp's rotations take another way than FBX's.
-    void add_curves(const Subject& subject, const std::vector<Tick>& ticks, std::int64_t layer) {
-        const LayeredValue value(*scene_, subject, ticks);
-        const Channel<Vec3>& samples = value.base().values;
-        if (value.base().driver == nullptr && subject.part != rotation) {
-            return;
-        }
-        const std::int64_t curve_node = ++last_id_;
-        add_object("AnimationCurveNode", curve_node, {std::string(curve_node_names[subject.part]), "AnimCurveNode"},
-                   {"Properties70"});
-        connections_.children.push_back(connection_record(curve_node, layer));
-        connections_.children.push_back(
-            connection_record(curve_node, id_of(subject.joint), std::string(part_names[subject.part])));
-        // Assimp drops a take in which every curve has one key.
-        std::vector<Key> keys(samples.is_constant() ? std::min<std::size_t>(2, ticks.size()) : ticks.size());
-        for (int axis = 0; axis < 3; ++axis) {
-            for (int frame = 0; frame < std::ssize(keys); ++frame) {
-                keys[frame] = {ticks[frame] - ticks.front(), static_cast<float>(samples[frame][axis])};
-            }
-            objects_.children.push_back(curve_record(++last_id_, keys));
-            connections_.children.push_back(connection_record(last_id_, curve_node, std::string(channel_names[axis])));
+    const CurveNode& curve_node = scene.curve_nodes[driver->curve_node];
+    records.insert({curve_node.node, driver->layer_link, driver->joint_link});
+    for (const Link& channel : curve_node.channels) {
+        // Assimp crashes on a curve with no keys.
+        if (channel.exists() && !scene.curve(channel.index).times().empty()) {
+            records.insert({scene.curves[channel.index].node, channel.record});
         }
     }
+}
 
-    const Scene* scene_;
-    std::int64_t last_id_;
-    Record objects_{"Objects"};
-    Record connections_{"Connections"};
-};
+/// The file with no other objects and connections than `records`.
+std::string file_with(const Tree& tree, const std::set<NodeId>& records) {
+    const auto section = [&](std::string_view name) { return tree.child(whole_file, name); };
+    const std::array lists = {section("Objects"), section("Connections")};
+    return extract(tree, [&](NodeId parent) -> std::vector<NodeId> {
+        if (parent == whole_file) {
+            std::set sections = {section("FBXHeaderExtension"), section("GlobalSettings"), section("Definitions"),
+                                 lists[0], lists[1]};
+            sections.erase(no_node);
+            return {sections.begin(), sections.end()};
+        }
+        if (std::ranges::count(lists, parent) > 0) {
+            return {records.upper_bound(parent), records.lower_bound(tree.nodes[parent].after)};
+        }
+        std::vector<NodeId> children = tree.children(parent);
+        std::erase_if(children, [&](NodeId child) { return !bears_on_motion(tree, child); });
+        return children;
+    });
+}
 
 }  // namespace
 
@@ -215,20 +191,53 @@ std::string assimp_blind_spot(const Scene& scene, const std::vector<Take>& takes
     return {};
 }
 
-AssimpInput assimp_input(const Scene& scene, const std::vector<Take>& takes, const std::vector<int>& essential) {
-    const std::vector<int> joints = scene.skeleton.with_ancestors(essential);
-    AssimpInput input{.extension = "fbx"};
-    CopyBuilder copy(scene);
-    for (int joint = 0; joint < scene.skeleton.size(); ++joint) {
-        input.node_names.push_back(CopyBuilder::joint_name(joint));
-    }
-    for (const int joint : joints) {
-        copy.add_joint(joint);
+AssimpView::AssimpView(const Scene& scene, const std::vector<Take>& takes, const std::vector<int>& essential)
+    : scene_(&scene), takes_(&takes), joints_(scene.skeleton.with_ancestors(essential)) {
+    const Tree& tree = scene.tree;
+    std::map<std::pair<std::int64_t, std::int64_t>, NodeId> children;  // By the ids that a link joins.
+    for (const int joint : joints_) {
+        const int parent = scene.skeleton[joint].parent;
+        children[{scene.models[joint].id, parent == no_joint ? 0 : scene.models[parent].id}] = scene.models[joint].node;
     }
     for (const Take& take : takes) {
-        input.takes.push_back(copy.add_take(take, joints));
+        const Stack& stack = scene.stacks[take.stack];
+        const Layer& base = scene.layers[stack.layers.front()];
+        children[{base.id, tree.first_value(stack.node).integer}] = stack.node;
     }
-    input.rebuilt = copy.finish();
+    for (const NodeId record : tree.children(tree.child(whole_file, "Connections"))) {
+        const Values values = tree.values(record);
+        if (const auto child = children.find({values[1].integer, values[2].integer});
+            child != children.end() && values[0].bytes == "OO") {
+            links_.emplace(child->second, record);
+        }
+    }
+}
+
+AssimpInput AssimpView::input(int first, int end) const {
+    const Scene& scene = *scene_;
+    AssimpInput input{.extension = "fbx", .first_take = first};
+    std::set<NodeId> records;
+    const auto add_with_link = [&](NodeId object) {
+        const auto link = links_.find(object);
+        records.insert({object, link != links_.end() ? link->second : object});
+    };
+    for (const int joint : joints_) {
+        add_with_link(scene.models[joint].node);
+    }
+    for (const Take& take : std::span(*takes_).subspan(first, end - first)) {
+        const Stack& stack = scene.stacks[take.stack];
+        const Layer& base = scene.layers[stack.layers.front()];
+        add_with_link(stack.node);
+        records.insert(base.node);
+        for (const int joint : joints_) {
+            for (const std::string_view property : part_names) {
+                add_driver(scene, base.driver(joint, property), records);
+            }
+        }
+        input.takes.push_back({stack.name, stack.has_range() ? static_cast<double>(stack.start) / scene.ticks_per_second
+                                                             : take.info.start_time});
+    }
+    input.rebuilt = file_with(scene.tree, records);
     return input;
 }
 

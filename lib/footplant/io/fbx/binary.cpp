@@ -60,15 +60,38 @@ std::uint64_t load_offset(const Tree& tree, std::size_t place) {
     return offset_size(tree.version) == sizeof(std::uint64_t) ? load<std::uint64_t>(bytes) : load<std::uint32_t>(bytes);
 }
 
+bool is_terminator(const Tree& tree, std::size_t place) {
+    return load_offset(tree, place) == 0 && tree.bytes[place + record_header_size(tree.version) - 1] == 0;
+}
+
+/// The end of a record that gives zero for it. The records after its values are its children if the terminator that
+/// follows them is not that of the block around it, which ends at `limit` or, at the top, at the footer.
+std::size_t unstated_end(const Tree& tree, std::size_t values_end, std::size_t limit, int depth) {
+    const std::size_t size = record_header_size(tree.version);
+    const std::size_t footer = depth == 0 ? footer_id_size + footer_alignment + footer_tail_size : 0;
+    for (std::size_t next = values_end; next < limit && limit - next > size + footer; next = load_offset(tree, next)) {
+        if (is_terminator(tree, next)) {
+            return next + size;
+        }
+        if (load_offset(tree, next) <= next) {
+            break;
+        }
+    }
+    return values_end;
+}
+
 std::size_t read_block(Tree& tree, NodeId parent, std::size_t offset, std::size_t end, int depth);
 
 /// Reads the record at `begin`, which must lie within `limit`, and gives its end.
 std::size_t read_record(Tree& tree, std::size_t begin, std::size_t limit, int depth) {
     const std::size_t width = offset_size(tree.version);
-    const std::uint64_t end = load_offset(tree, begin);
     const std::uint64_t values_size = load_offset(tree, begin + 2 * width);
     const std::size_t name_begin = begin + record_header_size(tree.version);
     const std::size_t values_begin = name_begin + load<std::uint8_t>(&tree.bytes[name_begin - 1]);
+    std::uint64_t end = load_offset(tree, begin);
+    if (end == 0 && values_size < limit) {
+        end = unstated_end(tree, values_begin + values_size, limit, depth);
+    }
     if (depth == 0 && end > limit && !tree.bytes.ends_with(end_mark)) {
         tree.fail_at(limit, cut_short);
     }
@@ -102,7 +125,7 @@ std::size_t read_block(Tree& tree, NodeId parent, std::size_t offset, std::size_
         tree.damaged_at(offset, "records are nested more than " + std::to_string(limits::nesting) + " deep");
     }
     while (end - offset >= record_header_size(tree.version)) {
-        if (load_offset(tree, offset) == 0) {
+        if (is_terminator(tree, offset)) {
             tree.nodes[parent].block_end = static_cast<std::uint32_t>(offset);
             offset += record_header_size(tree.version);
             break;

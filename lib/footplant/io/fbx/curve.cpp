@@ -90,12 +90,13 @@ Curve::Extrapolation read_extrapolation(const Tree& tree, NodeId node) {
     return {known ? letter : 'C', repeats.kind == Value::Kind::integer ? repeats.integer : -1};
 }
 
-}  // namespace
-
+/// Times this close, a microsecond or so, are one: exporters round a frame's time in different ways.
 Tick same_time_tolerance(double ticks_per_second) {
     constexpr double microsecond = 1e-6;
     return static_cast<Tick>(ticks_per_second * microsecond);
 }
+
+}  // namespace
 
 Curve::Curve(const Tree& tree, NodeId node, std::span<const Tick> times, double ticks_per_second)
     : ticks_per_second_(ticks_per_second),

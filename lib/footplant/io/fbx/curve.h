@@ -9,9 +9,6 @@ namespace footplant::fbx {
 /// A time in the file's own unit.
 using Tick = std::int64_t;
 
-/// Times this close, a microsecond or so, are one: exporters round a frame's time in different ways.
-[[nodiscard]] Tick same_time_tolerance(double ticks_per_second);
-
 /// The way from one key to the next.
 struct Segment {
     enum class Shape : std::uint8_t { linear, cubic, hold, jump };  ///< `jump` takes the next key's value at once.

@@ -39,11 +39,8 @@ void CurveWriter::set_custom(int layer, int joint, const std::string& name, cons
 }
 
 void CurveWriter::set_keys(const Target& target, const ChannelKeys& keys) {
-    const auto uses_layer = [&](const Stack& stack) {
-        return std::find(stack.layers.begin(), stack.layers.end(), target.layer) != stack.layers.end();
-    };
     const Layer& layer = scene_->layers[target.layer];
-    if (std::ranges::count_if(scene_->stacks, uses_layer) > 1) {
+    if (layer.takes > 1) {
         scene_->tree.fail_at(scene_->tree.nodes[layer.node].begin,
                              "several takes share one layer; bake the animation, and export it again");
     }

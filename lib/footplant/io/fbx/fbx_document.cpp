@@ -1,9 +1,9 @@
 #include "footplant/io/reading.h"
 
+#include "footplant/core/motion/spread.h"
 #include "footplant/io/fbx/apply_edits.h"
 #include "footplant/io/fbx/assimp_view.h"
 #include "footplant/io/fbx/evaluate.h"
-#include "footplant/io/text.h"
 
 namespace footplant::fbx {
 namespace {
@@ -28,11 +28,7 @@ public:
     [[nodiscard]] std::vector<Warning> warnings() const override {
         std::vector<Warning> found;
         for (const Take& take : takes_) {
-            if (take.is_one_cycle) {
-                found.push_back({"keys_outside_take", "take " + excerpt(take.info.name) +
-                                                          " is declared as one cycle; its keys outside that range are "
-                                                          "kept, but not cleaned"});
-            }
+            found.insert(found.end(), take.warnings.begin(), take.warnings.end());
         }
         return found;
     }
@@ -46,7 +42,20 @@ public:
     }
 
     [[nodiscard]] AssimpInput assimp_input(const std::vector<int>& essential) const override {
-        return fbx::assimp_input(*scene_, takes_, essential);
+        return AssimpView(*scene_, takes_, essential).input(0, count(takes_));
+    }
+
+    [[nodiscard]] std::vector<std::function<AssimpInput()>> assimp_parts(
+        const std::vector<int>& essential) const override {
+        const auto view = std::make_shared<AssimpView>(*scene_, takes_, essential);
+        std::vector<std::function<AssimpInput()>> inputs;
+        for (int first = 0, end = 0; first < count(takes_); first = end) {
+            for (int frames = 0; end < count(takes_) && frames < frames_worth_a_thread; ++end) {
+                frames += infos_[end].frames;
+            }
+            inputs.emplace_back([view, first, end] { return view->input(first, end); });
+        }
+        return inputs;
     }
 
     /// The patched bytes are parsed afresh, so what is evaluated from now on is what the output holds.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "footplant/io/text.h"
+
 namespace footplant::fbx {
 namespace {
 
@@ -176,6 +178,23 @@ Vec3 LayeredValue::unblend(const Contribution& above, const Vec3& result, int fr
         return nearest_euler(lower, order_, result);
     }
     return (result - weight * value) / (additive ? 1 : 1 - weight);
+}
+
+std::optional<Warning> layer_order_warning(const Scene& scene, const Stack& stack) {
+    for (std::size_t above = 1; above < stack.layers.size(); ++above) {
+        const Layer& layer = scene.layers[stack.layers[above]];
+        for (const auto& [target, driver] : layer.drivers) {
+            const auto& [joint, property] = target;
+            if (property == part_names[rotation] && !layer.turns_by_channel &&
+                scene.models[joint].order != EulerOrder::xyz) {
+                return Warning{"layered_rotation_order",
+                               "in take " + excerpt(stack.name) + ", layers blend the rotation of joint " +
+                                   excerpt(scene.skeleton[joint].name) +
+                                   ", whose order is not XYZ; programs differ on such a pose, so bake the layers"};
+            }
+        }
+    }
+    return std::nullopt;
 }
 
 }  // namespace footplant::fbx

@@ -3,6 +3,7 @@
 // The value of a property over time, as the layers of a take make it together.
 
 #include "footplant/core/motion/clip.h"
+#include "footplant/error.h"
 #include "footplant/io/fbx/scene.h"
 
 namespace footplant::fbx {
@@ -52,5 +53,8 @@ private:
     int frames_;
     std::vector<Contribution> layers_;
 };
+
+/// A warning if layers of `stack` blend the rotation of a joint whose order is not XYZ. Autodesk's SDK then differs.
+[[nodiscard]] std::optional<Warning> layer_order_warning(const Scene& scene, const Stack& stack);
 
 }  // namespace footplant::fbx

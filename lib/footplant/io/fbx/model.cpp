@@ -57,7 +57,6 @@ void read_rotation_space(const Properties& properties, const VectorReader& vecto
         return;
     }
     model.order = static_cast<EulerOrder>(order);
-    model.pre_angles = pre;
     model.pre = from_euler(pre, EulerOrder::xyz);
     model.post_inverse = from_euler(post, EulerOrder::xyz).conjugate();
 }

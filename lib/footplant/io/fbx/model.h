@@ -41,7 +41,6 @@ struct Model {
     std::array<Vec3, 3> rest;  ///< By part. Rotations are Euler angles in degrees.
     std::array<Limits, 3> limits;
     EulerOrder order = EulerOrder::xyz;
-    Vec3 pre_angles = Vec3::Zero();
     Quat pre = Quat::Identity();
     Quat post_inverse = Quat::Identity();
     Vec3 outer_offset = Vec3::Zero();  ///< Roff + Rp, in the parent's space.

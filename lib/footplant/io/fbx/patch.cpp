@@ -61,7 +61,7 @@ private:
         write_scalar(code, static_cast<std::uint32_t>(numbers.size()));
         write_number(std::uint32_t{0});  // Not compressed.
         write_number(static_cast<std::uint32_t>(size));
-        out_->append(static_cast<const char*>(static_cast<const void*>(numbers.data())), size);
+        out_->append(reinterpret_cast<const char*>(numbers.data()), size);
     }
 
     void write_value(std::int32_t number) { write_scalar('I', number); }
@@ -258,18 +258,6 @@ Record connection_record(std::int64_t source, std::int64_t target, std::string p
         return {"C", {"OO", source, target}};
     }
     return {"C", {"OP", source, target, std::move(property)}};
-}
-
-std::string binary_file(const std::vector<Record>& records) {
-    constexpr std::int32_t version = 7500;
-    std::string out(binary::header);
-    BinaryWriter writer(out, version);
-    writer.write_number(version);
-    for (const Record& record : records) {
-        writer.write(record);
-    }
-    writer.write_terminator();
-    return out;
 }
 
 void Patch::replace(NodeId node, Record record) {

@@ -35,9 +35,6 @@ struct Record {
 /// A `C` record that connects `source` to the object `target`, or to its `property` if one is named.
 [[nodiscard]] Record connection_record(std::int64_t source, std::int64_t target, std::string property = {});
 
-/// A binary file of `records`, with no footer: enough for Assimp.
-[[nodiscard]] std::string binary_file(const std::vector<Record>& records);
-
 /// Changes to a tree, which must outlive it. No node may be replaced twice, nor one under a replaced one.
 class Patch {
 public:

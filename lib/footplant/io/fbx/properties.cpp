@@ -6,6 +6,19 @@
 #include "footplant/io/fbx/binary.h"
 
 namespace footplant::fbx {
+namespace {
+
+/// `text` as its author typed it: ASCII files spell quotation marks as an entity.
+std::string plain_text(const Tree& tree, std::string_view text) {
+    std::string plain;
+    for (std::size_t at = 0; !tree.binary && (at = text.find(ascii::quote_entity)) != std::string_view::npos;) {
+        plain.append(text.substr(0, at)).push_back('"');
+        text.remove_prefix(at + ascii::quote_entity.size());
+    }
+    return plain.append(text);
+}
+
+}  // namespace
 
 Properties::Properties(const Tree& tree, NodeId object, const Properties* type_template)
     : tree_(&tree), template_(type_template) {
@@ -57,15 +70,6 @@ NodeId find_definition(const Tree& tree, std::string_view type) {
 
 Properties template_of(const Tree& tree, std::string_view type) {
     return {tree, tree.child(find_definition(tree, type), "PropertyTemplate")};
-}
-
-std::string plain_text(const Tree& tree, std::string_view text) {
-    std::string plain;
-    for (std::size_t at = 0; !tree.binary && (at = text.find(ascii::quote_entity)) != std::string_view::npos;) {
-        plain.append(text.substr(0, at)).push_back('"');
-        text.remove_prefix(at + ascii::quote_entity.size());
-    }
-    return plain.append(text);
 }
 
 std::string object_name(const Tree& tree, NodeId node) {

@@ -32,9 +32,6 @@ private:
 /// The default properties of objects of `type`.
 [[nodiscard]] Properties template_of(const Tree& tree, std::string_view type);
 
-/// `text` as its author typed it: ASCII files spell quotation marks as an entity.
-[[nodiscard]] std::string plain_text(const Tree& tree, std::string_view text);
-
 /// The name of the object in `node`, without its class.
 [[nodiscard]] std::string object_name(const Tree& tree, NodeId node);
 

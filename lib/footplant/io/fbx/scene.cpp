@@ -61,14 +61,13 @@ Layer read_layer(const Tree& tree, NodeId node, const Properties& type_template)
             .blend = static_cast<Layer::Blend>(std::clamp<std::int64_t>(properties.integer("BlendMode", 0), 0, 2)),
             .weight = properties.number("Weight", percent) / percent,
             .muted = properties.flag("Mute"),
-
             .turns_by_channel = properties.flag("RotationAccumulationMode"),
             .adds_scale = properties.flag("ScaleAccumulationMode")};
 }
 
 Stack read_stack(const Tree& tree, NodeId node, const Properties& type_template) {
     const Properties properties(tree, node, &type_template);
-    return {object_name(tree, node), properties.integer("LocalStart", 0), properties.integer("LocalStop", 0)};
+    return {node, object_name(tree, node), properties.integer("LocalStart", 0), properties.integer("LocalStop", 0)};
 }
 
 /// Fills a scene from its tree.
@@ -230,6 +229,7 @@ private:
             std::vector<int>& layers = scene_->stacks[target].layers;
             if (std::find(layers.begin(), layers.end(), source) == layers.end()) {
                 layers.push_back(source);
+                ++scene_->layers[source].takes;
             }
         }
     }
@@ -271,9 +271,15 @@ Scene::Scene(std::string bytes, std::string file)
 }
 
 const Curve& Scene::curve(int index) const {
-    const std::lock_guard lock(decoding_);
+    std::unique_lock lock(decoding_);
     if (!decoded_[index]) {
-        decoded_[index] = std::make_unique<Curve>(tree, curves[index].node, key_times(index), ticks_per_second);
+        lock.unlock();
+        auto decoded = std::make_unique<Curve>(tree, curves[index].node, key_times(index), ticks_per_second);
+        lock.lock();
+        // Another thread may have been quicker, and be using its own.
+        if (!decoded_[index]) {
+            decoded_[index] = std::move(decoded);
+        }
     }
     return *decoded_[index];
 }
@@ -281,7 +287,7 @@ const Curve& Scene::curve(int index) const {
 const std::vector<Tick>& Scene::key_times(int index) const {
     const NodeId node = curves[index].node;
     const std::string_view stored = tree.first_value(tree.child(node, "KeyTime")).bytes;
-    const std::lock_guard lock(decoding_);
+    const std::scoped_lock lock(decoding_);
     if (const auto known = key_times_.find(stored); known != key_times_.end()) {
         return known->second;
     }

@@ -61,7 +61,7 @@ struct Layer {
     int weight_node = no_object;  ///< The curve node that animates the weight, in percent.
     bool muted = false;
     bool has_members = false;
-
+    int takes = 0;                  ///< That it is in.
     bool turns_by_channel = false;  ///< It combines Euler angles as numbers, not as rotations.
     bool adds_scale = false;        ///< It adds scales rather than multiplying them.
     /// By joint and the name of the property.
@@ -73,10 +73,13 @@ struct Layer {
 
 /// An AnimationStack: a take.
 struct Stack {
+    NodeId node = no_node;
     std::string name;
     Tick start = 0;  ///< The declared range, which may be stale.
     Tick stop = 0;
     std::vector<int> layers;  ///< From the base up, without those that are muted or empty.
+
+    [[nodiscard]] bool has_range() const { return start != 0 || stop != 0; }
 };
 
 /// It points into its tree, so it is neither copied nor moved.
@@ -109,7 +112,7 @@ public:
     std::int64_t last_id = 0;  ///< The ids from just above this are free: not even a dangling connection names one.
 
 private:
-    mutable std::recursive_mutex decoding_;
+    mutable std::mutex decoding_;
     mutable std::vector<std::unique_ptr<Curve>> decoded_;
     mutable std::unordered_map<std::string_view, std::vector<Tick>> key_times_;  ///< By their stored bytes.
     mutable std::size_t key_time_bytes_ = 0;

@@ -5,7 +5,8 @@
 #include <numeric>
 #include <unordered_map>
 
-#include "footplant/io/limits.h"
+#include "footplant/io/fbx/layers.h"
+#include "footplant/io/frame_budget.h"
 #include "footplant/io/text.h"
 
 namespace footplant::fbx {
@@ -123,7 +124,7 @@ std::optional<double> sampling_period(std::span<const Tick> times, double ticks_
     return ticks_per_second / rate;
 }
 
-/// The header's rate, unless the keys are plainly samples at another.
+/// The header's rate, unless the keys are dense on another.
 Grid choose_grid(const Scene& scene, const std::vector<KeyTimes>& lists) {
     constexpr double default_rate = 30;
     constexpr double millisecond_mode = 1000;  // Not a rate that anything is sampled at.
@@ -137,7 +138,11 @@ Grid choose_grid(const Scene& scene, const std::vector<KeyTimes>& lists) {
     if (share >= most_keys && stated) {
         return declared;
     }
-    if (const std::optional<double> period = sampling_period(fullest, scene.ticks_per_second)) {
+    // Keys that were set freely all lie on some fine grid, and fill little of it.
+    const double least_fill = stated ? 0.5 : 0.2;
+    const std::optional<double> period = sampling_period(fullest, scene.ticks_per_second);
+    if (period && *period * static_cast<double>(fullest.size()) >
+                      least_fill * static_cast<double>(fullest.back() - fullest.front())) {
         const auto [sampled, sampled_share] = best_grid(lists, fullest, *period);
         if (sampled_share >= most_keys) {
             return sampled;
@@ -170,14 +175,14 @@ bool declares_a_cycle(const Scene& scene, const Stack& stack) {
     return !seams.empty() && median(std::move(seams)) < largest_seam;
 }
 
-Take take_of(const Scene& scene, int index, const std::vector<KeyTimes>& lists) {
+Take take_of(const Scene& scene, int index, const std::vector<KeyTimes>& lists, FrameBudget& budget) {
     const Stack& stack = scene.stacks[index];
     Take take{.stack = index, .grid = choose_grid(scene, lists)};
     Tick start = lists.front().times.front();
     Tick stop = start;
-    int most_frames = 0;
+    std::size_t most_keys_of_a_curve = 0;
     for (const KeyTimes& list : lists) {
-        most_frames = std::max(most_frames, limits::frames_for(list.times.size()));
+        most_keys_of_a_curve = std::max(most_keys_of_a_curve, list.times.size());
         start = std::min(start, list.times.front());
         stop = std::max(stop, list.times.back());
     }
@@ -185,19 +190,32 @@ Take take_of(const Scene& scene, int index, const std::vector<KeyTimes>& lists) 
     const bool inside = stack.start > start - half_frame && stack.start < stack.stop && stack.stop < stop + half_frame;
     if (inside && (stack.start > start + half_frame || stack.stop < stop - half_frame) &&
         declares_a_cycle(scene, stack)) {
-        take.is_one_cycle = true;
+        take.warnings.push_back({"keys_outside_take", "take " + excerpt(stack.name) +
+                                                          " is declared as one cycle; its keys outside that range are "
+                                                          "kept, but not cleaned"});
         start = std::max(start, stack.start);
         stop = std::min(stop, stack.stop);
     }
     const double first = std::ceil(take.grid.steps_to(start) - off_frame);
     const double frames = std::max(1.0, std::floor(take.grid.steps_to(stop) + off_frame) - first + 1);
-    if (frames > most_frames) {
-        throw Error(scene.tree.file + ": the keys of take " + excerpt(stack.name) + " span more than the limit of " +
-                    std::to_string(most_frames) + " frames; remove stray keys, or split it");
+    if (const auto complaint = budget.spend(frames, most_keys_of_a_curve)) {
+        throw Error(scene.tree.file + ": take " + excerpt(stack.name) + " " + *complaint);
     }
     take.first_step = static_cast<std::int64_t>(first);
     take.info = {stack.name, scene.ticks_per_second / take.grid.period, static_cast<int>(frames),
                  static_cast<double>(take.grid.time(take.first_step)) / scene.ticks_per_second};
+    take.info.header_fps = scene.frame_rate;
+    std::vector<double> seconds;
+    for (const KeyTimes& list : lists) {
+        for (const Tick time : list.times) {
+            seconds.push_back(static_cast<double>(std::clamp(time, start, stop)) / scene.ticks_per_second);
+        }
+    }
+    for (const auto& warning : {stray_key_warning(take.info, std::move(seconds)), layer_order_warning(scene, stack)}) {
+        if (warning) {
+            take.warnings.push_back(*warning);
+        }
+    }
     return take;
 }
 
@@ -218,9 +236,10 @@ std::vector<Tick> Take::ticks(const std::vector<int>& frames) const {
 
 std::vector<Take> find_takes(const Scene& scene) {
     std::vector<Take> takes;
+    FrameBudget budget(scene.tree.bytes.size());
     for (int stack = 0; stack < std::ssize(scene.stacks); ++stack) {
         if (const std::vector<KeyTimes> lists = key_times(scene, scene.stacks[stack]); !lists.empty()) {
-            takes.push_back(take_of(scene, stack, lists));
+            takes.push_back(take_of(scene, stack, lists, budget));
         }
     }
     return takes;

@@ -21,7 +21,7 @@ struct Take {
     int stack = 0;  ///< Index into Scene::stacks.
     Grid grid;
     std::int64_t first_step = 0;  ///< Of frame 0 on the grid.
-    bool is_one_cycle = false;    ///< It is the declared range, a loop, and there are keys outside it.
+    std::vector<Warning> warnings;
 
     /// The times of `frames`, or of all if that is empty.
     [[nodiscard]] std::vector<Tick> ticks(const std::vector<int>& frames = {}) const;

@@ -61,9 +61,9 @@ std::vector<Stored> stored_elements(const Tree& tree, NodeId node, const Value& 
     }
     const auto size = static_cast<uLong>(elements.size() * sizeof(Stored));
     uLongf inflated = size;
-    const int status = uncompress(static_cast<Bytef*>(static_cast<void*>(elements.data())), &inflated,
-                                  static_cast<const Bytef*>(static_cast<const void*>(array.bytes.data())),
-                                  static_cast<uLong>(array.bytes.size()));
+    const int status =
+        uncompress(reinterpret_cast<Bytef*>(elements.data()), &inflated,
+                   reinterpret_cast<const Bytef*>(array.bytes.data()), static_cast<uLong>(array.bytes.size()));
     if (status != Z_OK || inflated != size) {
         tree.damaged_at(tree.nodes[node].begin, "a compressed array does not inflate");
     }

@@ -84,7 +84,7 @@ Accessor::Accessor(std::vector<float> floats, int width)
     : owned_(std::make_shared<const std::vector<float>>(std::move(floats))),
       size_(owned_->size() / width),
       width_(width),
-      data_(static_cast<const char*>(static_cast<const void*>(owned_->data()))),
+      data_(reinterpret_cast<const char*>(owned_->data())),
       stride_(element_size()) {}
 
 void Accessor::read_sparse(const Asset& asset, const Json& sparse) {

@@ -40,6 +40,7 @@ public:
 
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] int width() const { return width_; }
+    [[nodiscard]] bool is_quantised() const { return component_ != Component::float32; }
     [[nodiscard]] Element operator[](std::size_t index) const;
 
 private:

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <charconv>
+#include <set>
 
+#include "footplant/io/frame_budget.h"
 #include "footplant/io/limits.h"
 #include "footplant/io/text.h"
 
@@ -18,7 +20,7 @@ std::optional<Enum> named(const std::array<std::string_view, count>& names, std:
 class AnimationReader {
 public:
     AnimationReader(const Asset& asset, const Nodes& nodes)
-        : asset_(asset), nodes_(nodes), accessors_(asset.json()["accessors"]) {}
+        : asset_(asset), nodes_(nodes), accessors_(asset.json()["accessors"]), budget_(asset.size()) {}
 
     std::optional<Animation> read(const Json& source, std::size_t index) {
         Animation animation{.index = index, .name = std::string(source["name"].text())};
@@ -43,11 +45,19 @@ public:
             return std::nullopt;
         }
         animation.grid = find_frame_grid(times);
-        if (const int most = limits::frames_for(animation.grid.densest->size()); animation.grid.frames > most) {
-            source.fail("is longer than the limit of " + std::to_string(most) +
-                        " frames; remove stray keys, or split it");
+        const FrameGrid& grid = animation.grid;
+        if (const auto complaint = budget_.spend(grid.frames, grid.densest->size())) {
+            source.fail(excerpt(animation.name) + " " + *complaint);
         }
-        return animation.grid.frames > 1 ? std::optional(std::move(animation)) : std::nullopt;
+        if (grid.frames <= 1) {
+            return std::nullopt;
+        }
+        std::vector<double> seconds;
+        for (const KeyTimes& list : std::set(times.begin(), times.end())) {
+            seconds.insert(seconds.end(), list->begin(), list->end());
+        }
+        animation.warning = stray_key_warning(animation.info(), std::move(seconds));
+        return animation;
     }
 
 private:
@@ -119,6 +129,7 @@ private:
     const Asset& asset_;
     const Nodes& nodes_;
     Json accessors_;
+    FrameBudget budget_;
     std::map<std::size_t, KeyTimes> times_;  ///< By accessor.
     std::size_t keys_ = 0;
 };

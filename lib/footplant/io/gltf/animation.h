@@ -7,6 +7,7 @@
 
 #include "footplant/io/gltf/frame_grid.h"
 #include "footplant/io/gltf/nodes.h"
+#include "footplant/result.h"
 
 namespace footplant::gltf {
 
@@ -35,6 +36,9 @@ struct Animation {
     std::string name;
     FrameGrid grid;
     std::map<Target, AnimatedProperty> properties;
+    std::optional<Warning> warning;
+
+    [[nodiscard]] TakeInfo info() const { return {name, grid.fps, static_cast<int>(grid.frames), grid.start}; }
 
     /// Null if the property stays at rest.
     [[nodiscard]] const Sampler* find(const Target& target) const {

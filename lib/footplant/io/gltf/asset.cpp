@@ -1,6 +1,7 @@
 #include "footplant/io/gltf/asset.h"
 
 #include "footplant/io/document.h"
+#include "footplant/io/encoding.h"
 #include "footplant/io/gltf/uri.h"
 #include "footplant/io/limits.h"
 #include "footplant/io/text.h"
@@ -39,8 +40,29 @@ Asset::Asset(std::string bytes, fs::path path)
     }
     const Json images = json_["images"];
     for (std::size_t index = 0; index < images.size(); ++index) {
-        find_image(images.at(index)["uri"]);
+        add_copied_file(images.at(index)["uri"].text(), "image");
     }
+    for (const std::string_view uri : json_.extension_uris()) {
+        add_copied_file(uri, "file");
+    }
+}
+
+std::vector<fs::path> files_named_by(const fs::path& path) {
+    const std::string bytes = read_file(path);
+    const Json json = Json::parse(is_glb(bytes) ? split_glb(bytes, path.string()).json : bytes, path.string());
+    std::vector<std::string_view> uris = json.extension_uris();
+    for (const Json& list : {json["buffers"], json["images"]}) {
+        for (std::size_t index = 0; index < list.size(); ++index) {
+            uris.push_back(list.at(index)["uri"].text());
+        }
+    }
+    std::vector<fs::path> files;
+    for (const std::string_view uri : uris) {
+        if (!uri.empty() && !is_data_uri(uri)) {
+            files.push_back(path.parent_path() / percent_decoded(uri));
+        }
+    }
+    return files;
 }
 
 bool Asset::has_binary_buffer() const {
@@ -100,18 +122,19 @@ std::string_view Asset::load_buffer_file(const Json& uri) {
     return *data;
 }
 
-void Asset::find_image(const Json& uri) {
-    if (!uri.exists() || is_data_uri(uri.text())) {
+void Asset::add_copied_file(std::string_view uri, const std::string& kind) {
+    if (uri.empty() || is_data_uri(uri)) {
         return;
     }
-    const std::optional<fs::path> relative = path_within(path_.parent_path(), uri.text());
+    const std::optional<fs::path> relative = path_within(path_.parent_path(), uri);
     std::error_code error;
     if (relative && !could_be_an_output(*relative) && fs::is_regular_file(path_.parent_path() / *relative, error)) {
         files_.try_emplace(*relative);
     } else {
-        warnings_.push_back({.code = "image_not_copied",
-                             .message = excerpt(uri.text()) + " is not an image within the file's own folder, so it " +
-                                        "is not copied; the output still refers to it"});
+        warnings_.push_back(
+            {kind + "_not_copied", "the " + kind + " " + excerpt(uri) +
+                                       " is missing, outside the file's own folder, or named as a clip "
+                                       "or a report is, so it is not copied; the output still refers to it"});
     }
 }
 

@@ -88,8 +88,6 @@ void replace_sampler(const Target& target, const Value& rest, const std::vector<
     animation.properties.insert_or_assign(target, AnimatedProperty{std::move(sampler), channel, true});
 }
 
-}  // namespace
-
 Value value_of(const Transform& pose, Property property) {
     if (property == Property::rotation) {
         return pose.rotation.coeffs();
@@ -97,6 +95,8 @@ Value value_of(const Transform& pose, Property property) {
     const Vec3& vector = property == Property::translation ? pose.translation : pose.scale;
     return {vector.x(), vector.y(), vector.z(), 0};
 }
+
+}  // namespace
 
 bool is_usable(const Value& value, Property property) {
     constexpr double shortest_rotation = 1e-6;

@@ -5,9 +5,6 @@
 
 namespace footplant::gltf {
 
-/// A property's value in a pose.
-[[nodiscard]] Value value_of(const Transform& pose, Property property);
-
 /// Whether a value is finite and of a sane size, and a rotation has a length to normalise.
 [[nodiscard]] bool is_usable(const Value& value, Property property);
 

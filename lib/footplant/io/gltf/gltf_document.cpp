@@ -1,8 +1,8 @@
 #include "footplant/io/reading.h"
 
+#include "footplant/io/gltf/assimp_view.h"
 #include "footplant/io/gltf/editing.h"
 #include "footplant/io/gltf/writer.h"
-#include "footplant/io/limits.h"
 #include "footplant/io/text.h"
 
 namespace footplant::gltf {
@@ -21,10 +21,13 @@ public:
     GltfDocument(std::string bytes, const std::filesystem::path& path)
         : asset_(std::move(bytes), path),
           nodes_(read_nodes(asset_.json())),
-          animations_(read_animations(asset_, nodes_)) {
+          animations_(read_animations(asset_, nodes_)),
+          warnings_(asset_.warnings()) {
         for (const Animation& animation : animations_) {
-            const FrameGrid& grid = animation.grid;
-            takes_.push_back({animation.name, grid.fps, static_cast<int>(grid.frames), grid.start});
+            takes_.push_back(animation.info());
+            if (animation.warning) {
+                warnings_.push_back(*animation.warning);
+            }
             // A node that the file animates in spite of its matrix may as well be edited.
             for (const auto& entry : animation.properties) {
                 Joint& joint = nodes_.skeleton.joints[entry.first.joint];
@@ -37,7 +40,7 @@ public:
     [[nodiscard]] const std::filesystem::path& path() const override { return asset_.path(); }
     [[nodiscard]] const Skeleton& skeleton() const override { return nodes_.skeleton; }
     [[nodiscard]] const std::vector<TakeInfo>& takes() const override { return takes_; }
-    [[nodiscard]] std::vector<Warning> warnings() const override { return asset_.warnings(); }
+    [[nodiscard]] std::vector<Warning> warnings() const override { return warnings_; }
     [[nodiscard]] std::vector<std::filesystem::path> companions() const override { return asset_.companions(); }
 
     [[nodiscard]] Clip evaluate(const ClipRequest& request) const override {
@@ -62,42 +65,11 @@ public:
     }
 
     [[nodiscard]] std::string assimp_blind_spot(const std::vector<int>& essential) const override {
-        const std::vector<Influence> influence = influence_on(skeleton(), essential);
-        std::size_t keys = 0;
-        for (const Animation& animation : animations_) {
-            for (const auto& [target, property] : animation.properties) {
-                if (!influence[target.joint].by_translation) {
-                    continue;
-                }
-                const bool is_cubic = property.sampler.interpolation == Interpolation::cubic;
-                if (is_cubic || property.sampler.has_steps()) {
-                    return "joint " + excerpt(skeleton()[target.joint].name) + " has " +
-                           (is_cubic ? "cubic" : "stepped") + " keys in take " + excerpt(animation.name);
-                }
-                keys += property.sampler.times->size();
-            }
-        }
-        for (const int joint : skeleton().with_ancestors(essential)) {
-            if (nodes_.is_sheared[joint]) {
-                return "joint " + excerpt(skeleton()[joint].name) + " has a matrix with a shear";
-            }
-        }
-        constexpr std::size_t bytes_per_key = 64;  // In our copy, and twice in Assimp.
-        return keys * bytes_per_key > limits::array_bytes ? "the legs have too many keys to hold at once" : "";
+        return gltf::assimp_blind_spot(nodes_, animations_, essential);
     }
 
-    /// Assimp never sees the file itself, so it reads no mesh, no image and no URI.
     [[nodiscard]] AssimpInput assimp_input(const std::vector<int>& essential) const override {
-        AssimpInput input{
-            .extension = "glb",
-            .rebuilt = write_skeleton_only(skeleton(), skeleton().with_ancestors(essential), animations_)};
-        for (std::size_t take = 0; take < takes_.size(); ++take) {
-            input.takes.push_back({.name = std::to_string(take)});
-        }
-        for (int joint = 0; joint < skeleton().size(); ++joint) {
-            input.node_names.push_back(std::to_string(joint));
-        }
-        return input;
+        return gltf::assimp_input(asset_, nodes_, animations_, essential);
     }
 
     void apply(const Edits& edits) override {
@@ -146,6 +118,7 @@ private:
     Nodes nodes_;
     std::vector<Animation> animations_;
     std::vector<TakeInfo> takes_;
+    std::vector<Warning> warnings_;
 };
 
 }  // namespace

@@ -40,6 +40,17 @@ std::string syntax_message(std::string_view text, std::size_t bytes_read) {
     return line + "not the UTF-8 JSON that glTF must be, at " + excerpt(rest.substr(0, rest.find_first_of("\r\n", 1)));
 }
 
+void collect_uris(const nlohmann::json& value, bool in_extension, std::vector<std::string_view>& uris) {
+    for (auto member = value.begin(); member != value.end(); ++member) {
+        const std::string_view key = value.is_object() ? std::string_view(member.key()) : "";
+        if (member->is_structured() && key != "extras") {
+            collect_uris(*member, in_extension || key == "extensions", uris);
+        } else if (in_extension && member->is_string() && (key == "uri" || key.ends_with("Uri"))) {
+            uris.emplace_back(member->get_ref<const std::string&>());
+        }
+    }
+}
+
 }  // namespace
 
 struct Json::Root {
@@ -87,6 +98,14 @@ std::size_t Json::size() const {
 
 Json Json::at(std::size_t index) const {
     return {root_, index < size() ? &(*value_)[index] : nullptr, place_ + "[" + std::to_string(index) + "]"};
+}
+
+std::vector<std::string_view> Json::extension_uris() const {
+    std::vector<std::string_view> uris;
+    if (exists()) {
+        collect_uris(*value_, false, uris);
+    }
+    return uris;
 }
 
 std::size_t Json::whole_below(std::size_t limit) const {

@@ -24,6 +24,11 @@ public:
     /// The element that `index`, another value of the file, refers to.
     [[nodiscard]] Json at(const Json& index) const { return at(index.whole_below(size())); }
 
+    /// Every text at any depth within an `extensions` whose key is `uri` or ends in `Uri`.
+    [[nodiscard]] std::vector<std::string_view> extension_uris() const;
+    /// Null if there is no value.
+    [[nodiscard]] const nlohmann::json* value() const { return value_; }
+
     [[nodiscard]] std::size_t whole_below(std::size_t limit) const;
     [[nodiscard]] bool is_true() const;
     /// Empty if there is no value.

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "footplant/io/encoding.h"
+#include "footplant/io/platform.h"
 #include "footplant/io/text.h"
 
 namespace footplant::gltf {
@@ -91,11 +92,7 @@ std::optional<fs::path> path_within(const fs::path& folder, std::string_view uri
     if (leads_out(relative)) {
         return std::nullopt;
     }
-    std::error_code folder_error;
-    std::error_code file_error;
-    const fs::path real_folder = fs::weakly_canonical(folder.empty() ? "." : folder, folder_error);
-    const fs::path real_file = fs::weakly_canonical(real_folder / relative, file_error);
-    if (folder_error || file_error || leads_out(real_file.lexically_relative(real_folder))) {
+    if (leads_out(real_path(folder / relative).lexically_relative(real_path(folder / ".")))) {
         return std::nullopt;
     }
     return relative;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "footplant/io/gltf/editing.h"
 #include "footplant/io/gltf/json_patch.h"
 #include "footplant/io/gltf/uri.h"
 
@@ -64,10 +63,10 @@ std::string json_name(Interpolation interpolation) {
     return json_string(interpolation_names[static_cast<std::size_t>(interpolation)]);
 }
 
-std::string new_sampler(const Sampler& sampler, Interpolation interpolation, KeyStore& store) {
+std::string new_sampler(const Sampler& sampler, KeyStore& store) {
     return json_object({{"input", store.add_times(sampler.times)},
                         {"output", store.add(sampler.values)},
-                        {"interpolation", json_name(interpolation)}});
+                        {"interpolation", json_name(sampler.interpolation)}});
 }
 
 std::string new_channel(std::size_t sampler, std::size_t node, Property property) {
@@ -102,7 +101,7 @@ void patch_animation(const Animation& animation, const Nodes& nodes, const Json&
             }
             continue;
         }
-        patch.append(sampler_list, new_sampler(sampler, sampler.interpolation, store));
+        patch.append(sampler_list, new_sampler(sampler, store));
         if (property.channel) {
             patch.set(channels[*property.channel], "sampler", to_string(next_sampler));
             sampler_of[*property.channel] = next_sampler;
@@ -137,34 +136,6 @@ bool is_changed(const Animation& animation) {
     return std::ranges::any_of(animation.properties, [](const auto& entry) { return entry.second.is_changed; });
 }
 
-std::string new_node(int joint, const Transform& rest, const std::vector<std::string>& children) {
-    std::vector<std::pair<std::string_view, std::string>> members = {{"name", json_string(to_string(joint))},
-                                                                     {"children", json_array(children)}};
-    for (const Property property : {Property::translation, Property::rotation, Property::scale}) {
-        const Value value = value_of(rest, property);
-        std::vector<std::string> numbers(property == Property::rotation ? 4 : 3);
-        std::transform(value.data(), value.data() + numbers.size(), numbers.begin(), json_number);
-        members.emplace_back(property_names[static_cast<std::size_t>(property)], json_array(numbers));
-    }
-    return json_object(members);
-}
-
-std::string new_animation(std::size_t take, const Animation& animation, const std::vector<int>& joints,
-                          KeyStore& store) {
-    std::vector<std::string> samplers;
-    std::vector<std::string> channels;
-    for (const auto& [target, property] : animation.properties) {
-        const auto node = std::lower_bound(joints.begin(), joints.end(), target.joint);
-        if (node != joints.end() && *node == target.joint) {
-            channels.push_back(new_channel(samplers.size(), node - joints.begin(), target.property));
-            samplers.push_back(new_sampler(property.sampler, Interpolation::linear, store));
-        }
-    }
-    return json_object({{"name", json_string(to_string(take))},
-                        {"samplers", json_array(samplers)},
-                        {"channels", json_array(channels)}});
-}
-
 }  // namespace
 
 void write_patched(const Asset& asset, const Nodes& nodes, const std::vector<Animation>& animations,
@@ -191,34 +162,6 @@ void write_patched(const Asset& asset, const Nodes& nodes, const std::vector<Ani
     } else {
         sink(json);
     }
-}
-
-std::string write_skeleton_only(const Skeleton& skeleton, const std::vector<int>& joints,
-                                const std::vector<Animation>& animations) {
-    std::map<int, std::vector<std::string>> children;
-    for (std::size_t node = 0; node < joints.size(); ++node) {
-        children[skeleton[joints[node]].parent].push_back(to_string(node));
-    }
-    std::vector<std::string> nodes(joints.size());
-    std::transform(joints.begin(), joints.end(), nodes.begin(),
-                   [&](int joint) { return new_node(joint, skeleton[joint].rest, children[joint]); });
-    KeyStore store(0, 0);
-    std::vector<std::string> takes(animations.size());
-    for (std::size_t take = 0; take < takes.size(); ++take) {
-        takes[take] = new_animation(take, animations[take], joints, store);
-    }
-    const std::string json =
-        json_object({{"asset", json_object({{"version", json_string("2.0")}})},
-                     {"scene", "0"},
-                     {"scenes", json_array({json_object({{"nodes", json_array(children[no_joint])}})})},
-                     {"nodes", json_array(nodes)},
-                     {"animations", json_array(takes)},
-                     {"accessors", json_array(store.accessors())},
-                     {"bufferViews", json_array({store.view(0, 0)})},
-                     {"buffers", json_array({json_object({{"byteLength", to_string(store.bytes().size())}})})}});
-    std::string bytes;
-    write_glb({json, store.bytes()}, "", [&](std::string_view piece) { bytes += piece; });
-    return bytes;
 }
 
 }  // namespace footplant::gltf

@@ -12,9 +12,4 @@ namespace footplant::gltf {
 void write_patched(const Asset& asset, const Nodes& nodes, const std::vector<Animation>& animations,
                    const ByteSink& sink);
 
-/// A GLB that has only `joints` (sorted, with all their ancestors) and their keys, which must be linear. Nodes and
-/// animations are named by their index as a joint and as a take.
-[[nodiscard]] std::string write_skeleton_only(const Skeleton& skeleton, const std::vector<int>& joints,
-                                              const std::vector<Animation>& animations);
-
 }  // namespace footplant::gltf

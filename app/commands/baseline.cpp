@@ -1,0 +1,109 @@
+#include "app/commands/baseline.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "app/batch/interrupt.h"
+#include "footplant/io/encoding.h"
+#include "footplant/io/platform.h"
+
+namespace footplant::app {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view baseline_schema = "footplant.baseline/1";
+/// Rounding, another machine or exporting the clip again may move a measure by this much.
+constexpr double same_within = 1.02;
+
+bool is_no_worse(double value, double accepted) {
+    return value <= same_within * accepted;
+}
+
+}  // namespace
+
+Baseline::Baseline(fs::path path) : path_(std::move(path)), folder_(real_path(path_.parent_path())) {
+    if (std::error_code absent; fs::file_size(path_, absent) == 0 || absent) {
+        return;
+    }
+    const auto refuse = [&](const std::string& why) {
+        throw Error(fmt::format("{}: not a baseline: {}; mend it, or name a new file with --write-baseline",
+                                path_.string(), why));
+    };
+    try {
+        const auto json = nlohmann::json::parse(saved_text(read_file(path_)));
+        if (json.value("schema", "") != baseline_schema) {
+            refuse(fmt::format("its schema is not {}", baseline_schema));
+        }
+        for (const nlohmann::json& take : json.at("takes")) {
+            take.at("accepted").get_to(accepted_[{take.at("file"), take.at("take"), take.value("character", "")}]);
+        }
+    } catch (const nlohmann::json::exception& error) {
+        const std::string message = error.what();
+        refuse(message.substr(message.find(' ') + 1));
+    }
+}
+
+Baseline::Key Baseline::key_of(const Finished& clip, const TakeSummary& take) const {
+    const fs::path& file = clip.job->input.path;
+    const fs::path name = (real_path(file.parent_path()) / file.filename()).lexically_proximate(folder_);
+    return {as_utf8(name.generic_string()), as_utf8(take.name), as_utf8(take.character)};
+}
+
+int Baseline::excuse(Finished& clip) const {
+    std::size_t excused = 0;
+    for (TakeSummary& take : clip.outcome.summary.takes) {
+        const auto listed = accepted_.find(key_of(clip, take));
+        if (listed == accepted_.end()) {
+            continue;
+        }
+        for (Breach& breach : take.breaches) {
+            if (const auto accepted = listed->second.find(breach.measure); accepted != listed->second.end()) {
+                breach.accepted = accepted->second;
+            }
+        }
+        excused += std::erase_if(take.breaches, [](const Breach& breach) {
+            return breach.accepted && is_no_worse(breach.value, *breach.accepted);
+        });
+    }
+    return static_cast<int>(excused);
+}
+
+void Baseline::update(const std::vector<Finished>& clips) {
+    std::map<Key, std::map<std::string, double>> today;
+    for (const Finished& clip : clips) {
+        for (const TakeSummary& take : clip.outcome.summary.takes) {
+            const Key key = key_of(clip, take);
+            std::map<std::string, double>& measures = today[key];
+            for (const Breach& breach : take.breaches) {
+                // A figure that has barely moved keeps its line.
+                const double earlier = accepted_[key][breach.measure];
+                const bool is_same = is_no_worse(breach.value, earlier) && is_no_worse(earlier, breach.value);
+                const double value = is_same ? earlier : std::stod(fmt::format("{:.3g}", breach.value));
+                measures[breach.measure] = std::max(measures[breach.measure], value);
+            }
+        }
+    }
+    today.merge(accepted_);
+    std::erase_if(today, [&](const auto& entry) {
+        std::error_code absent;
+        return entry.second.empty() || !fs::exists(folder_ / std::get<0>(entry.first), absent);
+    });
+    accepted_ = std::move(today);
+}
+
+void Baseline::write() const {
+    nlohmann::ordered_json takes = nlohmann::ordered_json::array();
+    for (const auto& [key, measures] : accepted_) {
+        const auto& [file, take, character] = key;
+        takes.push_back({{"file", file}, {"take", take}});
+        if (!character.empty()) {
+            takes.back()["character"] = character;
+        }
+        takes.back()["accepted"] = measures;
+    }
+    const WriteGuard guard;
+    write_file(path_, nlohmann::ordered_json{{"schema", baseline_schema}, {"takes", takes}}.dump(2) + '\n');
+}
+
+}  // namespace footplant::app

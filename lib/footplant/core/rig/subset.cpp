@@ -1,0 +1,55 @@
+#include "footplant/core/rig/subset.h"
+
+#include "footplant/core/motion/signal.h"
+
+namespace footplant {
+namespace {
+
+template <typename Visit>
+void for_each_joint_of(Character& character, const Visit& visit) {
+    visit(character.pelvis);
+    visit(character.root);
+    std::ranges::for_each(character.hands, visit);
+    for (Leg& leg : character.legs) {
+        for (int* joint : {&leg.hip, &leg.knee, &leg.ankle, &leg.toe}) {
+            visit(*joint);
+        }
+        std::ranges::for_each(leg.markers, visit);
+        for (TwistBone& twist : leg.twist_bones) {
+            visit(twist.joint);
+            visit(twist.leader);
+        }
+    }
+}
+
+}  // namespace
+
+Subset::Subset(const Skeleton& whole, Character character, std::vector<int> more) : character_(std::move(character)) {
+    for_each_joint_of(character_, [&](int joint) { more.push_back(joint); });
+    joints_ = whole.with_ancestors(more);
+    for (const int joint : joints_) {
+        skeleton_.joints.push_back(whole[joint]);
+        skeleton_.joints.back().parent = own(whole[joint].parent);
+    }
+    for_each_joint_of(character_, [&](int& joint) { joint = own(joint); });
+}
+
+int Subset::own(int joint) const {
+    return joint == no_joint ? no_joint : static_cast<int>(std::ranges::lower_bound(joints_, joint) - joints_.begin());
+}
+
+void Subset::list_in_whole(const std::vector<int>& joints, std::vector<int>& list) const {
+    std::ranges::transform(joints, std::back_inserter(list), [&](int joint) { return in_whole(joint); });
+}
+
+Clip Subset::part_of(const Clip& whole) const {
+    return {whole.times, tabulate<Track>(count(joints_), [&](int i) { return whole.tracks[joints_[i]]; })};
+}
+
+Clip Subset::part_of(Clip&& whole) const {
+    Clip taken = std::move(whole);
+    return {std::move(taken.times),
+            tabulate<Track>(count(joints_), [&](int i) { return std::move(taken.tracks[joints_[i]]); })};
+}
+
+}  // namespace footplant

@@ -1,0 +1,134 @@
+#include "footplant/io/arrays/array_document.h"
+
+#include "footplant/io/limits.h"
+#include "footplant/io/reading.h"
+#include "footplant/io/text.h"
+
+namespace footplant::arrays {
+namespace {
+
+/// Zero if the file has none.
+double stated_rate(ArrayFile& file) {
+    const NpyArray* rate = file.find({"mocap_framerate", "mocap_frame_rate", "fps", "frame_rate", "framerate"});
+    if (rate != nullptr && (rate->size() != 1 || !is_sound(rate->at(0)) || rate->at(0) < 0)) {
+        throw Error(rate->name() + ": it is not one frame rate; correct it, or remove it and give --fps");
+    }
+    return rate == nullptr ? 0 : rate->at(0);
+}
+
+}  // namespace
+
+void Contents::add_takes(std::size_t samples, std::size_t frames, std::size_t joints, double usual_fps) {
+    if (frames > limits::frames || samples * joints > limits::batch_joints) {
+        throw Error(file->path().string() + ": " + std::to_string(samples) + " samples of " + std::to_string(frames) +
+                    " frames are past the limits; split the array");
+    }
+    const NpyArray* lengths = file->find({"lengths"});
+    if (lengths != nullptr && lengths->size() != samples) {
+        throw Error(lengths->name() + ": it has " + std::to_string(lengths->size()) + " values for " +
+                    std::to_string(samples) + " samples; give one for each");
+    }
+    const double stated = stated_rate(*file);
+    for (std::size_t sample = 0; sample < samples; ++sample) {
+        const double length = lengths != nullptr ? lengths->at(sample) : static_cast<double>(frames);
+        if (lengths != nullptr &&
+            !(length >= 1 && length <= static_cast<double>(frames) && length == std::floor(length))) {
+            throw Error(lengths->name() + ": the length of sample " + std::to_string(sample) +
+                        " must be a whole number from 1 to " + std::to_string(frames));
+        }
+        takes.push_back({.name = samples > 1 ? std::to_string(sample) : file->path().stem().string(),
+                         .fps = stated > 0 ? stated : usual_fps,
+                         .frames = static_cast<int>(length),
+                         .rate = stated > 0 ? Rate::stated : Rate::usual});
+    }
+}
+
+ArrayFile Contents::open_companion(const std::filesystem::path& path) {
+    companions.push_back(path);
+    return {read_file(path), path};
+}
+
+std::string ArrayDocument::assimp_blind_spot(const std::vector<int>& /*essential*/) const {
+    return "Assimp reads no arrays";
+}
+
+std::vector<OutputFile> ArrayDocument::outputs(const std::filesystem::path& target) const {
+    return {{target, [this](const ByteSink& sink) { sink(contents_.file->bytes()); }}};
+}
+
+Clip ArrayDocument::evaluate(const ClipRequest& request) const {
+    const TakeInfo& take = takes().at(request.take);
+    const std::vector<int> frames = frames_of(request, take);
+    return {tabulate<double>(count(frames), [&](int i) { return frames[i] / take.fps; }),
+            tracks(request.take, skeleton().with_ancestors(request.joints), frames)};
+}
+
+bool is_sound(double value) {
+    return std::abs(value) <= limits::magnitude;
+}
+
+void refuse_value(const NpyArray& array, std::size_t index) {
+    Shape place = array.shape();
+    for (auto extent = place.rbegin(); extent != place.rend(); ++extent) {
+        index /= std::exchange(*extent, index % *extent);
+    }
+    throw Error(array.name() + ": the value at " + shape_text(place) +
+                " is not a usable number; fill it in, or cut the frames that have such values");
+}
+
+Vec3 vector_at(const NpyArray& array, std::size_t index, std::size_t stride) {
+    Vec3 vector;
+    for (int axis = 0; axis < 3; ++axis, index += stride) {
+        vector[axis] = array.at(index);
+        if (!is_sound(vector[axis])) {
+            refuse_value(array, index);
+        }
+    }
+    return vector;
+}
+
+void set_vector(NpyArray& array, std::size_t index, const Vec3& vector, std::size_t stride) {
+    for (int axis = 0; axis < 3; ++axis) {
+        array.set(index + axis * stride, vector[axis]);
+    }
+}
+
+void require_floats(const NpyArray& array) {
+    if (!array.is_float() || array.size() == 0) {
+        throw NothingToClean(array.name() + ": an array of shape " + shape_text(array.shape()) +
+                             (array.size() == 0 ? " is empty, and no motion"
+                                                : " and whole numbers is no motion; if it is one, save it as float32"));
+    }
+}
+
+std::unique_ptr<Document> open_arrays(const std::shared_ptr<ArrayFile>& file, ArrayOptions options) {
+    if (const NpyArray* parents = file->find({"parents"}); parents != nullptr && options.parents.empty()) {
+        // SMPL's table has the root's parent as the largest unsigned number.
+        options.parents = tabulate<int>(
+            static_cast<int>(std::min<std::size_t>(parents->size(), limits::joints + 1)),
+            [&](int joint) { return is_sound(parents->at(joint)) ? static_cast<int>(parents->at(joint)) : no_joint; });
+    }
+    if (std::unique_ptr<Document> document = open_rotations({file}, options)) {
+        return document;
+    }
+    if (NpyArray* array = file->find(position_keys); array != nullptr || file->keys().size() == 1) {
+        return open_positions({file}, array != nullptr ? *array : *file->find(file->keys()), options);
+    }
+    std::string keys;
+    for (const std::string& key : file->keys()) {
+        keys += (keys.empty() ? "" : ", ") + excerpt(key);
+    }
+    throw NothingToClean(file->path().string() + ": it has no motion under its keys (" + keys +
+                         "); save positions as 'joints', or SMPL parameters as 'poses' and 'trans'");
+}
+
+}  // namespace footplant::arrays
+
+namespace footplant {
+
+std::unique_ptr<Document> parse_arrays(std::string bytes, const std::filesystem::path& path,
+                                       const ArrayOptions& options) {
+    return arrays::open_arrays(std::make_shared<arrays::ArrayFile>(std::move(bytes), path), options);
+}
+
+}  // namespace footplant

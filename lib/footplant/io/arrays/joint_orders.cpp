@@ -1,0 +1,217 @@
+#include "footplant/io/arrays/joint_orders.h"
+
+#include <charconv>
+
+#include "footplant/io/limits.h"
+
+namespace footplant::arrays {
+namespace {
+
+/// Adds a chain of joints, numbered from `first`, that hangs from `parent`.
+void add_chain(JointOrder& order, int parent, int first, int joints) {
+    order.parents.resize(std::max(count(order.parents), first + joints), nearest_joint);
+    for (int joint = first; joint < first + joints; ++joint) {
+        order.parents[joint] = joint == first ? parent : joint - 1;
+    }
+}
+
+/// `chains` are each a parent, a first joint and a number of joints.
+JointOrder order_of(const char* name, double usual_fps, std::vector<std::vector<int>> legs,
+                    std::initializer_list<std::array<int, 3>> chains) {
+    JointOrder order{.name = name, .legs = std::move(legs), .usual_fps = usual_fps};
+    for (const auto& [parent, first, joints] : chains) {
+        add_chain(order, parent, first, joints);
+    }
+    return order;
+}
+
+const std::vector<JointOrder>& other_orders() {
+    static const std::vector<JointOrder> orders = {
+        order_of("SOMA", 30, {{22, 23, 24, 25}, {26, 27, 28, 29}},
+                 {{-1, 0, 8}, {3, 10, 5}, {3, 16, 5}, {0, 22, 4}, {0, 26, 4}}),
+        order_of("SOMA", 30, {{67, 68, 69, 70}, {72, 73, 74, 75}},
+                 {{-1, 0, 8}, {3, 11, 4}, {3, 39, 4}, {0, 67, 5}, {0, 72, 5}}),
+        order_of("G1", 30, {{1, 4, 6, 7}, {8, 11, 13, 14}}, {{-1, 0, 8}, {0, 8, 7}, {0, 15, 11}, {17, 26, 8}}),
+        order_of("KIT-ML", 12.5, {{11, 12, 13, 14}, {16, 17, 18, 19}},
+                 {{-1, 0, 5}, {3, 5, 3}, {3, 8, 3}, {0, 11, 5}, {0, 16, 5}}),
+        order_of("Human3.6M", 50, {{4, 5, 6}, {1, 2, 3}}, {{-1, 0, 4}, {0, 4, 3}, {0, 7, 4}, {8, 11, 3}, {8, 14, 3}}),
+    };
+    return orders;
+}
+
+std::optional<int> number_in(const std::string& word) {
+    int number = 0;
+    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
+    return error == std::errc() && end == word.data() + word.size() ? std::optional(number) : std::nullopt;
+}
+
+Signal distances(const Path& one, const Path& other) {
+    return tabulate<double>(count(one), [&](int frame) { return (one[frame] - other[frame]).norm(); });
+}
+
+/// A thigh or a shin carries nothing but its leg, however near a hand may rest.
+void hang_from_nearest(JointOrder& order, const std::vector<Path>& paths) {
+    constexpr double foot_size = 0.6;  // Of the shin.
+    Signal reach = tabulate<double>(count(paths), [&](int joint) {
+        return order.parents[joint] == nearest_joint ? 0 : std::numeric_limits<double>::infinity();
+    });
+    for (const std::vector<int>& leg : order.legs) {
+        for (int joint = leg.back(); order.parents[joint] >= 0; joint = order.parents[joint]) {
+            reach[joint] = 0;
+        }
+        reach[leg[2]] = reach[leg.back()] = foot_size * quantile(distances(paths[leg[1]], paths[leg[2]]), 0.5);
+    }
+    std::vector<int> bearers = tabulate<int>(count(paths), std::identity());
+    std::erase_if(bearers, [&](int joint) { return reach[joint] <= 0; });
+    for (int joint = 0; joint < count(paths); ++joint) {
+        double least = std::numeric_limits<double>::infinity();
+        for (const int other : order.parents[joint] == nearest_joint ? bearers : std::vector<int>()) {
+            const double furthest = quantile(distances(paths[joint], paths[other]), 1);
+            if (furthest < std::min(least, reach[other])) {
+                least = furthest;
+                order.parents[joint] = other;
+            }
+        }
+    }
+}
+
+std::string name_in(const JointOrder& order, int joint) {
+    return joint < count(order.names) ? order.names[joint] : std::to_string(joint);
+}
+
+/// Only the joints down to the first fork carry the body, so nothing else is ever shifted on its own.
+void mark_carriers(Skeleton& skeleton) {
+    std::vector<int> children(skeleton.size());
+    for (const Joint& joint : skeleton.joints) {
+        if (joint.parent != no_joint) {
+            ++children[joint.parent];
+        }
+    }
+    for (Joint& joint : skeleton.joints) {
+        joint.can_translate.fill(joint.parent == no_joint ||
+                                 (children[joint.parent] == 1 && skeleton[joint.parent].can_translate[0]));
+    }
+}
+
+}  // namespace
+
+JointOrder smpl_order() {
+    return {"SMPL",
+            {-1, 0, 0, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 9, 9, 12, 13, 14, 16, 17, 18, 19},
+            {"pelvis",     "left_hip",    "right_hip",    "spine1",     "left_knee",     "right_knee",
+             "spine2",     "left_ankle",  "right_ankle",  "spine3",     "left_foot",     "right_foot",
+             "neck",       "left_collar", "right_collar", "head",       "left_shoulder", "right_shoulder",
+             "left_elbow", "right_elbow", "left_wrist",   "right_wrist"},
+            {{1, 4, 7, 10}, {2, 5, 8, 11}}};
+}
+
+std::vector<JointOrder> known_orders(int joints) {
+    constexpr int most_with_landmarks = 144;  // SMPL-X, with those of its face.
+    constexpr double humanml_fps = 20;
+    std::vector<JointOrder> orders;
+    std::ranges::copy_if(other_orders(), std::back_inserter(orders),
+                         [&](const JointOrder& order) { return count(order.parents) == joints; });
+    if (JointOrder smpl = smpl_order(); joints >= count(smpl.parents) && joints <= most_with_landmarks) {
+        smpl.usual_fps = joints == count(smpl.parents) ? humanml_fps : smpl.usual_fps;
+        smpl.parents.resize(joints, nearest_joint);
+        orders.push_back(std::move(smpl));
+    }
+    return orders;
+}
+
+bool describes_skeleton(const ArrayOptions& options) {
+    return !options.parents.empty() || (!options.legs.empty() && number_in(options.legs.front().joints.at(0)));
+}
+
+JointOrder described_order(const ArrayOptions& options, int joints, const std::string& place) {
+    if (joints > limits::joints) {
+        throw Error(place + ": it has over " + std::to_string(limits::joints) + " joints; is --layout right?");
+    }
+    JointOrder order{.name = "given", .parents = options.parents};
+    if (!order.parents.empty()) {
+        for (int joint = 0; joint < count(order.parents); ++joint) {
+            int& parent = order.parents[joint];
+            parent = parent < 0 || parent == joint ? no_joint : parent;
+        }
+        if (count(order.parents) != joints || std::ranges::max(order.parents) >= joints) {
+            throw Error(place + ": it has " + std::to_string(joints) +
+                        " joints, so --parents needs as many numbers, each below that; a root has -1");
+        }
+        return order;
+    }
+    order.parents.assign(joints, nearest_joint);
+    order.parents.front() = no_joint;
+    for (const LegOverride& leg : options.legs) {
+        std::vector<int>& chain = order.legs.emplace_back();
+        for (const std::string& word : leg.joints) {
+            const int joint = number_in(word).value_or(0);
+            if (joint <= 0 || joint >= joints || order.parents[joint] != nearest_joint || leg.joints.size() < 3) {
+                throw Error(place + ": --leg " + leg.name + " needs joints of its own from 1 to " +
+                            std::to_string(joints - 1) + "; if joint 0 is not the pelvis, give --parents too");
+            }
+            order.parents[joint] = chain.empty() ? 0 : chain.back();
+            chain.push_back(joint);
+        }
+    }
+    return order;
+}
+
+bool has_legs_of(const JointOrder& order, const std::vector<Path>& paths) {
+    // Generated bones vary in length by up to a fifth.
+    constexpr double most_stretch = 0.25;
+    constexpr double longest_foot = 0.7;
+    const auto length_of = [&](int top, int bottom) {
+        const Signal lengths = distances(paths[top], paths[bottom]);
+        const double median = quantile(lengths, 0.5);
+        return quantile(lengths, 0.8) - quantile(lengths, 0.2) < most_stretch * median ? median : 0;
+    };
+    const auto are_near = [](double one, double other, double ratio) {
+        return one < ratio * other && other < ratio * one;
+    };
+    Signal legs;
+    for (const std::vector<int>& leg : order.legs) {
+        const double thigh = length_of(leg[0], leg[1]);
+        const double shin = length_of(leg[1], leg[2]);
+        if (!are_near(thigh, shin, 2) ||
+            quantile(distances(paths[leg[2]], paths[leg.back()]), 0.5) > longest_foot * shin ||
+            quantile(distances(paths[0], paths[leg[0]]), 0.5) > thigh) {
+            return false;
+        }
+        legs.push_back(thigh + shin);
+    }
+    Eigen::AlignedBox3d figure;
+    for (const Path& path : paths) {
+        figure.extend(path.front());
+    }
+    return are_near(legs.front(), legs.back(), 1 + most_stretch) && figure.diagonal().norm() < 5 * legs.front();
+}
+
+SortedSkeleton skeleton_of(JointOrder order, const std::vector<Path>& paths, const std::string& place) {
+    if (!paths.empty()) {
+        hang_from_nearest(order, paths);
+    }
+    SortedSkeleton sorted;
+    std::vector<int> joint_of(order.parents.size(), no_joint);
+    for (int depth = 0; count(sorted.columns) < count(order.parents); ++depth) {
+        if (depth > limits::depth) {
+            throw Error(place + ": the parents of its joints make a loop; a root has the parent -1");
+        }
+        for (int column = 0; column < count(order.parents); ++column) {
+            const int parent = order.parents[column];
+            if (joint_of[column] == no_joint && (parent < 0 || joint_of[parent] != no_joint)) {
+                joint_of[column] = count(sorted.columns);
+                sorted.columns.push_back(column);
+                sorted.skeleton.joints.push_back({name_in(order, column), parent < 0 ? no_joint : joint_of[parent]});
+            }
+        }
+    }
+    mark_carriers(sorted.skeleton);
+    for (int leg = 0; leg < count(order.legs); ++leg) {
+        sorted.skeleton.declared_legs.push_back(
+            {leg == 0 ? "left" : "right",
+             tabulate<std::string>(count(order.legs[leg]), [&](int i) { return name_in(order, order.legs[leg][i]); })});
+    }
+    return sorted;
+}
+
+}  // namespace footplant::arrays

@@ -1,0 +1,48 @@
+#pragma once
+
+// Arrays name no joints, so their skeletons are known by the order of the joints, or are described by the user.
+
+#include <string>
+#include <vector>
+
+#include "footplant/core/motion/signal.h"
+#include "footplant/core/motion/skeleton.h"
+#include "footplant/io/document.h"
+
+namespace footplant::arrays {
+
+/// The parent of a joint that an order says nothing of: a finger, a landmark. It hangs from the joint that it is near.
+inline constexpr int nearest_joint = -2;
+
+/// Joints are counted as the array has them.
+struct JointOrder {
+    std::string name;
+    std::vector<int> parents;
+    std::vector<std::string> names;      ///< Of the first joints. The others go by their numbers.
+    std::vector<std::vector<int>> legs;  ///< Hip, knee, ankle and perhaps toe; left, then right.
+    double usual_fps = 30;
+};
+
+[[nodiscard]] JointOrder smpl_order();
+
+/// The known orders that have this many joints.
+[[nodiscard]] std::vector<JointOrder> known_orders(int joints);
+
+/// Whether `options` describe a skeleton, by its parents or by the numbers of its legs' joints.
+[[nodiscard]] bool describes_skeleton(const ArrayOptions& options);
+/// That skeleton. Throws Error, beginning with `place`, if it does not fit this many joints.
+[[nodiscard]] JointOrder described_order(const ArrayOptions& options, int joints, const std::string& place);
+
+/// Whether `paths`, one for each joint, have human legs where `order` has them.
+[[nodiscard]] bool has_legs_of(const JointOrder& order, const std::vector<Path>& paths);
+
+/// A skeleton with every parent before its children, and with no rest pose.
+struct SortedSkeleton {
+    Skeleton skeleton;
+    std::vector<int> columns;  ///< By joint, its place in the array.
+};
+
+/// `paths` are needed only for joints that hang from the nearest. Throws Error if the parents make a loop.
+[[nodiscard]] SortedSkeleton skeleton_of(JointOrder order, const std::vector<Path>& paths, const std::string& place);
+
+}  // namespace footplant::arrays

@@ -1,0 +1,281 @@
+// Motion as the world positions of the joints.
+
+#include "footplant/core/motion/kinematics.h"
+#include "footplant/io/arrays/bone_frames.h"
+#include "footplant/io/arrays/joint_orders.h"
+#include "footplant/io/arrays/positions.h"
+#include "footplant/io/arrays/rotation_array.h"
+
+namespace footplant::arrays {
+namespace {
+
+class JointPositions : public Positions {
+public:
+    JointPositions(NpyArray& array, Layout layout) : array_(array), layout_(std::move(layout)) {}
+
+    [[nodiscard]] std::vector<Path> read(int sample, const std::vector<int>& frames) const override {
+        return tabulate<Path>(static_cast<int>(layout_.joints.extent), [&](int joint) {
+            return tabulate<Vec3>(count(frames), [&](int i) {
+                return vector_at(array_, layout_.index(sample, frames[i], joint), layout_.values.stride);
+            });
+        });
+    }
+
+    void move(int sample, const std::vector<Path>& moves) override {
+        const std::size_t stride = layout_.values.stride;
+        for (int joint = 0; joint < count(moves); ++joint) {
+            for (int frame = 0; frame < count(moves[joint]); ++frame) {
+                const std::size_t index = layout_.index(sample, frame, joint);
+                set_vector(array_, index, vector_at(array_, index, stride) + moves[joint][frame], stride);
+            }
+        }
+    }
+
+private:
+    NpyArray& array_;
+    Layout layout_;
+};
+
+/// What Kimodo keeps beside the positions.
+struct Followers {
+    std::size_t frames = 0;
+    std::optional<RotationArray> world;
+    std::optional<RotationArray> local;
+    NpyArray* root = nullptr;
+};
+
+struct Figure {
+    std::unique_ptr<Positions> positions;
+    std::vector<int> columns;
+    Followers followers;
+    std::vector<BoneFrames> bones;  ///< By sample.
+
+    [[nodiscard]] std::vector<Path> paths(int sample, const std::vector<int>& frames) const {
+        std::vector<Path> by_column = positions->read(sample, frames);
+        return tabulate<Path>(count(columns), [&](int joint) { return std::move(by_column[columns[joint]]); });
+    }
+
+    [[nodiscard]] std::vector<Track> tracks(const Skeleton& skeleton, int sample, const std::vector<int>& joints,
+                                            const std::vector<int>& frames) const {
+        const std::vector<Path> places = paths(sample, frames);
+        std::vector<std::vector<Quat>> world =
+            bones[sample].rotations(followers.world ? std::vector<int>() : joints, places);
+        std::vector<Track> loaded(skeleton.size());
+        for (const int joint : joints) {
+            for (int i = 0; i < count(frames) && followers.world; ++i) {
+                world[joint].push_back(followers.world->at(sample * followers.frames + frames[i], columns[joint]));
+            }
+            Track& track = loaded[joint] = {{places[joint]}, {world[joint]}, {{Vec3::Ones()}}};
+            for (int i = 0, parent = skeleton[joint].parent; i < count(frames) && parent != no_joint; ++i) {
+                const Quat back = world[parent][i].conjugate();
+                track.translation.values[i] = back * (places[joint][i] - places[parent][i]);
+                track.rotation.values[i] = back * world[joint][i];
+            }
+        }
+        return loaded;
+    }
+};
+
+class PositionDocument : public ArrayDocument {
+public:
+    PositionDocument(Contents contents, Figure figure)
+        : ArrayDocument(std::move(contents)), figure_(std::move(figure)) {}
+
+    void apply(const Edits& edits) override {
+        for (const TakeEdits& take : edits.takes) {
+            if (!take.tracks.empty()) {
+                write(take);
+            }
+        }
+    }
+
+private:
+    [[nodiscard]] std::vector<Track> tracks(int take, const std::vector<int>& joints,
+                                            const std::vector<int>& frames) const override {
+        return figure_.tracks(skeleton(), take, joints, frames);
+    }
+
+    void write(const TakeEdits& edits) {
+        const std::vector<int> joints = skeleton().all_joints();
+        const Clip before = evaluate({edits.take, joints});
+        const Clip after = with_edits(before, edits.tracks);
+        std::vector moves(joints.size(), Path(before.frames()));
+        std::vector<WorldTransform> old_pose;
+        std::vector<WorldTransform> pose;
+        auto& [frames, world, local, root] = figure_.followers;
+        for (int frame = 0; frame < before.frames(); ++frame) {
+            forward_kinematics(skeleton(), before, frame, joints, old_pose);
+            forward_kinematics(skeleton(), after, frame, joints, pose);
+            const std::size_t row = edits.take * frames + frame;
+            for (const int joint : joints) {
+                const int column = figure_.columns[joint];
+                moves[column][frame] = pose[joint].position - old_pose[joint].position;
+                if (world && pose[joint].basis != old_pose[joint].basis) {
+                    world->turn(row, column, Quat(Mat3(pose[joint].basis * old_pose[joint].basis.transpose())));
+                }
+            }
+            for (const TrackEdit& edit : edits.tracks) {
+                if (local && !edit.turn.empty()) {
+                    local->turn(row, figure_.columns[edit.joint], edit.turn[frame]);
+                }
+            }
+            if (root != nullptr) {
+                set_vector(*root, 3 * row, vector_at(*root, 3 * row) + moves[figure_.columns.front()][frame]);
+            }
+        }
+        figure_.positions->move(edits.take, moves);
+    }
+
+    Figure figure_;
+};
+
+/// Without the frames at its end that are all zero or all NaN, which pad a batch.
+int unpadded_length(const NpyArray& array, const Layout& layout, int sample, int frames) {
+    const auto is_padding = [&](int frame) {
+        for (std::size_t i = 0; i < layout.joints.extent * layout.values.extent; ++i) {
+            const std::size_t index = layout.index(sample, frame, static_cast<int>(i / layout.values.extent));
+            if (std::abs(array.at(index + i % layout.values.extent * layout.values.stride)) > 0) {
+                return false;
+            }
+        }
+        return true;
+    };
+    while (frames > 1 && is_padding(frames - 1)) {
+        --frames;
+    }
+    return frames;
+}
+
+/// The paths of the first sample at a few frames, before the takes are known.
+std::vector<Path> first_paths(NpyArray& array, const Layout& layout, const NpyArray* lengths) {
+    auto length = static_cast<double>(layout.frames.extent);
+    if (lengths != nullptr && lengths->size() > 0 && lengths->at(0) >= 1) {
+        length = std::min(length, lengths->at(0));
+    }
+    return JointPositions(array, layout)
+        .read(0, survey_frames(unpadded_length(array, layout, 0, static_cast<int>(length))));
+}
+
+struct Reading {
+    Layout layout;
+    JointOrder order;
+};
+
+std::optional<Reading> read_as_joints(ArrayFile& file, NpyArray& array, const ArrayOptions& options) {
+    std::vector<Layout> layouts = layouts_of(array, 3, true, options.layout);
+    std::vector<JointOrder> orders;
+    std::erase_if(layouts, [&](const Layout& layout) {
+        if (describes_skeleton(options)) {
+            // Nothing tells its joints from its frames but their number, or the habit of the coordinates coming next.
+            const bool has_size = options.parents.empty() || options.parents.size() == layout.joints.extent;
+            return options.layout.empty() && (layout.letters.find("JC") == std::string::npos || !has_size);
+        }
+        for (JointOrder& order : known_orders(static_cast<int>(layout.joints.extent))) {
+            if (has_legs_of(order, first_paths(array, layout, file.find({"lengths"})))) {
+                orders.push_back(std::move(order));
+                return false;
+            }
+        }
+        return true;
+    });
+    if (layouts.empty()) {
+        return std::nullopt;
+    }
+    const Layout layout = only_layout(array, layouts, !options.layout.empty());
+    return Reading{layout, orders.empty()
+                               ? described_order(options, static_cast<int>(layout.joints.extent), array.name())
+                               : orders.front()};
+}
+
+[[noreturn]] void refuse_as_no_motion(const NpyArray& array, const ArrayOptions& options) {
+    constexpr std::size_t kit_features = 251;
+    const std::string start = array.name() + ": an array of shape " + shape_text(array.shape());
+    if (!options.parents.empty()) {
+        throw Error(start + " does not have the " + std::to_string(options.parents.size()) +
+                    " joints of --parents before its 3 coordinates; if its axes are in another order, give --layout");
+    }
+    if (std::ranges::count(array.shape(), kit_features) > 0 && std::ranges::count(array.shape(), 3) == 0) {
+        throw NothingToClean(start + " may be KIT-ML's features, which are not read; clean their joint positions");
+    }
+    throw NothingToClean(start +
+                         " is no motion of a known skeleton; if it is joint positions, name the legs by "
+                         "number, as in --leg left=1,4,7,10, or give --parents, and if need be --layout");
+}
+
+Followers followers_in(ArrayFile& file, const Layout& layout) {
+    Followers followers{layout.frames.extent};
+    const std::size_t rows = layout.samples.extent * layout.frames.extent;
+    const int joints = static_cast<int>(layout.joints.extent);
+    if (NpyArray* world = file.find({"global_rot_mats"})) {
+        followers.world.emplace(*world, RotationForm::matrix, rows, joints);
+        if (NpyArray* local = file.find({"local_rot_mats"})) {
+            followers.local.emplace(*local, RotationForm::matrix, rows, joints);
+        }
+    }
+    if (NpyArray* root = file.find({"root_positions"});
+        root != nullptr && root->size() == 3 * rows && root->is_float()) {
+        followers.root = root;
+    }
+    return followers;
+}
+
+/// Its first pose, with the bones at their median lengths.
+Skeleton with_rest_pose(Skeleton skeleton, const std::vector<Track>& tracks) {
+    for (int joint = 0; joint < skeleton.size(); ++joint) {
+        const Path& offsets = tracks[joint].translation.values;
+        Transform& rest = skeleton.joints[joint].rest = tracks[joint][0];
+        if (skeleton[joint].parent != no_joint) {
+            rest.translation =
+                quantile(tabulate<double>(count(offsets), [&](int i) { return offsets[i].norm(); }), 0.5) *
+                unit_or(rest.translation, Vec3::Zero());
+        }
+    }
+    return skeleton;
+}
+
+}  // namespace
+
+std::vector<int> survey_frames(int frames) {
+    constexpr int most = 24;
+    const int taken = std::min(frames, most);
+    return tabulate<int>(taken, [&](int i) { return static_cast<int>(std::int64_t{i} * frames / taken); });
+}
+
+std::unique_ptr<Document> open_positions(Contents contents, NpyArray& array, const ArrayOptions& options) {
+    require_floats(array);
+    std::optional<Reading> reading = read_as_joints(*contents.file, array, options);
+    const bool has_features = !reading;
+    if (has_features) {
+        const std::vector<Layout> layouts = layouts_of(array, feature_count, false, options.layout);
+        if (layouts.empty()) {
+            refuse_as_no_motion(array, options);
+        }
+        reading = {only_layout(array, layouts, !options.layout.empty()),
+                   known_orders(count(smpl_order().parents)).front()};
+    }
+    const auto& [layout, order] = *reading;
+    const bool is_kimodo = contents.file->key_among({"posed_joints"}).has_value();
+    contents.add_takes(layout.samples.extent, layout.frames.extent, order.parents.size(),
+                       is_kimodo ? JointOrder().usual_fps : order.usual_fps);
+    for (int sample = 0; sample < count(contents.takes); ++sample) {
+        contents.takes[sample].frames = unpadded_length(array, layout, sample, contents.takes[sample].frames);
+    }
+    contents.facts = {
+        {"kind", has_features ? "features" : "joints"}, {"skeleton", order.name}, {"layout", layout.letters}};
+    Figure figure{has_features ? open_features(contents, array, layout, options.mean)
+                               : std::make_unique<JointPositions>(array, layout)};
+    figure.followers = has_features ? Followers() : followers_in(*contents.file, layout);
+    auto [skeleton, columns] =
+        skeleton_of(order, figure.positions->read(0, survey_frames(contents.takes.front().frames)), array.name());
+    skeleton.declared_up = Axis::plus_y;
+    figure.columns = columns;
+    for (int sample = 0; sample < count(contents.takes); ++sample) {
+        const std::vector<int> frames = survey_frames(contents.takes[sample].frames);
+        figure.bones.emplace_back(skeleton, figure.paths(sample, frames));
+        contents.skeletons.push_back(
+            with_rest_pose(skeleton, figure.tracks(skeleton, sample, skeleton.all_joints(), frames)));
+    }
+    return std::make_unique<PositionDocument>(std::move(contents), std::move(figure));
+}
+
+}  // namespace footplant::arrays

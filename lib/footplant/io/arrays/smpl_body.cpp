@@ -1,0 +1,64 @@
+#include "footplant/io/arrays/smpl_body.h"
+
+#include "footplant/io/arrays/array_document.h"
+#include "footplant/io/arrays/joint_orders.h"
+
+namespace footplant::arrays {
+namespace {
+
+/// `vertices` has `stride` values for each coordinate, of which the one at `first` is used.
+Path regressed_offsets(const NpyArray& regressor, const NpyArray& vertices, std::size_t first, std::size_t stride) {
+    const std::vector<int> parents = smpl_order().parents;
+    const std::size_t size = regressor.shape()[1];
+    Path joints(parents.size(), Vec3::Zero());
+    for (std::size_t index = 0; index < joints.size() * size; ++index) {
+        if (const double weight = regressor.at(index); !is_sound(weight)) {
+            refuse_value(regressor, index);
+        } else if (weight != 0) {
+            joints[index / size] += weight * vector_at(vertices, index % size * 3 * stride + first, stride);
+        }
+    }
+    for (int joint = count(joints) - 1; joint > 0; --joint) {
+        joints[joint] -= joints[parents[joint]];
+    }
+    return joints;
+}
+
+}  // namespace
+
+// Lengths are the medians of a generated clip, and directions are fitted to three clips of LeCAR-Lab/ASAP (MIT).
+SmplBody::SmplBody()
+    : mean_{{0, -0.222, 0},          {0.069, -0.090, -0.015}, {-0.069, -0.090, -0.015}, {0, 0.112, -0.005},
+            {0.062, -0.375, 0.009},  {-0.062, -0.375, 0.009}, {0, 0.129, 0.040},        {-0.009, -0.400, -0.028},
+            {0.009, -0.400, -0.028}, {0, 0.057, -0.012},      {0.047, -0.064, 0.109},   {-0.047, -0.064, 0.109},
+            {0, 0.215, -0.039},      {0.082, 0.124, -0.012},  {-0.082, 0.124, -0.012},  {0, 0.079, 0.025},
+            {0.089, 0.043, -0.001},  {-0.089, 0.043, -0.001}, {0.256, -0.036, 0.003},   {-0.256, -0.036, 0.003},
+            {0.252, 0.007, 0.002},   {-0.252, 0.007, 0.002}} {}
+
+SmplBody::SmplBody(ArrayFile model, int betas) {
+    const NpyArray* regressor = model.find({"J_regressor"});
+    const NpyArray* mean = model.find({"v_template"});
+    const NpyArray* shapes = model.find({"shapedirs"});
+    if (regressor == nullptr || mean == nullptr || shapes == nullptr || regressor->shape().size() != 2 ||
+        regressor->shape()[0] < smpl_order().parents.size() || mean->shape() != Shape{regressor->shape()[1], 3} ||
+        mean->size() == 0 || shapes->shape() != Shape{mean->shape()[0], 3, shapes->size() / mean->size()}) {
+        throw Error(model.path().string() +
+                    ": it is no body model; --smpl-model needs an .npz with J_regressor, v_template and shapedirs");
+    }
+    mean_ = regressed_offsets(*regressor, *mean, 0, 1);
+    for (std::size_t beta = 0; beta < std::min<std::size_t>(betas, shapes->shape()[2]); ++beta) {
+        shapes_.push_back(regressed_offsets(*regressor, *shapes, beta, shapes->shape()[2]));
+    }
+}
+
+Path SmplBody::offsets(const Signal& betas) const {
+    Path offsets = mean_;
+    for (int beta = 0; beta < std::min(count(betas), count(shapes_)); ++beta) {
+        for (int joint = 0; joint < count(offsets); ++joint) {
+            offsets[joint] += betas[beta] * shapes_[beta][joint];
+        }
+    }
+    return offsets;
+}
+
+}  // namespace footplant::arrays

@@ -1,0 +1,167 @@
+#include "footplant/io/arrays/zip.h"
+
+#include <minizip/unzip.h>
+#include <minizip/zip.h>
+
+#include <memory>
+
+#include "footplant/error.h"
+#include "footplant/io/limits.h"
+#include "footplant/io/text.h"
+
+namespace footplant::arrays {
+namespace {
+
+/// A file in memory for minizip, which reads `source` or writes `written`.
+struct MemoryFile {
+    std::string_view source;
+    std::string written;
+    std::size_t at = 0;
+
+    static MemoryFile& of(void* stream) { return *static_cast<MemoryFile*>(stream); }
+
+    zlib_filefunc64_def functions() {
+        zlib_filefunc64_def table{};
+        table.opaque = this;
+        table.zopen64_file = [](void* self, const void* /*name*/, int /*mode*/) { return self; };
+        table.zread_file = [](void* self, void* /*stream*/, void* buffer, uLong size) -> uLong {
+            MemoryFile& file = of(self);
+            size = file.at < file.source.size()
+                       ? static_cast<uLong>(file.source.copy(static_cast<char*>(buffer), size, file.at))
+                       : 0;
+            file.at += size;
+            return size;
+        };
+        table.zwrite_file = [](void* self, void* /*stream*/, const void* buffer, uLong size) {
+            MemoryFile& file = of(self);
+            file.written.replace(file.at, size, static_cast<const char*>(buffer), size);
+            file.at += size;
+            return size;
+        };
+        table.ztell64_file = [](void* self, void* /*stream*/) -> ZPOS64_T { return of(self).at; };
+        table.zseek64_file = [](void* self, void* /*stream*/, ZPOS64_T offset, int origin) -> long {
+            MemoryFile& file = of(self);
+            const std::size_t end = file.source.size() + file.written.size();
+            file.at = offset + (origin == ZLIB_FILEFUNC_SEEK_END ? end : 0) +
+                      (origin == ZLIB_FILEFUNC_SEEK_CUR ? file.at : 0);
+            return file.at <= end ? 0 : -1;
+        };
+        table.zclose_file = table.zerror_file = [](void* /*self*/, void* /*stream*/) { return 0; };
+        return table;
+    }
+};
+
+class ZipReader {
+public:
+    explicit ZipReader(const ZipArchive& archive) : place_(archive.place), file_{archive.bytes} {
+        zlib_filefunc64_def functions = file_.functions();
+        zip_.reset(unzOpen2_64("", &functions));
+        require(zip_ != nullptr);
+    }
+
+    /// Goes to the first member, and then to each further one.
+    bool next() {
+        constexpr int most_members = 10'000;
+        const int status = seen_++ == 0 ? unzGoToFirstFile(zip_.get()) : unzGoToNextFile(zip_.get());
+        if (status == UNZ_END_OF_LIST_OF_FILE) {
+            return false;
+        }
+        if (seen_ > most_members) {
+            throw Error(place_ + ": it has over " + std::to_string(most_members) +
+                        " keys; save the samples as a batch");
+        }
+        require(status == UNZ_OK &&
+                unzGetCurrentFileInfo64(zip_.get(), &info, nullptr, 0, nullptr, 0, nullptr, 0) == 0);
+        name.resize(info.size_filename);
+        require(unzGetCurrentFileInfo64(zip_.get(), &info, name.data(), info.size_filename, nullptr, 0, nullptr, 0) ==
+                0);
+        // Members that overlap would multiply when they are copied.
+        stored_ += std::min<ZPOS64_T>(info.compressed_size, limits::file_bytes);
+        require(stored_ <= file_.source.size() && name.find('\0') == std::string::npos && (info.flag & 1U) == 0);
+        return true;
+    }
+
+    /// Memory is taken as the bytes come, not as the header promises them.
+    std::string content(bool as_stored) {
+        constexpr unsigned block = 1U << 16U;
+        require(unzOpenCurrentFile2(zip_.get(), nullptr, nullptr, as_stored ? 1 : 0) == UNZ_OK);
+        const std::size_t size = as_stored ? info.compressed_size : info.uncompressed_size;
+        std::string bytes;
+        while (bytes.size() < size) {
+            const std::size_t done = bytes.size();
+            bytes.resize(done + block);
+            const int got = unzReadCurrentFile(zip_.get(), &bytes[done], block);
+            require(got > 0);
+            bytes.resize(done + got);
+        }
+        require(unzCloseCurrentFile(zip_.get()) == UNZ_OK && bytes.size() == size);
+        return bytes;
+    }
+
+    void require(bool holds) const {
+        if (!holds) {
+            throw Error(place_ + ": the archive is cut short or damaged" +
+                        (name.empty() ? "" : " at " + excerpt(name)) +
+                        "; copy it again, or save it again with numpy.savez");
+        }
+    }
+
+    std::string name;
+    unz_file_info64 info{};
+
+private:
+    std::string place_;
+    MemoryFile file_;
+    std::unique_ptr<void, int (*)(unzFile)> zip_{nullptr, unzClose};
+    int seen_ = 0;
+    std::size_t stored_ = 0;
+};
+
+}  // namespace
+
+std::vector<std::string> ZipArchive::names() const {
+    std::vector<std::string> found;
+    for (ZipReader reader(*this); reader.next();) {
+        found.push_back(reader.name);
+    }
+    return found;
+}
+
+std::string ZipArchive::read(const std::string& name, std::size_t& budget) const {
+    ZipReader reader(*this);
+    while (reader.next() && reader.name != name) {
+    }
+    if (reader.info.uncompressed_size > std::min(budget, limits::array_bytes)) {
+        throw Error(place + ": " + excerpt(name) + " inflates to " + std::to_string(reader.info.uncompressed_size) +
+                    " bytes, past the limit of 512 MiB for an array and 2 GiB for a file; split it");
+    }
+    budget -= reader.info.uncompressed_size;
+    return reader.content(false);
+}
+
+std::string ZipArchive::with(const std::map<std::string, std::string_view>& contents) const {
+    MemoryFile file;
+    zlib_filefunc64_def functions = file.functions();
+    std::unique_ptr<void, int (*)(zipFile)> zip(zipOpen2_64("", APPEND_STATUS_CREATE, nullptr, &functions),
+                                                [](zipFile open) { return zipClose(open, nullptr); });
+    for (ZipReader reader(*this); reader.next();) {
+        const unz_file_info64& old = reader.info;
+        const auto content = contents.find(reader.name);
+        const bool is_kept = content == contents.end();
+        const std::string stored = is_kept ? reader.content(true) : "";
+        const std::string_view data = is_kept ? stored : content->second;
+        constexpr uLong has_utf8_name = 1U << 11U;
+        const zip_fileinfo info{{}, old.dosDate, old.internal_fa, old.external_fa};
+        reader.require(zipOpenNewFileInZip4_64(zip.get(), reader.name.c_str(), &info, nullptr, 0, nullptr, 0, nullptr,
+                                               static_cast<int>(old.compression_method), Z_DEFAULT_COMPRESSION,
+                                               is_kept ? 1 : 0, -MAX_WBITS, DEF_MEM_LEVEL, Z_DEFAULT_STRATEGY, nullptr,
+                                               0, old.version, old.flag & has_utf8_name,
+                                               old.uncompressed_size > limits::file_bytes ? 1 : 0) == 0 &&
+                       zipWriteInFileInZip(zip.get(), data.data(), static_cast<unsigned>(data.size())) == 0 &&
+                       zipCloseFileInZipRaw64(zip.get(), old.uncompressed_size, old.crc) == 0);
+    }
+    zip.reset();
+    return std::move(file.written);
+}
+
+}  // namespace footplant::arrays

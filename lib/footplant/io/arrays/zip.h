@@ -1,0 +1,24 @@
+#pragma once
+
+// A zip archive in memory, through minizip.
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace footplant::arrays {
+
+/// Its functions throw Error, beginning with `place`, if the archive is damaged or past the limits.
+struct ZipArchive {
+    std::string bytes;
+    std::string place;
+
+    [[nodiscard]] std::vector<std::string> names() const;
+    /// `budget` is the bytes that may still be inflated from this archive.
+    [[nodiscard]] std::string read(const std::string& name, std::size_t& budget) const;
+    /// The archive with new contents for some members. Order, dates, compression and the other members stay.
+    [[nodiscard]] std::string with(const std::map<std::string, std::string_view>& contents) const;
+};
+
+}  // namespace footplant::arrays
