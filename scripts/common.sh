@@ -4,11 +4,12 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cores=$(getconf _NPROCESSORS_ONLN)
 
-build_packages=(cmake g++ make libassimp-dev libcli11-dev libeigen3-dev libfmt-dev libspdlog-dev
-    libtomlplusplus-dev libutfcpp-dev libxxhash-dev nlohmann-json3-dev zlib1g-dev)
-bench_packages=(assimp-testmodels catch2 python3-numpy python3-scipy python3-venv)
-test_packages=("${bench_packages[@]}" blender chromium dpkg-dev file fonts-liberation git ninja-build parallel)
-lint_packages=(clang-format clang-tidy shellcheck)
+build_packages=(cmake g++ make libasio-dev libassimp-dev libcli11-dev libeigen3-dev libfmt-dev libminizip-dev
+    libspdlog-dev libtomlplusplus-dev libutfcpp-dev libxxhash-dev libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev)
+bench_packages=(assimp-testmodels catch2 python3-dev python3-numpy python3-scipy python3-venv)
+test_packages=("${bench_packages[@]}" blender chromium dpkg-dev file fonts-liberation git
+    libmono-system-web-extensions4.0-cil mono-mcs ninja-build parallel)
+lint_packages=(clang-format clang-tidy-22 g++-mingw-w64-x86-64-posix shellcheck)
 command -v npm >/dev/null || test_packages+=(npm)
 
 as_root() {
@@ -43,13 +44,13 @@ install_node_packages() {
     (cd "$root" && npm ci --no-audit --no-fund && chmod +x node_modules/fbx2gltf/bin/*/FBX2glTF)
 } >&2 </dev/null
 
-# The tools of requirements.txt. They run on Debian's own Python, and see its NumPy and SciPy.
+# usage: install_python_packages REQUIREMENTS FOLDER [VENV_ARGUMENT...]
 install_python_packages() {
-    cmp --silent "$root/requirements.txt" "$root/.venv/requirements.txt" && return
-    echo "Installing with pip, into .venv: the tools in requirements.txt"
-    "${PYTHON:-/usr/bin/python3}" -m venv --clear --system-site-packages "$root/.venv"
-    run_python -m pip install --quiet --ignore-installed --requirement "$root/requirements.txt"
-    cp "$root/requirements.txt" "$root/.venv"
+    cmp --silent "$root/$1" "$root/$2/requirements.txt" && return
+    echo "Installing with pip, into $2: the tools in $1"
+    "${PYTHON:-/usr/bin/python3}" -m venv --clear "${@:3}" "$root/$2"
+    "$root/$2/bin/python" -m pip install --quiet --ignore-installed --requirement "$root/$1"
+    cp "$root/$1" "$root/$2/requirements.txt"
 } >&2 </dev/null
 
 # usage: configure FOLDER [CMAKE_ARGUMENT...]
@@ -75,9 +76,17 @@ install_for() {
     test) install_packages "${build_packages[@]}" "${test_packages[@]}" ;;
     lint) install_packages "${build_packages[@]}" "${test_packages[@]}" "${lint_packages[@]}" ;;
     esac
-    [[ $1 == build ]] || install_python_packages
-    [[ $1 == build || $1 == bench ]] || install_node_packages
+    # These run on Debian's own Python, and see its NumPy and SciPy.
+    [[ $1 == build ]] || install_python_packages requirements.txt .venv --system-site-packages
+    if [[ $1 == test || $1 == lint ]]; then
+        install_python_packages tests/integrations/requirements.txt .venv/bpy
+        install_node_packages
+    fi
 }
+
+# What a build needs for all the tests.
+# shellcheck disable=SC2034
+test_options=(-DBUILD_TESTING=ON -DFOOTPLANT_BUILD_PYTHON=ON "-DPython_EXECUTABLE=$root/.venv/bin/python")
 
 # The tests run in other folders than this one.
 resolve_corpus() {

@@ -29,8 +29,8 @@ def sources_in(compiled: Path) -> list[Path]:
 def findings(entry: dict[str, str]) -> str:
     # Paths and definitions only: the compiler's own warnings are the build's to give.
     flags = " ".join(re.findall(r"(?<= )-(?:isystem |I|D)(?:\\.|\"[^\"]*\"|\S)+", entry["command"]))
-    tidy = ["clang-tidy", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", "--checks=-bugprone-suspicious-include"]
-    command = [*tidy, entry["file"], "--", "-std=c++20", *shlex.split(flags)]
+    options = ["--quiet", f"--config-file={ROOT / '.clang-tidy'}", "--checks=-bugprone-suspicious-include"]
+    command = ["clang-tidy-22", *options, entry["file"], "--", "-std=c++20", *shlex.split(flags)]
     run = subprocess.run(command, capture_output=True, text=True, check=False)
     return (run.stdout or f"{run.stderr}clang-tidy failed\n") if run.returncode != 0 else ""
 
@@ -42,8 +42,8 @@ def main() -> int:
     args = parser.parse_args()
 
     def is_wanted(file: Path) -> bool:
-        is_generated = file.is_relative_to(args.build.resolve())
-        return not is_generated and any(file.is_relative_to(path.resolve()) for path in args.paths)
+        is_ours = not any(file.is_relative_to(folder) for folder in (args.build.resolve(), ROOT / ".venv"))
+        return is_ours and any(file.is_relative_to(path.resolve()) for path in args.paths)
 
     entries = json.loads((args.build / "compile_commands.json").read_text())
     units = [entry for entry in entries if any(map(is_wanted, sources_in(Path(entry["file"]).resolve())))]

@@ -1,0 +1,114 @@
+"""The calls that clean motion or find its contacts."""
+
+from __future__ import annotations
+
+import json
+import tempfile
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal
+
+from numpy.typing import ArrayLike
+
+from . import _native
+from ._calls import Run, keywords_of
+from ._results import FileResult, Floats, JointsResult, PoseResult, SmplResult
+
+
+def clean_joints(
+    joints: ArrayLike, fps: float | None = None, *, lengths: ArrayLike | None = None, **settings: Any
+) -> JointsResult:
+    """Clean world positions: (T, J, 3) or (J, 3, T), with or without a batch axis in front, or HumanML3D features.
+
+    `lengths` are the frames of each sample before its padding. Without `fps`, the rate is the skeleton's usual one.
+    For a skeleton that is not a known one, give `parents`, or `legs`: the hip, knee, ankle and toe of each, left first.
+
+    >>> result = footplant.clean_joints(joints, fps=20)
+    >>> result.joints.shape == joints.shape
+    True
+    """
+    run = Run({"joints": joints, "lengths": lengths}, {"fps": fps, **settings}, cleans=True)
+    return JointsResult(run.report, run.call.preview, run.result("joints"), run.contacts())
+
+
+def clean_smpl(
+    poses: ArrayLike,
+    trans: ArrayLike,
+    fps: float | None = None,
+    *,
+    betas: ArrayLike | None = None,
+    lengths: ArrayLike | None = None,
+    **settings: Any,
+) -> SmplResult:
+    """Clean SMPL, SMPL-H or SMPL-X parameters, with or without a batch axis in front.
+
+    `poses` are axis-angle, (T, 3 J) or (T, J, 3), or matrices, with the root first; `trans` is (T, 3). The rest joints
+    are a built-in estimate, unless `smpl_model` is the path of your own model, to which `betas` then give its shape.
+
+    >>> result = footplant.clean_smpl(poses, trans, fps=30)
+    >>> poses, trans = result.poses, result.trans
+    """
+    run = Run(
+        {"poses": poses, "trans": trans, "betas": betas, "lengths": lengths}, {"fps": fps, **settings}, cleans=True
+    )
+    return SmplResult(run.report, run.call.preview, run.result("poses"), run.result("trans"), run.contacts())
+
+
+def clean_pose(
+    rotations: ArrayLike,
+    root: ArrayLike,
+    parents: ArrayLike,
+    offsets: ArrayLike,
+    fps: float | None = None,
+    *,
+    quaternions: Literal["wxyz", "xyzw"] | None = None,
+    lengths: ArrayLike | None = None,
+    root_mode: str | None = None,
+    **settings: Any,
+) -> PoseResult:
+    """Clean a pose on any skeleton, with or without a batch axis in front.
+
+    `rotations` are each in the parent's space: axis-angle (T, J, 3), quaternions (T, J, 4) or matrices (T, J, 3, 3).
+    `root` (T, 3) is where the root joint is in the world, and `offsets` (J, 3) are those of the others from their
+    `parents`. `quaternions` is needed only if the values leave their order unclear. `root_mode` is the setting `root`.
+
+    >>> result = footplant.clean_pose(rotations, root, parents, offsets, fps=30)
+    >>> rotations, root = result.rotations, result.root
+    """
+    if quaternions not in (None, "wxyz", "xyzw"):
+        raise ValueError(f"quaternions: expected 'wxyz' or 'xyzw', not {quaternions!r}")
+    key = f"rotations_{quaternions}" if quaternions else "rotations"
+    arrays = {key: rotations, "root": root, "parents": parents, "offsets": offsets, "lengths": lengths}
+    run = Run(arrays, {"fps": fps, "root": root_mode, **settings}, cleans=True)
+    return PoseResult(run.report, run.call.preview, run.result(key), run.result("root"), run.contacts())
+
+
+def contacts(
+    joints: ArrayLike, fps: float | None = None, *, lengths: ArrayLike | None = None, **settings: Any
+) -> Floats:
+    """Find when the feet are planted, even if they slide. It takes what `clean_joints` does.
+
+    The result is (T, 4) or (N, T, 4): 1 where the left heel, left toe, right heel or right toe is planted.
+
+    >>> footplant.contacts(joints, fps=20).shape == (len(joints), 4)
+    True
+    """
+    return Run({"joints": joints, "lengths": lengths}, {"fps": fps, **settings}, cleans=False).contacts()
+
+
+def clean_file(input: str | PathLike[str], output: str | PathLike[str], **settings: Any) -> FileResult:
+    """Clean a BVH, FBX, glTF, .npy or .npz file as `footplant clean` does, and write its report beside the output.
+
+    >>> result = footplant.clean_file("walk.fbx", "out/walk.fbx", root="keep")
+    >>> result.report["takes"][0]["outcome"]
+    'cleaned'
+    """
+    path, report = _native.clean_file(input, output, keywords_of(settings))
+    source = Path(input).resolve()
+
+    def page() -> str:
+        with tempfile.TemporaryDirectory() as folder:
+            copy, _ = _native.clean_file(source, Path(folder, source.name), keywords_of({**settings, "preview": True}))
+            return Path(f"{copy}.html").read_text(encoding="utf-8")
+
+    return FileResult(json.loads(report.read_bytes()), page, path)

@@ -1,0 +1,65 @@
+"""What the calls return."""
+
+from __future__ import annotations
+
+import html
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+
+
+@dataclass(eq=False, repr=False)
+class Result:
+    """In a notebook, a result shows the motion before and after."""
+
+    report: dict[str, Any]
+    """As in a `.contacts.json`, with an entry in `takes` for each sample."""
+    _page: Callable[[], str] | None = field(repr=False)
+
+    def _repr_html_(self) -> str | None:
+        if self._page is None:
+            return None
+        return f'<iframe srcdoc="{html.escape(self._page())}" style="width: 100%; height: 800px; border: 0"></iframe>'
+
+    def __repr__(self) -> str:
+        outcomes = [take["outcome"] for take in self.report["takes"]]
+        counts = (f"{outcomes.count(outcome)} {outcome}" for outcome in dict.fromkeys(outcomes))
+        return f"<footplant.{type(self).__name__}: {', '.join(counts)}>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A result can be sent between processes, without its preview."""
+        return {**vars(self), "_page": None}
+
+
+@dataclass(eq=False, repr=False)
+class JointsResult(Result):
+    joints: Floats
+    """In the shape and type that was given."""
+    contacts: Floats
+    """(T, 4) or (N, T, 4): 1 where the left heel, left toe, right heel or right toe is still."""
+
+
+@dataclass(eq=False, repr=False)
+class SmplResult(Result):
+    poses: Floats
+    trans: Floats
+    contacts: Floats
+
+
+@dataclass(eq=False, repr=False)
+class PoseResult(Result):
+    rotations: Floats
+    root: Floats
+    contacts: Floats
+
+
+@dataclass(eq=False, repr=False)
+class FileResult(Result):
+    path: Path
+    """Of the cleaned clip. Its report is beside it."""

@@ -1,0 +1,186 @@
+"""The Python package, as it is built beside the program."""
+
+from __future__ import annotations
+
+import doctest
+import html
+import json
+import os
+import pickle
+import shutil
+import sys
+import threading
+from pathlib import Path
+
+import bodies
+import numpy as np
+import pytest
+import tomllib
+from bodies import support
+from harness import ROOT, SAMPLE_FBX, Workspace, listing
+from scipy.spatial.transform import Rotation
+
+if os.environ.get("FOOTPLANT_SANITIZED"):
+    pytest.skip("the package is not built under the sanitizers", allow_module_level=True)
+
+import footplant
+
+JOINTS = bodies.joints()
+POSES, TRANS = bodies.smpl()
+TURNS = Rotation.from_rotvec(POSES[:, :66].reshape(-1, 3))
+for constant in (JOINTS, POSES, TRANS):
+    constant.flags.writeable = False
+
+
+def run_python(work: Workspace, code: str) -> None:
+    work.call(sys.executable, "-c", code, env={"PYTHONPATH": str(Path(footplant.__file__).parents[1])})
+
+
+def test_it_gives_what_the_command_does(work: Workspace) -> None:
+    np.save(work / "a.npy", JOINTS.astype("f4"))
+    work.run("clean", "a.npy", "-o", "out", "--fps=30", "--root=keep", "--range=10:100", "--loop=no", "--emit=npy")
+    result = footplant.clean_joints(JOINTS.astype("f4"), fps=30, root="keep", range=(10, 100), loop=False)
+    assert result.joints.dtype == "f4"
+    np.testing.assert_array_equal(result.joints, np.load(work / "out/a.npy"))
+    np.testing.assert_array_equal(result.contacts, np.load(work / "out/a.npy.contacts.npy"))
+    assert result.report["takes"][0]["after"] == work.report("out/a.npy")["takes"][0]["after"]
+    assert f"footplant {footplant.__version__}\n" == work.run("--version").stdout
+    assert footplant.__version__ == tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+
+
+def test_it_takes_lists_and_views_and_never_hands_back_its_argument() -> None:
+    expected = footplant.clean_joints(JOINTS, 30).joints
+    for given in (JOINTS.tolist(), np.repeat(JOINTS, 2, axis=1)[:, ::2], memoryview(JOINTS.copy())):
+        np.testing.assert_array_equal(footplant.clean_joints(given, np.float32(30)).joints, expected)
+    assert not np.shares_memory(footplant.clean_joints(JOINTS, strength=0).joints, JOINTS)
+
+
+@pytest.mark.parametrize("jobs", [1, 3])
+def test_a_batch_is_its_samples(jobs: int) -> None:
+    batch = np.stack([JOINTS, JOINTS * 0.8, JOINTS])
+    result = footplant.clean_joints(batch, 30, lengths=[121, 80, 50], jobs=jobs)
+    alone = footplant.clean_joints(batch[1, :80], 30)
+    np.testing.assert_array_equal(result.joints[1], np.r_[alone.joints, batch[1, 80:]])
+    np.testing.assert_array_equal(result.contacts[1], np.r_[alone.contacts, np.zeros((41, 4))])
+    assert footplant.contacts(JOINTS[None]).shape == (1, 121, 4)
+    assert footplant.metrics(batch)["support"].shape == (3,)
+
+
+def test_other_threads_run_meanwhile() -> None:
+    """With the interval this long, a thread gives way only by releasing the lock."""
+    interval, seen = sys.getswitchinterval(), []
+    call = footplant._native.Call("joints", {"joints": footplant._calls.to_npy(np.stack([JOINTS] * 50))}, [], {})
+    worker = threading.Thread(target=lambda: (call.run(True), seen.append("done")))
+    sys.setswitchinterval(1000)
+    try:
+        worker.start()
+        seen.append("meanwhile")
+        worker.join()
+    finally:
+        sys.setswitchinterval(interval)
+    assert seen == ["meanwhile", "done"]
+
+
+@pytest.mark.parametrize(
+    ("stored", "read"),
+    [
+        (Rotation.as_rotvec, Rotation.from_rotvec),
+        (Rotation.as_matrix, Rotation.from_matrix),
+        (Rotation.as_quat, Rotation.from_quat),
+        (lambda turns: np.roll(turns.as_quat(), 1, -1), lambda values: Rotation.from_quat(np.roll(values, -1, -1))),
+    ],
+)
+def test_a_pose_comes_back_in_its_own_form(stored, read) -> None:
+    values = stored(TURNS)
+    result = footplant.clean_pose(
+        values.reshape(-1, 22, *values.shape[1:]), JOINTS[:, 0], bodies.PARENTS, bodies.OFFSETS, fps=30
+    )
+    poses = read(result.rotations.reshape(values.shape)).as_rotvec().reshape(-1, 66)
+    assert support(bodies.placed(poses, result.root - bodies.PELVIS)[0]) < 0.01
+
+
+def test_smpl_is_cleaned_on_the_users_body(tmp_path: Path) -> None:
+    np.savez(tmp_path / "body.npz", **bodies.body_model())
+    result = footplant.clean_smpl(POSES, TRANS, fps=30, betas=[2], smpl_model=tmp_path / "body.npz")
+    assert support(bodies.placed(result.poses, result.trans)[0]) < 0.01 and result.contacts.shape == (121, 4)
+
+
+def test_a_skeleton_and_contacts_can_be_given() -> None:
+    legs_only = JOINTS[:, [0, 1, 4, 7, 10, 2, 5, 8, 11]]
+    expected = footplant.contacts(JOINTS, 30)
+    for skeleton in ({"legs": [range(1, 5), range(5, 9)]}, {"parents": np.array([-1, 0, 1, 2, 3, 0, 5, 6, 7])}):
+        np.testing.assert_array_equal(footplant.contacts(legs_only, 30, **skeleton), expected)
+    expected[:, 2:] = 0
+    np.testing.assert_array_equal(footplant.clean_joints(JOINTS, 30, contacts=expected).contacts, expected)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: footplant.clean_joints(np.zeros((9, 5))), "joints: .* no motion"),
+        (lambda: footplant.clean_joints("walk.npy"), "not an array of numbers"),
+        (lambda: footplant.clean_joints(JOINTS, fps=0), "fps: expected a number above 0"),
+        (lambda: footplant.clean_joints(JOINTS, rot="keep"), "did you mean 'root'"),
+        (lambda: footplant.clean_joints(JOINTS, lengths=[1, 2]), "lengths"),
+        (lambda: footplant.clean_joints(JOINTS, parents=[-1, 0]), "2 joints"),
+        (lambda: footplant.clean_smpl(POSES, TRANS[:9]), "9 frames"),
+        (
+            lambda: footplant.clean_pose(np.full((121, 22, 4), 0.5), TRANS, bodies.PARENTS, bodies.OFFSETS),
+            "quaternions=",
+        ),
+        (lambda: footplant.clean_file("missing.bvh", "out.bvh"), "missing.bvh"),
+        (lambda: footplant.clean_file(SAMPLE_FBX, SAMPLE_FBX), "overwrite"),
+    ],
+)
+def test_bad_input_is_a_value_error(call, message: str) -> None:
+    with pytest.raises(ValueError, match=message):
+        call()
+
+
+def test_the_figures_of_papers_on_a_glide() -> None:
+    """A rigid figure glides at 1 m/s and 20 fps, with a wave of known jerk along its way."""
+    frames = np.arange(41)
+    figure = bodies.placed(np.zeros((1, 72)), np.zeros((1, 3)))[0]
+    glide = figure - [0, figure[0, 10, 1], 0] + np.outer(0.05 * frames + 1e-7 * frames**3, [0, 0, 1])[:, None]
+    low, high, sunk = (footplant.metrics(glide + [0, height, 0], fps=20) for height in (0.0125, 0.06, -0.02))
+    assert (low["skating_ratio"], high["skating_ratio"]) == (1, 0)
+    assert low["height_weighted_slide"] == pytest.approx(5.016 * (2 - 2**0.5)) and high["height_weighted_slide"] == 0
+    assert [high["float"], high["penetration"], sunk["float"], sunk["penetration"]] == pytest.approx([60, 0, 0, 20])
+    assert low["jitter"] == pytest.approx(6e-7 * 20**3 / 10, rel=1e-6)
+    in_centimetres = footplant.metrics(100 * glide[..., [2, 0, 1]] + [0, 0, 6], fps=20, unit="cm")
+    assert in_centimetres["float"] == pytest.approx(60)
+    assert footplant.metrics(JOINTS, 30)["support"] > 0.15
+
+
+def test_a_result_shows_its_page_and_can_be_pickled(tmp_path: Path) -> None:
+    results = [footplant.clean_joints(JOINTS, 30), footplant.clean_file(SAMPLE_FBX, tmp_path / "out.fbx")]
+    assert results[1].report == json.loads((tmp_path / "out.fbx.contacts.json").read_text())
+    for result in results:
+        assert html.unescape(result._repr_html_().split('"')[1]).lower().startswith("<!doctype html>")
+        assert pickle.loads(pickle.dumps(result)).report == result.report
+
+
+@pytest.mark.parametrize("name", [name for name in footplant.__all__ if name.islower() and name[0] != "_"])
+def test_the_example_of_each_call_runs(name: str, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(SAMPLE_FBX, "walk.fbx")
+    names = {"footplant": footplant, "joints": JOINTS, "poses": POSES, "trans": TRANS, "root": JOINTS[:, 0]}
+    names |= {"rotations": POSES[:, :66], "parents": bodies.PARENTS, "offsets": bodies.OFFSETS}
+    example = doctest.DocTestParser().get_doctest(getattr(footplant, name).__doc__, names, name, None, 0)
+    failed, tried = doctest.DocTestRunner().run(example)
+    assert tried and not failed
+
+
+@pytest.mark.parametrize("name", ["mdm_walk_pick_up_results.npy", "omnicontrol_run_circle_results.npy"])
+@pytest.mark.parametrize("source", ["docs", "refusal"])
+def test_a_pickle_is_cleaned_by_the_lines_that_we_give(work: Workspace, sliding: Path, name: str, source: str) -> None:
+    shutil.copy(sliding / "joints" / name, work / "results.npy")
+    refusal = work.refusal("clean", "results.npy", "-o", "out").partition("run in Python: ")[2]
+    run_python(work, listing("python.md", "allow_pickle") if source == "docs" else refusal)
+    before, after = (np.load(work / file, allow_pickle=True).item() for file in ("results.npy", "cleaned.npy"))
+    assert list(before) == list(after) and before["motion"].shape == after["motion"].shape
+    slides = [
+        [support(one.transpose(2, 0, 1)[:n]) for one, n in zip(data["motion"], data["lengths"], strict=True)]
+        for data in (before, after)
+    ]
+    assert np.less(slides[1], slides[0]).all() and np.mean(slides[1]) < np.mean(slides[0]) / 2
