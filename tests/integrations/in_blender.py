@@ -1,0 +1,130 @@
+"""Installs the extension in the bpy module and uses it. Its arguments are the zip, a BVH and an FBX."""
+
+import importlib
+import subprocess
+import sys
+from pathlib import Path
+
+import bpy
+import numpy as np
+
+EXTENSION, BVH, FBX = sys.argv[1:]
+
+
+def load(path, **options):
+    bpy.data.batch_remove([*bpy.data.objects, *bpy.data.actions])
+    bpy.context.scene.render.fps = 30 if path == FBX else 24
+    (bpy.ops.import_scene.fbx if path == FBX else bpy.ops.import_anim.bvh)(filepath=path, **options)
+    armature = next(one for one in bpy.data.objects if one.type == "ARMATURE")
+    bpy.context.view_layer.objects.active = armature
+    return armature
+
+
+def bone_named(armature, name):
+    return next(bone for bone in armature.pose.bones if bone.name.endswith(name))
+
+
+def paths_of(armature, *names):
+    """At each frame of the clip, in the world."""
+    places = []
+    for frame in np.linspace(*armature.animation_data.action.frame_range, FRAMES):
+        bpy.context.scene.frame_set(int(frame), subframe=frame % 1)
+        places.append([armature.matrix_world @ bone_named(armature, name).head for name in names])
+    return np.array(places)
+
+
+def support(armature):
+    """How far the slower toe goes in a frame, as a share of how far the hips do. No labels are used."""
+    steps = np.linalg.norm(np.diff(paths_of(armature, "LeftToeBase", "RightToeBase", "Hips"), axis=0), axis=2)
+    return np.median(steps[:, :2].min(axis=1)) / steps[:, 2].mean()
+
+
+def check_cleans(armature, what):
+    original, before = armature.animation_data.action, support(armature)
+    assert bpy.ops.anim.plant_feet() == {"FINISHED"}
+    action, after = armature.animation_data.action, support(armature)
+    print(f"{what}: the slower toe went at {before:.4f} of the hips' speed, and now at {after:.4f}")
+    assert after < before / 10
+    assert action != original
+    assert {marker.name for marker in action.pose_markers} == {"left down", "left up", "right down", "right up"}
+    toe = paths_of(armature, "LeftToeBase")[:, 0, 2]
+    first, last = action.frame_range
+    for marker in (marker for marker in action.pose_markers if marker.name == "left down"):
+        soon = min(round((marker.frame - first) / (last - first) * (FRAMES - 1)) + 6, FRAMES - 1)
+        assert toe[soon] - toe.min() < 0.1 * np.ptp(toe) or soon == FRAMES - 1
+    markers = len(action.pose_markers)
+    bpy.ops.anim.plant_feet()
+    assert len(armature.animation_data.action.pose_markers) == markers
+    armature.animation_data.action = original
+    assert support(armature) == before
+
+
+def refusal():
+    actions = len(bpy.data.actions)
+    try:
+        bpy.ops.anim.plant_feet()
+    except RuntimeError as error:
+        assert len(bpy.data.actions) == actions
+        return str(error)
+    raise AssertionError("it was not refused")
+
+
+FRAMES = int(Path(BVH).read_text().split("Frames:")[1].split()[0])
+validator = next(Path(bpy.utils.system_resource("SCRIPTS")).rglob("blender_ext.py"))
+subprocess.run([sys.executable, validator, "validate", EXTENSION], check=True)
+bpy.ops.extensions.package_install_files(filepath=EXTENSION, repo="user_default", enable_on_install=True)
+keys = importlib.import_module("bl_ext.user_default.footplant.keys")
+
+check_cleans(load(FBX), "FBX")
+check_cleans(load(BVH, rotate_mode="QUATERNION"), "BVH in quaternions")
+check_cleans(load(BVH, rotate_mode="YZX", use_fps_scale=True), "BVH in Euler angles, with keys between frames")
+
+armature = load(BVH, rotate_mode="QUATERNION")
+curves = keys.curves_of(armature.animation_data)
+for bone in armature.pose.bones:
+    turns = [curves.find(bone.path_from_id("rotation_quaternion"), index=axis) for axis in range(4)]
+    frames = list(range(1, FRAMES + 1))
+    values = [type(bone.rotation_quaternion)([curve.evaluate(frame) for curve in turns]) for frame in frames]
+    bone.rotation_mode = "AXIS_ANGLE"
+    keys.set_keys(curves, bone, "rotation_axis_angle", frames, [(turn.angle, *turn.axis) for turn in values])
+armature.scale, armature.rotation_euler.z, armature.location = (0.01, 0.01, 0.01), 1, (3, 2, 1)
+check_cleans(armature, "BVH in axes and angles, moved and scaled")
+
+armature = load(BVH)
+travel = np.ptp(paths_of(armature, "Hips"), axis=0).max()
+bpy.ops.anim.plant_feet(root="remove")
+assert np.ptp(paths_of(armature, "Hips"), axis=0).max() < 0.1 * travel
+
+if bpy.app.version >= (4, 4):
+    armature = load(BVH)
+    animation = armature.animation_data
+    slot = animation.action.slots.new("OBJECT", "second")
+    bag = animation.action.layers[0].strips[0].channelbag(slot, ensure=True)
+    for curve in list(keys.curves_of(animation)):
+        copy = bag.fcurves.new(curve.data_path, index=curve.array_index)
+        for key in curve.keyframe_points:
+            copy.keyframe_points.insert(*key.co)
+    animation.action_slot, before = slot, support(armature)
+    bpy.ops.anim.plant_feet()
+    assert animation.action_slot.name_display == "second"
+    assert support(armature) < before / 10
+    animation.action_slot = animation.action.slots[0]
+    assert abs(support(armature) - before) < 1e-4
+
+armature = load(BVH)
+name, before = armature.animation_data.action.name, support(armature)
+bpy.ops.ed.undo_push(message="Import")
+bpy.ops.anim.plant_feet("EXEC_DEFAULT", True)
+assert support(armature) < before / 10
+bpy.ops.ed.undo()
+armature = bpy.context.object
+assert [action.name for action in bpy.data.actions] == [name]
+assert support(armature) == before
+
+bone_named(armature, "Head").constraints.new("LIMIT_ROTATION")
+assert bpy.ops.anim.plant_feet() == {"FINISHED"}
+bone_named(armature, "LeftLeg").constraints.new("IK").chain_count = 2
+assert "bake the action first" in refusal()
+armature.animation_data.action = None
+assert "plays no action" in refusal()
+print("all holds")
