@@ -9,10 +9,10 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
+from statistics import median
 
 from workloads import FOLDER_CLIPS, RERUN_CLIPS, Clip, Workloads
 
@@ -23,6 +23,13 @@ MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 Figures = dict[str, float]
 """By name: times in seconds, and memory in bytes."""
+Round = dict[str, Figures]
+"""By what was run."""
+
+
+def figures_from(command: Sequence[str | Path]) -> Figures:
+    lines = subprocess.check_output(command, text=True).splitlines()
+    return {name: float(seconds) for name, seconds in map(str.split, lines)}
 
 
 @dataclass(frozen=True)
@@ -31,8 +38,15 @@ class Runner:
     output: Path
 
     def probe(self, *arguments: str | Path) -> Figures:
-        lines = subprocess.check_output([self.build / "tests" / "bench_probe", *arguments], text=True).splitlines()
-        return {name: float(seconds) for name, seconds in map(str.split, lines)}
+        return figures_from([self.build / "tests" / "bench_probe", *arguments])
+
+    def batch(self) -> Figures:
+        """A batch in Python, and then the core alone on it."""
+        self.clear()
+        self.output.mkdir()
+        arguments: list[str | Path] = [self.build / "python", self.output / "batch.npy"]
+        in_python = figures_from([sys.executable, "-B", Path(__file__).with_name("batch.py"), *arguments])
+        return in_python | self.probe("core", self.output / "batch.npy")
 
     def stages(self, variant: str, clip: Clip) -> Figures:
         self.clear()
@@ -71,21 +85,41 @@ def jobs_of(work: Workloads) -> dict[str, tuple[Clip, str]]:
     }
 
 
-def least_of(rounds: int, run: Callable[[], Figures]) -> Figures:
-    """A cold start and other work on the machine only ever add to a figure."""
-    runs = [run() for _ in range(rounds)]
-    return {key: min(figures[key] for figures in runs) for key in runs[0]}
+def growing(work: Workloads) -> dict[str, tuple[Path | str, ...]]:
+    """A file, one with a tenth as many, and their flags."""
+    return {
+        "takes": (work.many_takes, work.few_takes),
+        "characters": (work.crowd.path, work.group.path),
+        "characters, with `--preview`": (work.crowd.path, work.group.path, "--preview"),
+    }
 
 
-def measure(runner: Runner, work: Workloads, rounds: int) -> dict[str, Figures]:
-    figures = {name: least_of(rounds, partial(runner.job, *job)) for name, job in jobs_of(work).items()}
-    figures["parse"] = least_of(rounds, partial(runner.probe, "parse", work.long.path))
-    figures["relax"] = least_of(rounds, partial(runner.stages, "relax", work.cut))
-    for threads in ("-j1", "-j2"):
-        figures[threads] = runner.clean(work.short_clips, threads)
+def measure_clips(runner: Runner, work: Workloads) -> Round:
+    """The two sides of a ratio run close together, so that the drift of a shared machine falls on both."""
+    figures = {name: runner.job(*job) for name, job in jobs_of(work).items()}
+    figures["parse"] = runner.probe("parse", work.long.path)
+    figures["relax"] = runner.stages("relax", work.cut)
+    for name, clip in (("takes", work.skinned_fbx), ("long", work.long)):
+        for threads in ("-j1", "-j2"):
+            figures[f"{name} {threads}"] = runner.clean(clip.path, threads)
+    for name, (large, small, *flags) in growing(work).items():
+        for size, path in (("large", large), ("small", small)):
+            figures[f"{name} {size}"] = runner.clean(Path(path), "-j1", *map(str, flags))
+    figures["batch"] = runner.batch()
+    return figures
+
+
+def measure_folders(runner: Runner, work: Workloads) -> Round:
+    figures = {threads: runner.clean(work.short_clips, threads) for threads in ("-j1", "-j2")}
     figures["first run"] = runner.clean(work.small_clips, "-j1")
     figures["rerun"] = runner.clean(work.small_clips, "-j1", afresh=False)
     return figures
+
+
+def medians_of(rounds: Sequence[Round]) -> Round:
+    return {
+        name: {key: median(one[name][key] for one in rounds) for key in figures} for name, figures in rounds[0].items()
+    }
 
 
 def print_table(rows: Sequence[Sequence[str]]) -> None:
@@ -95,7 +129,7 @@ def print_table(rows: Sequence[Sequence[str]]) -> None:
     print()
 
 
-def print_stages(figures: dict[str, Figures], work: Workloads) -> None:
+def print_stages(figures: Round, work: Workloads) -> None:
     jobs = jobs_of(work)
     times = {stage: stage for stage in STAGES} | {"cpu": "whole job", "load": "Assimp's load"}
     rows = [["µs of CPU per frame", *jobs]]
@@ -112,7 +146,7 @@ def both_times(run: Figures) -> str:
     return f"{run['wall']:.2f} s of wall time, {run['cpu']:.2f} s of CPU"
 
 
-def print_others(figures: dict[str, Figures], work: Workloads) -> None:
+def print_others(figures: Round, work: Workloads) -> None:
     parse = figures["parse"]["parse"] / work.long.frames * MICROSECONDS
     sweeps = figures["relax"]["solve"] / work.cut.frames * MICROSECONDS
     print_table(
@@ -137,30 +171,43 @@ def at_least(what: str, ratio: float, limit: float) -> list[str]:
     return [what, f"{ratio:.{2 if ratio < 100 else 0}f}", f"at least {limit:g}", "met" if ratio >= limit else "missed"]
 
 
-def print_ratios(figures: dict[str, Figures], work: Workloads) -> None:
+def print_ratios(rounds: Sequence[Round], work: Workloads) -> None:
+    def ratio(first: str, second: str, key: str, second_key: str = "") -> float:
+        return median(one[first][key] / one[second][second_key or key] for one in rounds)
+
     def against_assimp(job: str) -> float:
-        return figures[job]["cpu"] / figures[job]["load"]
+        return ratio(job, job, "cpu", "load")
 
     def growth(key: str) -> float:
-        return max(figures[f"BVH{reader}"][key] / figures[f"tenth{reader}"][key] for reader in ("", ", native"))
+        return max(ratio(f"BVH{reader}", f"tenth{reader}", key) for reader in ("", ", native"))
 
-    native = figures["BVH, native"]
-    sweeps = figures["relax"]["solve"] / work.cut.frames * work.long.frames
+    def sweeps_against(key: str) -> float:
+        return ratio("relax", "BVH, native", "solve", key) * work.long.frames / work.cut.frames
+
+    memory = median(one["BVH, native"]["memory"] for one in rounds)
     print_table(
         [
             ["ratio", "measured", "target", ""],
-            at_most("BVH, `--reader native` / Assimp's load", against_assimp("BVH, native"), 0.7),
-            at_most("BVH, `--reader native` / the bare parse", native["cpu"] / figures["parse"]["parse"], 2),
-            at_most("BVH, default reader / Assimp's load", against_assimp("BVH"), 1.8),
-            at_least("the sweeps alone / BVH, `--reader native`", sweeps / native["cpu"], 100),
-            at_least("`relax` / `direct`, solve stage", sweeps / native["solve"], 200),
+            at_most("BVH, `--reader native` / Assimp's load", against_assimp("BVH, native"), 0.45),
+            at_most("BVH, `--reader native` / the bare parse", ratio("BVH, native", "parse", "cpu", "parse"), 2),
+            at_most("BVH, default reader / Assimp's load", against_assimp("BVH"), 1),
+            at_least("the sweeps alone / BVH, `--reader native`", sweeps_against("cpu"), 100),
+            at_least("`relax` / `direct`, solve stage", sweeps_against("solve"), 200),
             at_most("long FBX / Assimp's load", against_assimp("long FBX"), 2),
             at_most("skinned FBX / Assimp's load", against_assimp("skinned FBX"), 2),
             at_most("ten times the frames: time, the worse reader", growth("cpu"), 12),
             at_most("ten times the frames: memory, the worse reader", growth("memory"), 12),
-            at_most("peak memory, `--reader native` / file size", native["memory"] / work.long.path.stat().st_size, 4),
-            at_least("`-j1` / `-j2`, wall time", figures["-j1"]["wall"] / figures["-j2"]["wall"], 1.8),
-            at_most("unchanged rerun / first run", figures["rerun"]["cpu"] / figures["first run"]["cpu"], 0.1),
+            *(
+                at_most(f"ten times the {name}: {what}", ratio(f"{name} large", f"{name} small", key), 12)
+                for name in growing(work)
+                for what, key in (("time", "cpu"), ("memory", "memory"))
+            ),
+            at_most("peak memory, `--reader native` / file size", memory / work.long.path.stat().st_size, 3),
+            at_least("a folder, `-j1` / `-j2`, wall time", ratio("-j1", "-j2", "wall"), 1.8),
+            at_least("skinned FBX, `-j1` / `-j2`, wall time", ratio("takes -j1", "takes -j2", "wall"), 1.5),
+            ["BVH, `-j1` / `-j2`, wall time", f"{ratio('long -j1', 'long -j2', 'wall'):.2f}", "", ""],
+            at_most("a batch in Python / the core alone", ratio("batch", "batch", "python", "core"), 1.15),
+            at_most("unchanged rerun / first run", ratio("rerun", "first run", "cpu"), 0.1),
         ]
     )
 
@@ -169,7 +216,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     parser.add_argument("build", type=Path, help="the folder with footplant and tests/bench_probe")
     parser.add_argument("--clip", type=Path, default=DEFAULT_CLIP, help="the BVH that all the work is made from")
-    parser.add_argument("--rounds", type=int, default=3, help="a single clip's figures are the least of so many")
+    parser.add_argument("--rounds", type=int, default=7, help="a single clip's figures are the median of so many")
     arguments = parser.parse_args()
     if not arguments.clip.is_file():
         parser.error(f"there is no {arguments.clip}; install assimp-testmodels, or name a BVH with --clip")
@@ -178,10 +225,12 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory(prefix="footplant-bench-") as folder:
         work = Workloads(arguments.clip, Path(folder))
-        figures = measure(Runner(arguments.build, Path(folder) / "out"), work, arguments.rounds)
-        print_stages(figures, work)
-        print_others(figures, work)
-        print_ratios(figures, work)
+        runner = Runner(arguments.build, Path(folder) / "out")
+        rounds = [measure_clips(runner, work) for _ in range(arguments.rounds)]
+        folders = measure_folders(runner, work)
+        print_stages(medians_of(rounds), work)
+        print_others(medians_of(rounds) | folders, work)
+        print_ratios([one | folders for one in rounds], work)
 
 
 if __name__ == "__main__":

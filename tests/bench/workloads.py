@@ -16,6 +16,7 @@ LONG_FBX_PLAYS = 12
 SKIN_VERTICES = 30_000
 SKINNED_TAKES = 40
 GAME_FPS = 30
+CROWD = 300
 FOLDER_CLIPS, FOLDER_SECONDS = 1000, 4
 RERUN_CLIPS, RERUN_SECONDS = 5000, 1
 
@@ -42,6 +43,20 @@ class Source:
             file.write(f"{self.hierarchy}Frames: {len(frames)}\nFrame Time: {self.frame_time * frames.step:.7f}\n")
             file.writelines(self.cycle[frame % len(self.cycle)] for frame in frames)
         return Clip(path, len(frames))
+
+    def write_crowd(self, path: Path, characters: int) -> Clip:
+        """A second of motion, with each character under a root of its own, in a row."""
+        body = self.hierarchy[self.hierarchy.index("ROOT") : self.hierarchy.index("MOTION")]
+        frames = self.at_game_rate(0, 1)
+        with path.open("w") as file:
+            file.write("HIERARCHY\n")
+            file.writelines(re.sub(r"(ROOT|JOINT) ", rf"\1 c{one}_", body) for one in range(characters))
+            file.write(f"MOTION\nFrames: {len(frames)}\nFrame Time: {self.frame_time * frames.step:.7f}\n")
+            for frame in frames:
+                rows = (self.rows[1 + frame + one % 200].split(maxsplit=1) for one in range(characters))
+                file.write(" ".join(f"{float(x) + 50 * one:.4f} {rest.strip()}" for one, (x, rest) in enumerate(rows)))
+                file.write("\n")
+        return Clip(path, characters * len(frames))
 
     def at_game_rate(self, start: int, seconds: int) -> range:
         step = max(1, round(1 / (GAME_FPS * self.frame_time)))
@@ -76,5 +91,9 @@ class Workloads:
             _make_fbx(take.path, folder / "skinned.fbx", [f"--vertices={SKIN_VERTICES}", f"--takes={SKINNED_TAKES}"]),
             SKINNED_TAKES * take.frames,
         )
+        self.many_takes, self.few_takes = (
+            _make_fbx(take.path, folder / f"{takes}.fbx", [f"--takes={takes}"]) for takes in (400, 40)
+        )
+        self.crowd, self.group = (source.write_crowd(folder / f"{size}.bvh", size) for size in (CROWD, CROWD // 10))
         self.short_clips = source.write_folder(folder / "short", FOLDER_CLIPS, FOLDER_SECONDS)
         self.small_clips = source.write_folder(folder / "small", RERUN_CLIPS, RERUN_SECONDS)
