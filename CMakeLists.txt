@@ -3,7 +3,7 @@ if(SKBUILD)
     include(cmake/name_missing_packages.cmake)
     require_compiler()
 endif()
-project(footplant VERSION 0.2.0 DESCRIPTION "Removes foot sliding from animation" LANGUAGES C CXX)
+project(footplant VERSION 0.3.0 DESCRIPTION "Removes foot sliding from animation" LANGUAGES C CXX)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Kind of build" FORCE)

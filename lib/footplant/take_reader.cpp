@@ -15,14 +15,15 @@ std::string in_file(const Document& document, const std::string& problem) {
 Rig rig_of(const Document& document, const Options& options) {
     constexpr int enough_samples = 16;
     options.on_stage(Stage::rig);
-    const int takes = count(document.takes());
+    const std::vector<int> usable = usable_takes(document.takes());
+    const int takes = count(usable);
     if (takes == 0) {
         throw NothingToClean(in_file(document, "it has no animation; export it with its takes"));
     }
     const std::vector<int> joints = document.skeleton().all_joints();
     const int surveyed = document.own_skeleton(0) == nullptr ? takes : std::min(takes, enough_samples);
     const auto sample = [&](int i, int most_frames) {
-        const int take = static_cast<int>(std::int64_t{i} * takes / surveyed);
+        const int take = usable[std::int64_t{i} * takes / surveyed];
         std::vector<int> frames = rig_sample_frames(document.takes()[take].frames);
         frames.resize(std::min(count(frames), most_frames));
         return document.evaluate({take, joints, {}, std::move(frames)});
@@ -139,16 +140,21 @@ Cast TakeReader::read(int entry) const {
         const BodyModel model(subset.skeleton(), subset.character(), rig_.up, spread);
         subset.list_in_whole(model.joints_to_load(), cast.legs.joints);
         subset.list_in_whole(subset.character().hands, hands.joints);
-        cast.takes.push_back({model, take, info, settings,
-                              own != nullptr ? take_contexts(model, {subset.part_of(context_sample(take))}).front()
-                                             : contexts_[cast.takes.size()][take],
-                              in_file(document_, "take " + excerpt(info.name) + ": ")});
+        cast.takes.push_back(
+            {model, take, info, settings, {}, in_file(document_, "take " + excerpt(info.name) + ": ")});
+    }
+    if (!info.problem.empty()) {
+        return cast;
     }
     std::vector<Clip> clips = cast.parts_of(reader_->read(cast.legs));
     std::vector<Clip> arms = cast.parts_of(reader_->read(hands));
     for (std::size_t character = 0; character < cast.takes.size(); ++character) {
-        cast.takes[character].clip = std::move(clips[character]);
-        cast.takes[character].arms = std::move(arms[character]);
+        Take& one = cast.takes[character];
+        one.context = own != nullptr
+                          ? take_contexts(one.model, {(*cast.subsets)[character].part_of(context_sample(take))}).front()
+                          : contexts_[character][take];
+        one.clip = std::move(clips[character]);
+        one.arms = std::move(arms[character]);
     }
     return cast;
 }

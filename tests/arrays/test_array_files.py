@@ -85,6 +85,92 @@ def test_a_sample_is_cleaned_as_if_it_were_alone(work: Workspace) -> None:
         np.testing.assert_array_equal(result[index, len(sample) :], batch[index, len(sample) :])
 
 
+def damaged(sample: np.ndarray, damage: str) -> np.ndarray:
+    if damage == "one NaN":
+        sample = sample.copy()
+        sample[37, 4] = np.nan
+        return sample
+    noise = np.random.default_rng(3).normal(size=sample.shape)
+    return {"zeros": 0 * sample, "all NaN": np.nan * sample, "huge": 1e30 * sample, "noise": noise}[damage]
+
+
+KINDS = {
+    "joints": {"joints": JOINTS[:60]},
+    "features": {"features": bodies.features_of(JOINTS[:61])},
+    "smpl": {"poses": POSES[:60], "trans": TRANS[:60]},
+}
+
+
+@pytest.mark.parametrize("place", [0, 2])
+@pytest.mark.parametrize(
+    ("kind", "damage"),
+    [(kind, damage) for kind in KINDS for damage in ("zeros", "one NaN", "all NaN", "huge")]
+    + [("joints", "noise"), ("features", "noise")],
+)
+def test_a_bad_sample_is_left_and_the_rest_are_cleaned(work: Workspace, kind: str, damage: str, place: int) -> None:
+    alone, _ = cleaned(work, KINDS[kind], "--fps", "30")
+    batch = {
+        key: np.stack([damaged(one, damage) if i == place else one for i in range(3)])
+        for key, one in KINDS[kind].items()
+    }
+    result, report = cleaned(work, batch, "--fps", "30", "--preview", "--emit", "npy,csv,events")
+    for key, samples in result.items():
+        for index, sample in enumerate(samples):
+            np.testing.assert_array_equal(sample, batch[key][index] if index == place else alone[key])
+    bad = report["takes"].pop(place)
+    assert (bad["outcome"], bad["reason"], codes(bad), bad["after"]["support"]) == (
+        "left",
+        "bad_sample",
+        ["bad_sample"],
+        None,
+    )
+    assert "motion.npz" not in bad["warnings"][0]["message"]
+    assert all(take["changed"] for take in report["takes"])
+    assert work.data("check", "motion.npz", "--fps", "30", code=1)["totals"]["takes_not_judged"] == 1
+
+
+def test_a_sample_of_no_length_is_left_and_a_batch_of_bad_samples_is_refused(work: Workspace) -> None:
+    _, report = cleaned(work, {"joints": np.stack([JOINTS] * 2), "lengths": [0, 90]}, "--fps", "30")
+    assert [take["outcome"] for take in report["takes"]] == ["left", "cleaned"]
+    np.save(work / "a.npy", np.stack([damaged(JOINTS, "one NaN")] * 2))
+    assert "(0, 37, 4, 0)" in work.refusal("clean", "a.npy", "-o", "out")
+
+
+@pytest.mark.parametrize("joints", [22, 24])
+@pytest.mark.parametrize("apart", [0.4, 30])
+def test_people_in_one_array_are_cleaned_each_on_their_own(work: Workspace, joints: int, apart: float) -> None:
+    first = np.concatenate([JOINTS, JOINTS[:, 20:22] + 0.05], axis=1)[:, :joints]
+    people = [first, 0.8 * first[::-1] + [apart, 0, 0], np.repeat(first[:1], len(first), axis=0)]
+    result, report = cleaned(work, np.concatenate(people, axis=1), "--fps", "30", "--preview")
+    assert [take["character"] for take in report["takes"]] == ["body_1", "body_2", "body_3"]
+    for person, found in zip(people, np.split(result, 3, axis=1), strict=True):
+        assert np.abs(found - cleaned(work, person, "--fps", "30")[0]).max() < 1e-6
+
+
+def test_joints_that_are_not_on_the_body_are_not_dragged(work: Workspace) -> None:
+    for others in (np.zeros_like(JOINTS), JOINTS[:, ::-1] + [1.2, 0, 0], np.repeat(JOINTS[:1, :3], 121, axis=0)):
+        result, report = cleaned(work, np.concatenate([JOINTS, others], axis=1), "--fps", "30")
+        np.testing.assert_array_equal(result[:, 22:], others)
+        assert support(result) < 0.01 and codes(report) == ["loose_joints"]
+
+
+def test_kit_has_its_right_leg_first(work: Workspace) -> None:
+    kit = JOINTS[:, [0, 3, 6, 12, 15, 17, 19, 21, 16, 18, 20, 2, 5, 8, 11, 11, 1, 4, 7, 10, 10]]
+    reports = [cleaned(work, joints, "--fps", "30")[1] for joints in (kit, JOINTS)]
+    assert reports[0]["array"]["skeleton"] == "KIT-ML"
+    assert labels_of(reports[0]["takes"][0]) == labels_of(reports[1]["takes"][0])
+
+
+@pytest.mark.parametrize("motion", [{"poses": POSES, "trans": TRANS}, {"joints": JOINTS}])
+def test_keys_that_may_be_derived_from_the_pose_are_named(work: Workspace, motion: dict) -> None:
+    derived = {"Th": TRANS, "verts": np.zeros((121, 50, 3)), "velocity": np.diff(TRANS, axis=0)}
+    apart = {"betas": np.zeros((121, 10)), "left_hand_pose": np.zeros((121, 45)), "time": np.arange(121.0)}
+    apart |= {"K": np.eye(3), "text": np.array("a walk"), "fps": np.array(30)}
+    assert codes(cleaned(work, motion | apart)[1]) == []
+    (warning,) = cleaned(work, motion | apart | derived)[1]["warnings"]
+    assert warning["code"] == "stale_array" and "'Th', 'velocity', 'verts';" in warning["message"]
+
+
 def test_landmarks_go_with_the_joint_that_they_are_on(work: Workspace) -> None:
     turns = bodies.placed(POSES, TRANS)[1]
     heel = JOINTS[:, 7] + turns[:, 7] @ [0, -0.05, -0.05]

@@ -16,7 +16,7 @@ struct Take {
     TakeOptions options;
     TakeContext context;
     std::string place;  ///< What a message about it begins with.
-    Clip clip;          ///< With `model.joints_to_load()` loaded.
+    Clip clip;          ///< With `model.joints_to_load()` loaded. Empty if `info` has a problem.
     Clip arms;          ///< With the hands loaded, at `hand_frames`.
 };
 

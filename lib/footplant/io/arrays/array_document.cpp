@@ -1,5 +1,6 @@
 #include "footplant/io/arrays/array_document.h"
 
+#include "footplant/io/arrays/stale_keys.h"
 #include "footplant/io/limits.h"
 #include "footplant/io/reading.h"
 #include "footplant/io/text.h"
@@ -31,21 +32,76 @@ void Contents::add_takes(std::size_t samples, std::size_t frames, std::size_t jo
     const double stated = stated_rate(*file);
     for (std::size_t sample = 0; sample < samples; ++sample) {
         const double length = lengths != nullptr ? lengths->at(sample) : static_cast<double>(frames);
-        if (lengths != nullptr &&
+        const bool is_empty = length == 0 && samples > 1;
+        if (lengths != nullptr && !is_empty &&
             !(length >= 1 && length <= static_cast<double>(frames) && length == std::floor(length))) {
             throw Error(lengths->name() + ": the length of sample " + std::to_string(sample) +
                         " must be a whole number from 1 to " + std::to_string(frames));
         }
         takes.push_back({.name = samples > 1 ? std::to_string(sample) : file->path().stem().string(),
                          .fps = stated > 0 ? stated : usual_fps,
-                         .frames = static_cast<int>(length),
-                         .rate = stated > 0 ? Rate::stated : Rate::usual});
+                         .frames = static_cast<int>(is_empty ? static_cast<double>(frames) : length),
+                         .rate = stated > 0 ? Rate::stated : Rate::usual,
+                         .problem = is_empty ? "its entry in 'lengths' is 0" : ""});
     }
+    skeletons.resize(samples);
+    padded_frames = frames;
+}
+
+void Contents::set_aside_bad_samples(const std::function<void(int sample, int frames)>& check) {
+    if (takes.size() == 1) {
+        return;
+    }
+    const std::string start = file->path().string() + ": ";
+    for (const int sample : usable_takes(takes)) {
+        try {
+            check(sample, takes[sample].frames);
+        } catch (const Error& error) {
+            // A report holds no path.
+            const std::string_view message = error.what();
+            takes[sample].problem = message.substr(message.starts_with(start) ? start.size() : 0);
+        }
+    }
+    if (usable_takes(takes).empty()) {
+        throw Error(start + "none of its samples can be used; in the first, " + takes.front().problem);
+    }
+}
+
+bool holds_for_most(int samples, const std::function<std::optional<bool>(int sample)>& holds) {
+    constexpr int enough_votes = 9;
+    int votes = 0;
+    int in_favour = 0;
+    std::exception_ptr failure;
+    for (int sample = 0; sample < samples && votes < enough_votes; ++sample) {
+        try {
+            const std::optional<bool> vote = holds(sample);
+            votes += vote ? 1 : 0;
+            in_favour += vote.value_or(false) ? 1 : 0;
+        } catch (const Error&) {
+            failure = failure ? failure : std::current_exception();
+        }
+    }
+    if (votes == 0 && failure) {
+        std::rethrow_exception(failure);
+    }
+    return in_favour > 0 && 2 * in_favour >= votes;
 }
 
 ArrayFile Contents::open_companion(const std::filesystem::path& path) {
     companions.push_back(path);
     return {read_file(path), path};
+}
+
+ArrayDocument::ArrayDocument(Contents contents) : contents_(std::move(contents)) {
+    const int first = usable_takes(contents_.takes).front();
+    for (int sample = 0; sample < count(contents_.takes); ++sample) {
+        if (!contents_.takes[sample].problem.empty()) {
+            contents_.skeletons[sample] = contents_.skeletons[first];
+        }
+    }
+    if (std::optional<Warning> stale = warning_of_stale_keys(*contents_.file, contents_.padded_frames)) {
+        contents_.warnings.push_back(std::move(*stale));
+    }
 }
 
 std::string ArrayDocument::assimp_blind_spot(const std::vector<int>& /*essential*/) const {
@@ -67,12 +123,20 @@ bool is_sound(double value) {
     return std::abs(value) <= limits::magnitude;
 }
 
-void refuse_value(const NpyArray& array, std::size_t index) {
+std::string place_text(const NpyArray& array, std::size_t index) {
     Shape place = array.shape();
     for (auto extent = place.rbegin(); extent != place.rend(); ++extent) {
         index /= std::exchange(*extent, index % *extent);
     }
-    throw Error(array.name() + ": the value at " + shape_text(place) +
+    return shape_text(place);
+}
+
+void refuse_as_blank(const NpyArray& array) {
+    throw Error(array.name() + ": the sample is empty, with nothing but zeros or NaN");
+}
+
+void refuse_value(const NpyArray& array, std::size_t index) {
+    throw Error(array.name() + ": the value at " + place_text(array, index) +
                 " is not a usable number; fill it in, or cut the frames that have such values");
 }
 
@@ -111,6 +175,8 @@ std::unique_ptr<Document> open_arrays(const std::shared_ptr<ArrayFile>& file, Ar
     if (std::unique_ptr<Document> document = open_rotations({file}, options)) {
         return document;
     }
+    const Keys position_keys = {"",         "posed_joints", "joints",   "motion",     "positions",
+                                "joints3d", "smpl_joints",  "features", "keypoints3d"};
     if (NpyArray* array = file->find(position_keys); array != nullptr || file->keys().size() == 1) {
         return open_positions({file}, array != nullptr ? *array : *file->find(file->keys()), options);
     }

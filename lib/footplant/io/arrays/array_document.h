@@ -16,19 +16,24 @@ struct Contents {
     std::shared_ptr<ArrayFile> file;
     std::vector<TakeInfo> takes;
     std::vector<Skeleton> skeletons;  ///< By take. They differ only in their rest poses.
+    std::size_t padded_frames = 0;    ///< The length of the axis of time.
     std::vector<Fact> facts;
     std::vector<Warning> warnings;
     std::vector<std::filesystem::path> companions;
 
     /// Makes a take of each sample, as long as the file's `lengths` say, and at the file's rate or else `usual_fps`.
     void add_takes(std::size_t samples, std::size_t frames, std::size_t joints, double usual_fps);
+    /// In a batch, gives a `problem` to each sample for which `check` throws Error. If none is left, it throws the
+    /// first.
+    void set_aside_bad_samples(const std::function<void(int sample, int frames)>& check);
     /// Notes that `path` was read with the file, and opens it.
     [[nodiscard]] ArrayFile open_companion(const std::filesystem::path& path);
 };
 
 class ArrayDocument : public Document {
 public:
-    explicit ArrayDocument(Contents contents) : contents_(std::move(contents)) {}
+    /// `contents` need no skeleton for a sample that has a problem.
+    explicit ArrayDocument(Contents contents);
 
     [[nodiscard]] const std::filesystem::path& path() const override { return contents_.file->path(); }
     [[nodiscard]] const Skeleton& skeleton() const override { return contents_.skeletons.front(); }
@@ -52,13 +57,21 @@ private:
 
 /// Whether `value` can be a coordinate or an angle.
 [[nodiscard]] bool is_sound(double value);
-/// Throws Error for a value of `array` that cannot.
+/// As in "(7, 4, 1)".
+[[nodiscard]] std::string place_text(const NpyArray& array, std::size_t index);
+/// Throws Error for a sample of `array` that is nothing but padding.
+[[noreturn]] void refuse_as_blank(const NpyArray& array);
+/// Throws Error for a value of `array` that is not sound.
 [[noreturn]] void refuse_value(const NpyArray& array, std::size_t index);
 /// The three values of `array` from `index`, `stride` apart. Throws Error unless they are sound.
 [[nodiscard]] Vec3 vector_at(const NpyArray& array, std::size_t index, std::size_t stride = 1);
 void set_vector(NpyArray& array, std::size_t index, const Vec3& vector, std::size_t stride = 1);
 /// Throws NothingToClean unless `array` can be written to without rounding to whole numbers.
 void require_floats(const NpyArray& array);
+
+/// Whether `holds` for at least half of the first few `samples` that can tell. One that cannot gives nothing, or throws
+/// Error if its values are bad. If no sample can tell, the first such Error is thrown.
+[[nodiscard]] bool holds_for_most(int samples, const std::function<std::optional<bool>(int sample)>& holds);
 
 /// Finds what kind of motion `file` holds. Throws NothingToClean if it holds none, and Error if it is damaged or
 /// could be read in two ways. The document changes the arrays of `file`.
@@ -67,9 +80,5 @@ void require_floats(const NpyArray& array);
 // The two kinds, for `open_arrays`. The first is null if the file has none of its keys.
 [[nodiscard]] std::unique_ptr<Document> open_rotations(Contents contents, const ArrayOptions& options);
 [[nodiscard]] std::unique_ptr<Document> open_positions(Contents contents, NpyArray& array, const ArrayOptions& options);
-
-/// The keys under which joint positions or features are looked for first.
-inline const Keys position_keys = {"",         "posed_joints", "joints",   "motion",     "positions",
-                                   "joints3d", "smpl_joints",  "features", "keypoints3d"};
 
 }  // namespace footplant::arrays

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <set>
 
 #include "footplant/io/arrays/npy_array.h"
 #include "footplant/io/arrays/zip.h"
@@ -26,6 +27,8 @@ public:
     [[nodiscard]] std::optional<std::string> key_among(const Keys& wanted) const;
     /// The array of that key, or null. It lives as long as the file.
     [[nodiscard]] NpyArray* find(const Keys& wanted);
+    /// By key, the shapes of the arrays of floats that `find` has not given. Only their headers are inflated.
+    [[nodiscard]] std::map<std::string, Shape> shapes_of_unread_floats() const;
     /// The file with the values that were set.
     [[nodiscard]] std::string bytes() const;
 
@@ -35,6 +38,7 @@ private:
     std::optional<ZipArchive> zip_;
     std::size_t budget_;
     std::map<std::string, NpyArray> parsed_;
+    std::set<std::string> found_;
 };
 
 }  // namespace footplant::arrays

@@ -186,28 +186,29 @@ private:
 };
 
 /// Whether the contacts are near 0 or 1, and the joints make a body.
-bool are_in_real_units(const Features& features, int frames) {
+bool are_in_real_units(const Features& features, int sample, int frames) {
     constexpr double furthest_contact = 1.25;  // From a half.
     for (int frame = 0; frame < frames; ++frame) {
         for (int foot = 0; foot < std::ssize(contact_joints); ++foot) {
-            if (std::abs(features.at(0, frame, contacts_at + foot) - 0.5) > furthest_contact) {
+            if (std::abs(features.at(sample, frame, contacts_at + foot) - 0.5) > furthest_contact) {
                 return false;
             }
         }
     }
-    return has_legs_of(smpl_order(), features.read(0, survey_frames(frames)));
+    return has_legs_of(smpl_order(), features.read(sample, survey_frames(frames)));
 }
 
 /// The root's step is stored twice. The two differ by far under the wrong statistics, or if one is a position.
-bool do_steps_agree(const Features& features, int frames) {
+bool do_steps_agree(const Features& features, int sample, int frames) {
     constexpr double most_ratio = 5;
     constexpr double noise = 0.002;
     double steps = 0;
     double velocities = 0;
     for (int frame = 0; frame < frames; ++frame) {
-        steps += std::hypot(features.at(0, frame, step_at), features.at(0, frame, step_at + 1)) / frames;
+        steps += std::hypot(features.at(sample, frame, step_at), features.at(sample, frame, step_at + 1)) / frames;
         velocities +=
-            std::hypot(features.at(0, frame, velocities_at), features.at(0, frame, velocities_at + 2)) / frames;
+            std::hypot(features.at(sample, frame, velocities_at), features.at(sample, frame, velocities_at + 2)) /
+            frames;
     }
     return velocities == 0 || std::max(steps, velocities) < most_ratio * (std::min(steps, velocities) + noise);
 }
@@ -235,8 +236,12 @@ std::filesystem::path deviation_beside(const std::filesystem::path& mean) {
 std::unique_ptr<Positions> open_features(Contents& contents, NpyArray& array, const Layout& layout,
                                          const std::filesystem::path& mean) {
     auto features = std::make_unique<Features>(array, layout);
-    const int frames = contents.takes.front().frames;
-    const bool is_normalised = !are_in_real_units(*features, frames);
+    const std::vector<int> usable = usable_takes(contents.takes);
+    const auto mostly = [&](auto holds) {
+        return holds_for_most(count(usable),
+                              [&](int i) { return holds(*features, usable[i], contents.takes[usable[i]].frames); });
+    };
+    const bool is_normalised = !mostly(are_in_real_units);
     if (is_normalised && mean.empty()) {
         throw Error(array.name() +
                     ": these HumanML3D features are normalised, or no motion; give --mean the mean that "
@@ -247,11 +252,11 @@ std::unique_ptr<Positions> open_features(Contents& contents, NpyArray& array, co
         features->denormalise(std::move(means), statistics_in(contents.open_companion(deviation_beside(mean))));
         contents.facts.push_back({"mean", mean.filename().string()});
     }
-    if (is_normalised && !(are_in_real_units(*features, frames) && do_steps_agree(*features, frames))) {
+    if (is_normalised && !(mostly(are_in_real_units) && mostly(do_steps_agree))) {
         throw Error(array.name() + ": " + mean.string() +
                     " does not make a motion of these features; give --mean the one that the model was trained with");
     }
-    if (!do_steps_agree(*features, frames)) {
+    if (!mostly(do_steps_agree)) {
         throw Error(array.name() +
                     ": columns 1 and 2 are not the root's steps, as in GMD's absolute features; "
                     "clean the joint positions instead");

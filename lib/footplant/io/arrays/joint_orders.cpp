@@ -32,7 +32,7 @@ const std::vector<JointOrder>& other_orders() {
         order_of("SOMA", 30, {{67, 68, 69, 70}, {72, 73, 74, 75}},
                  {{-1, 0, 8}, {3, 11, 4}, {3, 39, 4}, {0, 67, 5}, {0, 72, 5}}),
         order_of("G1", 30, {{1, 4, 6, 7}, {8, 11, 13, 14}}, {{-1, 0, 8}, {0, 8, 7}, {0, 15, 11}, {17, 26, 8}}),
-        order_of("KIT-ML", 12.5, {{11, 12, 13, 14}, {16, 17, 18, 19}},
+        order_of("KIT-ML", 12.5, {{16, 17, 18, 19}, {11, 12, 13, 14}},
                  {{-1, 0, 5}, {3, 5, 3}, {3, 8, 3}, {0, 11, 5}, {0, 16, 5}}),
         order_of("Human3.6M", 50, {{4, 5, 6}, {1, 2, 3}}, {{-1, 0, 4}, {0, 4, 3}, {0, 7, 4}, {8, 11, 3}, {8, 14, 3}}),
     };
@@ -49,30 +49,96 @@ Signal distances(const Path& one, const Path& other) {
     return tabulate<double>(count(one), [&](int frame) { return (one[frame] - other[frame]).norm(); });
 }
 
-/// A thigh or a shin carries nothing but its leg, however near a hand may rest.
-void hang_from_nearest(JointOrder& order, const std::vector<Path>& paths) {
+std::vector<Path> paths_of_body(const JointOrder& order, const std::vector<Path>& paths, int body) {
+    return slice(paths, {body * count(order.parents), (body + 1) * count(order.parents)});
+}
+
+bool are_near(double one, double other, double ratio) {
+    return one < ratio * other && other < ratio * one;
+}
+
+/// Thigh plus shin of one body. Zero unless it has human legs where `order` has them.
+double human_leg_length(const JointOrder& order, const std::vector<Path>& paths) {
+    // Generated bones vary in length by up to a fifth.
+    constexpr double most_stretch = 0.25;
+    constexpr double longest_foot = 0.7;  // Of the shin.
+    constexpr double largest_figure = 5;  // In legs.
+    const auto length_of = [&](int top, int bottom) {
+        const Signal lengths = distances(paths[top], paths[bottom]);
+        const double median = quantile(lengths, 0.5);
+        return quantile(lengths, 0.8) - quantile(lengths, 0.2) < most_stretch * median ? median : 0;
+    };
+    Signal legs;
+    for (const std::vector<int>& leg : order.legs) {
+        const double thigh = length_of(leg[0], leg[1]);
+        const double shin = length_of(leg[1], leg[2]);
+        if (!are_near(thigh, shin, 2) ||
+            quantile(distances(paths[leg[2]], paths[leg.back()]), 0.5) > longest_foot * shin ||
+            quantile(distances(paths[0], paths[leg[0]]), 0.5) > thigh) {
+            return 0;
+        }
+        legs.push_back(thigh + shin);
+    }
+    Eigen::AlignedBox3d figure;
+    for (int joint = 0; joint < count(paths); ++joint) {
+        if (order.parents[joint] != nearest_joint) {
+            figure.extend(paths[joint].front());
+        }
+    }
+    const bool is_human = are_near(legs.front(), legs.back(), 1 + most_stretch) &&
+                          figure.diagonal().norm() < largest_figure * legs.front();
+    return is_human ? legs.front() : 0;
+}
+
+/// By joint, how far another may be and still hang from it. A thigh or a shin carries nothing but its leg, however near
+/// a hand may rest.
+Signal reaches_of(const JointOrder& order, const std::vector<Path>& paths) {
     constexpr double foot_size = 0.6;  // Of the shin.
-    Signal reach = tabulate<double>(count(paths), [&](int joint) {
-        return order.parents[joint] == nearest_joint ? 0 : std::numeric_limits<double>::infinity();
-    });
+    // A description may leave out a whole neck or tail. On a known body, all that is left out is within a leg's length.
+    const double whole = order.is_known ? human_leg_length(order, paths) : std::numeric_limits<double>::infinity();
+    Signal reach =
+        tabulate<double>(count(paths), [&](int joint) { return order.parents[joint] == nearest_joint ? 0 : whole; });
     for (const std::vector<int>& leg : order.legs) {
         for (int joint = leg.back(); order.parents[joint] >= 0; joint = order.parents[joint]) {
             reach[joint] = 0;
         }
         reach[leg[2]] = reach[leg.back()] = foot_size * quantile(distances(paths[leg[1]], paths[leg[2]]), 0.5);
     }
-    std::vector<int> bearers = tabulate<int>(count(paths), std::identity());
-    std::erase_if(bearers, [&](int joint) { return reach[joint] <= 0; });
+    return reach;
+}
+
+/// The parents of one body. `nearest_joint` remains only for a joint that is out of its reach, or keeps nearer to
+/// one that is: a part of a prop, or of someone else.
+std::vector<int> parents_by_nearness(const JointOrder& order, const std::vector<Path>& paths) {
+    const auto furthest = [&](int one, int other) { return std::ranges::max(distances(paths[one], paths[other])); };
+    const Signal reach = reaches_of(order, paths);
+    std::vector<int> parents = order.parents;
+    Signal gaps(paths.size());  // From the parents that were found here.
+    std::vector<int> loose;
     for (int joint = 0; joint < count(paths); ++joint) {
-        double least = std::numeric_limits<double>::infinity();
-        for (const int other : order.parents[joint] == nearest_joint ? bearers : std::vector<int>()) {
-            const double furthest = quantile(distances(paths[joint], paths[other]), 1);
-            if (furthest < std::min(least, reach[other])) {
-                least = furthest;
-                order.parents[joint] = other;
+        if (order.parents[joint] != nearest_joint) {
+            continue;
+        }
+        gaps[joint] = std::numeric_limits<double>::infinity();
+        for (int other = 0; other < count(paths); ++other) {
+            if (reach[other] > 0 && furthest(joint, other) < std::min(gaps[joint], reach[other])) {
+                gaps[joint] = furthest(joint, other);
+                parents[joint] = other;
+            }
+        }
+        if (parents[joint] == nearest_joint) {
+            loose.push_back(joint);
+        }
+    }
+    for (std::size_t known = 0; known < loose.size(); ++known) {
+        for (int joint = 0; joint < count(paths); ++joint) {
+            if (parents[joint] != nearest_joint && furthest(joint, loose[known]) < gaps[joint]) {
+                parents[joint] = nearest_joint;
+                loose.push_back(joint);
             }
         }
     }
+    return parents;
 }
 
 std::string name_in(const JointOrder& order, int joint) {
@@ -105,16 +171,20 @@ JointOrder smpl_order() {
             {{1, 4, 7, 10}, {2, 5, 8, 11}}};
 }
 
-std::vector<JointOrder> known_orders(int joints) {
+std::vector<JointOrder> known_orders(int all_joints) {
     constexpr int most_with_landmarks = 144;  // SMPL-X, with those of its face.
+    constexpr int most_bodies = 16;
     constexpr double humanml_fps = 20;
     std::vector<JointOrder> orders;
-    std::ranges::copy_if(other_orders(), std::back_inserter(orders),
-                         [&](const JointOrder& order) { return count(order.parents) == joints; });
-    if (JointOrder smpl = smpl_order(); joints >= count(smpl.parents) && joints <= most_with_landmarks) {
-        smpl.usual_fps = joints == count(smpl.parents) ? humanml_fps : smpl.usual_fps;
-        smpl.parents.resize(joints, nearest_joint);
-        orders.push_back(std::move(smpl));
+    for (int bodies = most_bodies; bodies > 0; --bodies) {
+        const int joints = all_joints % bodies == 0 ? all_joints / bodies : 0;
+        std::ranges::copy_if(other_orders(), std::back_inserter(orders),
+                             [&](const JointOrder& order) { return count(order.parents) == joints; });
+        if (JointOrder smpl = smpl_order(); joints >= count(smpl.parents) && joints <= most_with_landmarks) {
+            smpl.usual_fps = joints == count(smpl.parents) ? humanml_fps : smpl.usual_fps;
+            smpl.parents.resize(joints, nearest_joint);
+            orders.push_back(std::move(smpl));
+        }
     }
     return orders;
 }
@@ -127,7 +197,7 @@ JointOrder described_order(const ArrayOptions& options, int joints, const std::s
     if (joints > limits::joints) {
         throw Error(place + ": it has over " + std::to_string(limits::joints) + " joints; is --layout right?");
     }
-    JointOrder order{.name = "given", .parents = options.parents};
+    JointOrder order{.name = "given", .parents = options.parents, .is_known = false};
     if (!order.parents.empty()) {
         for (int joint = 0; joint < count(order.parents); ++joint) {
             int& parent = order.parents[joint];
@@ -157,60 +227,58 @@ JointOrder described_order(const ArrayOptions& options, int joints, const std::s
 }
 
 bool has_legs_of(const JointOrder& order, const std::vector<Path>& paths) {
-    // Generated bones vary in length by up to a fifth.
-    constexpr double most_stretch = 0.25;
-    constexpr double longest_foot = 0.7;
-    const auto length_of = [&](int top, int bottom) {
-        const Signal lengths = distances(paths[top], paths[bottom]);
-        const double median = quantile(lengths, 0.5);
-        return quantile(lengths, 0.8) - quantile(lengths, 0.2) < most_stretch * median ? median : 0;
-    };
-    const auto are_near = [](double one, double other, double ratio) {
-        return one < ratio * other && other < ratio * one;
-    };
-    Signal legs;
-    for (const std::vector<int>& leg : order.legs) {
-        const double thigh = length_of(leg[0], leg[1]);
-        const double shin = length_of(leg[1], leg[2]);
-        if (!are_near(thigh, shin, 2) ||
-            quantile(distances(paths[leg[2]], paths[leg.back()]), 0.5) > longest_foot * shin ||
-            quantile(distances(paths[0], paths[leg[0]]), 0.5) > thigh) {
+    // A child may stand beside an adult, but the landmarks of a face or a hand are no second body.
+    constexpr double most_size_ratio = 3;
+    const double first = human_leg_length(order, paths_of_body(order, paths, 0));
+    for (int body = 1; body < count(paths) / count(order.parents) && first > 0; ++body) {
+        if (!are_near(first, human_leg_length(order, paths_of_body(order, paths, body)), most_size_ratio)) {
             return false;
         }
-        legs.push_back(thigh + shin);
     }
-    Eigen::AlignedBox3d figure;
-    for (const Path& path : paths) {
-        figure.extend(path.front());
-    }
-    return are_near(legs.front(), legs.back(), 1 + most_stretch) && figure.diagonal().norm() < 5 * legs.front();
+    return first > 0;
 }
 
-SortedSkeleton skeleton_of(JointOrder order, const std::vector<Path>& paths, const std::string& place) {
-    if (!paths.empty()) {
-        hang_from_nearest(order, paths);
-    }
+SortedSkeleton skeleton_of(const JointOrder& order, const std::vector<Path>& paths, const std::string& place) {
+    const int size = count(order.parents);
+    const int bodies = std::max(count(paths) / std::max(size, 1), 1);
+    // A namespace names a character.
+    const auto name_of_joint = [&](int body, int joint) {
+        return (bodies > 1 ? "body_" + std::to_string(body + 1) + ':' : "") + name_in(order, joint);
+    };
     SortedSkeleton sorted;
-    std::vector<int> joint_of(order.parents.size(), no_joint);
-    for (int depth = 0; count(sorted.columns) < count(order.parents); ++depth) {
+    std::vector<int> parents;
+    for (int body = 0; body < bodies; ++body) {
+        const std::vector<int> own =
+            paths.empty() ? order.parents : parents_by_nearness(order, paths_of_body(order, paths, body));
+        for (int joint = 0; joint < size; ++joint) {
+            if (own[joint] == nearest_joint) {
+                sorted.loose.push_back(count(parents));
+            }
+            parents.push_back(own[joint] < 0 ? no_joint : body * size + own[joint]);
+        }
+        for (int leg = 0; leg < count(order.legs); ++leg) {
+            sorted.skeleton.declared_legs.push_back(
+                {leg == 0 ? "left" : "right", tabulate<std::string>(count(order.legs[leg]), [&](int i) {
+                     return name_of_joint(body, order.legs[leg][i]);
+                 })});
+        }
+    }
+    std::vector<int> joint_of(parents.size(), no_joint);
+    for (int depth = 0; count(sorted.columns) < count(parents); ++depth) {
         if (depth > limits::depth) {
             throw Error(place + ": the parents of its joints make a loop; a root has the parent -1");
         }
-        for (int column = 0; column < count(order.parents); ++column) {
-            const int parent = order.parents[column];
+        for (int column = 0; column < count(parents); ++column) {
+            const int parent = parents[column];
             if (joint_of[column] == no_joint && (parent < 0 || joint_of[parent] != no_joint)) {
                 joint_of[column] = count(sorted.columns);
                 sorted.columns.push_back(column);
-                sorted.skeleton.joints.push_back({name_in(order, column), parent < 0 ? no_joint : joint_of[parent]});
+                sorted.skeleton.joints.push_back(
+                    {name_of_joint(column / size, column % size), parent < 0 ? no_joint : joint_of[parent]});
             }
         }
     }
     mark_carriers(sorted.skeleton);
-    for (int leg = 0; leg < count(order.legs); ++leg) {
-        sorted.skeleton.declared_legs.push_back(
-            {leg == 0 ? "left" : "right",
-             tabulate<std::string>(count(order.legs[leg]), [&](int i) { return name_in(order, order.legs[leg][i]); })});
-    }
     return sorted;
 }
 

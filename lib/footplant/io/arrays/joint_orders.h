@@ -21,28 +21,32 @@ struct JointOrder {
     std::vector<std::string> names;      ///< Of the first joints. The others go by their numbers.
     std::vector<std::vector<int>> legs;  ///< Hip, knee, ankle and perhaps toe; left, then right.
     double usual_fps = 30;
+    bool is_known = true;  ///< It is one of a human body, and not the user's description.
 };
 
 [[nodiscard]] JointOrder smpl_order();
 
-/// The known orders that have this many joints.
-[[nodiscard]] std::vector<JointOrder> known_orders(int joints);
+/// The known orders of which one body, or several one after another, have this many joints. More bodies come first.
+[[nodiscard]] std::vector<JointOrder> known_orders(int all_joints);
 
 /// Whether `options` describe a skeleton, by its parents or by the numbers of its legs' joints.
 [[nodiscard]] bool describes_skeleton(const ArrayOptions& options);
 /// That skeleton. Throws Error, beginning with `place`, if it does not fit this many joints.
 [[nodiscard]] JointOrder described_order(const ArrayOptions& options, int joints, const std::string& place);
 
-/// Whether `paths`, one for each joint, have human legs where `order` has them.
+/// Whether `paths`, one for each joint, have human legs where `order` has them, in each of their bodies.
 [[nodiscard]] bool has_legs_of(const JointOrder& order, const std::vector<Path>& paths);
 
 /// A skeleton with every parent before its children, and with no rest pose.
 struct SortedSkeleton {
     Skeleton skeleton;
     std::vector<int> columns;  ///< By joint, its place in the array.
+    std::vector<int> loose;    ///< The places of those that stay with no body. Each is a root, and so is never moved.
 };
 
-/// `paths` are needed only for joints that hang from the nearest. Throws Error if the parents make a loop.
-[[nodiscard]] SortedSkeleton skeleton_of(JointOrder order, const std::vector<Path>& paths, const std::string& place);
+/// `paths` are needed only for joints that hang from the nearest, and for several bodies. Throws Error if the parents
+/// make a loop.
+[[nodiscard]] SortedSkeleton skeleton_of(const JointOrder& order, const std::vector<Path>& paths,
+                                         const std::string& place);
 
 }  // namespace footplant::arrays

@@ -84,6 +84,14 @@ bool holds_objects(std::string_view bytes) {
     return header_field(header_of(bytes), "descr").starts_with("|O");
 }
 
+std::optional<Shape> shape_of_floats(std::string_view start) try {
+    const std::string_view header = header_of(start);
+    const bool has_floats = header_field(header, "descr").find('f') == 1;
+    return has_floats ? std::optional(parse_shape(header_field(header, "shape"), "")) : std::nullopt;
+} catch (const Error&) {
+    return std::nullopt;
+}
+
 NpyArray::NpyArray(const Shape& shape) : NpyArray(file_of_zeros(shape), "") {}
 
 NpyArray::NpyArray(std::string bytes, const std::string& name) : bytes_(std::move(bytes)), name_(name) {

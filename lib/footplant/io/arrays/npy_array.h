@@ -2,6 +2,7 @@
 
 // NumPy's .npy: a header that is a Python dictionary, and then the values.
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +18,9 @@ inline constexpr std::string_view npy_magic = "\x93NUMPY";
 
 /// Whether `bytes` are an .npy of Python objects, which is to say a pickle.
 [[nodiscard]] bool holds_objects(std::string_view bytes);
+
+/// From the first bytes of an .npy. Nothing if it is none, or does not hold floats.
+[[nodiscard]] std::optional<Shape> shape_of_floats(std::string_view start);
 
 /// An array of booleans, integers or floats, in either byte order and either layout, within the bytes of its file.
 class NpyArray {

@@ -42,13 +42,27 @@ struct Followers {
     std::optional<RotationArray> world;
     std::optional<RotationArray> local;
     NpyArray* root = nullptr;
+
+    /// Throws Error for a value of the first `length` frames of `sample` that cannot be used.
+    void check(int sample, int length, int joints) const {
+        for (std::size_t row = sample * frames; row < sample * frames + length; ++row) {
+            for (const auto* rotations : {&world, &local}) {
+                for (int joint = 0; joint < joints && *rotations; ++joint) {
+                    std::ignore = (*rotations)->at(row, joint);
+                }
+            }
+            if (root != nullptr) {
+                std::ignore = vector_at(*root, 3 * row);
+            }
+        }
+    }
 };
 
 struct Figure {
     std::unique_ptr<Positions> positions;
     std::vector<int> columns;
     Followers followers;
-    std::vector<BoneFrames> bones;  ///< By sample.
+    std::map<int, BoneFrames> bones;  ///< By sample.
 
     [[nodiscard]] std::vector<Path> paths(int sample, const std::vector<int>& frames) const {
         std::vector<Path> by_column = positions->read(sample, frames);
@@ -59,7 +73,7 @@ struct Figure {
                                             const std::vector<int>& frames) const {
         const std::vector<Path> places = paths(sample, frames);
         std::vector<std::vector<Quat>> world =
-            bones[sample].rotations(followers.world ? std::vector<int>() : joints, places);
+            bones.at(sample).rotations(followers.world ? std::vector<int>() : joints, places);
         std::vector<Track> loaded(skeleton.size());
         for (const int joint : joints) {
             for (int i = 0; i < count(frames) && followers.world; ++i) {
@@ -129,7 +143,7 @@ private:
     Figure figure_;
 };
 
-/// Without the frames at its end that are all zero or all NaN, which pad a batch.
+/// Without the frames at its end that are all zero or all NaN, which pad a batch. Zero if there is nothing else.
 int unpadded_length(const NpyArray& array, const Layout& layout, int sample, int frames) {
     const auto is_padding = [&](int frame) {
         for (std::size_t i = 0; i < layout.joints.extent * layout.values.extent; ++i) {
@@ -140,20 +154,38 @@ int unpadded_length(const NpyArray& array, const Layout& layout, int sample, int
         }
         return true;
     };
-    while (frames > 1 && is_padding(frames - 1)) {
+    while (frames > 0 && is_padding(frames - 1)) {
         --frames;
     }
     return frames;
 }
 
-/// The paths of the first sample at a few frames, before the takes are known.
-std::vector<Path> first_paths(NpyArray& array, const Layout& layout, const NpyArray* lengths) {
-    auto length = static_cast<double>(layout.frames.extent);
-    if (lengths != nullptr && lengths->size() > 0 && lengths->at(0) >= 1) {
-        length = std::min(length, lengths->at(0));
+/// Whether most samples are bodies of that order. The takes are not known yet.
+bool has_bodies_of(const JointOrder& order, NpyArray& array, const Layout& layout, const NpyArray* lengths) {
+    return holds_for_most(static_cast<int>(layout.samples.extent), [&](int sample) -> std::optional<bool> {
+        auto length = static_cast<double>(layout.frames.extent);
+        if (lengths != nullptr && lengths->size() == layout.samples.extent && lengths->at(sample) >= 0) {
+            length = std::min(length, lengths->at(sample));
+        }
+        const int frames = unpadded_length(array, layout, sample, static_cast<int>(length));
+        if (frames == 0) {
+            return std::nullopt;
+        }
+        return has_legs_of(order, JointPositions(array, layout).read(sample, survey_frames(frames)));
+    });
+}
+
+/// Cuts the padding off each take.
+void trim_samples(Contents& contents, const NpyArray& array, const Layout& layout) {
+    contents.set_aside_bad_samples([&](int sample, int frames) {
+        if (unpadded_length(array, layout, sample, frames) == 0) {
+            refuse_as_blank(array);
+        }
+    });
+    for (const int sample : usable_takes(contents.takes)) {
+        int& frames = contents.takes[sample].frames;
+        frames = std::max(unpadded_length(array, layout, sample, frames), 1);
     }
-    return JointPositions(array, layout)
-        .read(0, survey_frames(unpadded_length(array, layout, 0, static_cast<int>(length))));
 }
 
 struct Reading {
@@ -171,7 +203,7 @@ std::optional<Reading> read_as_joints(ArrayFile& file, NpyArray& array, const Ar
             return options.layout.empty() && (layout.letters.find("JC") == std::string::npos || !has_size);
         }
         for (JointOrder& order : known_orders(static_cast<int>(layout.joints.extent))) {
-            if (has_legs_of(order, first_paths(array, layout, file.find({"lengths"})))) {
+            if (has_bodies_of(order, array, layout, file.find({"lengths"}))) {
                 orders.push_back(std::move(order));
                 return false;
             }
@@ -207,9 +239,9 @@ Followers followers_in(ArrayFile& file, const Layout& layout) {
     const std::size_t rows = layout.samples.extent * layout.frames.extent;
     const int joints = static_cast<int>(layout.joints.extent);
     if (NpyArray* world = file.find({"global_rot_mats"})) {
-        followers.world.emplace(*world, RotationForm::matrix, rows, joints);
+        followers.world.emplace(*world, RotationForm{RotationForm::matrix}, rows, joints);
         if (NpyArray* local = file.find({"local_rot_mats"})) {
-            followers.local.emplace(*local, RotationForm::matrix, rows, joints);
+            followers.local.emplace(*local, RotationForm{RotationForm::matrix}, rows, joints);
         }
     }
     if (NpyArray* root = file.find({"root_positions"});
@@ -253,27 +285,42 @@ std::unique_ptr<Document> open_positions(Contents contents, NpyArray& array, con
         reading = {only_layout(array, layouts, !options.layout.empty()),
                    known_orders(count(smpl_order().parents)).front()};
     }
-    const auto& [layout, order] = *reading;
+    const Layout& layout = reading->layout;
+    const JointOrder& order = reading->order;
     const bool is_kimodo = contents.file->key_among({"posed_joints"}).has_value();
-    contents.add_takes(layout.samples.extent, layout.frames.extent, order.parents.size(),
+    contents.add_takes(layout.samples.extent, layout.frames.extent,
+                       std::max(order.parents.size(), layout.joints.extent),
                        is_kimodo ? JointOrder().usual_fps : order.usual_fps);
-    for (int sample = 0; sample < count(contents.takes); ++sample) {
-        contents.takes[sample].frames = unpadded_length(array, layout, sample, contents.takes[sample].frames);
-    }
+    trim_samples(contents, array, layout);
     contents.facts = {
         {"kind", has_features ? "features" : "joints"}, {"skeleton", order.name}, {"layout", layout.letters}};
     Figure figure{has_features ? open_features(contents, array, layout, options.mean)
                                : std::make_unique<JointPositions>(array, layout)};
     figure.followers = has_features ? Followers() : followers_in(*contents.file, layout);
-    auto [skeleton, columns] =
-        skeleton_of(order, figure.positions->read(0, survey_frames(contents.takes.front().frames)), array.name());
+    const auto survey = [&](int sample) {
+        return figure.positions->read(sample, survey_frames(contents.takes[sample].frames));
+    };
+    contents.set_aside_bad_samples([&](int sample, int frames) {
+        const int joints = count(figure.positions->read(sample, tabulate<int>(frames, std::identity())));
+        figure.followers.check(sample, frames, joints);
+        if (order.is_known && !has_legs_of(order, survey(sample))) {
+            throw Error(array.name() + ": its joints do not make the skeleton that the other samples have");
+        }
+    });
+    const std::vector<int> usable = usable_takes(contents.takes);
+    auto [skeleton, columns, loose] = skeleton_of(order, survey(usable.front()), array.name());
     skeleton.declared_up = Axis::plus_y;
     figure.columns = columns;
-    for (int sample = 0; sample < count(contents.takes); ++sample) {
+    if (!loose.empty()) {
+        contents.warnings.push_back({"loose_joints", std::to_string(loose.size()) + " of its joints, from number " +
+                                                         std::to_string(loose.front()) +
+                                                         ", do not stay with a body, so they are left where they are"});
+    }
+    for (const int sample : usable) {
         const std::vector<int> frames = survey_frames(contents.takes[sample].frames);
-        figure.bones.emplace_back(skeleton, figure.paths(sample, frames));
-        contents.skeletons.push_back(
-            with_rest_pose(skeleton, figure.tracks(skeleton, sample, skeleton.all_joints(), frames)));
+        figure.bones.try_emplace(sample, skeleton, figure.paths(sample, frames));
+        contents.skeletons[sample] =
+            with_rest_pose(skeleton, figure.tracks(skeleton, sample, skeleton.all_joints(), frames));
     }
     return std::make_unique<PositionDocument>(std::move(contents), std::move(figure));
 }

@@ -5,10 +5,6 @@
 namespace footplant::arrays {
 namespace {
 
-std::size_t width_of(RotationForm form) {
-    return std::array<std::size_t, 4>{3, 4, 4, 9}.at(static_cast<std::size_t>(form));
-}
-
 Vec3 nearest_axis_angle(const Quat& rotation, const Vec3& old) {
     const Eigen::AngleAxisd turn(rotation);
     const double whole_turns = std::round((old.dot(turn.axis()) - turn.angle()) / (2 * pi));
@@ -24,14 +20,28 @@ RotationArray::RotationArray(NpyArray& array, RotationForm form, std::size_t row
     for (auto extent = array.shape().begin(); extent != array.shape().end() && leading < rows; ++extent) {
         leading *= *extent;
     }
-    if (leading != rows || row_size_ % width_of(form) != 0 || row_size_ < joints * width_of(form)) {
+    if (leading != rows || row_size_ % form.width != 0 || row_size_ < joints * form.width) {
         throw Error(array.name() + ": the shape " + shape_text(array.shape()) + " is not " + std::to_string(joints) +
                     " rotations for each of " + std::to_string(rows) + " frames; save it with its frames first");
     }
 }
 
 std::size_t RotationArray::index_of(std::size_t row, int joint) const {
-    return row * row_size_ + joint * width_of(form_);
+    return row * row_size_ + joint * form_.width;
+}
+
+/// Two vectors stand for the rotation that Gram-Schmidt makes of them. If they have no plane, the result has zeros.
+Mat3 RotationArray::matrix_at(std::size_t index) const {
+    const auto line = [&](int number) { return vector_at(*array_, index + start_of_line(number), stride_in_line()); };
+    Mat3 columns;
+    if (form_.width == RotationForm::matrix) {
+        columns << line(0), line(1), line(2);
+    } else {
+        const Vec3 first = unit_or(line(0), Vec3::Zero());
+        const Vec3 third = unit_or(first.cross(line(1)), Vec3::Zero());
+        columns << first, third.cross(first), third;
+    }
+    return form_.has_columns ? columns : Mat3(columns.transpose());
 }
 
 Quat RotationArray::at(std::size_t row, int joint) const {
@@ -39,7 +49,7 @@ Quat RotationArray::at(std::size_t row, int joint) const {
     constexpr double most_error = 0.3;
     const std::size_t index = index_of(row, joint);
     const Vec3 first = vector_at(*array_, index);
-    if (form_ == RotationForm::axis_angle) {
+    if (form_.width == RotationForm::axis_angle) {
         // A root may wind up as the body turns round and round.
         if (joint > 0 && first.norm() > 3 * pi) {
             throw Error(array_->name() + ": joint " + std::to_string(joint) +
@@ -49,21 +59,20 @@ Quat RotationArray::at(std::size_t row, int joint) const {
     }
     Quat rotation = Quat::Identity();
     double error = 0;
-    if (form_ == RotationForm::matrix) {
-        Mat3 matrix;
-        for (int line = 0; line < 3; ++line) {
-            matrix.row(line) = vector_at(*array_, index + 3 * line);
-        }
+    if (form_.width == RotationForm::quaternion) {
+        const Vec3 rest = vector_at(*array_, index + 1);
+        rotation = form_.is_w_first ? Quat(first.x(), rest.x(), rest.y(), rest.z())
+                                    : Quat(rest.z(), first.x(), first.y(), first.z());
+        error = std::abs(rotation.norm() - 1);
+    } else {
+        const Mat3 matrix = matrix_at(index);
         rotation = Quat(matrix);
         error = (rotation.normalized().toRotationMatrix() - matrix).norm();
-    } else {
-        const double last = array_->at(index + 3);
-        rotation = form_ == RotationForm::wxyz ? Quat(first.x(), first.y(), first.z(), last)
-                                               : Quat(last, first.x(), first.y(), first.z());
-        error = std::abs(rotation.norm() - 1);
     }
     if (!(error < most_error)) {
-        refuse_value(*array_, index);
+        throw Error(array_->name() + ": the " + std::to_string(form_.width) + " values from " +
+                    place_text(*array_, index) +
+                    " are no rotation; mend them, or cut the frames that have such values");
     }
     return rotation.normalized();
 }
@@ -75,17 +84,17 @@ void RotationArray::turn(std::size_t row, int joint, const Quat& turn) {
     const std::size_t index = index_of(row, joint);
     const Quat rotation =
         Quat(turn.w() < 0 ? -turn.coeffs() : Eigen::Vector4d(turn.coeffs())).normalized() * at(row, joint);
-    if (form_ == RotationForm::axis_angle) {
+    if (form_.width == RotationForm::axis_angle) {
         set_vector(*array_, index, nearest_axis_angle(rotation, vector_at(*array_, index)));
-    } else if (form_ == RotationForm::matrix) {
-        const Mat3 matrix = rotation.toRotationMatrix();
-        for (int line = 0; line < 3; ++line) {
-            set_vector(*array_, index + 3 * line, matrix.row(line));
-        }
+    } else if (form_.width == RotationForm::quaternion) {
+        array_->set(index + (form_.is_w_first ? 0 : 3), rotation.w());
+        set_vector(*array_, index + (form_.is_w_first ? 1 : 0), rotation.vec());
     } else {
-        const bool is_w_first = form_ == RotationForm::wxyz;
-        array_->set(index + (is_w_first ? 0 : 3), rotation.w());
-        set_vector(*array_, index + (is_w_first ? 1 : 0), rotation.vec());
+        const Mat3 matrix = rotation.toRotationMatrix();
+        const Mat3 columns = form_.has_columns ? matrix : Mat3(matrix.transpose());
+        for (int line = 0; line < static_cast<int>(form_.width / 3); ++line) {
+            set_vector(*array_, index + start_of_line(line), columns.col(line), stride_in_line());
+        }
     }
 }
 

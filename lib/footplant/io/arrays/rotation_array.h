@@ -5,7 +5,17 @@
 
 namespace footplant::arrays {
 
-enum class RotationForm { axis_angle, wxyz, xyzw, matrix };
+/// How the values of one rotation are stored.
+struct RotationForm {
+    /// By the number of values. `six_d` is two rows or columns of the matrix (Zhou et al., "On the Continuity of
+    /// Rotation Representations in Neural Networks", 2019).
+    enum Width : std::size_t { axis_angle = 3, quaternion = 4, six_d = 6, matrix = 9 };
+
+    Width width = axis_angle;
+    bool is_w_first = false;      ///< Of a quaternion.
+    bool has_columns = false;     ///< The vectors of a matrix or of `six_d` are its columns, and not its rows.
+    bool is_interleaved = false;  ///< The values of the two vectors of `six_d` alternate.
+};
 
 /// An array seen as a row of rotations for each frame of each sample.
 class RotationArray {
@@ -13,6 +23,7 @@ public:
     /// Throws Error unless `array` has `rows` rows, each with at least `joints` rotations.
     RotationArray(NpyArray& array, RotationForm form, std::size_t rows, int joints);
 
+    [[nodiscard]] const RotationForm& form() const { return form_; }
     /// Throws Error if the values are no rotation.
     [[nodiscard]] Quat at(std::size_t row, int joint) const;
     /// Turns a rotation in its parent's space. Of the values that stand for the result, it takes the nearest.
@@ -20,6 +31,10 @@ public:
 
 private:
     [[nodiscard]] std::size_t index_of(std::size_t row, int joint) const;
+    /// Where a row or column of a matrix begins, from where its rotation does, and how far apart its values are.
+    [[nodiscard]] std::size_t start_of_line(int line) const { return form_.is_interleaved ? line : 3 * line; }
+    [[nodiscard]] std::size_t stride_in_line() const { return form_.is_interleaved ? 2 : 1; }
+    [[nodiscard]] Mat3 matrix_at(std::size_t index) const;
 
     NpyArray* array_;
     RotationForm form_;

@@ -2,9 +2,8 @@
 
 #include "footplant/io/arrays/array_document.h"
 #include "footplant/io/arrays/joint_orders.h"
-#include "footplant/io/arrays/rotation_array.h"
+#include "footplant/io/arrays/rotation_forms.h"
 #include "footplant/io/arrays/smpl_body.h"
-#include "footplant/io/text.h"
 
 namespace footplant::arrays {
 namespace {
@@ -35,11 +34,28 @@ struct Pose {
         }
         samples = shape.size() == 3 ? shape.front() : 1;
         frames = root->size() / 3 / samples;
+        root_offsets.assign(samples, Vec3::Zero());
     }
 
-    void add(NpyArray* array, RotationForm form, int first, int end) {
-        if (array != nullptr) {
-            blocks.push_back({RotationArray(*array, form, samples * frames, end - first), first, end});
+    [[nodiscard]] std::size_t rows() const { return samples * frames; }
+
+    void add(NpyArray& array, RotationForm form, int first, int end) {
+        blocks.push_back({RotationArray(array, form, rows(), end - first), first, end});
+    }
+
+    /// Throws Error unless the first `length` frames of `sample` can be read, and are more than zeros.
+    void check(int sample, int length) const {
+        bool is_blank = true;
+        for (std::size_t row = sample * frames; row < sample * frames + length; ++row) {
+            is_blank = vector_at(*root, 3 * row).isZero(0) && is_blank;
+            for (const auto& [rotations, first, end] : blocks) {
+                for (int joint = 0; joint < end - first; ++joint) {
+                    is_blank = is_identity(rotations.at(row, joint)) && is_blank;
+                }
+            }
+        }
+        if (is_blank) {
+            refuse_as_blank(*root);
         }
     }
 
@@ -100,21 +116,13 @@ private:
 };
 
 /// `offsets` are by column. The root rests as it first stands, since the change of axes may be in its rotation.
-void add_sample(Contents& contents, const Pose& pose, Skeleton skeleton, const Path& offsets) {
-    const int sample = count(contents.skeletons);
+Skeleton skeleton_of_sample(const Pose& pose, int sample, Skeleton skeleton, const Path& offsets) {
     for (int joint = 1; joint < skeleton.size(); ++joint) {
         skeleton.joints[joint].rest.translation = offsets[pose.columns[joint]];
         skeleton.joints[joint].can_translate.fill(false);
     }
     skeleton.joints.front().rest = {pose.position(sample, 0), pose.rotation(sample * pose.frames, 0)};
-    contents.skeletons.push_back(std::move(skeleton));
-}
-
-RotationForm smpl_form(const NpyArray* array, const Pose& pose) {
-    const Shape shape = array != nullptr ? array->shape() : Shape();
-    const bool are_matrices = shape.size() > 2 && shape.back() == 3 && shape[shape.size() - 2] == 3 &&
-                              array->size() / (pose.samples * pose.frames) % 9 == 0;
-    return are_matrices ? RotationForm::matrix : RotationForm::axis_angle;
+    return skeleton;
 }
 
 /// The mean of the rows that belong to `sample`. They may be one for all, one a sample or one a frame.
@@ -145,9 +153,14 @@ Pose smpl_pose(ArrayFile& file, NpyArray& translations, int joints) {
         throw Error(file.path().string() +
                     ": its SMPL parameters lack the root's rotation; save it as 'global_orient'");
     }
-    pose.add(whole, smpl_form(whole, pose), 0, joints);
-    pose.add(root, smpl_form(root, pose), 0, 1);
-    pose.add(body, smpl_form(body, pose), 1, joints);
+    for (const auto& [array, first] : {std::pair{whole, 0}, {body, 1}}) {
+        if (array != nullptr) {
+            pose.add(*array, form_of_smpl_body(*array, pose.rows(), first), first, joints);
+        }
+    }
+    if (root != nullptr) {
+        pose.add(*root, form_of_smpl_root(*root, pose.rows(), pose.blocks.back().rotations.form()), 0, 1);
+    }
     if (const NpyArray* scaling = file.find({"smpl_scaling"})) {
         if (scaling->size() != 1 || !(scaling->at(0) > 0 && is_sound(scaling->at(0)) && is_sound(1 / scaling->at(0)))) {
             throw Error(scaling->name() + ": it must be one number above 0");
@@ -163,19 +176,24 @@ std::unique_ptr<Document> open_smpl(Contents contents, const ArrayOptions& optio
     if (translations == nullptr) {
         throw Error(file.path().string() + ": its SMPL parameters have no path in the world; save that as 'trans'");
     }
-    auto [skeleton, columns] = skeleton_of(smpl_order(), {}, "");
+    auto [skeleton, columns, loose] = skeleton_of(smpl_order(), {}, "");
     Pose pose = smpl_pose(file, *translations, skeleton.size());
     pose.columns = columns;
     contents.add_takes(pose.samples, pose.frames, columns.size(), file.key_among({"smpl_poses"}) ? 60 : 30);
     const bool has_model = !options.smpl_model.empty();
     const NpyArray* betas = has_model ? file.find({"betas", "smpl_betas"}) : nullptr;
-    const SmplBody body =
-        has_model ? SmplBody(contents.open_companion(options.smpl_model), count(betas_of(betas, pose, 0, 1)))
-                  : SmplBody();
-    for (int sample = 0; sample < count(contents.takes); ++sample) {
+    contents.set_aside_bad_samples([&](int sample, int length) {
+        pose.check(sample, length);
+        betas_of(betas, pose, sample, length);
+    });
+    const std::vector<int> usable = usable_takes(contents.takes);
+    const SmplBody body = has_model ? SmplBody(contents.open_companion(options.smpl_model),
+                                               count(betas_of(betas, pose, usable.front(), 1)))
+                                    : SmplBody();
+    for (const int sample : usable) {
         const Path offsets = body.offsets(betas_of(betas, pose, sample, contents.takes[sample].frames));
-        pose.root_offsets.push_back(offsets.front());
-        add_sample(contents, pose, skeleton, offsets);
+        pose.root_offsets[sample] = offsets.front();
+        contents.skeletons[sample] = skeleton_of_sample(pose, sample, skeleton, offsets);
     }
     contents.facts = {
         {"kind", "smpl"}, {"skeleton", "SMPL"}, {"rest_joints", has_model ? "model" : "built-in estimate"}};
@@ -185,24 +203,27 @@ std::unique_ptr<Document> open_smpl(Contents contents, const ArrayOptions& optio
     return std::make_unique<RotationDocument>(std::move(contents), std::move(pose));
 }
 
-/// Most joints of a pose turn little, so the largest part of their quaternions is w.
-RotationForm form_of_pose(const NpyArray& array, const std::string& key) {
-    const std::size_t width = array.shape().empty() ? 0 : array.shape().back();
-    if (width != 4) {
-        const bool are_matrices = array.shape().size() > 2 && array.shape()[array.shape().size() - 2] == 3;
-        return are_matrices ? RotationForm::matrix : RotationForm::axis_angle;
+RotationForm::Width width_of_pose(const NpyArray& array) {
+    const Shape& shape = array.shape();
+    const std::size_t last = shape.empty() ? 0 : shape.back();
+    if (last == RotationForm::quaternion) {
+        return RotationForm::quaternion;
     }
-    Eigen::Vector4d sums = Eigen::Vector4d::Zero();
-    for (std::size_t index = 0; index < array.size(); ++index) {
-        sums[static_cast<int>(index % 4)] += is_sound(array.at(index)) ? square(array.at(index)) : 0;
+    const bool are_matrices = shape.size() > 2 && (last == RotationForm::matrix || shape[shape.size() - 2] == 3);
+    return are_matrices ? RotationForm::matrix : RotationForm::axis_angle;
+}
+
+bool is_pose_w_first(const NpyArray& array, const std::string& key, std::size_t rows, int joints) {
+    if (key.ends_with("wxyz") || key.ends_with("xyzw")) {
+        return key.ends_with("wxyz");
     }
-    const bool is_named = key.ends_with("wxyz") || key.ends_with("xyzw");
-    if (!is_named && std::max(sums[0], sums[3]) < 0.75 * sums.sum()) {
+    const std::optional<bool> found = is_w_first(array, rows, joints);
+    if (!found) {
         throw Error(array.name() +
                     ": the order of its quaternions is unclear; in Python give quaternions=\"wxyz\" or "
                     "\"xyzw\", and in a file name the key 'rotations_wxyz' or 'rotations_xyzw'");
     }
-    return (is_named ? key.ends_with("wxyz") : sums[0] > sums[3]) ? RotationForm::wxyz : RotationForm::xyzw;
+    return *found;
 }
 
 std::unique_ptr<Document> open_pose(Contents contents, const std::string& key, const ArrayOptions& options) {
@@ -211,24 +232,24 @@ std::unique_ptr<Document> open_pose(Contents contents, const std::string& key, c
     const NpyArray& offsets = *file.find({"offsets"});
     Pose pose(*file.find({"root"}));
     const int joints = count(options.parents);
-    auto [skeleton, columns] =
+    auto [skeleton, columns, loose] =
         skeleton_of(described_order(options, joints, file.path().string()), {}, file.path().string());
-    const RotationForm form = form_of_pose(rotations, key);
-    const std::size_t width = form == RotationForm::matrix ? 9 : form == RotationForm::axis_angle ? 3 : 4;
-    if (offsets.size() != 3 * columns.size() || rotations.size() != pose.samples * pose.frames * joints * width ||
+    RotationForm form{width_of_pose(rotations)};
+    if (offsets.size() != 3 * columns.size() || rotations.size() != pose.rows() * joints * form.width ||
         std::ranges::count(skeleton.joints, no_joint, &Joint::parent) != 1) {
         throw Error(file.path().string() + ": rotations " + shape_text(rotations.shape()) + ", offsets " +
                     shape_text(offsets.shape()) + " and root " + shape_text(pose.root->shape()) + " do not fit " +
                     std::to_string(joints) +
-                    " parents; they must be (T, J, 3 or 4 or 3, 3), (J, 3) and (T, 3), with one root");
+                    " parents; they must be (T, J, 3 or 4 or 9 or 3, 3), (J, 3) and (T, 3), with one root");
     }
-    pose.add(&rotations, form, 0, joints);
+    form.is_w_first = form.width == RotationForm::quaternion && is_pose_w_first(rotations, key, pose.rows(), joints);
+    pose.add(rotations, form, 0, joints);
     pose.columns = columns;
     contents.add_takes(pose.samples, pose.frames, joints, JointOrder().usual_fps);
-    pose.root_offsets.assign(pose.samples, Vec3::Zero());
+    contents.set_aside_bad_samples([&](int sample, int length) { pose.check(sample, length); });
     const Path rest = tabulate<Vec3>(joints, [&](int joint) { return vector_at(offsets, 3 * joint); });
-    while (contents.skeletons.size() < pose.samples) {
-        add_sample(contents, pose, skeleton, rest);
+    for (const int sample : usable_takes(contents.takes)) {
+        contents.skeletons[sample] = skeleton_of_sample(pose, sample, skeleton, rest);
     }
     contents.facts = {{"kind", "pose"}, {"skeleton", "given"}};
     return std::make_unique<RotationDocument>(std::move(contents), std::move(pose));
@@ -242,10 +263,6 @@ std::unique_ptr<Document> open_rotations(Contents contents, const ArrayOptions& 
     const bool is_pose = key && file.key_among({"offsets"}) && file.key_among({"root"}) && !options.parents.empty();
     if (!is_pose && !file.key_among({"poses", "smpl_poses", "pose_body", "body_pose"})) {
         return nullptr;
-    }
-    if (const auto positions = file.key_among(position_keys)) {
-        contents.warnings.push_back({"stale_array", "the rotations are what is cleaned, and " + excerpt(*positions) +
-                                                        " is left as it is; compute it again from them"});
     }
     return is_pose ? open_pose(std::move(contents), *key, options) : open_smpl(std::move(contents), options);
 }

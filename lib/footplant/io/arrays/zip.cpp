@@ -98,6 +98,15 @@ public:
         return bytes;
     }
 
+    std::string start() {
+        constexpr unsigned size = 512;
+        std::string bytes(size, '\0');
+        const bool opens = unzOpenCurrentFile(zip_.get()) == UNZ_OK;
+        bytes.resize(opens ? std::max(unzReadCurrentFile(zip_.get(), bytes.data(), size), 0) : 0);
+        unzCloseCurrentFile(zip_.get());
+        return bytes;
+    }
+
     void require(bool holds) const {
         if (!holds) {
             throw Error(place_ + ": the archive is cut short or damaged" +
@@ -123,6 +132,14 @@ std::vector<std::string> ZipArchive::names() const {
     std::vector<std::string> found;
     for (ZipReader reader(*this); reader.next();) {
         found.push_back(reader.name);
+    }
+    return found;
+}
+
+std::map<std::string, std::string> ZipArchive::starts() const {
+    std::map<std::string, std::string> found;
+    for (ZipReader reader(*this); reader.next();) {
+        found[reader.name] = reader.start();
     }
     return found;
 }

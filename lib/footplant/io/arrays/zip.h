@@ -15,6 +15,8 @@ struct ZipArchive {
     std::string place;
 
     [[nodiscard]] std::vector<std::string> names() const;
+    /// By name, enough of the start of each member to hold a header. It is empty if the member cannot be inflated.
+    [[nodiscard]] std::map<std::string, std::string> starts() const;
     /// `budget` is the bytes that may still be inflated from this archive.
     [[nodiscard]] std::string read(const std::string& name, std::size_t& budget) const;
     /// The archive with new contents for some members. Order, dates, compression and the other members stay.
