@@ -187,8 +187,9 @@ Inputs find_inputs(const Request& request) {
         }
     }
     if (found.clips.empty()) {
-        throw Error(searched.empty() ? request.files_from.string() + ": the list names no input"
-                                     : join(searched, ", ") + ": no .bvh, .fbx, .gltf, .glb, .npy or .npz file found");
+        throw Error(searched.empty()
+                        ? request.files_from.string() + ": the list names no input"
+                        : join(searched, ", ") + ": no .bvh, .fbx, .gltf, .glb, .vrma, .npy or .npz file found");
     }
     std::stable_sort(found.clips.begin(), found.clips.end(), [](const Input& one, const Input& other) {
         return one.name.generic_string() < other.name.generic_string();

@@ -17,10 +17,8 @@ struct Format {
 };
 
 constexpr std::array formats = {
-    Format{".bvh", parse_bvh},
-    Format{".fbx", parse_fbx},
-    Format{".glb", parse_gltf},
-    Format{".gltf", parse_gltf},
+    Format{".bvh", parse_bvh},   Format{".fbx", parse_fbx},   Format{".glb", parse_gltf},
+    Format{".gltf", parse_gltf}, Format{".vrma", parse_gltf},
 };
 
 /// How a kind of file begins, and what to tell someone who has one under another kind's name.
@@ -36,7 +34,7 @@ constexpr std::array signatures = {
     Signature{"HIERARCHY", ".bvh", "a BVH file; give it the extension .bvh"},
     Signature{"Kaydara FBX Binary", ".fbx", "an FBX file; give it the extension .fbx"},
     Signature{"; FBX", ".fbx", "an FBX file; give it the extension .fbx"},
-    Signature{"glTF", ".glb.gltf", "a binary glTF file; give it the extension .glb"},
+    Signature{"glTF", ".glb.gltf.vrma", "a binary glTF file; give it the extension .glb"},
     Signature{"PK\x03\x04", ".npz", "a ZIP archive; unpack it first"},
     Signature{"\x93NUMPY", ".npz", "a NumPy array; give it the extension .npy"},
     Signature{"\x1F\x8B", "", "a gzip archive; unpack it first"},
@@ -77,8 +75,23 @@ void refuse_other_kinds(std::string_view bytes, std::string_view extension, cons
 
 }  // namespace
 
+std::vector<int> usable_takes(const std::vector<TakeInfo>& takes) {
+    std::vector<int> usable;
+    for (int take = 0; take < std::ssize(takes); ++take) {
+        if (takes[take].problem.empty()) {
+            usable.push_back(take);
+        }
+    }
+    return usable;
+}
+
 bool has_clip_extension(const fs::path& path) {
     return format_of(path) != nullptr;
+}
+
+bool has_gltf_extension(const fs::path& path) {
+    const Format* format = format_of(path);
+    return format != nullptr && format->parse == parse_gltf;
 }
 
 bool has_array_extension(const fs::path& path) {
@@ -98,7 +111,7 @@ std::unique_ptr<Document> parse_document(std::string bytes, const fs::path& path
     const Format* format = format_of(path);
     if (format == nullptr) {
         throw Error(path.string() +
-                    ": not a kind of file that is read; give a .bvh, .fbx, .gltf, .glb, .npy or .npz file");
+                    ": not a kind of file that is read; give a .bvh, .fbx, .gltf, .glb, .vrma, .npy or .npz file");
     }
     refuse_other_kinds(bytes, format->extension, path);
     return format->parse(std::move(bytes), path);

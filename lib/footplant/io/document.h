@@ -97,8 +97,13 @@ public:
     [[nodiscard]] virtual std::vector<OutputFile> outputs(const std::filesystem::path& target) const = 0;
 };
 
+/// The indices of those that have no `problem`.
+[[nodiscard]] std::vector<int> usable_takes(const std::vector<TakeInfo>& takes);
+
 /// Whether `path` ends in the extension of BVH, FBX or glTF, in any letter case.
 [[nodiscard]] bool has_clip_extension(const std::filesystem::path& path);
+/// The same for glTF alone: .gltf, .glb and .vrma.
+[[nodiscard]] bool has_gltf_extension(const std::filesystem::path& path);
 /// The same for .npy and .npz, which hold much besides motion.
 [[nodiscard]] bool has_array_extension(const std::filesystem::path& path);
 

@@ -35,6 +35,16 @@ public:
                 joint.rotation_channels = 3;
             }
         }
+        // Players of a VRM animation take no translation but that of its hips.
+        if (const Json hips = asset_.json()["extensions"]["VRMC_vrm_animation"]["humanoid"]["humanBones"]["hips"];
+            hips.exists()) {
+            const int carrier = nodes_.joint_of[hips["node"].whole_below(nodes_.joint_of.size())];
+            for (int joint = 0; joint < nodes_.skeleton.size(); ++joint) {
+                if (joint != carrier) {
+                    nodes_.skeleton.joints[joint].can_translate = {};
+                }
+            }
+        }
     }
 
     [[nodiscard]] const std::filesystem::path& path() const override { return asset_.path(); }
