@@ -1,9 +1,11 @@
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/format.h>
 
 #include "app/batch/interrupt.h"
 #include "app/batch/job.h"
+#include "app/batch/side_files.h"
 #include "app/commands/baseline.h"
 #include "app/commands/commands.h"
 #include "app/output/console.h"
@@ -22,7 +24,8 @@ std::vector<Breach> breaches_of(const TakeResult& take, const Budget& budget) {
         {"penetration", "m", measures.penetration, budget.penetration, measures.worst_penetration.value_or(Worst{})},
         {"pop", "rad/s2", measures.pop, budget.pop, measures.worst_pop.value_or(Worst{})},
     };
-    std::erase_if(breaches, [](const Breach& breach) { return breach.value <= breach.budget; });
+    std::erase_if(breaches,
+                  [](const Breach& breach) { return std::isnan(breach.value) || breach.value <= breach.budget; });
     const auto is_planted = [](const FootResult& foot) { return !foot.toe.empty() || !foot.heel.empty(); };
     if (take.motion == Motion::travelling && std::ranges::none_of(take.feet, is_planted)) {
         breaches.push_back({.measure = "contacts", .worst = {.frames = {0, take.frames}}});
@@ -93,7 +96,7 @@ ExitCode run_check(const Request& request) {
     print_summary(request, clips);
     if (!request.junit.empty()) {
         const WriteGuard guard;
-        write_file(request.junit, junit_xml(clips));
+        write_side_file(request.junit, SideFile::junit, junit_xml(clips));
     }
     const ExitCode code = verdict_of(request, clips);
     write_build_files(request, plan, clips, code);

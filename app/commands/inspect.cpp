@@ -134,9 +134,12 @@ std::string take_section(const TakeResult& take) {
              fmt::format("steps {}, toe contacts {}, heel contacts {}", count_intervals(foot.steps, take.frames),
                          count_intervals(foot.toe, take.frames), count_intervals(foot.heel, take.frames))});
     }
+    const Measures& measures = take.before;
     rows.push_back(
-        {"measures", fmt::format("support {:.4f} m/s, slide {:.4f} m/s, penetration {:.4f} m, pop {:.0f} rad/s2",
-                                 take.before.support, take.before.slide, take.before.penetration, take.before.pop)});
+        {"measures",
+         fmt::format("support {}, slide {}, penetration {}, pop {}", measure_text(measures.support, 4, " m/s"),
+                     measure_text(measures.slide, 4, " m/s"), measure_text(measures.penetration, 4, " m"),
+                     measure_text(measures.pop, 0, " rad/s2"))});
     add_warning_rows(take.warnings, rows);
     return section(fmt::format("Take \"{}\"", take_label(take.name, take.character)), std::move(rows));
 }

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "app/batch/interrupt.h"
+#include "app/batch/side_files.h"
 #include "app/output/console.h"
 #include "app/output/escape.h"
 #include "footplant/io/platform.h"
@@ -113,10 +114,10 @@ void write_build_files(const Request& request, const Plan& plan, const std::vect
         for (const fs::path& path : in_safe_order(files_read(request, plan, clips))) {
             text += " \\\n  " + depfile_word(path);
         }
-        write_file(request.depfile, text + '\n');
+        write_side_file(request.depfile, SideFile::depfile, text + '\n');
     }
     if (!request.stamp.empty() && code == ExitCode::done) {
-        write_file(request.stamp, "");
+        write_side_file(request.stamp, SideFile::stamp, "");
     }
 }
 

@@ -29,17 +29,23 @@ std::string test_case(const Job& job, const std::string& name, std::string_view 
 std::string junit_xml(const std::vector<Finished>& clips) {
     Words cases;
     int failures = 0;
+    std::size_t skipped = count_of(clips, Status::skipped) + count_of(clips, Status::excluded);
     for (const auto& [job, outcome] : clips) {
         if (outcome.status != Status::done) {
             cases.push_back(test_case(*job, job->input.name.filename().string(),
                                       outcome.status == Status::failed ? "error" : "skipped", outcome.message));
         }
         for (const TakeSummary& take : outcome.summary.takes) {
+            const std::string name = take_label(take.name, take.character);
+            if (!is_judged(take)) {
+                ++skipped;
+                cases.push_back(test_case(*job, name, "skipped", fmt::format("it {}", not_judged_text)));
+                continue;
+            }
             Words breaches;
             std::transform(take.breaches.begin(), take.breaches.end(), std::back_inserter(breaches), breach_text);
             failures += breaches.empty() ? 0 : 1;
-            cases.push_back(test_case(*job, take_label(take.name, take.character), breaches.empty() ? "" : "failure",
-                                      join(breaches, ". ")));
+            cases.push_back(test_case(*job, name, breaches.empty() ? "" : "failure", join(breaches, ". ")));
         }
     }
     return fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
@@ -48,8 +54,7 @@ std::string junit_xml(const std::vector<Finished>& clips) {
 {}  </testsuite>
 </testsuites>
 )",
-                       cases.size(), failures, count_of(clips, Status::failed),
-                       count_of(clips, Status::skipped) + count_of(clips, Status::excluded), join(cases, ""));
+                       cases.size(), failures, count_of(clips, Status::failed), skipped, join(cases, ""));
 }
 
 }  // namespace footplant::app

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <map>
 #include <set>
 
@@ -22,16 +23,25 @@ constexpr std::array all_statuses = {Status::done, Status::up_to_date, Status::s
                                      Status::failed};
 
 std::tuple<bool, bool, double> badness(const Outcome& outcome) {
-    double support = -1;
+    double worst = -1;
     for (const TakeSummary& take : outcome.summary.takes) {
         // Rounded as in the cache, so that a rerun gives the same order.
-        support = std::max(support, rounded_for_report(take.after.value_or(take.before).support));
+        const double support = rounded_for_report(take.after.value_or(take.before).support);
+        worst = std::max(worst, std::isnan(support) ? sound_support : support);
     }
-    return {outcome.status == Status::failed, is_over_budget(outcome), support};
+    return {outcome.status == Status::failed, is_over_budget(outcome), worst};
 }
 
 std::size_t count_over_budget(const std::vector<Finished>& clips) {
     return std::count_if(clips.begin(), clips.end(), [](const Finished& clip) { return is_over_budget(clip.outcome); });
+}
+
+std::size_t count_not_judged(const std::vector<Finished>& clips) {
+    std::size_t takes = 0;
+    for (const Finished& clip : clips) {
+        takes += std::ranges::count(clip.outcome.summary.takes, false, is_judged);
+    }
+    return takes;
 }
 
 std::string clip_label(const Finished& clip, const TakeSummary& take) {
@@ -41,7 +51,7 @@ std::string clip_label(const Finished& clip, const TakeSummary& take) {
 }
 
 Row take_row(const Finished& clip, const TakeSummary& take) {
-    const auto in_centimetres = [](double speed) { return fmt::format("{:.1f}", speed * 100); };
+    const auto in_centimetres = [](double speed) { return measure_text(speed * 100, 1); };
     std::set<std::string> notes;
     for (const auto* warnings : {&clip.outcome.summary.warnings, &take.warnings}) {
         for (const Warning& warning : *warnings) {
@@ -103,6 +113,11 @@ std::string breach_lines(const std::vector<const Finished*>& clips) {
     return text;
 }
 
+std::string not_judged_line(Command command, const std::vector<Finished>& clips) {
+    const std::size_t takes = command == Command::check ? count_not_judged(clips) : 0;
+    return takes == 0 ? "" : fmt::format("{} {} {}\n", takes, takes == 1 ? "take" : "takes", not_judged_text);
+}
+
 std::string totals_line(Command command, const std::vector<Finished>& clips) {
     const std::array verbs = {"cleaned", "labelled", "checked", "inspected"};
     Words parts = {fmt::format("{} {}", count_of(clips, Status::done), verbs.at(static_cast<std::size_t>(command)))};
@@ -120,8 +135,9 @@ std::string totals_line(Command command, const std::vector<Finished>& clips) {
 
 std::string summary_text(const Request& request, const std::vector<Finished>& clips, const Paths& orphans) {
     const std::vector<const Finished*> order = worst_first(clips);
+    const std::string verdicts = breach_lines(order) + not_judged_line(request.command, clips);
     if (request.quiet) {
-        return breach_lines(order);
+        return verdicts;
     }
     std::string text = clip_table(request, order);
     for (const Finished& clip : clips) {
@@ -132,7 +148,7 @@ std::string summary_text(const Request& request, const std::vector<Finished>& cl
     for (const std::filesystem::path& orphan : orphans) {
         text += "input gone or no longer exported, output kept: " + printable(orphan.string()) + '\n';
     }
-    return text + breach_lines(order) + totals_line(request.command, clips);
+    return text + verdicts + totals_line(request.command, clips);
 }
 
 Json paths_to_json(const Paths& paths) {
@@ -151,6 +167,7 @@ std::string summary_json(const Request& request, const std::vector<Finished>& cl
     }
     if (request.command == Command::check) {
         json["totals"]["over_budget"] = count_over_budget(clips);
+        json["totals"]["takes_not_judged"] = count_not_judged(clips);
     }
     Json& list = json["clips"] = Json::array();
     for (const Finished* clip : worst_first(clips)) {
@@ -185,6 +202,10 @@ std::vector<const Finished*> worst_first(const std::vector<Finished>& clips) {
 
 void print_summary(const Request& request, const std::vector<Finished>& clips, const Paths& orphans) {
     print(request.json ? summary_json(request, clips, orphans) : summary_text(request, clips, orphans));
+}
+
+std::string measure_text(double value, int decimals, std::string_view unit) {
+    return std::isnan(value) ? "-" : fmt::format("{:.{}f}{}", value, decimals, unit);
 }
 
 std::string warning_text(const Warning& warning) {

@@ -4,6 +4,7 @@
 // axes. Measures are in metres and seconds for the reference body.
 
 #include <array>
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
@@ -51,6 +52,7 @@ struct TakeInfo {
     double start_time = 0;  ///< Of frame 0, in seconds on the file's own time line.
     Rate rate = Rate::timed;
     double header_fps = 0;  ///< By which editors count the frames of the time line. Zero if the file states none.
+    std::string problem;    ///< Why a sample of a batch cannot be used. Such a take must not be evaluated.
 };
 
 /// A time in which a foot touches the ground, or a point of it is still.
@@ -92,22 +94,29 @@ struct Worst {
     double value = 0;
 };
 
+/// The value of a measure that could not be taken, such as the slide of a take with no contacts. Test with std::isnan.
+inline constexpr double not_measured = std::numeric_limits<double>::quiet_NaN();
+
+/// A `support` up to this is no slide at any speed of the body, in m/s.
+inline constexpr double sound_support = 0.05;
+
 struct Measures {
-    double slide = 0;                  ///< Mean speed of planted toes over the ground, in m/s.
-    double heel_slide = 0;             ///< The same of planted heels.
-    double penetration = 0;            ///< Greatest depth of a heel, toe or toe tip in the floor, in metres.
-    double pop = 0;                    ///< Greatest angular acceleration of a knee, lightly smoothed, in rad/s².
-    double pose_change = 0;            ///< RMS turn of the leg joints from the input, in degrees.
-    std::optional<Worst> worst_slide;  ///< The contact with the greatest mean speed.
+    double slide = not_measured;        ///< Mean speed of planted toes over the ground, in m/s.
+    double heel_slide = not_measured;   ///< The same of planted heels.
+    double penetration = not_measured;  ///< Greatest depth of a heel, toe or toe tip in the floor, in metres.
+    double pop = not_measured;          ///< Greatest angular acceleration of a knee, lightly smoothed, in rad/s².
+    double pose_change = 0;             ///< RMS turn of the leg joints from the input, in degrees.
+    std::optional<Worst> worst_slide;   ///< The contact with the greatest mean speed.
     std::optional<Worst> worst_penetration;
     std::optional<Worst> worst_pop;
     std::optional<Worst> worst_pose_change;
 
-    // These use no labels. The first two are zero for a take that is in the air.
-    double support = 0;    ///< Mean speed over the ground of the slowest toe or heel while a foot is down, in m/s.
-    double skate = 0;      ///< Mean speed of the toes, weighted by their nearness to the floor, in m/s.
-    double jerk = 0;       ///< Mean jerk of the toes and heels, in m/s³.
-    double root_move = 0;  ///< Greatest horizontal move of the pelvis from the input, in metres.
+    // These use no labels. The first two are not measured for a take that is in the air.
+    double support =
+        not_measured;  ///< Mean speed over the ground of the slowest toe or heel while a foot is down, in m/s.
+    double skate = not_measured;  ///< Mean speed of the toes, weighted by their nearness to the floor, in m/s.
+    double jerk = not_measured;   ///< Mean jerk of the toes and heels, in m/s³.
+    double root_move = 0;         ///< Greatest horizontal move of the pelvis from the input, in metres.
     std::optional<Worst> worst_support;
 };
 
@@ -160,6 +169,8 @@ struct TakeResult : Analysis {
     bool corrected = false;  ///< Its contacts are those of Result::corrections.
     /// How far cleaning has moved the body back at each frame, to make it in place. Empty if it has not.
     std::vector<Point> removed_travel;
+    /// Its `support` is more than the body's speed accounts for; after cleaning, if it was cleaned.
+    bool slides = false;
 };
 
 struct Result {
@@ -176,6 +187,10 @@ struct Result {
     std::string settings_digest;
     std::string corrections;  ///< The name of the file of corrections beside the clip, if there is one.
     std::vector<Fact> array;  ///< How a file of arrays was read. Empty for other files.
+    /// Of each file that was written for the clip, and may be written again. None if it was cleaned in place.
+    std::vector<std::string> output_digests;
+    /// The digests and takes of earlier cleanings of the clip, whose work is still in it.
+    std::vector<Result> earlier;
 };
 
 }  // namespace footplant

@@ -92,11 +92,11 @@ TEST_CASE("no real take is moved far, made to pop, or moved again by a second pa
         CAPTURE(file, take.name);
         const std::vector<Path> input = leg_paths(*original, take);
         const std::vector<Path> output = leg_paths(*once, take);
-        CHECK(take.after->slide <= take.before.slide + 1e-4);
-        CHECK(take.after->pop <= std::max(1.2 * take.before.pop, 10.0));
-        CHECK(take.after->penetration <= take.before.penetration + 0.005);
+        CHECK(is_within(take.after->slide, take.before.slide + 1e-4));
+        CHECK(is_within(take.after->pop, std::max(1.2 * take.before.pop, 10.0)));
+        CHECK(is_within(take.after->penetration, take.before.penetration + 0.005));
         // The limits of never worse hold for any take. One that hardly slides needs far less than they allow.
-        CHECK(quantile(moves(input, output), 1) < (take.before.support < 0.15 ? 0.15 : 0.25));
+        CHECK(quantile(moves(input, output), 1) < (take.before.support >= 0.15 ? 0.25 : 0.15));
         if (take.motion == Motion::in_place && take.loop) {
             check_cycle(take, input, output);
         } else if (take.feet.size() == 2 && take.outcome != TakeOutcome::partly) {

@@ -114,8 +114,8 @@ TEST_CASE("no mix of body, damage and settings breaks a limit") {
         after.clip = cleaned.clip;
         CHECK(take.changed == (take.outcome != TakeOutcome::left));
         CHECK(take.reason.empty() == (take.outcome == TakeOutcome::cleaned));
-        CHECK(take.after->support <= 1.02 * take.before.support + 0.0031);
-        CHECK(take.after->skate <= 1.07 * take.before.skate + 0.0071);
+        CHECK(is_within(take.after->support, 1.02 * take.before.support + 0.0031));
+        CHECK(is_within(take.after->skate, 1.07 * take.before.skate + 0.0071));
         CHECK(jerk(after) * take.scale + 20 <= 1.2 * (jerk(before) * take.scale + 20));
         CHECK(move_against_pelvis(after, before) * take.scale <= 0.25);
         CHECK(crouch(after, before) * take.scale <= 0.06);

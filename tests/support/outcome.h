@@ -2,6 +2,8 @@
 
 // Cleans generated motion as a user would, through a file, and scores it on the true contacts rather than our own.
 
+#include <cmath>
+
 #include "support/gait.h"
 
 namespace footplant::test {
@@ -15,6 +17,11 @@ struct Outcome {
 };
 
 [[nodiscard]] Outcome clean_gait(const Gait& gait, const TakeOptions& options = {}, const FileForm& form = {});
+
+/// Whether `after` is at most `bound`, or neither could be measured.
+[[nodiscard]] inline bool is_within(double after, double bound) {
+    return after <= bound || (std::isnan(after) && std::isnan(bound));
+}
 
 /// The mean speed of truly planted toes, in three dimensions, over a ground that moves at `ground`.
 [[nodiscard]] double slide(const Gait& gait, const Vec3& ground = Vec3::Zero());

@@ -13,6 +13,7 @@ namespace {
 struct AnalysedTake {
     TakeResult result;
     std::vector<SegmentAnalysis> segments;
+    bool has_given_labels = false;
 };
 
 void check_labels(const std::vector<FootLabels>& labels, const Take& take) {
@@ -37,6 +38,11 @@ void check_labels(const std::vector<FootLabels>& labels, const Take& take) {
 
 AnalysedTake analyse_take(const Take& take, const Options& options) {
     TakeResult result = describe_take(take);
+    if (!take.info.problem.empty()) {
+        result.motion = Motion::stationary;
+        result.warnings.push_back({"bad_sample", "this sample is left as it is: " + take.info.problem});
+        return {std::move(result)};
+    }
     const auto labels = options.labels ? options.labels(result) : std::nullopt;
     if (labels) {
         check_labels(*labels, take);
@@ -54,15 +60,34 @@ AnalysedTake analyse_take(const Take& take, const Options& options) {
     }
     describe_motion(result, take, segments);
     result.before = describe_contacts(result, take, segments, nullptr, Flags(segments.size())).measures();
-    return {std::move(result), std::move(segments)};
+    result.slides = feet_slide(result.before, result, take);
+    return {std::move(result), std::move(segments), labels.has_value()};
+}
+
+/// Whether the edits are wanted even if the feet slide no less: they do what a setting asks, or are the article's.
+bool is_asked_for(const Take& take, const TakeResult& result) {
+    const TakeOptions& options = take.options;
+    return result.root_follows || !result.removed_travel.empty() || options.solver != Solver::direct ||
+           options.floor == FloorMode::fixed || options.floor == FloorMode::flat ||
+           (options.ground_speed && result.motion == Motion::in_place);
+}
+
+/// Whether the edits would leave the take only partly cleaned, and no better than it is without them.
+bool is_futile(const Take& take, const SolvedTake& solved, bool has_given_labels) {
+    if (solved.edits.empty() || !(solved.gave_way || solved.result.slides) || is_asked_for(take, solved.result)) {
+        return false;
+    }
+    const TakeResult result = measure_result(take, solved, with_edits(take.clip, solved.edits));
+    return result.outcome == TakeOutcome::partly && !is_better(result, take.options.strength, has_given_labels);
 }
 
 SolvedTake solve_as_asked(const Take& take, const Options& options) {
-    auto [result, segments] = analyse_take(take, options);
+    auto [result, segments, has_given_labels] = analyse_take(take, options);
     SolvedTake solved{std::move(result), std::move(segments)};
     if (!reason_not_to_solve(take).empty()) {
         return solved;
     }
+    const std::size_t warnings_of_analysis = solved.result.warnings.size();
     auto [edits, verdicts] = solve_within_limits(take, solved.segments, options.on_stage);
     for (const Verdict& verdict : verdicts) {
         const SegmentAnalysis& segment = solved.segments[solved.is_solved.size()];
@@ -79,6 +104,11 @@ SolvedTake solve_as_asked(const Take& take, const Options& options) {
     std::ranges::for_each(solved.segments, [](SegmentAnalysis& segment) { segment.body.reset(); });
     solved.result.changed = !edits.empty();
     solved.edits = std::move(edits);
+    if (is_futile(take, solved, has_given_labels)) {
+        solved.edits.clear();
+        solved.result.changed = false;
+        solved.result.warnings.resize(warnings_of_analysis);
+    }
     return solved;
 }
 

@@ -7,11 +7,16 @@ namespace {
 
 /// A change of the correction from one frame to the next that shows.
 constexpr double visible_jump = 0.01;
-// `support` over this, plus this share of the body's speed, is slide. A run's frames of flight count toward it too.
-constexpr double sound_support = 0.05;
+/// `sound_support` grows by this share of the body's speed, since a run's frames of flight count toward `support`.
 constexpr double support_per_speed = 0.1;
 /// What the article's solvers may add to the slide on the labels before it is warned of.
 constexpr double unseen_slide = 0.002;
+/// Planted toes that are faster than this are not still, in m/s.
+constexpr double still_plant = 0.01;
+// A measure that falls by less than this share of itself is no better. The limits take 2% of `support`, and 7% of
+// `skate`, for no change.
+constexpr double least_gain_in_support = 0.03;
+constexpr double least_gain_in_others = 0.1;
 
 std::string whole_centimetres(double metres) {
     return std::to_string(std::lround(100 * metres)) + " cm";
@@ -26,7 +31,8 @@ double typical_speed(const TakeResult& result, const Take& take) {
 
 std::string reason_for_leaving(const TakeResult& result, const Take& take, const SolvedTake& solved) {
     const auto all = [&](auto holds) { return std::ranges::all_of(solved.segments, holds); };
-    if (std::string reason = reason_not_to_solve(take); !reason.empty() && result.frames >= shortest_segment) {
+    if (std::string reason = reason_not_to_solve(take);
+        !reason.empty() && (result.frames >= shortest_segment || !take.info.problem.empty())) {
         return reason;
     }
     if (solved.segments.empty()) {
@@ -38,16 +44,38 @@ std::string reason_for_leaving(const TakeResult& result, const Take& take, const
     if (all([](const SegmentAnalysis& one) { return !has_any(one.contacts); })) {
         return "no_contacts";
     }
-    return solved.gave_way ? "would_harm" : "nothing_to_gain";
+    if (solved.gave_way) {
+        return "would_harm";
+    }
+    return result.slides || result.before.slide > still_plant ? "still_slides" : "nothing_to_gain";
 }
 
 }  // namespace
 
 std::string reason_not_to_solve(const Take& take) {
+    if (!take.info.problem.empty()) {
+        return "bad_sample";
+    }
     if (!take.options.fps && take.info.fps < lowest_believed_fps) {
         return "implausible_fps";
     }
     return take.options.strength <= 0 ? "zero_strength" : "";
+}
+
+bool feet_slide(const Measures& measures, const TakeResult& result, const Take& take) {
+    return measures.support > sound_support &&
+           measures.support > sound_support + support_per_speed * typical_speed(result, take);
+}
+
+bool is_better(const TakeResult& result, double strength, bool has_given_labels) {
+    const Measures& before = result.before;
+    const Measures& after = *result.after;
+    const auto falls = [&](double Measures::*measure, double share = least_gain_in_others) {
+        return after.*measure < (1 - strength * share) * before.*measure;
+    };
+    return falls(&Measures::support, least_gain_in_support) ||
+           (falls(&Measures::skate) && after.support <= before.support) ||
+           (has_given_labels && (falls(&Measures::slide) || falls(&Measures::heel_slide)));
 }
 
 void describe_play_rate(TakeResult& result, double asked) {
@@ -113,9 +141,8 @@ void describe_outcome(TakeResult& result, const Take& take, const SolvedTake& so
         const Worst place = worst.value_or(Worst{});
         result.warnings.push_back({code, message, place.frames.start, place.frames.end, place.foot});
     };
-    const bool slides = after.support > sound_support &&
-                        after.support > sound_support + support_per_speed * typical_speed(result, take);
-    if (slides && reason_not_to_solve(take).empty()) {
+    result.slides = feet_slide(after, result, take);
+    if (result.slides && reason_not_to_solve(take).empty()) {
         warn("still_slides", after.worst_support,
              "the feet that bear the body still move at " + whole_centimetres(after.support) + "/s");
     }
@@ -124,7 +151,7 @@ void describe_outcome(TakeResult& result, const Take& take, const SolvedTake& so
     }
     if (!result.changed) {
         result.reason = reason_for_leaving(result, take, solved);
-    } else if (solved.gave_way || slides) {
+    } else if (solved.gave_way || result.slides) {
         result.outcome = TakeOutcome::partly;
         result.reason = solved.gave_way ? "would_harm" : "still_slides";
     } else if (std::ranges::count(result.warnings, "made_worse", &Warning::code) > 0) {

@@ -42,8 +42,8 @@ PageJson page_measures(const Measures& measures) {
             {"slide", rounded_for_report(measures.slide)},
             {"penetration", rounded_for_report(measures.penetration)},
             {"pop", rounded_for_report(measures.pop)},
-            {"worstFrame", measures.worst_slide ? PageJson(measures.worst_slide->frame) : PageJson()},
-            {"worstFoot", measures.worst_slide ? as_utf8(measures.worst_slide->foot) : ""}};
+            {"worstFrame", measures.worst_support ? PageJson(measures.worst_support->frame) : PageJson()},
+            {"worstFoot", measures.worst_support ? as_utf8(measures.worst_support->foot) : ""}};
 }
 
 PageJson page_foot(const FootResult& foot, const preview::FootMarks& marks) {
@@ -104,25 +104,23 @@ void add_ranges(PageJson& json, const TakeResult& take, const TakeResult* whole)
     }
 }
 
-/// Its row in the index.
-PageJson take_summary(const Result& result, const TakeResult& take, const Scene& scene) {
+/// Its row in the index, without what only a take that is drawn has.
+PageJson take_summary(const Result& result, const TakeResult& take) {
     std::map<std::string, int> warnings;
     for (const auto* list : {&result.warnings, &take.warnings}) {
         for (const Warning& warning : *list) {
             ++warnings[warning.code];
         }
     }
-    return {{"place", &take - result.takes.data()},
-            {"name", as_utf8(take.name)},
+    return {{"name", as_utf8(take.name)},
             {"character", as_utf8(take.character)},
             {"outcome", take.after ? name_of(take.outcome) : ""},
             {"reason", take.reason},
             {"corrected", take.corrected},
-            {"motion", name_of(take.motion)},
+            {"slides", take.slides},
             {"warnings", warnings},
             {"before", rounded_for_report(take.before.support)},
-            {"after", take.after ? PageJson(rounded_for_report(take.after->support)) : PageJson()},
-            {"prints", thumbnail_of(scene, take)}};
+            {"after", take.after ? PageJson(rounded_for_report(take.after->support)) : PageJson()}};
 }
 
 }  // namespace
@@ -131,15 +129,28 @@ std::string clip_page(const Document& original, const Document* cleaned, const R
                       const Invocation& invocation) {
     PageJson summary = {{"status", "done"}, {"rows", PageJson::array()}};
     PageJson takes = PageJson::array();
+    std::vector<Warning> warnings = result.warnings;
     const std::vector<TakeResult>& whole = invocation.without_ranges;
     for (auto take = result.takes.begin(); take != result.takes.end();) {
         const auto end =
             std::find_if(take, result.takes.end(), [&](const auto& next) { return next.index != take->index; });
+        if (!original.takes().at(take->index).problem.empty()) {
+            summary["rows"].push_back(take_summary(result, *take));
+            std::ranges::transform(take->warnings, std::back_inserter(warnings), [&](Warning warning) {
+                warning.message = "take " + take->name + ": " + warning.message;
+                return warning;
+            });
+            take = end;
+            continue;
+        }
         for (const Scene& scene : preview::scenes_of(original, cleaned, result.up, {take, end})) {
             PageJson json = page_take(*take, scene);
-            add_ranges(json, *take, whole.empty() ? nullptr : &whole.at(takes.size()));
+            add_ranges(json, *take, whole.empty() ? nullptr : &whole.at(take - result.takes.begin()));
+            PageJson& row = summary["rows"].emplace_back(take_summary(result, *take));
+            row.update(
+                {{"place", takes.size()}, {"motion", name_of(take->motion)}, {"prints", thumbnail_of(scene, *take)}});
             takes.push_back(std::move(json));
-            summary["rows"].push_back(take_summary(result, *take++, scene));
+            ++take;
         }
     }
     const PageJson data = {{"schema", report_schema},
@@ -149,7 +160,7 @@ std::string clip_page(const Document& original, const Document* cleaned, const R
                            {"cleaned", cleaned != nullptr},
                            {"hasIndex", invocation.has_index},
                            {"replacesInput", invocation.replaces_input},
-                           {"warnings", page_warnings(result.warnings)},
+                           {"warnings", page_warnings(warnings)},
                            {"takes", std::move(takes)}};
     return preview::page_html(summary, preview::clip_assets, data);
 }

@@ -6,9 +6,9 @@
 
 namespace footplant {
 
-/// What a report records of the cleaning that wrote it: its digests, and of each take the index, the character and
-/// `before`. Nothing if `bytes` are no such report.
-[[nodiscard]] std::optional<Result> cleaning_record(std::string_view bytes);
+/// The cleanings that a report records: its own if `clean` wrote it, and then the `earlier` ones. Each has its digests,
+/// and all that the report says of its takes. A take whose entry is damaged is left out.
+[[nodiscard]] std::vector<Result> cleaning_records(std::string_view bytes);
 
 /// Whether `bytes` are a report that `clean` wrote, in any release.
 [[nodiscard]] bool tells_of_cleaning(std::string_view bytes);

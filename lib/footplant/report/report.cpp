@@ -167,6 +167,25 @@ ReportJson describe_take(const TakeResult& take) {
     return json;
 }
 
+void add_provenance(ReportJson& json, const Result& result) {
+    if (!result.clip_digest.empty()) {
+        json["digests"] = {{"clip", result.clip_digest}, {"settings", result.settings_digest}};
+    }
+    if (!result.output_digests.empty()) {
+        json["digests"]["outputs"] = result.output_digests;
+    }
+    if (!result.corrections.empty()) {
+        json["corrections"] = as_utf8(result.corrections);
+    }
+}
+
+ReportJson describe_cleaning(const Result& cleaning) {
+    ReportJson json;
+    add_provenance(json, cleaning);
+    json["takes"] = list_of(cleaning.takes, describe_take);
+    return json;
+}
+
 /// Indents only what holds objects or sentences, so that a contact is one line to edit and one line in a diff.
 void lay_out(const ReportJson& json, const std::string& indent, std::string& text) {
     if (json.is_primitive() || json.empty()) {
@@ -211,17 +230,15 @@ std::string report_json(const Result& result) {
     for (const Fact& fact : result.array) {
         json["array"][fact.name] = as_utf8(fact.value);
     }
-    if (!result.clip_digest.empty()) {
-        json["digests"] = {{"clip", result.clip_digest}, {"settings", result.settings_digest}};
-    }
-    if (!result.corrections.empty()) {
-        json["corrections"] = as_utf8(result.corrections);
-    }
+    add_provenance(json, result);
     json["up"] = name_of(result.up);
     json["leg_length"] = rounded_for_report(result.leg_length);
     json["reasons"] = list_of(result.reasons, as_utf8);
     json["takes"] = list_of(result.takes, describe_take);
     json["warnings"] = list_of(result.warnings, [](const Warning& warning) { return describe_warning(warning, 0); });
+    if (!result.earlier.empty()) {
+        json["earlier"] = list_of(result.earlier, describe_cleaning);
+    }
     std::string text;
     lay_out(json, "", text);
     return text + '\n';

@@ -50,6 +50,7 @@ void MeasureAccumulator::add_slide(const Body& body, const FootContacts& foot, i
 
 void MeasureAccumulator::add(const Body& body, const Contacts& contacts, const Floor& floor, int start,
                              int floor_start) {
+    has_pops_ = has_pops_ || body.intervals() > 1;
     for (int leg = 0; leg < count(body.legs); ++leg) {
         const LegPath& path = body.legs[leg];
         add_slide(body, contacts[leg], leg, start);
@@ -57,6 +58,7 @@ void MeasureAccumulator::add(const Body& body, const Contacts& contacts, const F
         if (floor.legs.empty()) {
             continue;
         }
+        has_floor_ = true;
         const LegFloor& under = floor.legs[leg];
         const Signal depths = tabulate<double>(body.frames(), [&](int frame) {
             const int at = floor_start + frame;
@@ -105,9 +107,9 @@ Measures MeasureAccumulator::measures() const {
     Measures measures = worst_;
     measures.slide = toe_speed_.value();
     measures.heel_slide = heel_speed_.value();
-    measures.penetration = worst_.worst_penetration ? worst_.worst_penetration->value : 0;
-    measures.pop = worst_.worst_pop ? worst_.worst_pop->value : 0;
-    measures.pose_change = std::sqrt(squared_turn_.value());
+    measures.penetration = has_floor_ ? worst_.worst_penetration.value_or(Worst{}).value : not_measured;
+    measures.pop = has_pops_ ? worst_.worst_pop.value_or(Worst{}).value : not_measured;
+    measures.pose_change = squared_turn_.samples > 0 ? std::sqrt(squared_turn_.value()) : 0;
     measures.support = support_.value();
     measures.skate = skate_.value();
     measures.jerk = jerk_.value();

@@ -34,7 +34,7 @@ private:
             sum += terms.mean() * terms.weight();
             samples += terms.weight();
         }
-        [[nodiscard]] double value() const { return samples > 0 ? sum / samples : 0; }
+        [[nodiscard]] double value() const { return samples > 0 ? sum / samples : not_measured; }
     };
 
     void add_slide(const Body& body, const FootContacts& foot, int leg, int start);
@@ -48,6 +48,8 @@ private:
     Mean support_;
     Mean skate_;
     Mean jerk_;
+    bool has_floor_ = false;
+    bool has_pops_ = false;
     Measures worst_;
 };
 
