@@ -78,7 +78,7 @@ public:
         }
         const app::Request request = request_of(keywords, {"jobs"});
         settings_ = app::ClipSettings{.flags = &request.settings}.resolve();
-        settings_.options.spread = app::thread_pool(request.jobs);
+        jobs_ = request.jobs;
     }
 
     /// The report, the contacts of each take, and the arrays that changed.
@@ -118,7 +118,7 @@ public:
             std::vector<WorldTransform> pose;
             takes.resize(document->takes().size());
             for (int take = 0; take < count(takes); ++take) {
-                const Clip clip = document->evaluate({take, joints});
+                const Clip clip = document->takes()[take].problem.empty() ? document->evaluate({take, joints}) : Clip();
                 for (int frame = 0; frame < clip.frames(); ++frame) {
                     forward_kinematics(skeleton, clip, frame, joints, pose);
                     std::ranges::transform(pose, std::back_inserter(takes[take]), &WorldTransform::position);
@@ -160,8 +160,10 @@ private:
         return document;
     }
 
+    /// Its threads end with it. A Call lives as long as its result, and threads do not survive a fork.
     [[nodiscard]] Options options() const {
         Options options = settings_.options;
+        options.spread = app::thread_pool(jobs_);
         if (!labels_.empty()) {
             options.labels = [this](const TakeResult& take) {
                 return labels_from_npy(labels_[take.index], "contacts", take);
@@ -174,12 +176,14 @@ private:
     std::map<std::string, std::string> members_;
     std::vector<std::string> labels_;
     app::Settings settings_;
+    int jobs_ = 0;
 };
 
 /// Where the clip and its report were written.
 std::pair<fs::path, fs::path> clean_file(const fs::path& input, const fs::path& output, const Keywords& keywords) {
     const nb::gil_scoped_release unlocked;
-    app::Request request = request_of(keywords, {"contacts", "emit", "overwrite", "preview", "config", "no-config"});
+    app::Request request =
+        request_of(keywords, {"contacts", "emit", "overwrite", "preview", "config", "no-config", "jobs"});
     request.inputs = {input};
     request.output = output;
     if (std::error_code absent; fs::is_directory(input, absent) || output.empty()) {

@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._calls import Run
-from ._results import Floats
+from ._results import Floats, first_characters
 
 OWN = ("support", "skate", "jerk", "slide", "pop")
 
 
 def mean(values: Floats) -> float:
-    return float(values.mean()) if values.size else 0.0
+    return float(values.mean()) if values.size else np.nan
 
 
 def skating_ratio(heights: Floats, steps: Floats, fps: float) -> float:
@@ -61,6 +61,7 @@ def metrics(
     joints: ArrayLike, fps: float | None = None, *, lengths: ArrayLike | None = None, **settings: Any
 ) -> dict[str, Any]:
     """Measure how a motion slides. It takes what `clean_joints` does. For a batch, each value is an array.
+    One that cannot be measured, such as the `support` of a jump that never lands, is NaN.
 
     `support`, `skate`, `slide` (m/s), `jerk` (m/s³) and `pop` (rad/s²) are those of the report. The others follow their
     papers, which put the floor at height zero: `skating_ratio` (GMD), `height_weighted_slide` (MANN, cm a frame),
@@ -75,8 +76,9 @@ def metrics(
     sign, axis = run.report["up"]
     up = np.eye(3)["xyz".index(axis)] * float(f"{sign}1")
     rows = []
-    for take in run.report["takes"]:
+    for take in first_characters(run.report):
         points = np.frombuffer(positions[take["index"]]).reshape(-1, len(names), 3) * unit
         toes = [names.index(foot["joints"]["toe"] or foot["joints"]["ankle"]) for foot in take["feet"]]
-        rows.append({**{name: take["before"][name] for name in OWN}, **published(points, toes, up, take["fps"])})
+        own = {name: np.nan if take["before"][name] is None else take["before"][name] for name in OWN}
+        rows.append({**own, **published(points, toes, up, take["fps"])})
     return {name: np.array([row[name] for row in rows]) for name in rows[0]} if run.extents()[0] else rows[0]

@@ -14,12 +14,18 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating[Any]]
 
 
+def first_characters(report: dict[str, Any]) -> list[dict[str, Any]]:
+    """Of the report's takes, one for each sample."""
+    takes = report["takes"]
+    return [take for take in takes if take.get("character") == takes[0].get("character")]
+
+
 @dataclass(eq=False, repr=False)
 class Result:
     """In a notebook, a result shows the motion before and after."""
 
     report: dict[str, Any]
-    """As in a `.contacts.json`, with an entry in `takes` for each sample."""
+    """As in a `.contacts.json`, with an entry in `takes` for each sample, and None for each null."""
     _page: Callable[[], str] | None = field(repr=False)
 
     def _repr_html_(self) -> str | None:

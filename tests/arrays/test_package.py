@@ -8,6 +8,7 @@ import json
 import os
 import pickle
 import shutil
+import signal
 import sys
 import threading
 from pathlib import Path
@@ -32,8 +33,9 @@ for constant in (JOINTS, POSES, TRANS):
     constant.flags.writeable = False
 
 
-def run_python(work: Workspace, code: str) -> None:
-    work.call(sys.executable, "-c", code, env={"PYTHONPATH": str(Path(footplant.__file__).parents[1])})
+def run_python(work: Workspace, program: str, code: int = 0, **environment: str) -> None:
+    environment["PYTHONPATH"] = str(Path(footplant.__file__).parents[1])
+    work.call(sys.executable, "-c", program, code=code, env=environment)
 
 
 def test_it_gives_what_the_command_does(work: Workspace) -> None:
@@ -64,6 +66,56 @@ def test_a_batch_is_its_samples(jobs: int) -> None:
     np.testing.assert_array_equal(result.contacts[1], np.r_[alone.contacts, np.zeros((41, 4))])
     assert footplant.contacts(JOINTS[None]).shape == (1, 121, 4)
     assert footplant.metrics(batch)["support"].shape == (3,)
+
+
+def test_a_bad_sample_and_what_cannot_be_measured_are_nan() -> None:
+    falling = JOINTS[:30] + np.outer(6 - 4.9 * (np.arange(30) / 30) ** 2, [0, 1, 0])[:, None]
+    batch = np.stack([0 * falling, falling, JOINTS[:30]])
+    found = footplant.metrics(batch, 30)
+    assert np.isnan(found["support"]).tolist() == np.isnan(found["slide"]).tolist() == [True, True, False]
+    assert all(np.isnan(values[0]) for values in found.values())
+    result = footplant.clean_joints(batch, 30)
+    assert [take.get("reason") for take in result.report["takes"]] == ["bad_sample", "airborne", None]
+    assert not result.contacts[:2].any() and result.contacts[2].any() and result._repr_html_()
+
+
+FORK = """
+import os, signal, sys, numpy, footplant
+threads = lambda: len(os.listdir("/proc/self/task"))
+batch, alone = numpy.load("batch.npy"), threads()
+result = footplant.clean_joints(batch, 30, jobs=3)
+footplant.clean_file("batch.npy", "out/first.npy")
+assert threads() == alone
+children = []
+for name in "abcd":
+    children.append(os.fork())
+    if children[-1] == 0:
+        signal.alarm(100)
+        assert result._repr_html_()
+        del result
+        for number in range(20):
+            footplant.clean_file("batch.npy", f"out/{name}{number}.npy", strength=0)
+        os._exit(0)
+assert [os.waitpid(child, 0)[1] for child in children] == [0] * 4
+"""
+NO_THREADS = """
+#include <stdlib.h>
+extern "C" int pthread_create() { abort(); }
+"""
+
+
+def test_a_result_holds_no_threads_and_survives_a_fork(work: Workspace) -> None:
+    np.save(work / "batch.npy", np.stack([JOINTS[:30]] * 3))
+    run_python(work, FORK)
+
+
+@pytest.mark.parametrize(("jobs", "code"), [(1, 0), (2, -signal.SIGABRT)])
+def test_one_job_starts_no_thread(work: Workspace, jobs: int, code: int) -> None:
+    np.save(work / "a.npy", np.stack([JOINTS] * 3))
+    work.call("c++", "-shared", "-fPIC", "-xc++", "-", "-o", "no_threads.so", input=NO_THREADS)
+    calls = f"clean_joints(load('a.npy'), jobs={jobs})._repr_html_(); clean_file('a.npy', 'b.npy', jobs={jobs})"
+    environment = {"LD_PRELOAD": str(work / "no_threads.so"), "OPENBLAS_NUM_THREADS": "1"}
+    run_python(work, f"from numpy import load; from footplant import *; {calls}", code, **environment)
 
 
 def test_other_threads_run_meanwhile() -> None:

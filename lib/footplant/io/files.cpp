@@ -97,9 +97,10 @@ private:
         if (!folder.empty() && !fs::create_directories(folder, error) && error) {
             cannot_write(target_, "its folder cannot be made: " + error.message());
         }
-        // Several threads and processes may write to one folder.
-        thread_local std::mt19937_64 random(std::random_device{}());
-        const fs::path name = folder / (".footplant-" + std::to_string(random()) + ".tmp");
+        // Several threads and processes may write to one folder, and those of a fork would share a generator's state.
+        std::random_device entropy;
+        const std::uint64_t number = std::uniform_int_distribution<std::uint64_t>()(entropy);
+        const fs::path name = folder / (".footplant-" + std::to_string(number) + ".tmp");
         File file(open_new(name));
         if (!file) {
             cannot_write(target_, last_file_error());
