@@ -105,17 +105,16 @@ std::optional<Outcome> CacheEntry::recall() const {
     }
 }
 
-Origin CacheEntry::origin_of_output() const {
+Words CacheEntry::earlier_outputs() const {
     std::error_code absent;
     const Json entry = fs::exists(path_, absent) ? Json::parse(read_file(path_), nullptr, false) : Json();
-    const std::string name = stored_name(job_.output, job_.report.parent_path());
-    if (!entry.contains("outputs") || !entry["outputs"].contains(name)) {
-        return Origin::unknown;
+    Words digests;
+    if (entry.contains("outputs") && entry.contains("in_place") && entry["in_place"] == false) {
+        for (const Json& digest : entry["outputs"]) {
+            digests.push_back(digest.is_string() ? digest.get<std::string>() : "");
+        }
     }
-    if (entry.contains("in_place") && entry["in_place"] == true) {
-        return Origin::cleaned_in_place;
-    }
-    return entry["outputs"][name] == digest_of_file(job_.output) ? Origin::written : Origin::unknown;
+    return digests;
 }
 
 void CacheEntry::write(std::vector<OutputFile> files, const Outcome& outcome,

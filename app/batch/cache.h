@@ -2,7 +2,6 @@
 
 #include <optional>
 
-#include "app/batch/gate.h"
 #include "app/batch/outcome.h"
 #include "app/batch/plan.h"
 
@@ -19,8 +18,8 @@ public:
     [[nodiscard]] std::optional<Outcome> recall() const;
 
     [[nodiscard]] const std::string& input_digest() const { return source_digest_; }
-    /// What it knows of the clip that is now at the job's output.
-    [[nodiscard]] Origin origin_of_output() const;
+    /// The digests of what an earlier run wrote for the job. None if it cleaned the clip in place.
+    [[nodiscard]] Words earlier_outputs() const;
 
     /// Writes `files`, in their order, and remembers them with `outcome`. Its other outputs are there already.
     /// `takes` are those of the input.

@@ -11,14 +11,28 @@ namespace footplant::app {
 /// Where the report of an earlier cleaning of the job's input would be.
 [[nodiscard]] std::filesystem::path report_beside(const Job& job);
 
-/// Of the clip alone, and the buffers that its motion is in: it holds under another name or in another folder.
-[[nodiscard]] std::string digest_of_clip(const Document& document);
+/// The cleanings that the report at `path` records. None if there is no such report.
+[[nodiscard]] std::vector<Result> cleanings_in(const std::filesystem::path& report);
 
-/// Of the settings that shape the motion and are not at their defaults, so that it holds in later releases.
-[[nodiscard]] std::string digest_of_settings(const Job& job, const Document& document);
+/// The cleanings that made one job's input what it is.
+class CleaningHistory {
+public:
+    /// `input_digest` is that of the input's bytes, and `document` the input.
+    CleaningHistory(const Job& job, const Document& document, const std::string& input_digest);
 
-/// The result for a clip that its report shows to be cleaned already with these settings: left, with the contacts
-/// and the `before` of that report. Nothing for any other clip.
-[[nodiscard]] std::optional<Result> result_if_cleaned(const Job& job, Document& document, Options options);
+    /// If the input is already cleaned with the job's settings, the result of that cleaning. Its takes are `left`,
+    /// unless the job is in place and so writes the same report again.
+    [[nodiscard]] std::optional<Result> recall(Options options) const;
+
+    /// Gives `result` the digests of the document as it is now, and the earlier cleanings that it has not overridden.
+    void record(Result& result) const;
+
+private:
+    [[nodiscard]] std::string digest_of_settings(const Result* written) const;
+
+    const Job& job_;
+    const Document& document_;
+    std::vector<Result> cleanings_;
+};
 
 }  // namespace footplant::app

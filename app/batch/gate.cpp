@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "app/batch/clean_once.h"
 #include "app/batch/digest.h"
 #include "app/batch/plan.h"
+#include "app/batch/side_files.h"
 #include "footplant/io/gltf/asset.h"
 #include "footplant/io/platform.h"
 #include "footplant/report/record.h"
@@ -13,19 +15,39 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool has_content(const fs::path& path) {
-    std::error_code absent;
-    return fs::file_size(path, absent) > 0 && !absent;
+fs::path report_of(const fs::path& clip) {
+    return fs::path(clip).concat(report_suffix);
 }
 
 bool has_cleaning_report(const fs::path& clip) {
-    const fs::path report = fs::path(clip).concat(report_suffix);
-    return has_content(report) && tells_of_cleaning(read_file(report));
+    return has_content(report_of(clip)) && tells_of_cleaning(read_file(report_of(clip)));
+}
+
+/// Whether a file with this digest is one that a run wrote for `clip`, and not in place of its input.
+bool is_earlier_output(const std::string& digest, const fs::path& clip, const Words& cached) {
+    const auto is_among = [&](const Words& digests) {
+        return !digest.empty() && std::ranges::count(digests, digest) > 0;
+    };
+    return is_among(cached) || std::ranges::any_of(cleanings_in(report_of(clip)), is_among, &Result::output_digests);
+}
+
+/// `file` must be written about the job's clip.
+SideFile kind_of(const Job& job, const fs::path& file) {
+    if (file == job.report) {
+        return SideFile::report;
+    }
+    if (file == page_of(job)) {
+        return SideFile::page;
+    }
+    if (file == events_file_of(job)) {
+        return SideFile::events;
+    }
+    return file.extension() == ".csv" ? SideFile::csv : SideFile::npy;
 }
 
 /// A scene that cannot be read names nothing here. If it is an input, its own job says why.
 std::vector<fs::path> companions_of(const fs::path& clip) try {
-    return is_gltf(clip) ? gltf::files_named_by(clip) : std::vector<fs::path>();
+    return has_gltf_extension(clip) ? gltf::files_named_by(clip) : std::vector<fs::path>();
 } catch (const Error&) {
     return {};
 }
@@ -112,52 +134,67 @@ void WriteGate::check_run_files() {
             throw Error(fmt::format("{} and {} both name {}; give each its own", other->second, flag, path.string()));
         }
     }
+    check_side_file(request_.stamp, SideFile::stamp);
+    check_side_file(request_.depfile, SideFile::depfile);
+    check_side_file(request_.junit, SideFile::junit);
 }
 
 std::vector<OutputFile> WriteGate::admit(const Job& job, std::vector<OutputFile> files, const std::string& source,
-                                         Origin origin) {
+                                         const Words& cached) {
+    // The clip is the last, and the first to be checked: if it is someone's work, so is all that stands beside it.
     std::vector<OutputFile> admitted;
-    for (OutputFile& file : files) {
-        const bool is_clip = file.path == job.output;
-        file.replaces_input = is_clip && request_.overwrite;
-        const bool is_part_of_clip = is_clip || !is_written_about(job, file.path);
-        if (has_content(file.path) && is_part_of_clip) {
-            if (digest_of_file(file.path) != digest_of_stream(file.write)) {
-                is_clip ? check_clip(job, source, origin) : check_companion(job, file.path);
-            } else if (is_read_only(file.path)) {
+    for (auto file = files.rbegin(); file != files.rend(); ++file) {
+        const bool is_clip = file->path == job.output;
+        file->replaces_input = is_clip && request_.overwrite;
+        const bool is_labels = !is_clip && check_against_inputs(job, file->path);
+        if (!is_clip && is_written_about(job, file->path)) {
+            // A report that was given as labels is brought up to date with them.
+            if (!is_labels) {
+                check_side_file(file->path, kind_of(job, file->path));
+            }
+        } else if (has_content(file->path)) {
+            const std::string digest = digest_of_file(file->path);
+            if (digest != digest_of_stream(file->write)) {
+                is_clip ? check_clip(job, digest, source, cached) : check_companion(job, file->path, digest, cached);
+            } else if (is_read_only(file->path)) {
                 continue;
             }
         }
-        const std::scoped_lock lock(mutex_);
-        // A report that was given as labels is brought up to date with them.
-        const auto input = inputs_.find(places_.place_of(file.path));
-        if (!is_clip && input != inputs_.end() && std::ranges::count(job.labels.paths, input->second) == 0) {
-            throw Error(input->second.string() + ": an output would replace this input; choose another -o");
-        }
-        admitted.push_back(std::move(file));
+        admitted.insert(admitted.begin(), std::move(*file));
     }
     return admitted;
 }
 
-void WriteGate::check_clip(const Job& job, const std::string& source, Origin origin) const {
-    const bool is_earlier_output =
-        origin == Origin::written || (origin == Origin::unknown && has_cleaning_report(job.output));
-    if (!request_.overwrite && !is_earlier_output && digest_of_file(job.output) != source) {
-        throw Error(fmt::format("{} is another clip, and not an earlier output; choose another -o, or pass --overwrite",
-                                job.output.string()));
+bool WriteGate::check_against_inputs(const Job& job, const fs::path& file) {
+    const std::scoped_lock lock(mutex_);
+    const auto input = inputs_.find(places_.place_of(file));
+    if (input != inputs_.end() && std::ranges::count(job.labels.paths, input->second) == 0) {
+        throw Error(input->second.string() + ": an output would replace this input; choose another -o");
+    }
+    return input != inputs_.end();
+}
+
+void WriteGate::check_clip(const Job& job, const std::string& digest, const std::string& source,
+                           const Words& cached) const {
+    if (!request_.overwrite && digest != source && !is_earlier_output(digest, job.output, cached)) {
+        throw Error(fmt::format(
+            "{} {}; choose another -o, or pass --overwrite", job.output.string(),
+            has_cleaning_report(job.output)
+                ? "is another clip, or an output that was edited or cleaned in place, so it may be the only copy"
+                : "is another clip, and not an earlier output"));
     }
     if (is_read_only(job.output)) {
         throw Error(job.output.string() + ": it is read-only; check it out, or make it writable");
     }
 }
 
-void WriteGate::check_companion(const Job& job, const fs::path& copy) {
+void WriteGate::check_companion(const Job& job, const fs::path& copy, const std::string& digest, const Words& cached) {
     const fs::path folder = whole_path(job.output).parent_path();
     const fs::path original = job.input.path.parent_path() / whole_path(copy).lexically_relative(folder);
     const std::scoped_lock lock(mutex_);
     const std::vector<fs::path> sharers = users_of(original);
-    const std::vector<fs::path> users = users_of(copy);
-    for (const fs::path& user : users) {
+    bool is_ours = is_earlier_output(digest, job.output, cached);
+    for (const fs::path& user : users_of(copy)) {
         // Scenes that share a buffer in the input share its copy, which the first of them to be redone replaces.
         const std::string twin = places_.place_of(job.input.path.parent_path() / user.lexically_relative(folder));
         const bool shares = has_cleaning_report(user) && std::ranges::any_of(sharers, [&](const fs::path& sharer) {
@@ -168,12 +205,13 @@ void WriteGate::check_companion(const Job& job, const fs::path& copy) {
                 fmt::format("the copy of {} would replace {}, which is a part of {}; choose another folder for -o",
                             original.string(), copy.string(), user.filename().string()));
         }
+        is_ours = is_ours || is_earlier_output(digest, user, {});
     }
-    if (is_read_only(copy) || (users.empty() && !request_.overwrite && !has_content(job.report))) {
-        throw Error(fmt::format("the copy of {} would replace {}, which {}", original.string(), copy.string(),
-                                is_read_only(copy)
-                                    ? "is read-only; check it out, or make it writable"
-                                    : "is another file; choose another folder for -o, or pass --overwrite"));
+    if (is_read_only(copy) || (!is_ours && !request_.overwrite)) {
+        throw Error(fmt::format(
+            "the copy of {} would replace {}, which {}", original.string(), copy.string(),
+            is_read_only(copy) ? "is read-only; check it out, or make it writable"
+                               : "is another file, or was edited; choose another folder for -o, or pass --overwrite"));
     }
 }
 

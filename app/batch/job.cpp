@@ -36,10 +36,11 @@ Result with_warnings(Result result, const UnityClips& unity) {
     return result;
 }
 
-Result clean_job(const Job& job, const Exports& exports, Document& document) {
+Result clean_job(const Job& job, const Exports& exports, Document& document, const std::string& input_digest) {
     const UnityClips unity = read_unity_clips(job.meta, document.takes());
     const Options options = options_of(job, unity);
-    std::optional<Result> earlier = result_if_cleaned(job, document, options);
+    const CleaningHistory history(job, document, input_digest);
+    std::optional<Result> earlier = history.recall(options);
     Result result =
         with_warnings(earlier ? std::move(*earlier)
                               : run_with_labels(job.labels, document, options,
@@ -50,8 +51,14 @@ Result clean_job(const Job& job, const Exports& exports, Document& document) {
     } else if (exports.curves) {
         result.warnings.push_back({"no_curves", "only an FBX can hold contact curves, so none were added"});
     }
-    result.clip_digest = digest_of_clip(document);
-    result.settings_digest = digest_of_settings(job, document);
+    history.record(result);
+    return result;
+}
+
+/// Its report may replace that of a cleaning, which is all that shows the clip beside it to be cleaned, and ours.
+Result label_job(const Job& job, const Document& document) {
+    Result result = annotate_job(job, document);
+    result.earlier = cleanings_in(job.report);
     return result;
 }
 
@@ -111,7 +118,7 @@ Outcome write_outputs(const Request& request, WriteGate& gate, const Job& job, D
                       const CacheEntry& cache, std::string source_for_page) {
     const bool cleans = request.command == Command::clean;
     const Exports exports = job.settings.resolve().exports;
-    const Result result = cleans ? clean_job(job, exports, document) : annotate_job(job, document);
+    const Result result = cleans ? clean_job(job, exports, document, cache.input_digest()) : label_job(job, document);
     Outcome outcome{.summary = summarise(result), .companions = document.companions()};
 
     // The main output goes last: once it is there, so is all that belongs with it.
@@ -126,8 +133,8 @@ Outcome write_outputs(const Request& request, WriteGate& gate, const Job& job, D
     for (auto file = files.rbegin(); file != files.rend(); ++file) {
         outcome.outputs.push_back(file->path);
     }
-    const Origin origin = cleans ? cache.origin_of_output() : Origin::unknown;
-    cache.write(gate.admit(job, std::move(files), cache.input_digest(), origin), outcome, document.takes());
+    cache.write(gate.admit(job, std::move(files), cache.input_digest(), cache.earlier_outputs()), outcome,
+                document.takes());
     return outcome;
 }
 

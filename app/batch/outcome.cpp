@@ -1,6 +1,7 @@
 #include "app/batch/outcome.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "footplant/report/names.h"
 
@@ -33,6 +34,10 @@ ClipSummary summarise(const Result& result) {
 std::string_view name_of(Status status) {
     constexpr std::array names = {"done", "up_to_date", "skipped", "excluded", "failed"};
     return names.at(static_cast<std::size_t>(status));
+}
+
+bool is_judged(const TakeSummary& take) {
+    return !std::isnan(take.before.support) || !std::isnan(take.before.slide) || !take.breaches.empty();
 }
 
 bool is_over_budget(const Outcome& outcome) {

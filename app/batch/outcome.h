@@ -78,6 +78,9 @@ template <typename Intervals>
 
 [[nodiscard]] std::string_view name_of(Status status);
 
+/// Whether its sliding could be measured at all. That of a take in the air cannot.
+[[nodiscard]] bool is_judged(const TakeSummary& take);
+
 [[nodiscard]] bool is_over_budget(const Outcome& outcome);
 
 /// The take's name, with the character's if it has one.

@@ -80,7 +80,8 @@ Json take_to_json(const TakeSummary& take) {
 Measures measures_from_json(const Json& json, const std::string& ending) {
     Measures measures{.root_move = json.value("root_move", 0.0)};
     for (const auto& [name, measure] : summary_measures) {
-        measures.*measure = json.at(name + ending);
+        const Json& value = json.at(name + ending);
+        measures.*measure = value.is_null() ? not_measured : value.get<double>();
     }
     return measures;
 }

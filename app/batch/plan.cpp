@@ -91,7 +91,7 @@ void refuse_companion_collisions(const std::vector<Job>& jobs) {
     std::vector<const Job*> scenes;
     std::set<std::string> roots;
     for (const Job& job : jobs) {
-        if (is_gltf(job.input.path)) {
+        if (has_gltf_extension(job.input.path)) {
             scenes.push_back(&job);
             const std::string path = job.input.path.string();
             roots.insert(path.substr(0, path.size() - std::min(path.size(), job.input.name.string().size())));
@@ -128,11 +128,6 @@ void check_label_flag(const Request& request, const std::vector<Job>& jobs) {
 }
 
 }  // namespace
-
-bool is_gltf(const fs::path& clip) {
-    const std::string extension = clip.extension().string();
-    return same_but_for_case(extension, ".gltf") || same_but_for_case(extension, ".glb");
-}
 
 std::unique_ptr<Document> parse_input(const Job& job, std::string bytes) {
     return parse_document(std::move(bytes), job.input.path, job.settings.resolve().array_options());

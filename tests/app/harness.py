@@ -17,8 +17,9 @@ SAMPLE_FBX = min((ROOT / "data/samples").glob("*.fbx"))
 # The program for Windows, if FOOTPLANT is a script that runs it under Wine.
 EXE = os.environ.get("FOOTPLANT_EXE")
 CLIPS = os.environ.get("FOOTPLANT_CLIPS")
-# What release 0.1 wrote, and what was written for it. Never remake or edit these.
+# What earlier releases wrote, and what was written for them. Never remake or edit these.
 RELEASE_0_1 = ROOT / "tests/app/fixtures/release-0.1"
+RELEASE_0_2 = ROOT / "tests/app/fixtures/release-0.2"
 
 # A door on a hinge: animated, but with no legs.
 PROP = """HIERARCHY
@@ -46,6 +47,15 @@ def walk(frames: int = 60, first: int = 0) -> str:
     kept = [row.strip() for row in rows[first : first + frames]]
     assert len(kept) == frames
     return f"{head}Frames: {frames}\n{frame_time}\n" + "\n".join(kept) + "\n"
+
+
+def fall(frames: int = 30) -> str:
+    """The sample's legs walk on while it falls."""
+    head, *rows = re.split(r"(?<=\d)\n(?=[-\d])", walk(frames))
+    for frame, row in enumerate(rows):
+        x, y, rest = row.split(maxsplit=2)
+        rows[frame] = f"{x} {float(y) + 600 - 490 * (frame / 30) ** 2:.3f} {rest}"
+    return "\n".join([head, *rows])
 
 
 def listing(page: str, mark: str) -> str:
@@ -114,6 +124,16 @@ class Workspace:
 
     def times(self, folder: str) -> dict[str, int]:
         return {name: path.stat().st_mtime_ns for name, path in self.files(folder).items()}
+
+
+def as_if_in_place(contents: dict[str, bytes]) -> dict[str, bytes]:
+    """The report of a clip that was cleaned in place lists no `outputs` that a later run may replace."""
+
+    def without_outputs(digests: re.Match[bytes]) -> bytes:
+        kept = {key: json.loads(digests[1])[key] for key in ("clip", "settings")}
+        return f'"digests": {json.dumps(kept)}'.encode()
+
+    return {name: re.sub(rb'"digests": (\{[^}]*\})', without_outputs, content) for name, content in contents.items()}
 
 
 def spans(intervals: list[dict[str, Any]]) -> list[tuple[int, int]]:

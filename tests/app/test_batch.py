@@ -13,7 +13,7 @@ import subprocess
 import time
 
 import pytest
-from harness import FOOTPLANT, Workspace, walk
+from harness import FOOTPLANT, Workspace, as_if_in_place, walk
 
 CLIPS = ["a.bvh", "b.bvh", "hero/a.bvh", "hero/née $1 #2.bvh", "hero/far/c.bvh"]
 
@@ -218,6 +218,7 @@ def test_100_kills_leave_every_file_whole_and_a_rerun_finishes(tree: Workspace, 
     duration = time.monotonic() - start
     first = "in" if in_place else "old"
     old, new = tree.contents(first), tree.contents("new")
+    new = as_if_in_place(new) if in_place else new
     arguments = ["clean", "out" if in_place else "in", "-o", "out", "--overwrite", "-q", "-j2"]
     chance = random.Random(1)
     kills = midway = 0

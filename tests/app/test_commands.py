@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 
 import jsonschema
 import pytest
-from harness import CLIPS, PROP, ROOT, SAMPLE_BVH, SAMPLE_FBX, Workspace, labels_of, walk
+from harness import CLIPS, PROP, ROOT, SAMPLE_BVH, SAMPLE_FBX, Workspace, as_if_in_place, labels_of, walk
 
 COMMANDS = ("clean", "contacts", "check", "inspect")
 
@@ -186,7 +186,7 @@ def test_an_input_is_replaced_only_with_overwrite(work: Workspace) -> None:
     assert work.contents("in", hidden=True) == {"walk.bvh": walk().encode()}
     work.run("clean", "in", "-o", "out")
     work.run("clean", "in", "-o", "in", "--overwrite")
-    assert work.contents("in") == work.contents("out")
+    assert work.contents("in") == as_if_in_place(work.contents("out"))
 
 
 @pytest.mark.posix

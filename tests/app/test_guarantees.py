@@ -70,25 +70,3 @@ def test_a_placeholder_rate_is_not_believed_but_a_given_one_is(work: Workspace) 
     assert (work / "out/a.bvh").read_text() == slow
     given = cleaned(work, slow, "--fps", str(right["fps"]))
     assert given["after"]["support"] == pytest.approx(right["after"]["support"], abs=1e-3)
-
-
-def test_a_clip_is_cleaned_once(work: Workspace) -> None:
-    work.write("in/a.bvh", walk(120))
-    work.run("clean", "in", "-o", "in", "--overwrite")
-    once, (first,) = (work / "in/a.bvh").read_bytes(), work.report("in/a.bvh")["takes"]
-    work.run("clean", "in", "-o", "in", "--overwrite", "--emit", "csv")
-    (second,) = work.report("in/a.bvh")["takes"]
-    assert (work / "in/a.bvh").read_bytes() == once
-    assert (second["outcome"], second["reason"], second["before"]) == ("left", "already_cleaned", first["before"])
-    assert any(name.endswith(".csv") for name in work.files("in"))
-
-    work.run("clean", "in", "-o", "in", "--overwrite", "--floor", "30")
-    assert (work / "in/a.bvh").read_bytes() != once
-
-
-def test_an_edited_clip_is_cleaned_again(work: Workspace) -> None:
-    work.write("in/a.bvh", walk(120))
-    work.run("clean", "in", "-o", "in", "--overwrite")
-    work.write("in/a.bvh", walk(120, first=1))
-    work.run("clean", "in", "-o", "in", "--overwrite")
-    assert work.report("in/a.bvh")["takes"][0]["changed"]

@@ -60,6 +60,81 @@ def test_a_clip_that_is_no_earlier_output_needs_overwrite(work: Workspace) -> No
     work.run("clean", "a.bvh", "-o", "copy")
 
 
+@pytest.mark.parametrize("between", ["", "contacts Assets -o Assets", "clean Assets -o Assets --overwrite --emit csv"])
+@pytest.mark.parametrize("cache", [[], ["--no-cache"]])
+def test_a_clip_that_was_cleaned_in_place_is_the_only_copy(work: Workspace, between: str, cache: list[str]) -> None:
+    work.add_walks("Assets/Anim/walk.bvh", "new/walk.bvh")
+    work.run("clean", "Assets", "-o", "Assets", "--overwrite", *cache)
+    if between:
+        work.run(*between.split(), *cache)
+    before = work.contents("Assets")
+    assert "cleaned in place" in work.refusal("clean", "new", "-o", "Assets/Anim", *cache)
+    assert work.contents("Assets") == before
+
+
+@pytest.mark.parametrize("cache", [[], ["--no-cache"]])
+def test_an_output_is_replaced_only_while_it_is_untouched(work: Workspace, cache: list[str]) -> None:
+    work.add_walks("in/a.bvh")
+    work.run("clean", "in", "-o", "out", *cache)
+    work.run("contacts", "in", "-o", "out", *cache)
+    work.write("in/a.bvh", walk(first=5))
+    assert work.redone("in", "-o", "out", *cache) == {"a.bvh"}
+    work.write("out/a.bvh", walk(first=9))
+    before = work.contents("out")
+    assert "edited" in work.refusal("clean", "in", "-o", "out", "--force", *cache)
+    assert work.contents("out") == before
+    assert work.redone("in", "-o", "out", "--overwrite", *cache) == {"a.bvh"}
+
+
+def test_an_edited_copy_of_a_texture_is_kept(work: Workspace, two_takes: str) -> None:
+    work.write(two_takes, json.dumps({**json.loads((work / two_takes).read_text()), "images": [{"uri": "skin.png"}]}))
+    for paint in ("first", "second"):
+        work.write("in/skin.png", paint)
+        work.run("clean", "in", "-o", "out", "--no-cache")
+    work.write("out/skin.png", "repainted")
+    assert "was edited" in work.refusal("clean", "in", "-o", "out")
+    assert work.contents("out")["skin.png"] == b"repainted"
+
+
+EXPORTS = "clean a.bvh -o out --overwrite --preview --emit npy,csv,events"
+SIDE_FILES = {
+    "notes.json": "contacts a.bvh -o notes.json",
+    "stamp.json": "clean a.bvh -o out --stamp stamp.json",
+    "Makefile": "clean a.bvh -o out --depfile Makefile",
+    "results.xml": "check a.bvh --max-slide 9 --junit results.xml",
+    "known.json": "check a.bvh --write-baseline known.json",
+    **{f"out/a.bvh.{end}": EXPORTS for end in ("contacts.json", "contacts.csv", "contacts.npy", "events.json", "html")},
+}
+NOT_OURS = [
+    '{"todo": ["fix the walk"], "takes": []}',
+    '{"schema": "footplant.contacts/1", "source": "b.bvh", "takes": []}',
+    "all: a \\\n  b\n\techo done\n",
+    '<?xml version="1.0"?>\n<testsuites>\n  <testsuite name="pytest"/>\n</testsuites>\n',
+]
+
+
+@pytest.mark.parametrize("name", SIDE_FILES)
+def test_a_side_file_replaces_only_its_like(work: Workspace, name: str) -> None:
+    work.add_walks("a.bvh")
+    command = SIDE_FILES[name].split()
+    for content in NOT_OURS:
+        work.write(name, content)
+        assert name in work.refusal(*command)
+        assert work.contents(".") == {"a.bvh": walk().encode(), name: content.encode()}
+    (work / name).unlink()
+    work.run(*command)
+    if not name.endswith(".npy"):
+        work.write(name, (work / name).read_bytes().replace(b"\r", b"").replace(b"\n", b"\r\n"))
+    work.write("a.bvh", walk(first=3))
+    work.run(*command)
+
+
+def test_a_stamp_does_not_empty_what_the_same_run_wrote(work: Workspace) -> None:
+    work.add_walks("a.bvh")
+    assert "not a stamp" in work.refusal("contacts", "a.bvh", "-o", "a.json", "--stamp", "a.json")
+    assert json.loads((work / "a.json").read_text())["takes"]
+
+
 @pytest.mark.parametrize("flags", [[], ["--overwrite"]])
 def test_the_buffer_of_another_scene_is_never_replaced(work: Workspace, two_takes: str, flags: list[str]) -> None:
     shutil.copytree(work / "in", work / "b")
