@@ -77,11 +77,12 @@ export const spansOfBars = (bars) => joined(bars.flatMap(piecesOf));
 /** @type {(bars: Bar[], frame: number) => Bar | undefined} */
 export const barAt = (bars, frame) => bars.find((bar) => spanAt(piecesOf(bar), frame));
 
-/** @type {(bar: Bar, frame: number) => number} `frame`, counted on past the seam if the bar has it there. */
-export const frameOn = ({ start, end, cycle }, frame) =>
-  cycle && Math.abs(frame + cycle.end - cycle.start - end) < Math.abs(frame - start)
-    ? frame + cycle.end - cycle.start
-    : frame;
+/** @type {(bar: Bar, frame: number) => number} `frame` as a bar over the seam counts it: in the nearest cycle. */
+export function frameOn({ start, end, cycle }, frame) {
+  if (!cycle || !spanAt([cycle], frame)) return frame;
+  const period = cycle.end - cycle.start;
+  return frame + period * Math.round(((start + end - 1) / 2 - frame) / period);
+}
 
 /** @type {(one: Span | null, other: Span | null) => boolean} */
 export const isSame = (one, other) => one?.start === other?.start && one?.end === other?.end;

@@ -2,7 +2,7 @@
 
 import { axisView } from "./axis.js";
 import { barText, foundContacts, uncovered } from "./bars.js";
-import { byId, jsonIn, onNewLook } from "./dom.js";
+import { byId, enable, jsonIn, onNewLook } from "./dom.js";
 import { addContact, deleteContact, pastEdits, retrace } from "./edits.js";
 import { listenToKeys } from "./keys.js";
 import { lanesView } from "./lanes.js";
@@ -19,11 +19,14 @@ import { capitalised, takeLabel } from "./words.js";
 /** @type {ClipData} */
 const clipData = jsonIn("data");
 const takeSelect = byId("take", HTMLSelectElement);
+/** `take` is the place of the one that is shown, and `from` the view of the index that led here. */
+const address = new URLSearchParams(location.hash.slice(1));
 
 /** @param {number} place */
 async function openTake(place) {
   takeSelect.selectedIndex = place;
-  if (clipData.takes.length > 1) history.replaceState(null, "", `#take=${place}`);
+  address.set("take", `${place}`);
+  if (clipData.takes.length > 1) history.replaceState(null, "", `#${address}`);
   byId("page").ariaBusy = "true";
   const scene = await unpack(clipData.takes[place], place);
   // Another may have been chosen meanwhile.
@@ -34,15 +37,15 @@ async function openTake(place) {
 
 /** @returns {View} */
 function editorView() {
-  const [undo, redo, remove] = ["undo", "redo", "delete"].map((id) => byId(id, HTMLButtonElement));
+  const [undo, redo, remove] = ["undo", "redo", "delete"].map((id) => byId(id));
   byId("add").onclick = addContact;
   remove.onclick = deleteContact;
   undo.onclick = () => retrace("undo", openTake);
   redo.onclick = () => retrace("redo", openTake);
   return () => {
-    undo.disabled = pastEdits.undo.length === 0;
-    redo.disabled = pastEdits.redo.length === 0;
-    remove.disabled = !state.selected;
+    enable(undo, pastEdits.undo.length > 0);
+    enable(redo, pastEdits.redo.length > 0);
+    enable(remove, Boolean(state.selected));
     byId("selection").textContent = state.selected
       ? capitalised(barText(state.selected))
       : "Drag a contact or its ends. Drag in a gap to add one.";
@@ -55,6 +58,7 @@ function showHeading() {
   document.title = `${clipData.clip} · footplant`;
   byId("name").textContent = clipData.clip;
   index.href = `${"../".repeat(clipData.clip.split("/").length - 1)}index.html`;
+  index.hash = address.get("from") ?? "";
   index.hidden = !clipData.hasIndex;
   takeSelect.append(...clipData.takes.map((take) => new Option(takeLabel(take))));
   // The one take of a BVH is named after the file, and would only repeat the heading.
@@ -64,7 +68,7 @@ function showHeading() {
 
 async function startClipPage() {
   const layout = byId("layout", HTMLSelectElement);
-  const asked = Number(new URLSearchParams(location.hash.slice(1)).get("take"));
+  const asked = Number(address.get("take"));
   state.labels = clipData.takes.map((take) =>
     take.feet.map((foot) => ({ toe: foundContacts(take, foot, "toe"), heel: foundContacts(take, foot, "heel") })),
   );

@@ -24,6 +24,11 @@ export function element(tag, properties = {}, ...children) {
   return made;
 }
 
+/** @type {(button: HTMLElement, isEnabled: boolean) => void} Not by `disabled`, which would take the focus off it. */
+export function enable(button, isEnabled) {
+  button.ariaDisabled = `${!isEnabled}`;
+}
+
 /** @param {string} id */
 export function jsonIn(id) {
   return JSON.parse(byId(id).textContent ?? "");

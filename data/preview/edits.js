@@ -3,6 +3,7 @@
 import { barAt, barsOf, frameOn, isSame, piecesOf, spansOfBars } from "./bars.js";
 import { clamp } from "./dom.js";
 import { change, currentFrame, currentLabels, state } from "./state.js";
+import { spanAt } from "./take.js";
 
 /** @typedef {{labels: State["labels"], place: number, lane: Lane, selected: Bar | null}} Moment */
 
@@ -71,13 +72,16 @@ export function selectContact() {
   change({ selected: barAt(contactsOf(state.lane), currentFrame()) ?? null });
 }
 
-/** @param {"start" | "end"} edge Of the selected contact: it moves so that the current frame is the first, or the last. */
+/**
+ * Makes the current frame the first, or the last, of the selected contact. Past its other end, nothing changes.
+ * @param {"start" | "end"} edge
+ */
 export function moveEdgeHere(edge) {
-  if (!state.selected) return;
-  const { start, end, cycle } = state.selected;
-  const frame = frameOn(state.selected, currentFrame());
-  const next = edge === "start" ? { start: frame, end } : { start: Math.min(start, frame), end: frame + 1 };
-  edit(moment(), { ...next, cycle });
+  const bar = state.selected;
+  if (!bar) return;
+  const frame = frameOn(bar, currentFrame());
+  const next = edge === "start" ? { ...bar, start: frame } : { ...bar, end: frame + 1 };
+  if (next.start < next.end && (!bar.cycle || spanAt([bar.cycle], currentFrame()))) edit(moment(), next);
 }
 
 /**

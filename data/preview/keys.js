@@ -53,8 +53,11 @@ const CONTROL_KEYS = {
 };
 
 /** @param {KeyboardEvent} event Whether the control that has the focus needs this key itself. */
-function isTaken({ target, key }) {
-  if (target instanceof HTMLSelectElement) return [" ", "ArrowUp", "ArrowDown"].includes(key);
+function isTaken({ target, key, ctrlKey, metaKey }) {
+  // Typing in a list, open or closed, chooses from it.
+  if (target instanceof Element && target.closest("select")) {
+    return !ctrlKey && !metaKey && key !== "ArrowLeft" && key !== "ArrowRight";
+  }
   return key === " " && target instanceof Element && target.matches("button, summary, [type=checkbox]");
 }
 
@@ -65,9 +68,11 @@ export function listenToKeys() {
     event.preventDefault();
     action(event);
   });
-  // A click leaves the focus where it was, so that the space bar goes on meaning play.
+  // A click moves the focus to no button, and takes it off a list, so that the keys go on meaning what they did.
   addEventListener("mousedown", (event) => {
-    if (event.target instanceof Element && event.target.closest("button, summary, #stage")) event.preventDefault();
+    if (!(event.target instanceof Element && event.target.closest("button, summary, #stage"))) return;
+    event.preventDefault();
+    if (document.activeElement instanceof HTMLSelectElement) document.activeElement.blur();
   });
   addEventListener("click", ({ target, detail }) => {
     const input = target instanceof Element ? target.closest("label")?.querySelector("input") : null;

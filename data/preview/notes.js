@@ -4,7 +4,19 @@ import { placed, scrubOn } from "./axis.js";
 import { byId, element, whenChanged } from "./dom.js";
 import { lookAt, state } from "./state.js";
 import { spansIn } from "./take.js";
-import { capitalised, counted, framesText, inCentimetres, reasonText, spaced } from "./words.js";
+import {
+  capitalised,
+  counted,
+  framesText,
+  inCentimetres,
+  measureText,
+  outcomeText,
+  reasonText,
+  spaced,
+  warningText,
+} from "./words.js";
+
+const SUPPORT_MEANS = "How fast the foot that carries the body slides over the ground, on average";
 
 /** @type {(term: string, ...detail: (Node | string)[]) => HTMLElement} */
 const fact = (term, ...detail) => element("div", {}, element("dt", {}, term), element("dd", {}, ...detail));
@@ -16,20 +28,26 @@ const frameLink = (text, frame, foot) =>
 /** @param {Take} take */
 function factsOf({ before, after, changed, outcome, reason, corrected, motion, loop, frames, fps }) {
   const both = after && changed ? [before, after] : [before];
-  const { worstFrame, worstFoot } = after ?? before;
+  const { support, worstFrame, worstFoot } = after ?? before;
+  /** @type {(key: "support" | "skate" | "slide" | "penetration" | "pop" | "jerk", unit: string, text?: (value: number) => string) => string} */
+  const measure = (key, unit, text = inCentimetres) =>
+    both.map((measures) => measureText(measures[key], text)).join(" → ") + (before[key] === null ? "" : ` ${unit}`);
+  const whole = (/** @type {number} */ value) => value.toFixed(0);
   return [
-    ...(after ? [fact("Outcome", spaced(outcome) + (reason && `: ${reasonText(reason)}`))] : []),
+    ...(after ? [fact("Outcome", outcomeText(outcome) + (reason && `: ${reasonText(reason)}`))] : []),
     ...(corrected ? [fact("Contacts", "corrected")] : []),
-    fact("Support", `${both.map(({ support }) => inCentimetres(support)).join(" → ")} cm/s`),
-    fact("Skate", `${both.map(({ skate }) => inCentimetres(skate)).join(" → ")} cm/s`),
-    fact("Slide", `${both.map(({ slide }) => inCentimetres(slide)).join(" → ")} cm/s`),
-    fact("In the floor", `${both.map(({ penetration }) => inCentimetres(penetration)).join(" → ")} cm`),
-    fact("Knee pop", `${both.map(({ pop }) => pop.toFixed(0)).join(" → ")} rad/s²`),
-    fact("Jerk", `${both.map(({ jerk }) => jerk.toFixed(0)).join(" → ")} m/s³`),
+    Object.assign(fact("Support", measure("support", "cm/s")), { title: SUPPORT_MEANS }),
+    fact("Skate", measure("skate", "cm/s")),
+    fact("Slide", measure("slide", "cm/s")),
+    fact("In the floor", measure("penetration", "cm")),
+    fact("Knee pop", measure("pop", "rad/s²", whole)),
+    fact("Jerk", measure("jerk", "m/s³", whole)),
     ...(after && changed ? [fact("Root moved", `${inCentimetres(after.rootMove)} cm`)] : []),
     fact(
       changed ? "Worst slide after" : "Worst slide",
-      worstFrame === null ? "none" : frameLink(`frame ${worstFrame}`, worstFrame, worstFoot),
+      worstFrame === null
+        ? measureText(support, () => "none")
+        : frameLink(`frame ${worstFrame}`, worstFrame, worstFoot),
     ),
     fact("Motion", spaced(motion) + (loop ? ", loop" : "")),
     fact("Length", `${(frames / fps).toFixed(1)} s at ${Number(fps.toPrecision(4))} fps`),
@@ -41,7 +59,17 @@ function warningItem(warning) {
   const { code, message, foot, start, end } = warning;
   const where = [spaced(foot), end > start ? framesText(warning) : ""].filter(Boolean).join(", ");
   const place = end > start ? frameLink(capitalised(where), start, foot) : where;
-  return element("li", {}, element("span", { className: "tag" }, code), " ", place, where ? ": " : "", message);
+  return element(
+    "li",
+    {},
+    element("span", { className: "tag" }, warningText(code)),
+    " ",
+    place,
+    where ? ": " : "",
+    message,
+    " ",
+    element("code", { className: "hint" }, code),
+  );
 }
 
 /** @param {ClipData} data */
@@ -54,16 +82,26 @@ function drawNotes(data) {
   byId("warnings").replaceChildren(...warnings.map(warningItem));
   byId("legs").replaceChildren(...legs);
   byId("layout").hidden = byId("legend").hidden = !take.changed;
-  byId("alone").textContent = take.changed ? "" : data.cleaned ? "Left as it was" : "Not cleaned";
+  byId("alone").textContent = take.changed ? "" : data.cleaned ? "Unchanged" : "Not cleaned";
 }
 
-/** @param {HTMLElement} track */
+/** @param {HTMLElement} track Warnings that overlap lie one under another. */
 function drawWarningBars(track) {
   const timed = state.scene.take.warnings.filter(({ start, end }) => end > start);
-  const bars = spansIn(timed, state.window).map((span) => {
-    const { code, message } = /** @type {Warning} */ (span);
-    return placed(element("div", { className: "warning", title: `${code}: ${message}` }, code), span);
-  });
+  /** @type {number[]} */
+  const endsOfLevels = [];
+  const bars = timed
+    .sort((a, b) => a.start - b.start)
+    .flatMap((warning) => {
+      const { code, message, foot, start, end } = warning;
+      const level = [...endsOfLevels, 0].findIndex((taken) => taken <= start);
+      endsOfLevels[level] = end;
+      const text = (foot && `${spaced(foot)} foot: `) + warningText(code);
+      const bar = element("div", { className: "warning", title: `${code}: ${message}` }, text);
+      bar.style.setProperty("--at", `${level}`);
+      return spansIn([warning], state.window).map((span) => placed(bar, span));
+    });
+  track.style.setProperty("--levels", `${Math.max(endsOfLevels.length, 1)}`);
   track.replaceChildren(...bars);
 }
 

@@ -1,7 +1,15 @@
 // Saves the takes that were corrected, as labels that every later run finds beside the clip.
 
-import { byId, element } from "./dom.js";
+import { byId, element, enable } from "./dom.js";
+import { pastEdits } from "./edits.js";
 import { change, state } from "./state.js";
+import { isSameTake, readWaiting, withSaved, writeWaiting } from "./waiting.js";
+import { takeLabel } from "./words.js";
+
+/** @typedef {State["labels"]} Labels */
+
+/** @type {(one: unknown, other: unknown) => boolean} */
+const areEqual = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 
 /** @param {ClipData} data */
 const fileName = ({ clip }) => clip.slice(clip.lastIndexOf("/") + 1);
@@ -11,21 +19,42 @@ function savedName(data) {
   return `${fileName(data).replace(/[^\p{L}\p{N} ._#&()+,=-]|^[. ]/gu, "_")}.corrections.json`;
 }
 
-/**
- * The earlier corrections, with the takes that differ from `found` in their place.
- * @type {(data: ClipData, found: State["labels"]) => SavedTake[]}
- */
-function correctedTakes(data, found) {
-  const edited = data.takes
+/** @type {(data: ClipData, found: Labels) => SavedTake[]} The takes that differ from `found`. */
+function editedTakes(data, found) {
+  return data.takes
     .map(({ name, index, character, frames, feet }, place) => {
       const labelled = feet.map((foot, i) => ({ name: foot.name, ...state.labels[place][i] }));
       return { name, index, character, frames, feet: labelled };
     })
-    .filter((_, place) => JSON.stringify(state.labels[place]) !== JSON.stringify(found[place]));
-  const kept = data.corrections.filter((old) =>
-    edited.every(({ index, character }) => index !== old.index || character !== old.character),
+    .filter((_, place) => !areEqual(state.labels[place], found[place]));
+}
+
+/** @type {(data: ClipData, waiting: WaitingTake[]) => SavedTake[]} Those of earlier runs, with `waiting` over them. */
+function correctedTakes(data, waiting) {
+  const newer = waiting.map(({ take }) => take);
+  const kept = data.corrections.filter((old) => !newer.some((take) => isSameTake(old, take)));
+  return [...kept, ...newer].sort((a, b) => a.index - b.index);
+}
+
+/** @type {(data: ClipData, found: Labels, waiting: WaitingTake[]) => Labels} */
+function labelsWith(data, found, waiting) {
+  return data.takes.map((own, place) => {
+    const saved = waiting.find(({ take }) => isSameTake(own, take));
+    return saved ? saved.take.feet.map(({ toe, heel }) => ({ toe, heel })) : found[place];
+  });
+}
+
+/** @type {(base: Labels, next: Labels) => Labels} `next`, with the lanes that have been edited since `base`. */
+function withUnsavedEdits(base, next) {
+  /** @type {(place: number, foot: number, part: Part) => Span[]} */
+  const lane = (place, foot, part) => {
+    const own = state.labels[place][foot][part];
+    return areEqual(own, base[place][foot][part]) ? next[place][foot][part] : own;
+  };
+  const labels = next.map((feet, place) =>
+    feet.map((_, foot) => ({ toe: lane(place, foot, "toe"), heel: lane(place, foot, "heel") })),
   );
-  return [...kept, ...edited].sort((a, b) => a.index - b.index);
+  return areEqual(labels, next) ? next : labels;
 }
 
 /** @type {(data: ClipData, takes: SavedTake[]) => string} */
@@ -44,28 +73,77 @@ function download(name, text) {
   setTimeout(() => URL.revokeObjectURL(href), keptMilliseconds);
 }
 
+/** Scrolls to what comes after saving, and keeps the focus on something that is in view. */
+function showNextSteps() {
+  byId("next").scrollIntoView({ block: "nearest" });
+  const isInView = (/** @type {Element | null} */ control) => {
+    const box = control?.getBoundingClientRect();
+    return box && box.top >= 0 && box.bottom <= innerHeight;
+  };
+  if (document.activeElement !== document.body && !isInView(document.activeElement)) {
+    byId(isInView(byId("save")) ? "save" : "help").focus();
+  }
+}
+
 /** @type {(data: ClipData) => View} */
 export function saveView(data) {
   const found = state.labels;
   let saved = found;
-  const save = byId("save", HTMLButtonElement);
+  /** @type {WaitingTake[]} */
+  let waiting = [];
+  let isRemembered = true;
+  const save = byId("save");
+  const hasAnythingToSave = () => state.labels !== found || saved !== found || waiting.length > 0;
+
+  /** Takes in what was saved on other visits, and in other tabs. */
+  const catchUp = () => {
+    waiting = (isRemembered && readWaiting(data)) || waiting;
+    const next = labelsWith(data, found, waiting);
+    if (!areEqual(next, saved)) {
+      const base = saved;
+      saved = areEqual(next, found) ? found : next;
+      pastEdits.undo.length = pastEdits.redo.length = 0;
+      change({ labels: withUnsavedEdits(base, saved), selected: null });
+    }
+    change({});
+  };
+  /** @param {WaitingTake[]} takes */
+  const remember = (takes) => {
+    waiting = takes;
+    isRemembered = writeWaiting(takes);
+  };
+
   byId("saved-name").textContent = savedName(data);
   byId("original").textContent = data.clip;
-  byId("earlier-name").textContent = data.correctionsName;
-  byId("earlier").hidden = !data.correctionsName;
+  byId("earlier-name").textContent = data.correctionsName || "any earlier download";
   byId("in-place").hidden = !data.replacesInput;
   save.onclick = () => {
-    download(savedName(data), labelsText(data, correctedTakes(data, found)));
+    catchUp();
+    if (!hasAnythingToSave()) return;
+    remember(withSaved(data, waiting, editedTakes(data, found)));
+    download(savedName(data), labelsText(data, correctedTakes(data, waiting)));
     saved = state.labels;
-    change({});
-    byId("next").scrollIntoView({ block: "nearest" });
+    queueMicrotask(showNextSteps);
   };
+  byId("discard").onclick = () => {
+    remember([]);
+    catchUp();
+  };
+  addEventListener("storage", catchUp);
+  addEventListener("pageshow", catchUp);
   addEventListener("beforeunload", (event) => {
     if (state.labels !== saved) event.preventDefault();
   });
+  catchUp();
+  // What a run has used is forgotten, so that deleting the file of corrections does not bring it back.
+  remember(waiting);
   return () => {
-    save.disabled = state.labels === found && saved === found;
+    enable(save, hasAnythingToSave());
     save.classList.toggle("primary", state.labels !== saved);
-    byId("status").textContent = state.labels !== saved ? "Unsaved edits" : saved === found ? "" : "Saved";
+    byId("status").textContent = state.labels !== saved ? "Unsaved edits" : hasAnythingToSave() ? "Saved" : "";
+    byId("earlier").hidden = !data.correctionsName && (waiting.length === 0 || !isRemembered);
+    byId("waiting").hidden = waiting.length === 0;
+    byId("waiting-takes").textContent = waiting.map(({ take }) => takeLabel(take)).join(", ");
+    byId("forgetful").hidden = isRemembered;
   };
 }

@@ -17,7 +17,11 @@ export function redraw() {
   isRedrawDue = true;
   queueMicrotask(() => {
     isRedrawDue = false;
+    const focused = document.activeElement;
     views.forEach((view) => view());
+    // Another take has other lanes, links and controls.
+    if (focused && !focused.checkVisibility())
+      document.querySelector("#lanes .current")?.querySelector("button")?.focus();
   });
 }
 

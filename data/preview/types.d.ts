@@ -11,14 +11,17 @@ type FootLabels = Record<Part, Span[]>;
 
 /** Its span is empty if it concerns no frames in particular. */
 type Warning = Span & { code: string; message: string; foot: string };
+/** Null if it could not be taken. */
+type Measure = number | null;
 type Measures = {
-  support: number;
-  skate: number;
-  jerk: number;
+  support: Measure;
+  skate: Measure;
+  jerk: Measure;
   rootMove: number;
-  slide: number;
-  penetration: number;
-  pop: number;
+  slide: Measure;
+  penetration: Measure;
+  pop: Measure;
+  /** Where `support` is at its worst. */
   worstFrame: number | null;
   worstFoot: string;
 };
@@ -30,6 +33,9 @@ type SavedTake = {
   frames: number;
   feet: (FootLabels & { name: string })[];
 };
+
+/** A take that was saved and is not in the page yet. `follows` are the contacts that it was made to replace. */
+type WaitingTake = { take: SavedTake; follows: string[] };
 
 /** One character in one take. */
 interface Take {
@@ -72,14 +78,17 @@ interface ClipData {
   takes: Take[];
 }
 
-/** A print is x and y of a toe's landing and leaving, before and after. */
 interface TakeSummary {
-  place: number;
+  /** Among the takes of its page. One that cannot be drawn has none. */
+  place?: number;
   name: string;
   character: string;
-  before: number;
-  after: number | null;
-  prints: number[][];
+  /** Its `support`. `after` is also null if the clip was not cleaned. */
+  before: Measure;
+  after: Measure;
+  slides?: boolean;
+  /** Each is x and y of a toe's landing and leaving, before and after. */
+  prints?: number[][];
   outcome?: string;
   reason?: string;
   corrected?: boolean;

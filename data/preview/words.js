@@ -9,6 +9,9 @@ export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1
 /** @param {number} metres Or metres per second. */
 export const inCentimetres = (metres) => (Math.abs(metres) < 5e-5 ? 0 : metres * 100).toFixed(2);
 
+/** @type {(value: Measure, text: (value: number) => string) => string} A dash if it could not be measured. */
+export const measureText = (value, text) => (value === null ? "–" : text(value));
+
 /** @type {(count: number, noun: string) => string} */
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
@@ -16,8 +19,11 @@ export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${
 export const takeLabel = ({ name, character }) => (character ? `${name} / ${character}` : name);
 
 /** @type {Record<string, string>} */
+const OUTCOMES = { cleaned: "Cleaned", partly: "Partly cleaned", left: "Unchanged" };
+
+/** @type {Record<string, string>} */
 const REASONS = {
-  nothing_to_gain: "the feet do not slide",
+  nothing_to_gain: "no foot sliding found",
   airborne: "no foot is on the ground",
   would_harm: "a full fix would harm the pose",
   still_slides: "the feet still slide",
@@ -27,10 +33,57 @@ const REASONS = {
   implausible_fps: "its frame rate is not believable",
   zero_strength: "the strength is set to 0",
   made_worse: "the chosen solver made it slide more",
+  bad_sample: "its values cannot be used",
 };
 
-/** @param {string} reason A code, as in the report. */
+/** @type {Record<string, string>} */
+const WARNINGS = {
+  assumed_fps: "frame rate assumed",
+  bad_sample: "unusable sample",
+  extra_rows: "extra frames in the file",
+  file_not_copied: "linked file not copied",
+  flags_conflict: "settings conflict",
+  fps_ignored: "frame rate setting ignored",
+  gave_way: "fix reduced to protect the motion",
+  image_not_copied: "texture not copied",
+  implausible_fps: "frame rate looks wrong",
+  keys_outside_take: "keys outside the take",
+  layered_rotation_order: "layers with an unusual rotation order",
+  levels: "floor has several levels",
+  loose_joints: "joints apart from the body",
+  made_worse: "slides more than before",
+  no_contacts: "no planted foot",
+  no_curves: "contact curves not added",
+  not_in_place: "ground speed not applied",
+  open_loop: "loop does not close",
+  out_of_reach: "leg cannot reach",
+  play_rate: "needs another play rate",
+  pose_limit: "fix reduced to protect the pose",
+  positions_added: "position channels added",
+  range_edge: "pose jumps at a range's edge",
+  rest_pose_frame: "rest pose frame",
+  root_moved: "root moved far",
+  single_pose: "single pose",
+  slope: "sloping floor",
+  stale_array: "other arrays not updated",
+  still_slides: "feet still slide",
+  stray_key: "stray key",
+  stylised_cycle: "stylised cycle not fully planted",
+  teleport: "body teleports",
+  twin_leg: "duplicate leg bones",
+  uneven_travel: "uneven travel speed",
+  unity_clip: "Unity clip not found",
+  unknown_take: "take not found",
+  up_axis_unsure: "up axis uncertain",
+};
+
+// Each of these takes a code, as in the report.
+/** @param {string} outcome */
+export const outcomeText = (outcome) => OUTCOMES[outcome] ?? "";
+/** @param {string} reason */
 export const reasonText = (reason) => REASONS[reason] ?? spaced(reason);
+/** @param {string} code */
+export const warningText = (code) => WARNINGS[code] ?? spaced(code);
 
 /** @param {Span} span */
 export const framesText = ({ start, end }) => (end - start > 1 ? `frames ${start}–${end - 1}` : `frame ${start}`);

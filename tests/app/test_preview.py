@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 import pytest
-from harness import CLIPS, PROP, SAMPLE_BVH, SAMPLE_FBX, Workspace, walk
+from harness import CLIPS, PROP, ROOT, SAMPLE_BVH, SAMPLE_FBX, Workspace, walk
 
 THIGH_YAWS = [7, 19]  # Columns of the sample.
 
@@ -35,7 +35,7 @@ def unpacked(take: dict[str, Any]) -> np.ndarray:
     return ((zigzag >> 1) ^ -(zigzag & 1)).reshape(-1, take["frames"]).cumsum(1).cumsum(1)
 
 
-def plotted_slides(take: dict[str, Any]) -> list[float]:
+def plotted_slides(take: dict[str, Any]) -> list[float | None]:
     """The mean of the plotted speeds of planted toes, before and after."""
     series, bones = unpacked(take), 3 * len(take["marks"])
     half = bones + 3 * len(take["feet"])
@@ -46,7 +46,10 @@ def plotted_slides(take: dict[str, Any]) -> list[float]:
         for span in foot["toe"]
         for frame in range(span["start"], span["end"] - 1)
     ]
-    return [take["steps"]["speed"] * sum(version[at] for at in edges) / max(len(edges), 1) for version in versions]
+    return [
+        take["steps"]["speed"] * sum(version[at] for at in edges) / len(edges) if edges else None
+        for version in versions
+    ]
 
 
 def check_plots(work: Workspace, clip: str) -> Any:
@@ -186,3 +189,18 @@ def test_an_index_of_the_users_own_is_kept(work: Workspace) -> None:
     )
     assert own.read_text() == "<p>Mine"
     assert "need -o OUT" in work.refusal("contacts", "walk.bvh", "--preview")
+
+
+def test_the_pages_have_words_for_every_reason_and_warning() -> None:
+    outcomes, warnings = (
+        (ROOT / "docs/report.md").read_text().split(f"## {heading}\n")[1].split("\n## ")[0]
+        for heading in ("Outcomes", "Warnings")
+    )
+    codes = [
+        code
+        for table, column in ((outcomes, 2), (warnings, 1))
+        for row in re.findall(r"^\|.*", table, re.MULTILINE)[2:]
+        for code in re.findall(r"`(\w+)`", row.split("|")[column])
+    ]
+    words = (ROOT / "data/preview/words.js").read_text()
+    assert len(codes) > 40 and not [code for code in codes if f"  {code}: " not in words]
