@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import bpy
@@ -32,17 +34,29 @@ def frames_of(animation: Any) -> list[float]:
     return [first + (last - first) * step / intervals for step in range(intervals + 1)]
 
 
-def play_a_copy(animation: Any) -> Any:
+def assign(animation: Any, action: Any, slot: Any) -> None:
+    """`slot` may be of another copy of the action, and is None where Blender has no slots."""
+    animation.action = action
+    if slot is not None:
+        animation.action_slot = action.slots[slot.identifier]
+
+
+@contextmanager
+def playing_a_copy(animation: Any) -> Iterator[Any]:
+    """The copy stays, unless the block fails."""
     original = animation.action
     slot = getattr(animation, "action_slot", None)
-    # Blender does not save an action that nothing uses.
-    original.use_fake_user = True
     copy = original.copy()
     copy.name = f"{original.name} planted"
-    animation.action = copy
-    if slot is not None:
-        animation.action_slot = copy.slots[slot.identifier]
-    return copy
+    assign(animation, copy, slot)
+    try:
+        yield copy
+    except Exception:
+        assign(animation, original, slot)
+        bpy.data.actions.remove(copy)
+        raise
+    # Blender does not save an action that nothing uses.
+    original.use_fake_user = True
 
 
 def basis_of(joints: list[Joint], index: int, pose: list[Matrix]) -> Matrix:

@@ -7,12 +7,12 @@ from typing import Any
 
 from mathutils import Matrix
 
-from . import bvh, keys
-from .program import Cleaned, Refusal, clean
+from . import bvh, keys, playback
+from .program import Cleaned, Refusal, clean, measure
 
 BAKE = "bake the action first, with Pose > Animation > Bake Action, Visual Keying and Clear Constraints"
 REASONS = {
-    "nothing_to_gain": "its feet do not slide",
+    "nothing_to_gain": "no foot sliding was found",
     "airborne": "it is in the air",
     "no_contacts": "no foot is ever planted",
     "would_harm": "more would harm the pose",
@@ -22,21 +22,13 @@ REASONS = {
 }
 # Blender's matrices have single precision. In radians, and as a share of a leg.
 UNSEEN = 1e-4
-
-
-def sample(scene: Any, armature: Any, frames: list[float]) -> tuple[list[bvh.Joint], list[list[Matrix]], list[Matrix]]:
-    """The joints, their matrices in the world at each frame, and the object's keyed transforms."""
-    now = scene.frame_current, scene.frame_subframe
-    joints: list[bvh.Joint] = []
-    poses, bases = [], []
-    for frame in frames:
-        scene.frame_set(math.floor(frame), subframe=frame % 1)
-        world = armature.matrix_world.copy()
-        joints = joints or bvh.joints_of(armature, world)
-        poses.append([world] + [world @ joint.bone.matrix for joint in joints[1:]])
-        bases.append(armature.matrix_basis.copy())
-    scene.frame_set(now[0], subframe=now[1])
-    return joints, poses, bases
+# By how much the feet may slide more in Blender than in the cleaned motion: in m/s, and as a share of what was gained.
+UNSEEN_SLIDE = 0.005
+LOST_SHARE = 0.05
+NOT_AS_KEYED = (
+    "Blender does not play the new keys as they were meant; look for curves that are muted or have modifiers, and "
+    "for a scale that is uneven on a bone or is animated"
+)
 
 
 def driven_bones(armature: Any) -> set[str]:
@@ -62,13 +54,12 @@ def refuse_if_driven(armature: Any, names: set[str]) -> None:
 
 def changes_of(
     armature: Any,
-    joints: list[bvh.Joint],
-    before: list[list[Matrix]],
+    played: playback.Played,
     after: list[list[Matrix]],
-    bases: list[Matrix],
     leg_length: float,
 ) -> list[tuple[Any, str, list[Any]]]:
     """For each property that differs between the poses: its owner, its name and its new values."""
+    joints, before, bases = played.joints, played.poses, played.bases
     changes = []
     for index, joint in enumerate(joints):
         if joint.bone is None:
@@ -98,13 +89,22 @@ def mark_steps(action: Any, cleaned: Cleaned, first: float, frames_a_second: flo
         marker.frame = round(first + event["time"] * frames_a_second)
 
 
-def in_words(take: Any) -> str:
+def in_words(take: Any, support: float | None) -> str:
+    """`support` is that of the take as it now plays."""
     reason = REASONS.get(take.get("reason"), take.get("reason"))
     if take["outcome"] == "left":
         return f"The motion is as it was, since {reason}"
-    before, after = (f"{100 * take[when]['slide']:.1f}" for when in ("before", "after"))
-    words = f"Planted feet slid at {before} cm/s, and now at {after}"
+    if support is None or take["before"]["support"] is None:
+        return "The motion is changed, and has no foot on the ground to measure"
+    words = f"Planted feet slid at {100 * take['before']['support']:.1f} cm/s, and now at {100 * support:.1f}"
     return words + (f"; only partly cleaned, since {reason}" if take["outcome"] == "partly" else "")
+
+
+def lost_share(take: Any, meant: float | None, played: float | None) -> float:
+    """How much of the gain in `support` the keys lose: 0 if they play as meant, and 1 or more if they do no good."""
+    if meant is None or played is None or played <= meant + UNSEEN_SLIDE:
+        return 0
+    return float((played - meant) / max((take["before"]["support"] or 0) - meant, UNSEEN_SLIDE))
 
 
 def plant_feet(scene: Any, armature: Any, flags: list[str]) -> tuple[str, list[str]]:
@@ -117,27 +117,38 @@ def plant_feet(scene: Any, armature: Any, flags: list[str]) -> tuple[str, list[s
     if armature.data.pose_position == "REST":
         raise Refusal("The armature is in its Rest Position; switch it to Pose Position")
     frames = keys.frames_of(animation)
-    joints, poses, bases = sample(scene, armature, frames)
-    rate = scene.render.fps / scene.render.fps_base
-    text = bvh.write(joints, poses, (frames[1] - frames[0]) / rate)
+    rate = playback.frames_a_second(scene)
+    frame_time = (frames[1] - frames[0]) / rate
+    played = playback.play(scene, armature, frames)
+    text = bvh.write(played.joints, played.poses, frame_time)
     try:
         cleaned = clean(text, flags)
     except Refusal as refusal:
         raise Refusal(f"{refusal}; {BAKE}" if driven_bones(armature) else str(refusal)) from refusal
 
     legs = {name for take in cleaned.takes for foot in take["feet"] for name in foot["joints"].values()}
-    after = bvh.moved(joints, poses, text, cleaned.bvh)
-    changes = changes_of(armature, joints, poses, after, bases, cleaned.takes[0]["leg_length"])
+    after = bvh.moved(played.joints, played.poses, text, cleaned.bvh)
+    changes = changes_of(armature, played, after, cleaned.takes[0]["leg_length"])
     refuse_if_driven(
         armature,
-        {joint.bone.name for joint in joints[1:] if joint.name in legs}
+        {joint.bone.name for joint in played.joints[1:] if joint.name in legs}
         | {owner.name for owner, _, _ in changes if owner != armature},
     )
-    action = keys.play_a_copy(animation)
-    for owner, name, values in changes:
-        keys.set_keys(keys.curves_of(animation), owner, name, frames, values)
-    mark_steps(action, cleaned, frames[0], rate)
-    scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
-    outcome = ". ".join(map(in_words, cleaned.takes))
+    try:
+        with keys.playing_a_copy(animation) as action:
+            for owner, name, values in changes:
+                keys.set_keys(keys.curves_of(animation), owner, name, frames, values)
+            keyed = playback.play(scene, armature, frames)
+            meant, supports = (
+                measure(one, cleaned) for one in (cleaned.bvh, bvh.write(keyed.joints, keyed.poses, frame_time))
+            )
+            lost = max(map(lost_share, cleaned.takes, meant, supports))
+            if lost >= 1:
+                raise Refusal(f"The feet would slide no less: {NOT_AS_KEYED}")
+            mark_steps(action, cleaned, frames[0], rate)
+    finally:
+        scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
+    outcome = ". ".join(map(in_words, cleaned.takes, supports))
     warnings = [warning["message"].split("; ")[0] for take in cleaned.takes for warning in take["warnings"]]
+    warnings += [f"The feet still slide: {NOT_AS_KEYED}"] if lost > LOST_SHARE else []
     return f'Made "{action.name}". {outcome}', list(dict.fromkeys(warnings))

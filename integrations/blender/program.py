@@ -24,11 +24,13 @@ class Cleaned:
     events: list[Any]
 
 
-def clean(bvh: str, flags: list[str]) -> Cleaned:
+def run(bvh: str, arguments: list[str], outputs: list[str], labels: Any = None) -> list[str]:
+    """Gives the program action.bvh and labels.json, and returns the text of each of its `outputs`."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "action.bvh").write_text(bvh, encoding="utf-8")
-        command = [str(PROGRAM), "clean", "action.bvh", "-o", "out.bvh", "--emit=events", "--no-config", "-q", *flags]
+        (folder / "labels.json").write_text(json.dumps(labels), encoding="utf-8")
+        command = [str(PROGRAM), *arguments, "action.bvh", "--no-config", "-q"]
         try:
             # Blender unpacks an extension without the modes of its files.
             if not os.access(PROGRAM, os.X_OK):
@@ -41,5 +43,17 @@ def clean(bvh: str, flags: list[str]) -> Cleaned:
             # The flags that it goes on to suggest are those of the command line.
             cause = done.stderr.strip().removeprefix("error: action.bvh: ").split("; ")[0]
             raise Refusal(f"The action cannot be cleaned: {cause}")
-        report, events = (json.loads((folder / f"out.bvh.{kind}.json").read_bytes()) for kind in ("contacts", "events"))
-        return Cleaned((folder / "out.bvh").read_text(encoding="utf-8"), report["takes"], events["takes"])
+        return [(folder / output).read_text(encoding="utf-8") for output in outputs]
+
+
+def clean(bvh: str, flags: list[str]) -> Cleaned:
+    outputs = ["out.bvh", "out.bvh.contacts.json", "out.bvh.events.json"]
+    cleaned, report, events = run(bvh, ["clean", "-o", "out.bvh", "--emit=events", *flags], outputs)
+    return Cleaned(cleaned, json.loads(report)["takes"], json.loads(events)["takes"])
+
+
+def measure(bvh: str, cleaned: Cleaned) -> list[float | None]:
+    """The `support` of each character, in a motion that has the contacts of `cleaned`."""
+    arguments = ["contacts", "-o", "out.json", "--contacts=labels.json"]
+    (report,) = run(bvh, arguments, ["out.json"], {"takes": cleaned.takes})
+    return [take["before"]["support"] for take in json.loads(report)["takes"]]

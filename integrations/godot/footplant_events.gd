@@ -1,13 +1,17 @@
 @tool
 extends EditorScenePostImport
 ## Adds a method track for each foot, from the .events.json that footplant writes beside a model.
+## It needs Godot 4.2 or later.
 ##
 ## The project settings footplant/down_method, footplant/up_method and footplant/node say what is
 ## called, and on which node. An empty method is not called.
 
 const SCHEMA := "footplant.events/1"
-## Godot takes these off the end of an animation's name.
-const LOOP_MARKS := "[-_$]?(loop_mode|loop|cycle)$"
+## Godot takes these out of an animation's name: after "$" anywhere, and otherwise before any
+## number at its end, so that Walk_Loop_01 becomes Walk_01.
+const LOOP_MARKS := "[$](loop_mode|loop|cycle)|[[:punct:] ](loop_mode|loop|cycle)(?=[0-9._ ]*$)"
+## Godot replaces some of these.
+const PUNCTUATION := "[[:punct:] ]"
 
 
 func _post_import(scene: Node) -> Object:
@@ -22,6 +26,7 @@ func _post_import(scene: Node) -> Object:
 			_remove_earlier_tracks(animation)
 			for take: Dictionary in _takes_called(animation_name, file["takes"]):
 				_add_tracks(animation, take)
+			_save_again(animation)
 	return scene
 
 
@@ -33,16 +38,27 @@ func _remove_earlier_tracks(animation: Animation) -> void:
 			animation.remove_track(track)
 
 
-## Godot also replaces some punctuation in a take's name.
+## An animation that is set to "Save to File" was saved before this script ran.
+func _save_again(animation: Animation) -> void:
+	var path := animation.resource_path
+	var has_own_file := not path.is_empty() and path.find("::") < 0
+	if has_own_file and ResourceSaver.save(animation, path) != OK:
+		push_warning("footplant: %s cannot be saved, and so has no footsteps" % path)
+
+
 func _takes_called(animation_name: String, takes: Array) -> Array:
-	var found := takes.filter(func(take: Dictionary) -> bool: return take["name"] == animation_name)
-	for pattern: String in ["[[:punct:] ]", "(?i)%s|[[:punct:] ]" % LOOP_MARKS]:
+	var found := []
+	# As it is, then without punctuation, and then without the marks of a loop too.
+	for pattern: String in ["^$", PUNCTUATION, "(?i)" + LOOP_MARKS + "|" + PUNCTUATION]:
 		var noise := RegEx.create_from_string(pattern)
 		var plain := noise.sub(animation_name, "", true)
 		if found.is_empty():
 			for take: Dictionary in takes:
 				if noise.sub(take["name"], "", true) == plain:
 					found.append(take)
+	# A glTF's first animation, if it has no name.
+	if found.is_empty() and animation_name == "Animation":
+		return _takes_called("animation_0", takes)
 	return found
 
 

@@ -18,8 +18,7 @@ from typing import Any
 import unreal
 
 SCHEMA = "footplant.events/1"
-# Seconds in which a contact curve goes from 0 to 1, and by which a sequence may differ from its take.
-RAMP = 0.001
+# Seconds by which a sequence may differ from its take.
 LENGTH_TOLERANCE = 0.05
 
 
@@ -57,13 +56,16 @@ def take_of(sequence: Any, wanted: str | None) -> Any:
     return max(takes, key=lambda take: len(take["name"]))
 
 
-def contact_keys(events: list[tuple[float, str]], starts_down: bool, length: float) -> dict[float, float]:
-    keys = {0.0: float(events[0][1] == "up" if events else starts_down)}
+def contact_keys(events: list[tuple[float, str]], starts_down: bool, length: float, last: int) -> dict[float, float]:
+    """Unreal rounds a key to a frame of the sequence, of which `last` is at `length`. So each ramp takes one frame."""
+    values = [float(events[0][1] == "up" if events else starts_down)] * (last + 1)
+    frame = -1
     for time, kind in events:
-        keys.setdefault(max(time - RAMP, 0), float(kind == "up"))
-        keys[time] = float(kind == "down")
-    keys.setdefault(length, keys[max(keys)])
-    return keys
+        # A step that is shorter than a frame keeps one.
+        frame = max(round(time / length * last) if length else 0, frame + 1)
+        values[frame:] = [float(kind == "down")] * len(values[frame:])
+    corners = (frame for frame in range(last + 1) if frame in (0, last) or len(set(values[frame - 1 : frame + 2])) > 1)
+    return {length * frame / max(last, 1): values[frame] for frame in corners}
 
 
 def notify_class(name: str | None) -> Any:
@@ -109,7 +111,7 @@ def add_events(sequence: Any, options: argparse.Namespace) -> None:
         if library.does_curve_exist(sequence, curve, unreal.RawCurveTrackTypes.RCT_FLOAT):
             library.remove_curve(sequence, curve)
         library.add_curve(sequence, curve)
-        keys = contact_keys(events, starts_down.get(foot, False), length)
+        keys = contact_keys(events, starts_down.get(foot, False), length, library.get_num_keys(sequence) - 1)
         library.add_float_curve_keys(sequence, curve, list(keys), list(keys.values()))
     unreal.EditorAssetLibrary.save_loaded_asset(sequence)
 

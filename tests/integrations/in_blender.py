@@ -1,6 +1,7 @@
 """Installs the extension in the bpy module and uses it. Its arguments are the zip, a BVH and an FBX."""
 
 import importlib
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -28,7 +29,8 @@ def paths_of(armature, *names):
     """At each frame of the clip, in the world."""
     places = []
     for frame in np.linspace(*armature.animation_data.action.frame_range, FRAMES):
-        bpy.context.scene.frame_set(int(frame), subframe=frame % 1)
+        moment = frame * bpy.context.scene.render.frame_map_new / bpy.context.scene.render.frame_map_old
+        bpy.context.scene.frame_set(int(moment), subframe=moment % 1)
         places.append([armature.matrix_world @ bone_named(armature, name).head for name in names])
     return np.array(places)
 
@@ -59,6 +61,17 @@ def check_cleans(armature, what):
     assert support(armature) == before
 
 
+def check_report(armature, what):
+    """The speeds that it reports fall as those in Blender do. Returns its warnings."""
+    before = support(armature)
+    outcome, warnings = plant.plant_feet(bpy.context.scene, armature, [])
+    told = [float(speed) for speed in re.findall(r"at ([\d.]+)", outcome)]
+    left = support(armature) / before
+    print(f"{what}: {outcome}; {left:.3f} of the slide is left in Blender; {warnings}")
+    assert abs(told[1] / told[0] - left) < 0.15
+    return left, warnings
+
+
 def refusal():
     actions = len(bpy.data.actions)
     try:
@@ -74,6 +87,7 @@ validator = next(Path(bpy.utils.system_resource("SCRIPTS")).rglob("blender_ext.p
 subprocess.run([sys.executable, validator, "validate", EXTENSION], check=True)
 bpy.ops.extensions.package_install_files(filepath=EXTENSION, repo="user_default", enable_on_install=True)
 keys = importlib.import_module("bl_ext.user_default.footplant.keys")
+plant = importlib.import_module("bl_ext.user_default.footplant.plant")
 
 check_cleans(load(FBX), "FBX")
 check_cleans(load(BVH, rotate_mode="QUATERNION"), "BVH in quaternions")
@@ -89,6 +103,49 @@ for bone in armature.pose.bones:
     keys.set_keys(curves, bone, "rotation_axis_angle", frames, [(turn.angle, *turn.axis) for turn in values])
 armature.scale, armature.rotation_euler.z, armature.location = (0.01, 0.01, 0.01), 1, (3, 2, 1)
 check_cleans(armature, "BVH in axes and angles, moved and scaled")
+
+for old, new in [(100, 200), (100, 40)]:
+    armature = load(BVH, rotate_mode="QUATERNION")
+    render = bpy.context.scene.render
+    render.fps, render.frame_map_old, render.frame_map_new = 30 * new // old, old, new
+    check_cleans(armature, f"time stretched from {old} to {new}")
+    render.frame_map_old = render.frame_map_new = 100
+
+for scale in [(1, 1, 1.6), (1, 1.5, 1), (-1, 1, 1), (0.7, -1.2, 1), (1e-5,) * 3, (300,) * 3]:
+    armature = load(BVH)
+    armature.scale, armature.rotation_euler.z = scale, 0.5
+    check_cleans(armature, f"scaled by {scale}")
+
+armature = load(FBX)
+armature.parent = bpy.data.objects.new("Holder", None)
+bpy.context.scene.collection.objects.link(armature.parent)
+armature.parent.scale, armature.rotation_euler.z = (2, 1, 1.3), 0.7
+check_cleans(armature, "turned under a stretched parent")
+
+for name, scale in [
+    ("Hips", (1.1,) * 3),
+    ("Hips", (1, 1.12, 1)),
+    ("LeftUpLeg", (1, 1.1, 1)),
+    ("LeftUpLeg", (1.15, 1, 1.15)),
+]:
+    armature = load(BVH)
+    bone_named(armature, name).scale = scale
+    left, warnings = check_report(armature, f"{name} scaled by {scale}")
+    assert left < 0.1 or any("slide" in warning for warning in warnings)
+
+# A modifier that adds to a curve is in the sampled pose, and is added once more to the keys that are made from it.
+for speed in (0.15, 1.5):
+    armature = load(BVH)
+    original = armature.animation_data.action
+    curve = keys.curves_of(armature.animation_data).find(bone_named(armature, "Hips").path_from_id("location"))
+    drift = curve.modifiers.new("GENERATOR")
+    drift.use_additive, drift.coefficients = True, (0, speed)
+    if speed < 1:
+        left, warnings = check_report(armature, "with a modifier")
+        assert any("still slide" in warning for warning in warnings)
+    else:
+        assert "would slide no less" in refusal()
+        assert armature.animation_data.action == original and not original.use_fake_user
 
 armature = load(BVH)
 travel = np.ptp(paths_of(armature, "Hips"), axis=0).max()

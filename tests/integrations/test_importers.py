@@ -10,6 +10,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
+import godot_stand_ins
 import pytest
 from harness import ROOT, SAMPLE_FBX, Workspace
 
@@ -58,6 +59,15 @@ def test_unity_takes_the_projects_names_and_what_footplant_writes(work: Workspac
     assert "Assets/footplant.json is not JSON" in work.call(*command).stderr
 
 
+def test_unity_serves_a_clip_whose_take_has_been_renamed(work: Workspace, unity: Path) -> None:
+    command = ["mono", unity, "hero.fbx", "_1_a_old_name", "60", "120", "30", "false"]
+    work.write("hero.fbx.events.json", json.dumps({"schema": "footplant.events/1", "takes": [WALK]}))
+    for take in ("Rig|Walk", "Take 001"):
+        assert work.call(*command, env={"TAKES": take}).stdout.count("OnFootstep") == 3
+    among_several = work.call(*command, env={"TAKES": "Rig|Walk,Rig|Idle"})
+    assert not among_several.stdout and "choose its Source Take again" in among_several.stderr
+
+
 def test_unity_finds_a_meta_for_every_part_of_the_package() -> None:
     parts = {path for path in UNITY.rglob("*") if path.suffix != ".meta"}
     assert {path.with_suffix("") for path in UNITY.rglob("*.meta")} == parts
@@ -66,8 +76,8 @@ def test_unity_finds_a_meta_for_every_part_of_the_package() -> None:
 class Sequence:
     """Stands for an AnimSequence. Its methods are those of AnimationLibrary, whose first argument it is."""
 
-    def __init__(self, name: str, source: Path, length: float) -> None:
-        self.name, self.source, self.length = name, source, length
+    def __init__(self, name: str, source: Path, length: float, fps: int = 30) -> None:
+        self.name, self.source, self.length, self.fps = name, source, length, fps
         self.tracks: dict[str, list[Any]] = {"mine": [("notify", 0.1, "Jump")]}
         self.curves: dict[str, Any] = {}
 
@@ -79,6 +89,9 @@ class Sequence:
 
     def get_sequence_length(self) -> float:
         return self.length
+
+    def get_num_keys(self) -> int:
+        return round(self.length * self.fps) + 1
 
     def is_valid_anim_notify_track_name(self, track: str) -> bool:
         return track in self.tracks
@@ -109,7 +122,8 @@ class Sequence:
         self.curves[name] = []
 
     def add_float_curve_keys(self, name: str, times: list[float], values: list[float]) -> None:
-        self.curves[name] += [(round(time, 3), value) for time, value in zip(times, values, strict=True)]
+        """As in Unreal, a key goes to the nearest frame, and replaces the one that is there."""
+        self.curves[name] += {round(time * self.fps): value for time, value in zip(times, values, strict=True)}.items()
 
 
 def run_in_unreal(patch: pytest.MonkeyPatch, selection: list[Any], *arguments: str) -> list[str]:
@@ -145,9 +159,9 @@ def test_unreal_gets_notifies_markers_and_curves_once(work: Workspace, monkeypat
         ],
         "footplant right": [("notify", 1, "sound"), ("marker", 1, "R")],
     }
-    assert walk.curves["contact_r"] == [(0, 0), (0.999, 0), (1, 1), (2, 1)]
-    assert walk.curves["contact_l"][:5] == [(0, 1), (0.199, 1), (0.2, 0), (0.499, 0), (0.5, 1)]
-    assert idle.curves["contact_l"] == [(0, 1), (2, 1)]
+    assert walk.curves["contact_r"] == [(0, 0), (29, 0), (30, 1), (60, 1)]
+    assert walk.curves["contact_l"][:5] == [(0, 1), (5, 1), (6, 0), (14, 0), (15, 1)]
+    assert idle.curves["contact_l"] == [(0, 1), (60, 1)]
 
 
 def test_unreal_takes_names_and_leaves_what_it_cannot_time(work: Workspace, monkeypatch: pytest.MonkeyPatch) -> None:
@@ -162,3 +176,50 @@ def test_unreal_takes_names_and_leaves_what_it_cannot_time(work: Workspace, monk
     assert not short.curves
     assert {item[2] for item in walk.tracks["Steps"]} == {"/Game/Step", "left", "right"}
     assert set(walk.curves) == {"Foot_L", "Foot_R"}
+
+
+def test_unreal_keeps_a_step_that_is_shorter_than_its_frames(work: Workspace, monkeypatch: pytest.MonkeyPatch) -> None:
+    tap = [{"foot": "left", "kind": kind, "time": time} for kind, time in [("down", 3), ("up", 3.01)]]
+    work.write("hero.fbx.events.json", json.dumps({"schema": "footplant.events/1", "takes": [{**WALK, "events": tap}]}))
+    walk = Sequence("Walk", work / "hero.fbx", 2, fps=24)
+    assert run_in_unreal(monkeypatch, [walk]) == []
+    assert walk.curves["contact_l"] == [(0, 0), (23, 0), (24, 1), (25, 0), (48, 0)]
+
+
+@pytest.mark.parametrize(
+    ("take", "animation"),
+    [
+        ("Rig|Walk", "Rig|Walk"),
+        ("mixamo.com", "mixamo_com"),
+        ("Walk-loop", "Walk"),
+        ("Walk_Loop_01", "Walk_01"),
+        ("Walk_Cycle.002", "Walk_002"),
+        ("Walk$loop_fast", "Walk_fast"),
+        ("animation_0", "Animation"),
+    ],
+)
+def test_godot_finds_a_take_under_the_name_that_it_gives_it(work: Workspace, take: str, animation: str) -> None:
+    others = [{**IDLE, "name": name} for name in ("Walk_Loop_02", "Walkcycle")]
+    work.write(
+        "hero.glb.events.json", json.dumps({"schema": "footplant.events/1", "takes": [*others, {**WALK, "name": take}]})
+    )
+    animations = {name: godot_stand_ins.Animation(2) for name in (animation, "Walk_02")}
+    godot_stand_ins.import_model(work / "hero.glb", animations)
+    assert animations[animation].calls() == [(0.5, "left"), (1, "right"), (1.5, "left")]
+    assert animations["Walk_02"].calls() == []
+
+
+def test_godot_saves_an_animation_again_that_has_a_file_of_its_own(work: Workspace) -> None:
+    work.write("hero.glb.events.json", EVENTS)
+    for path, files in [("res://walk.res", 1), ("res://hero.glb::Animation_1", 0), ("", 0)]:
+        walk = godot_stand_ins.Animation(2, path)
+        for _ in range(2):
+            saved = godot_stand_ins.import_model(work / "hero.glb", {"Rig|Walk": walk})
+        assert len(walk.calls()) == 3
+        assert list(saved.items()) == [(path, walk.calls())] * files
+
+
+def test_godot_says_which_version_its_script_needs() -> None:
+    """Typed loop variables came with 4.2."""
+    assert "Godot 4.2" in godot_stand_ins.SCRIPT.read_text()
+    assert "Godot 4.2" in (ROOT / "docs/engines.md").read_text()

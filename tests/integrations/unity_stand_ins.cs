@@ -1,5 +1,6 @@
 // Just enough of Unity to compile the package and to import one clip.
 // usage: MODEL TAKE FIRST_FRAME LAST_FRAME SAMPLE_RATE LOOPS [OWN_FUNCTION]
+// TAKE is the one that the .meta names. The model has those of the variable TAKES, or else that one.
 using System;
 using System.Globalization;
 using System.Linq;
@@ -72,7 +73,8 @@ namespace UnityEditor
             var importer = new ModelImporter
             {
                 clipAnimations = new[] { new ModelImporterClipAnimation { name = "other" }, cut },
-                importedTakeInfos = new[] { new TakeInfo { name = words[1], sampleRate = rate } },
+                importedTakeInfos = (Environment.GetEnvironmentVariable("TAKES") ?? words[1]).Split(',')
+                    .Select(name => new TakeInfo { name = name, sampleRate = rate }).ToArray(),
             };
             var processor = new Footplant.FootstepPostprocessor { assetPath = words[0], assetImporter = importer };
             processor.OnPostprocessAnimation(null, clip);

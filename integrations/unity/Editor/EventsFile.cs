@@ -31,6 +31,13 @@ namespace Footplant
         public string schema;
         public Take[] takes;
 
+        /// <summary>Unity's name for the only take of a model need not be ours.</summary>
+        public string OnlyTakeOr(string takeName)
+        {
+            string[] names = takes.Select(take => take.name).Distinct().ToArray();
+            return names.Length == 1 ? names[0] : takeName;
+        }
+
         /// <summary>
         /// The events of a clip that is cut from a take at `start` seconds, timed from the clip's own start.
         /// The two ends of a loop are one moment, and get one event.

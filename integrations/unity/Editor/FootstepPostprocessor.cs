@@ -21,7 +21,7 @@ namespace Footplant
     {
         const string NamesPath = "Assets/footplant.json";
 
-        public override uint GetVersion() => 1;
+        public override uint GetVersion() => 2;
 
         /// <summary>Null if the file is not there. The model is imported again when it comes or changes.</summary>
         T Read<T>(string path) where T : class
@@ -59,17 +59,25 @@ namespace Footplant
             }
         }
 
-        static void AddEvents(AnimationClip clip, ModelImporter importer, EventsFile file, Names names)
+        void AddEvents(AnimationClip clip, ModelImporter importer, EventsFile file, Names names)
         {
             var cuts = importer.clipAnimations.Length > 0 ? importer.clipAnimations : importer.defaultClipAnimations;
             var cut = cuts.FirstOrDefault(one => one.name == clip.name);
-            var takes = importer.importedTakeInfos.Where(take => cut != null && take.name == cut.takeName).ToArray();
-            if (takes.Length == 0)
+            if (cut == null)
             {
                 return;
             }
+            // A .meta often keeps the name that the only take of its model had in an earlier export.
+            bool hasOneTake = importer.importedTakeInfos.Length == 1;
+            var takes = importer.importedTakeInfos.Where(take => hasOneTake || take.name == cut.takeName).ToArray();
+            if (takes.Length == 0)
+            {
+                throw new InvalidDataException(
+                    $"the clip {clip.name} of {assetPath} is of the take {cut.takeName}, which the model lacks; choose its Source Take again");
+            }
             AnimationEvent[] own = AnimationUtility.GetAnimationEvents(clip);
-            var added = file.InClip(cut.takeName, (double)cut.firstFrame / takes[0].sampleRate, clip.length, cut.loopTime)
+            double start = (double)cut.firstFrame / takes[0].sampleRate;
+            var added = file.InClip(hasOneTake ? file.OnlyTakeOr(takes[0].name) : cut.takeName, start, clip.length, cut.loopTime)
                 .Select(step => new AnimationEvent
                 {
                     time = (float)step.time,
