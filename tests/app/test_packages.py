@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
-from harness import FOOTPLANT, RELEASE_0_1, ROOT, SAMPLE_FBX, Workspace, listing
+from harness import FOOTPLANT, RELEASE_0_1, RELEASE_0_2, ROOT, SAMPLE_FBX, Workspace, listing
 
 pytestmark = [pytest.mark.posix, pytest.mark.unsanitized]
 
@@ -91,8 +91,11 @@ def test_the_core_includes_no_file_format_or_report() -> None:
     assert not [name for name in included if not re.fullmatch(allowed, name) or re.search("filesystem|stream", name)]
 
 
-def test_a_program_written_for_0_1_builds_and_works(work: Workspace, installed: str) -> None:
-    build(work, RELEASE_0_1, installed)
+@pytest.mark.parametrize("release", [RELEASE_0_1, RELEASE_0_2], ids=lambda path: path.name)
+def test_a_program_written_for_an_earlier_release_builds_and_works(
+    work: Workspace, installed: str, release: Path
+) -> None:
+    build(work, release, installed)
     work.call(work / "built/program", SAMPLE_FBX, "cleaned.fbx")
     assert work.data("check", "cleaned.fbx")["totals"]["done"] == 1
 
