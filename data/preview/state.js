@@ -20,8 +20,9 @@ export function redraw() {
     const focused = document.activeElement;
     views.forEach((view) => view());
     // Another take has other lanes, links and controls.
-    if (focused && !focused.checkVisibility())
+    if (focused && !focused.checkVisibility()) {
       document.querySelector("#lanes .current")?.querySelector("button")?.focus();
+    }
   });
 }
 

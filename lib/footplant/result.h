@@ -112,8 +112,8 @@ struct Measures {
     std::optional<Worst> worst_pose_change;
 
     // These use no labels. The first two are not measured for a take that is in the air.
-    double support =
-        not_measured;  ///< Mean speed over the ground of the slowest toe or heel while a foot is down, in m/s.
+    /// Mean speed over the ground of the slowest toe or heel while a foot is down, in m/s.
+    double support = not_measured;
     double skate = not_measured;  ///< Mean speed of the toes, weighted by their nearness to the floor, in m/s.
     double jerk = not_measured;   ///< Mean jerk of the toes and heels, in m/s³.
     double root_move = 0;         ///< Greatest horizontal move of the pelvis from the input, in metres.

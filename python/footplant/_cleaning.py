@@ -42,8 +42,9 @@ def clean_smpl(
 ) -> SmplResult:
     """Clean SMPL, SMPL-H or SMPL-X parameters, with or without a batch axis in front.
 
-    `poses` are axis-angle, (T, 3 J) or (T, J, 3), or matrices, with the root first; `trans` is (T, 3). The rest joints
-    are a built-in estimate, unless `smpl_model` is the path of your own model, to which `betas` then give its shape.
+    `poses` have the root first, and are axis-angle, quaternions, 6D or matrices, with or without an axis for the
+    joints; `trans` is (T, 3). The rest joints are a built-in estimate, unless `smpl_model` is the path of your own
+    model, to which `betas` then give its shape.
 
     >>> result = footplant.clean_smpl(poses, trans, fps=30)
     >>> poses, trans = result.poses, result.trans

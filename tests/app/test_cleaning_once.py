@@ -17,7 +17,7 @@ WEAKLY = [*IN_PLACE, "--strength", "0.3"]
 @pytest.mark.parametrize("settings", ["", "--strength 0.3", "--root remove", "--range 5:50 --range 60:110"])
 def test_an_export_that_is_added_later_is_that_of_the_first_run(work: Workspace, settings: str) -> None:
     work.write("in/a.bvh", walk(120))
-    work.write("in/fall.bvh", fall())
+    work.write("in/fall.bvh", fall(120))
     shutil.copytree(work / "in", work / "at_once")
     exports = ["--emit", "csv,npy,events"]
     first = work.data("clean", "at_once", "-o", "at_once", "--overwrite", *settings.split(), *exports)

@@ -68,6 +68,7 @@ def test_the_outcomes_of_stylised_takes_agree_with_their_measures(work: Workspac
         if take.get("reason") == "nothing_to_gain":
             assert take["support_after"] < 0.05, take["name"]
         if take["outcome"] == "partly":
-            gains = [1 - take[f"{key}_after"] / take[f"{key}_before"] for key in ("support", "skate")]
+            pairs = [(take[f"{key}_before"], take[f"{key}_after"]) for key in ("support", "skate")]
+            gains = [0 if None in (before, after) else 1 - after / before for before, after in pairs]
             assert gains[0] > 0.03 or (gains[0] >= 0 and gains[1] > 0.1), take["name"]
         assert take["changed"] == (take["outcome"] != "left")

@@ -120,7 +120,9 @@ def test_a_side_file_replaces_only_its_like(work: Workspace, name: str) -> None:
     for content in NOT_OURS:
         work.write(name, content)
         assert name in work.refusal(*command)
-        assert work.contents(".") == {"a.bvh": walk().encode(), name: content.encode()}
+        found = work.contents(".")
+        found.pop("out/index.html", None)  # It lists the failure.
+        assert found == {"a.bvh": walk().encode(), name: content.encode()}
     (work / name).unlink()
     work.run(*command)
     if not name.endswith(".npy"):

@@ -88,7 +88,7 @@ def test_a_sample_is_cleaned_as_if_it_were_alone(work: Workspace) -> None:
 def damaged(sample: np.ndarray, damage: str) -> np.ndarray:
     if damage == "one NaN":
         sample = sample.copy()
-        sample[37, 4] = np.nan
+        sample[37, min(4, sample.shape[1] - 1)] = np.nan
         return sample
     noise = np.random.default_rng(3).normal(size=sample.shape)
     return {"zeros": 0 * sample, "all NaN": np.nan * sample, "huge": 1e30 * sample, "noise": noise}[damage]
@@ -96,6 +96,7 @@ def damaged(sample: np.ndarray, damage: str) -> np.ndarray:
 
 KINDS = {
     "joints": {"joints": JOINTS[:60]},
+    "flat joints": {"joints": JOINTS[:60].reshape(60, -1)},
     "features": {"features": bodies.features_of(JOINTS[:61])},
     "smpl": {"poses": POSES[:60], "trans": TRANS[:60]},
 }

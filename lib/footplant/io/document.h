@@ -100,7 +100,7 @@ public:
 /// The indices of those that have no `problem`.
 [[nodiscard]] std::vector<int> usable_takes(const std::vector<TakeInfo>& takes);
 
-/// Whether `path` ends in the extension of BVH, FBX or glTF, in any letter case.
+/// Whether `path` ends in the extension of BVH, FBX or a form of glTF, in any letter case.
 [[nodiscard]] bool has_clip_extension(const std::filesystem::path& path);
 /// The same for glTF alone: .gltf, .glb and .vrma.
 [[nodiscard]] bool has_gltf_extension(const std::filesystem::path& path);

@@ -193,9 +193,12 @@ struct Reading {
     JointOrder order;
 };
 
+/// Nothing if no layout gives a body. A bad value spoils every frame of a wrong layout, so it is an error only if the
+/// array can be read in no other way.
 std::optional<Reading> read_as_joints(ArrayFile& file, NpyArray& array, const ArrayOptions& options) {
     std::vector<Layout> layouts = layouts_of(array, 3, true, options.layout);
     std::vector<JointOrder> orders;
+    std::exception_ptr bad_value;
     std::erase_if(layouts, [&](const Layout& layout) {
         if (describes_skeleton(options)) {
             // Nothing tells its joints from its frames but their number, or the habit of the coordinates coming next.
@@ -203,14 +206,21 @@ std::optional<Reading> read_as_joints(ArrayFile& file, NpyArray& array, const Ar
             return options.layout.empty() && (layout.letters.find("JC") == std::string::npos || !has_size);
         }
         for (JointOrder& order : known_orders(static_cast<int>(layout.joints.extent))) {
-            if (has_bodies_of(order, array, layout, file.find({"lengths"}))) {
-                orders.push_back(std::move(order));
-                return false;
+            try {
+                if (has_bodies_of(order, array, layout, file.find({"lengths"}))) {
+                    orders.push_back(std::move(order));
+                    return false;
+                }
+            } catch (const Error&) {
+                bad_value = std::current_exception();
             }
         }
         return true;
     });
     if (layouts.empty()) {
+        if (bad_value && layouts_of(array, feature_count, false, options.layout).empty()) {
+            std::rethrow_exception(bad_value);
+        }
         return std::nullopt;
     }
     const Layout layout = only_layout(array, layouts, !options.layout.empty());

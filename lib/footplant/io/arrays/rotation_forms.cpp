@@ -38,15 +38,6 @@ std::vector<Eigen::VectorXd> survey_rotations(const NpyArray& array, std::size_t
     return rotations;
 }
 
-/// Of the sum of the squares of all values, the share of each place in a rotation.
-Eigen::VectorXd shares_by_place(const NpyArray& array, std::size_t rows, int joints, Width width) {
-    Eigen::VectorXd sums = Eigen::VectorXd::Zero(static_cast<Eigen::Index>(width));
-    for (const Eigen::VectorXd& values : survey_rotations(array, rows, joints, width)) {
-        sums += values.normalized().cwiseAbs2();
-    }
-    return sums.sum() > 0 ? Eigen::VectorXd(sums / sums.sum()) : sums;
-}
-
 /// Whether the values are unit vectors: one for a quaternion, two for 6D and three for a matrix.
 bool has_unit_vectors(const NpyArray& array, std::size_t rows, int joints, Width width) {
     constexpr double most_error = 0.2;
@@ -120,18 +111,26 @@ std::optional<bool> do_knees_bend_backward(const RotationArray& rotations, std::
 
 /// No turn is (1, 0, 0, 0, 1, 0), or (1, 0, 0, 1, 0, 0) if the vectors are interleaved.
 std::optional<bool> is_interleaved(const NpyArray& array, std::size_t rows, int joints) {
-    constexpr double least_share = 0.5;
-    const Eigen::VectorXd shares = shares_by_place(array, rows, joints, Width::six_d);
-    const bool is_clear = shares[0] + std::max(shares[3], shares[4]) > least_share &&
-                          std::max(shares[3], shares[4]) > 2 * std::min(shares[3], shares[4]);
-    return is_clear ? std::optional(shares[3] > shares[4]) : std::nullopt;
+    constexpr double least_mean = 0.25;  // Of values with a norm of 1, in which each 1 of no turn is 0.71.
+    const std::vector<Eigen::VectorXd> rotations = survey_rotations(array, rows, joints, Width::six_d);
+    Eigen::VectorXd mean = Eigen::VectorXd::Zero(Width::six_d);
+    for (const Eigen::VectorXd& values : rotations) {
+        mean += values.normalized() / count(rotations);
+    }
+    const double second = std::max(mean[3], mean[4]);
+    const bool is_clear = std::min(mean[0], second) > least_mean && second > 2 * std::abs(std::min(mean[3], mean[4]));
+    return is_clear ? std::optional(mean[3] > mean[4]) : std::nullopt;
 }
 
 }  // namespace
 
 std::optional<bool> is_w_first(const NpyArray& array, std::size_t rows, int joints) {
     constexpr double least_share = 0.75;
-    const Eigen::VectorXd shares = shares_by_place(array, rows, joints, Width::quaternion);
+    const std::vector<Eigen::VectorXd> rotations = survey_rotations(array, rows, joints, Width::quaternion);
+    Eigen::VectorXd shares = Eigen::VectorXd::Zero(Width::quaternion);
+    for (const Eigen::VectorXd& values : rotations) {
+        shares += values.normalized().cwiseAbs2() / count(rotations);
+    }
     return std::max(shares[0], shares[3]) < least_share ? std::nullopt : std::optional(shares[0] > shares[3]);
 }
 
