@@ -1,4 +1,4 @@
-// Where the tests and scripts/screenshot.mjs find the program, the sample and Chromium. Playwright's own browsers are not used.
+// Where the tests and scripts/screenshot.mjs find the program, the sample and the browsers. Playwright's own are not used.
 
 import { existsSync, readdirSync } from "node:fs";
 import path from "node:path";
@@ -13,12 +13,18 @@ const [sampleName] = readdirSync(SAMPLES)
   .sort();
 export const SAMPLE = path.join(SAMPLES, sampleName);
 
-function findChromium() {
+/** The browser that the environment's `variable` names, or else the first of `names` on the PATH. */
+function findBrowser(variable, names) {
   const folders = (process.env.PATH ?? "").split(path.delimiter);
-  const places = ["chromium", "chromium-browser"].flatMap((name) => folders.map((folder) => path.join(folder, name)));
-  const found = process.env.CHROMIUM ?? places.find((place) => existsSync(place));
-  if (!found) throw new Error("There is no chromium on the PATH; install it, or set CHROMIUM to a browser");
+  const places = names.flatMap((name) => folders.map((folder) => path.join(folder, name)));
+  const found = process.env[variable] ?? places.find((place) => existsSync(place));
+  if (!found) throw new Error(`There is no ${names[0]} on the PATH; install it, or set ${variable} to a browser`);
   return found;
 }
 
-export const launchOptions = { executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] };
+export const launchOptions = {
+  executablePath: findBrowser("CHROMIUM", ["chromium", "chromium-browser"]),
+  args: ["--disable-gpu", "--disable-quic"],
+};
+
+export const findFirefox = () => findBrowser("FIREFOX", ["firefox-esr", "firefox"]);

@@ -122,7 +122,7 @@ test("an edit outside a range is kept, and so are the contacts there", async ({ 
   expect(spansOf(work.report("out/walk.bvh").takes[0].feet[0].toe)).toEqual(edited);
 });
 
-test("a contact over the seam is one bar", async ({ page, work }) => {
+async function openLoop(work) {
   work.write("walk.bvh", walk(2));
   const toe = [
     { start: 0, end: 8 },
@@ -132,6 +132,69 @@ test("a contact over the seam is one bar", async ({ page, work }) => {
   work.write("given.json", JSON.stringify({ takes: [{ feet: [{ name: "left", toe }] }] }));
   work.run("contacts walk.bvh -o out --preview --loop yes --contacts given.json");
   await work.open("out/walk.bvh.html");
+}
+
+test("I and O move one end of a contact, and never collapse it", async ({ page, work }) => {
+  await openLoop(work);
+  const cases = [
+    [30, 40, "i", "Frames 25–34"],
+    [30, 20, "o", "Frames 25–34"],
+    [30, 34, "i", "Frame 34"],
+    [55, 4, "o", "Frames 52–4, over the seam"],
+    [55, 12, "o", "Frames 52–12, over the seam"],
+    [55, 57, "o", "Frames 52–57"],
+    [55, 48, "o", "Frames 52–7, over the seam"],
+    [55, 48, "i", "Frames 48–7, over the seam"],
+    [55, 3, "i", "Frames 3–7"],
+    [55, 12, "i", "Frames 52–7, over the seam"],
+  ];
+  for (const [chosen, frame, key, result] of cases) {
+    await page.locator("#scrubber").fill(`${chosen}`);
+    await page.keyboard.press("e");
+    await page.locator("#scrubber").fill(`${frame}`);
+    await page.keyboard.press(key);
+    await expect(page.locator("#selection"), `${key} at ${frame}`).toHaveText(result);
+    await page.keyboard.press("Control+z");
+  }
+});
+
+test("typing in the list of takes edits nothing", async ({ page, work }) => {
+  work.writeFbx("hero.fbx", 2);
+  work.run("contacts hero.fbx -o out --preview");
+  await work.open("out/hero.fbx.html");
+  await page.locator("#take").focus();
+  await page.keyboard.type("Walk aeio");
+  await page.keyboard.press("Delete");
+  await expect(page.locator("#undo")).toBeDisabled();
+  await expect(page.locator("#loop")).toBeChecked();
+});
+
+test("the focus stays on a visible control", async ({ page, work }) => {
+  work.writeFbx("hero.fbx", 2);
+  work.run("clean hero.fbx -o out --preview");
+  await page.setViewportSize({ width: 1280, height: 600 });
+  await work.open("out/hero.fbx.html");
+  const focused = page.locator(":is(button, a, select, summary):focus");
+  await laneOf(page, "Left toe").locator(".contact").first().click();
+  for (const id of ["delete", "undo", "redo", "save"]) {
+    await page.locator(`#${id}`).press("Enter");
+    await expect(focused, id).toBeInViewport();
+  }
+  await expect(page.locator("#status")).toHaveText("Saved");
+  await page.getByRole("button", { name: "Right heel" }).press("t");
+  await expect(page.locator("#take")).toHaveJSProperty("selectedIndex", 1);
+  await expect(page.locator("main")).toHaveAttribute("aria-busy", "false");
+  await expect(focused).toBeInViewport();
+  await page.keyboard.press("Control+z");
+  await expect(page.locator("#take")).toHaveJSProperty("selectedIndex", 0);
+  await expect(page.locator("main")).toHaveAttribute("aria-busy", "false");
+  await expect(focused).toBeInViewport();
+  await page.locator("#index").press("Control+s");
+  await expect(focused).toBeInViewport();
+});
+
+test("a contact over the seam is one bar", async ({ page, work }) => {
+  await openLoop(work);
   const lane = laneOf(page, "Left toe");
   await expect(lane.locator(".contact")).toHaveCount(2);
   await drag(page, await placeOf(lane, 3.5, 60), await placeOf(lane, 6.5, 60));

@@ -15,6 +15,12 @@ export function walk(seconds, fps) {
   return `${head}Frames: ${kept.length}\nFrame Time: ${dt}\n${kept.join("\n")}\n`;
 }
 
+/** The sample, whose legs walk on while it falls. */
+export function fall() {
+  let frame = 0;
+  return walk(1).replace(/^(-?[\d.]+ )(\S+)/gm, (_, x, y) => x + (Number(y) + 600 - 490 * (frame++ / 30) ** 2));
+}
+
 /** Runs the real program in a scratch folder. */
 class Workspace {
   constructor(folder, page) {
@@ -61,17 +67,23 @@ class Workspace {
     await expect(this.page.locator("#stage, #rows tr").first()).toBeVisible();
   }
 
+  /** Presses Save, and keeps the download as `name`, or as the name that this makes of the browser's. */
+  async save(name, page = this.page) {
+    const [download] = await Promise.all([page.waitForEvent("download"), page.click("#save")]);
+    const saved = typeof name === "string" ? name : name(download.suggestedFilename());
+    await download.saveAs(this.path(saved));
+    return saved;
+  }
+
   /**
    * Does as the page says: saves the corrections, moves them beside the original that it names within the input
    * `folder`, runs the last command again, and reloads. Returns what was saved.
    */
   async saveAndRun(folder) {
-    const [download] = await Promise.all([this.page.waitForEvent("download"), this.page.click("#save")]);
-    await expect(this.page.locator("#next")).toBeInViewport();
     const original = path.join(folder, await this.page.locator("#original").textContent());
     expect(fs.existsSync(this.path(original))).toBe(true);
-    const saved = path.join(path.dirname(original), download.suggestedFilename());
-    await download.saveAs(this.path(saved));
+    const saved = await this.save((name) => path.join(path.dirname(original), name));
+    await expect(this.page.locator("#next")).toBeInViewport();
     this.run(this.lastLine);
     await this.page.reload();
     await expect(this.page.locator("#facts")).toBeVisible();

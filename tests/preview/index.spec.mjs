@@ -1,8 +1,17 @@
 import fs from "node:fs";
 import { expect } from "@playwright/test";
-import { laneOf, test, walk } from "./fixtures.mjs";
+import { fall, laneOf, test, walk } from "./fixtures.mjs";
 
 const namesOn = (page) => page.locator("#rows .name > :first-child");
+
+function indexOfMany(work, clips) {
+  work.write("in/walk.bvh", walk(3));
+  work.run("clean in -o out --preview");
+  // The index reads only the top of each page, so these stand for the pages of earlier runs.
+  const top = work.read("out/walk.bvh.html").split("</script>")[0];
+  for (let clip = 1; clip < clips; clip++) work.write(`out/set${clip % 50}/clip${clip}.bvh.html`, top);
+  work.run("clean in -o out --preview");
+}
 
 test("lists failures and the worst first, sorts and filters, after a cached rerun too", async ({ page, work }) => {
   for (const name of ["a", "b", "c"]) work.write(`in/${name}.bvh`, walk(3));
@@ -73,7 +82,7 @@ test("a row per take tells its outcome in words, and the order and the filter su
   await work.open("out/index.html");
   const takes = page.locator("#rows .name .hint");
   await expect(takes).toHaveText([names[1], names[2], names[0]]);
-  await expect(page.locator("#rows .outcome").first()).toHaveText("Leftthe strength is set to 0");
+  await expect(page.locator("#rows .outcome").first()).toHaveText("Unchangedthe strength is set to 0");
   await page.fill("#search", "hero");
   await page.getByRole("button", { name: "Support after" }).click();
   await page.getByRole("link").nth(1).click();
@@ -87,12 +96,7 @@ test("a row per take tells its outcome in words, and the order and the filter su
 });
 
 test("an index of 5,000 clips makes rows as they are needed", async ({ page, work }) => {
-  work.write("in/walk.bvh", walk(3));
-  work.run("clean in -o out --preview");
-  // The index reads only the top of each page, so these stand for the pages of earlier runs.
-  const top = work.read("out/walk.bvh.html").split("</script>")[0];
-  for (let clip = 1; clip < 5000; clip++) work.write(`out/set${clip % 50}/clip${clip}.bvh.html`, top);
-  work.run("clean in -o out --preview");
+  indexOfMany(work, 5000);
   expect(fs.statSync(work.path("out/index.html")).size).toBeLessThan(4e6);
   await work.open("out/index.html");
   await expect(page.locator("#totals")).toContainText("5,000 clips");
@@ -102,4 +106,63 @@ test("an index of 5,000 clips makes rows as they are needed", async ({ page, wor
   await expect.poll(() => namesOn(page).count()).toBeGreaterThan(atFirst);
   await page.fill("#search", "clip4999");
   await expect(namesOn(page)).toHaveText(["set49/clip4999.bvh"]);
+});
+
+test("the index is in plain words, and the filter finds every word that it shows", async ({ page, work }) => {
+  for (const name of ["sound", "weak", "treadmill"]) work.write(`in/${name}.bvh`, walk(4));
+  work.write("in/fall.bvh", fall());
+  work.write("in/broken.bvh", "HIERARCHY\nROOT");
+  const rules = { weak: "strength = 0.2", sound: "ground-speed = 50", treadmill: 'motion = "in_place"' };
+  const overrides = Object.entries(rules).map(([name, rule]) => `[[override]]\nfiles = "${name}.bvh"\n${rule}\n`);
+  work.write("in/footplant.toml", overrides.join(""));
+  work.run("clean in -o out --preview", { code: 2 });
+  await work.open("out/index.html");
+  await expect(page.locator("#key")).toContainText("Support is how fast");
+  await expect(page.locator("#rows")).toContainText("ground speed not applied");
+  await expect(page.locator("#rows")).not.toContainText(/_|Left/);
+
+  const names = await namesOn(page).allTextContents();
+  expect(names.slice(0, 3)).toEqual(["broken.bvh", "weak.bvh", "fall.bvh"]);
+  const rows = page.locator("#rows tr");
+  await expect(rows.nth(2).locator(".number")).toHaveText(["–", "–"]);
+  const shown = await rows.evaluateAll((all) =>
+    all.map((row) => [...row.querySelectorAll("td:not(.number)")].flatMap((cell) => cell.innerText.split("\n"))),
+  );
+  for (const [place, phrases] of shown.entries()) {
+    for (const phrase of phrases) {
+      await page.fill("#search", phrase);
+      expect(await namesOn(page).allTextContents(), phrase).toContain(names[place]);
+    }
+  }
+  for (const [words, name] of Object.entries({ failed: "broken.bvh", "in place tread": "treadmill.bvh" })) {
+    await page.fill("#search", words);
+    await expect(namesOn(page)).toHaveText([name]);
+  }
+  await page.fill("#search", "");
+  await page.selectOption("#show", { label: "Still sliding" });
+  await expect(namesOn(page)).toHaveText(["weak.bvh"]);
+  await page.selectOption("#show", { label: "Unchanged" });
+  await page.getByRole("link", { name: "fall.bvh" }).click();
+  await expect(page.locator("#facts")).toContainText(/Support–Skate–.*Worst slide–/);
+});
+
+test("Back and All clips keep the filter, the order, the place and the focus", async ({ page, work }) => {
+  indexOfMany(work, 300);
+  await work.open("out/index.html");
+  await page.fill("#search", "cleaned");
+  await page.selectOption("#motion", "travelling");
+  await page.getByRole("button", { name: "Clip", exact: true }).click();
+  // It is the last by name, in a row that is made only once it is scrolled to.
+  const link = page.getByRole("link", { name: "walk.bvh" });
+  await expect.poll(() => page.keyboard.press("End").then(() => link.count())).toBe(1);
+  for (const goBack of [() => page.goBack(), () => page.click("#index")]) {
+    await link.click();
+    await expect(page.locator("#facts")).toContainText("Support");
+    await goBack();
+    await expect(link).toBeFocused();
+    await expect(link).toBeInViewport();
+    await expect(page.locator("#search")).toHaveValue("cleaned");
+    await expect(page.locator("#motion")).toHaveValue("travelling");
+    await expect(page.locator("#by-name")).toHaveAttribute("aria-sort", "ascending");
+  }
 });

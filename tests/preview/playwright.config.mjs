@@ -1,6 +1,6 @@
 import path from "node:path";
 import { defineConfig } from "@playwright/test";
-import { ROOT, launchOptions } from "./browser.mjs";
+import { ROOT, findFirefox, launchOptions } from "./browser.mjs";
 
 export default defineConfig({
   outputDir: path.join(ROOT, "build/playwright"),
@@ -10,5 +10,14 @@ export default defineConfig({
   // Generous, since they only bound a hang: no test is about time.
   timeout: 180000,
   expect: { timeout: 20000 },
-  use: { launchOptions, viewport: { width: 1280, height: 900 } },
+  use: { viewport: { width: 1280, height: 900 } },
+  projects: [
+    { name: "chromium", use: { launchOptions } },
+    {
+      name: "firefox",
+      testMatch: "saving.spec.mjs",
+      // This channel drives a stock Firefox, through WebDriver BiDi.
+      use: { browserName: "firefox", channel: "moz-firefox", launchOptions: { executablePath: findFirefox() } },
+    },
+  ],
 });

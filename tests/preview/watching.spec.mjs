@@ -109,6 +109,36 @@ test("a warning leads to its frames", async ({ page, work }) => {
   await expect(page.locator("#frame")).toHaveText("20");
 });
 
+test("warnings that overlap are drawn apart", async ({ page, work }) => {
+  work.write("walk.bvh", walk(4));
+  work.run("clean walk.bvh -o out --preview --range 20:100 --ground-speed 50 --strength 0.2");
+  await work.open("out/walk.bvh.html");
+  const bars = await page.locator("#warning-track .warning").all();
+  const boxes = await Promise.all(bars.map((bar) => bar.boundingBox()));
+  const pairs = boxes.flatMap((one, i) => boxes.slice(0, i).map((other) => [one, other]));
+  const meet = (at, size) => (pair) =>
+    Math.max(...pair.map((box) => box[at])) + 1 < Math.min(...pair.map((box) => box[at] + box[size]));
+  const atOneTime = pairs.filter(meet("x", "width"));
+  expect(atOneTime).not.toEqual([]);
+  expect(atOneTime.filter(meet("y", "height"))).toEqual([]);
+});
+
+test("Worst slide leads to a slide that no contact covers", async ({ page, work }) => {
+  // The whole body is shoved sideways from frame 60 to 70, and the only contact is far from there.
+  let frame = 0;
+  const shove = (x) => `${Number(x) + 6 * Math.min(Math.max(frame++ - 60, 0), 10)}`;
+  work.write("walk.bvh", walk(4).replace(/^-?[\d.]+/gm, shove));
+  work.write("given.json", JSON.stringify({ takes: [{ feet: [{ name: "left", toe: [{ start: 5, end: 8 }] }] }] }));
+  work.run("contacts walk.bvh -o out --preview --contacts given.json");
+  await work.open("out/walk.bvh.html");
+  await page.locator("#facts div", { hasText: "Worst slide" }).getByRole("button").click();
+  const { worst_support: worst } = work.report("out/walk.bvh").takes[0].before;
+  expect(await frameOn(page)).toBe(worst.frame);
+  expect(Math.abs(worst.frame - 65)).toBeLessThanOrEqual(5);
+  await expect(page.locator("#speed .title")).toHaveText(`${worst.foot} toe speed`);
+  expect(Number.parseFloat(await page.locator("#speed .reading").textContent())).toBeGreaterThan(100);
+});
+
 test("contacts gives the page without an after", async ({ page, work }) => {
   await openWalk(work, "contacts");
   await expect(page.locator("#layout")).toBeHidden();
