@@ -27,4 +27,11 @@ export const launchOptions = {
   args: ["--disable-gpu", "--disable-quic"],
 };
 
-export const findFirefox = () => findBrowser("FIREFOX", ["firefox-esr", "firefox"]);
+export const FIREFOX_DOWNLOADS = path.join(ROOT, "build/playwright/downloads");
+
+export const firefoxOptions = () => ({
+  executablePath: findBrowser("FIREFOX", ["firefox-esr", "firefox"]),
+  downloadsPath: FIREFOX_DOWNLOADS,
+  // Playwright loses track of a page that Back restores from the cache.
+  firefoxUserPrefs: { "browser.sessionhistory.max_total_viewers": 0 },
+});

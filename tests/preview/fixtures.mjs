@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { test as base, expect } from "@playwright/test";
-import { FOOTPLANT, ROOT, SAMPLE } from "./browser.mjs";
+import { FIREFOX_DOWNLOADS, FOOTPLANT, ROOT, SAMPLE } from "./browser.mjs";
 
 /** The sliding sample, played forward and back for `seconds`, at `fps` if that is given. */
 export function walk(seconds, fps) {
@@ -19,6 +19,25 @@ export function walk(seconds, fps) {
 export function fall() {
   let frame = 0;
   return walk(1).replace(/^(-?[\d.]+ )(\S+)/gm, (_, x, y) => x + (Number(y) + 600 - 490 * (frame++ / 30) ** 2));
+}
+
+/** Returns the name and the text of what the browser downloads. */
+async function pressSave(page) {
+  if (page.context().browser().browserType().name() !== "firefox") {
+    const [download] = await Promise.all([page.waitForEvent("download"), page.click("#save")]);
+    return { name: download.suggestedFilename(), text: fs.readFileSync(await download.path(), "utf8") };
+  }
+  // Playwright gives no event for a download of a stock Firefox.
+  fs.rmSync(FIREFOX_DOWNLOADS, { recursive: true, force: true });
+  fs.mkdirSync(FIREFOX_DOWNLOADS, { recursive: true });
+  await page.click("#save");
+  let download;
+  await expect(() => {
+    const [name] = fs.readdirSync(FIREFOX_DOWNLOADS).filter((file) => file.endsWith(".json"));
+    download = { name, text: fs.readFileSync(path.join(FIREFOX_DOWNLOADS, name), "utf8") };
+    expect(download.text).toMatch(/\n}\n$/);
+  }).toPass();
+  return download;
 }
 
 /** Runs the real program in a scratch folder. */
@@ -69,9 +88,9 @@ class Workspace {
 
   /** Presses Save, and keeps the download as `name`, or as the name that this makes of the browser's. */
   async save(name, page = this.page) {
-    const [download] = await Promise.all([page.waitForEvent("download"), page.click("#save")]);
-    const saved = typeof name === "string" ? name : name(download.suggestedFilename());
-    await download.saveAs(this.path(saved));
+    const download = await pressSave(page);
+    const saved = typeof name === "string" ? name : name(download.name);
+    this.write(saved, download.text);
     return saved;
   }
 

@@ -1,6 +1,6 @@
 import path from "node:path";
 import { defineConfig } from "@playwright/test";
-import { ROOT, findFirefox, launchOptions } from "./browser.mjs";
+import { ROOT, firefoxOptions, launchOptions } from "./browser.mjs";
 
 export default defineConfig({
   outputDir: path.join(ROOT, "build/playwright"),
@@ -16,8 +16,9 @@ export default defineConfig({
     {
       name: "firefox",
       testMatch: "saving.spec.mjs",
-      // This channel drives a stock Firefox, through WebDriver BiDi.
-      use: { browserName: "firefox", channel: "moz-firefox", launchOptions: { executablePath: findFirefox() } },
+      // This channel drives a stock Firefox, through WebDriver BiDi. Playwright 1.65 needs a command that
+      // Firefox ESR 153 lacks, so package.json keeps to 1.64.
+      use: { browserName: "firefox", channel: "moz-firefox", launchOptions: firefoxOptions() },
     },
   ],
 });
