@@ -31,7 +31,9 @@ function factsOf({ before, after, changed, outcome, reason, corrected, motion, l
   const { support, worstFrame, worstFoot } = after ?? before;
   /** @type {(key: "support" | "skate" | "slide" | "penetration" | "pop" | "jerk", unit: string, text?: (value: number) => string) => string} */
   const measure = (key, unit, text = inCentimetres) =>
-    both.map((measures) => measureText(measures[key], text)).join(" → ") + (before[key] === null ? "" : ` ${unit}`);
+    both.some((measures) => measures[key] !== null)
+      ? `${both.map((measures) => measureText(measures[key], text)).join(" → ")} ${unit}`
+      : measureText(null, text);
   const whole = (/** @type {number} */ value) => value.toFixed(0);
   return [
     ...(after ? [fact("Outcome", outcomeText(outcome) + (reason && `: ${reasonText(reason)}`))] : []),
