@@ -135,7 +135,7 @@ std::string totals_line(Command command, const std::vector<Finished>& clips) {
 
 std::string summary_text(const Request& request, const std::vector<Finished>& clips, const Paths& orphans) {
     const std::vector<const Finished*> order = worst_first(clips);
-    const std::string verdicts = breach_lines(order) + not_judged_line(request.command, clips);
+    std::string verdicts = breach_lines(order) + not_judged_line(request.command, clips);
     if (request.quiet) {
         return verdicts;
     }

@@ -141,6 +141,24 @@ std::vector<int> parents_by_nearness(const JointOrder& order, const std::vector<
     return parents;
 }
 
+/// The joints in an order in which each follows its parent.
+std::vector<int> parents_first(const std::vector<int>& parents, const std::string& place) {
+    std::vector<int> joints;
+    std::vector<bool> is_placed(parents.size());
+    for (int depth = 0; count(joints) < count(parents); ++depth) {
+        if (depth > limits::depth) {
+            throw Error(place + ": the parents of its joints make a loop; a root has the parent -1");
+        }
+        for (int joint = 0; joint < count(parents); ++joint) {
+            if (!is_placed[joint] && (parents[joint] < 0 || is_placed[parents[joint]])) {
+                is_placed[joint] = true;
+                joints.push_back(joint);
+            }
+        }
+    }
+    return joints;
+}
+
 std::string name_in(const JointOrder& order, int joint) {
     return joint < count(order.names) ? order.names[joint] : std::to_string(joint);
 }
@@ -263,20 +281,13 @@ SortedSkeleton skeleton_of(const JointOrder& order, const std::vector<Path>& pat
                  })});
         }
     }
-    std::vector<int> joint_of(parents.size(), no_joint);
-    for (int depth = 0; count(sorted.columns) < count(parents); ++depth) {
-        if (depth > limits::depth) {
-            throw Error(place + ": the parents of its joints make a loop; a root has the parent -1");
-        }
-        for (int column = 0; column < count(parents); ++column) {
-            const int parent = parents[column];
-            if (joint_of[column] == no_joint && (parent < 0 || joint_of[parent] != no_joint)) {
-                joint_of[column] = count(sorted.columns);
-                sorted.columns.push_back(column);
-                sorted.skeleton.joints.push_back(
-                    {name_of_joint(column / size, column % size), parent < 0 ? no_joint : joint_of[parent]});
-            }
-        }
+    sorted.columns = parents_first(parents, place);
+    std::vector<int> joint_of(parents.size());
+    for (const int column : sorted.columns) {
+        const int parent = parents[column];
+        joint_of[column] = sorted.skeleton.size();
+        sorted.skeleton.joints.push_back(
+            {name_of_joint(column / size, column % size), parent < 0 ? no_joint : joint_of[parent]});
     }
     mark_carriers(sorted.skeleton);
     return sorted;

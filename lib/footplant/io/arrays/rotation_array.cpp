@@ -35,7 +35,9 @@ Mat3 RotationArray::matrix_at(std::size_t index) const {
     const auto line = [&](int number) { return vector_at(*array_, index + start_of_line(number), stride_in_line()); };
     Mat3 columns;
     if (form_.width == RotationForm::matrix) {
-        columns << line(0), line(1), line(2);
+        for (int number = 0; number < 3; ++number) {
+            columns.col(number) = line(number);
+        }
     } else {
         const Vec3 first = unit_or(line(0), Vec3::Zero());
         const Vec3 third = unit_or(first.cross(line(1)), Vec3::Zero());
