@@ -52,7 +52,7 @@ struct TakeInfo {
     double start_time = 0;  ///< Of frame 0, in seconds on the file's own time line.
     Rate rate = Rate::timed;
     double header_fps = 0;  ///< By which editors count the frames of the time line. Zero if the file states none.
-    std::string problem;    ///< Why a sample of a batch cannot be used. Such a take must not be evaluated.
+    std::string problem;    ///< Why a sample of a batch cannot be used. Evaluating it throws Error.
 };
 
 /// A time in which a foot touches the ground, or a point of it is still.

@@ -1,5 +1,7 @@
 #include "footplant/take_reader.h"
 
+#include <utility>
+
 #include "footplant/core/describe.h"
 #include "footplant/core/rig/find_rig.h"
 #include "footplant/io/encoding.h"

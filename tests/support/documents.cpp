@@ -104,7 +104,7 @@ void exercise(Document& document, const std::string& bytes) {
     {
         const ClipReader reader(document, Reader::automatic, joints);
         require(reader.reason().empty() == (reader.reader() == Reader::assimp), "passing over Assimp has a reason");
-        for (int take = 0; take < std::ssize(document.takes()); ++take) {
+        for (const int take : usable_takes(document.takes())) {
             const int frames = document.takes()[take].frames;
             require(frames > 0, "a take has frames");
             check_clip(reader.read({take, joints, joints, {frames / 2}}), chains, 1);

@@ -114,6 +114,9 @@ std::vector<OutputFile> ArrayDocument::outputs(const std::filesystem::path& targ
 
 Clip ArrayDocument::evaluate(const ClipRequest& request) const {
     const TakeInfo& take = takes().at(request.take);
+    if (!take.problem.empty()) {
+        throw Error(path().string() + ": sample " + take.name + " cannot be read: " + take.problem);
+    }
     const std::vector<int> frames = frames_of(request, take);
     return {tabulate<double>(count(frames), [&](int i) { return frames[i] / take.fps; }),
             tracks(request.take, skeleton().with_ancestors(request.joints), frames)};

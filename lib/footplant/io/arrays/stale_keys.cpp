@@ -1,6 +1,7 @@
 #include "footplant/io/arrays/stale_keys.h"
 
 #include <algorithm>
+#include <array>
 
 #include "footplant/io/text.h"
 
