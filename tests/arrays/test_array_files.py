@@ -96,6 +96,7 @@ def damaged(sample: np.ndarray, damage: str) -> np.ndarray:
 
 KINDS = {
     "joints": {"joints": JOINTS[:60]},
+    "flat joints": {"joints": JOINTS[:60].reshape(60, -1)},
     "features": {"features": bodies.features_of(JOINTS[:61])},
     "smpl": {"poses": POSES[:60], "trans": TRANS[:60]},
 }

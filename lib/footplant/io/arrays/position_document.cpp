@@ -193,13 +193,18 @@ struct Reading {
     JointOrder order;
 };
 
+/// Whether the shape may be (3, T, 3 J), whose first axis `layouts_of` takes for the coordinates.
+bool may_be_batch_of_three_rows(const Shape& shape) {
+    return shape.size() == 3 && shape.front() == 3 && shape.back() % 3 == 0;
+}
+
 /// Nothing if no layout gives a body. A bad value spoils every frame of a wrong layout, so it is an error only if the
 /// array can be read in no other way.
 std::optional<Reading> read_as_joints(ArrayFile& file, NpyArray& array, const ArrayOptions& options) {
     std::vector<Layout> layouts = layouts_of(array, 3, true, options.layout);
     std::vector<JointOrder> orders;
     std::exception_ptr bad_value;
-    std::erase_if(layouts, [&](const Layout& layout) {
+    const auto is_no_body = [&](const Layout& layout) {
         if (describes_skeleton(options)) {
             // Nothing tells its joints from its frames but their number, or the habit of the coordinates coming next.
             const bool has_size = options.parents.empty() || options.parents.size() == layout.joints.extent;
@@ -216,7 +221,14 @@ std::optional<Reading> read_as_joints(ArrayFile& file, NpyArray& array, const Ar
             }
         }
         return true;
-    });
+    };
+    std::erase_if(layouts, is_no_body);
+    // Only the bones of a known skeleton can confirm that reading.
+    if (layouts.empty() && options.layout.empty() && !describes_skeleton(options) &&
+        may_be_batch_of_three_rows(array.shape())) {
+        layouts = layouts_of(array, 3, true, "NTJC");
+        std::erase_if(layouts, is_no_body);
+    }
     if (layouts.empty()) {
         if (bad_value && layouts_of(array, feature_count, false, options.layout).empty()) {
             std::rethrow_exception(bad_value);
