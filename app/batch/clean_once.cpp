@@ -77,7 +77,7 @@ bool still_stands(const Result& earlier, const Result& result) {
 }  // namespace
 
 std::filesystem::path report_beside(const Job& job) {
-    return std::filesystem::path(job.input.path).concat(report_suffix);
+    return report_of(job.input.path);
 }
 
 std::vector<Result> cleanings_in(const std::filesystem::path& report) {

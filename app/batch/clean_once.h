@@ -11,7 +11,7 @@ namespace footplant::app {
 /// Where the report of an earlier cleaning of the job's input would be.
 [[nodiscard]] std::filesystem::path report_beside(const Job& job);
 
-/// The cleanings that the report at `path` records. None if there is no such report.
+/// The cleanings that `report` records. None if there is no such report.
 [[nodiscard]] std::vector<Result> cleanings_in(const std::filesystem::path& report);
 
 /// The cleanings that made one job's input what it is.

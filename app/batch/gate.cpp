@@ -15,10 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path report_of(const fs::path& clip) {
-    return fs::path(clip).concat(report_suffix);
-}
-
 bool has_cleaning_report(const fs::path& clip) {
     return has_content(report_of(clip)) && tells_of_cleaning(read_file(report_of(clip)));
 }

@@ -133,8 +133,8 @@ Outcome write_outputs(const Request& request, WriteGate& gate, const Job& job, D
     for (auto file = files.rbegin(); file != files.rend(); ++file) {
         outcome.outputs.push_back(file->path);
     }
-    cache.write(gate.admit(job, std::move(files), cache.input_digest(), cache.earlier_outputs()), outcome,
-                document.takes());
+    const Words cached = cleans ? cache.earlier_outputs() : Words();
+    cache.write(gate.admit(job, std::move(files), cache.input_digest(), cached), outcome, document.takes());
     return outcome;
 }
 

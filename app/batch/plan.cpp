@@ -46,7 +46,7 @@ void place_outputs(const Request& request, bool names_a_file, Job& job) {
         return;
     }
     job.output = names_a_file ? request.output : request.output / job.input.name;
-    job.report = fs::path(job.output).concat(report_suffix);
+    job.report = report_of(job.output);
     const std::string extension = job.input.path.extension().string();
     if (names_a_file && is_named_as_clip(job.input.path, job.input) &&
         !same_but_for_case(extension, job.output.extension().string())) {
@@ -135,6 +135,10 @@ std::unique_ptr<Document> parse_input(const Job& job, std::string bytes) {
 
 std::unique_ptr<Document> load_input(const Job& job) {
     return parse_input(job, read_file(job.input.path));
+}
+
+fs::path report_of(const fs::path& clip) {
+    return fs::path(clip).concat(report_suffix);
 }
 
 fs::path page_of(const Job& job) {

@@ -40,6 +40,7 @@ struct Plan {
 [[nodiscard]] std::unique_ptr<Document> parse_input(const Job& job, std::string bytes);
 [[nodiscard]] std::unique_ptr<Document> load_input(const Job& job);
 
+[[nodiscard]] std::filesystem::path report_of(const std::filesystem::path& clip);
 [[nodiscard]] std::filesystem::path page_of(const Job& job);
 [[nodiscard]] std::filesystem::path events_file_of(const Job& job);
 /// How the paths of the job's exports begin.

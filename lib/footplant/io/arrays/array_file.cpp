@@ -82,14 +82,14 @@ NpyArray* ArrayFile::find(const Keys& wanted) {
         }
         parsed_.try_emplace(*key, std::move(bytes), path_.string() + ": " + excerpt(*key));
     }
-    return key ? &parsed_.at(*found_.insert(*key).first) : nullptr;
+    return key ? &parsed_.at(*key) : nullptr;
 }
 
 std::map<std::string, Shape> ArrayFile::shapes_of_unread_floats() const {
     std::map<std::string, Shape> shapes;
     for (const auto& [name, start] : zip_ ? zip_->starts() : std::map<std::string, std::string>()) {
         const std::string key = name.substr(0, name.rfind(member_suffix));
-        if (const std::optional<Shape> shape = shape_of_floats(start); shape && !found_.contains(key)) {
+        if (const std::optional<Shape> shape = shape_of_floats(start); shape && !parsed_.contains(key)) {
             shapes[key] = *shape;
         }
     }

@@ -3,7 +3,6 @@
 #include <filesystem>
 #include <map>
 #include <optional>
-#include <set>
 
 #include "footplant/io/arrays/npy_array.h"
 #include "footplant/io/arrays/zip.h"
@@ -38,7 +37,6 @@ private:
     std::optional<ZipArchive> zip_;
     std::size_t budget_;
     std::map<std::string, NpyArray> parsed_;
-    std::set<std::string> found_;
 };
 
 }  // namespace footplant::arrays

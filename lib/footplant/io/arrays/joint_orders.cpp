@@ -121,8 +121,11 @@ std::vector<int> parents_by_nearness(const JointOrder& order, const std::vector<
         }
         gaps[joint] = std::numeric_limits<double>::infinity();
         for (int other = 0; other < count(paths); ++other) {
-            if (reach[other] > 0 && furthest(joint, other) < std::min(gaps[joint], reach[other])) {
-                gaps[joint] = furthest(joint, other);
+            if (reach[other] <= 0) {
+                continue;
+            }
+            if (const double gap = furthest(joint, other); gap < std::min(gaps[joint], reach[other])) {
+                gaps[joint] = gap;
                 parents[joint] = other;
             }
         }
