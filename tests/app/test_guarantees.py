@@ -70,3 +70,11 @@ def test_a_placeholder_rate_is_not_believed_but_a_given_one_is(work: Workspace) 
     assert (work / "out/a.bvh").read_text() == slow
     given = cleaned(work, slow, "--fps", str(right["fps"]))
     assert given["after"]["support"] == pytest.approx(right["after"]["support"], abs=1e-3)
+
+
+@pytest.mark.parametrize("solver", [("inertial",), ("relax", "--sweeps", "2000")], ids=lambda flags: flags[0])
+def test_the_articles_solvers_pose_hinges_as_they_do_ball_joints(work: Workspace, solver: tuple[str, ...]) -> None:
+    free = cleaned(work, walk(120), "--solver", *solver)
+    hinged = cleaned(work, without_channels(walk(120), {"UpLeg": "", "Leg": "YZ"}), "--solver", *solver)
+    assert hinged["after"]["slide"] < 0.9 * hinged["before"]["slide"]
+    assert hinged["after"]["slide"] == pytest.approx(free["after"]["slide"], abs=0.01)

@@ -42,14 +42,13 @@ TEST_CASE("root motion at the wrong speed is cleaned") {
     CHECK(greatest_move(clean_gait(outcome.gait).gait, outcome.gait) < 0.005);
 }
 
-TEST_CASE("strides that must be a third longer would jerk a third more, so they give way") {
+TEST_CASE("strides that must be a third longer do not jerk a third more") {
     const Gait damaged = with_root_scale(perform(GENERATE(walk(), run())), 1.35);
     const Outcome outcome = clean_gait(damaged);
     CHECK(label_error(outcome) <= 1);
-    CHECK(outcome.take.outcome == TakeOutcome::partly);
-    CHECK(outcome.warns("gave_way"));
     CHECK(slide(outcome.gait) < slide(damaged) / 2);
     CHECK(outcome.take.after->jerk < 1.23 * outcome.take.before.jerk);
+    CHECK((outcome.take.outcome == TakeOutcome::partly || slide(outcome.gait) < slide(damaged) / 10));
 }
 
 TEST_CASE("each stage is announced as it begins") {

@@ -21,17 +21,6 @@ FOLDERS = [CLIPS, CLIPS.parent / "game", CLIPS.parent / "sliding/bvh"] if REFERE
 FILES = sorted(path for folder in FOLDERS for path in folder.rglob("*") if path.suffix in (".bvh", ".fbx", ".glb"))
 TO_Y_UP = {"+y": np.eye(3), "+z": np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]])}
 
-# Takes that miss, as docs/method.md says. A take that stops missing must leave this table.
-KNOWN_MISSES = {
-    # Cycles that gave way, under which `contacts` finds another speed of the ground.
-    "Fox.glb": {"Run"},
-    "Horse.fbx": {"Armature|Run", "Armature|Walk"},
-    # A climb, in which a second pass moves a toe by 1.9 cm for a few frames.
-    "01_03.bvh": {"01_03"},
-    # Up to 1% over in `support` and `skate`, at a point of the foot other than the one that stands in for its toe.
-    "Velociraptor.fbx": {"Armature|Velociraptor_Death"},
-}
-
 pytestmark = [pytest.mark.unsanitized, pytest.mark.skipif(not REFEREE, reason="FOOTPLANT_REFEREE is not set")]
 
 
@@ -117,9 +106,7 @@ def test_no_take_is_harmed_misreported_or_moved_by_a_second_pass(source: Path, t
         own += [f"{take['motion']} is found as {found['motion']}"] * (take["motion"] != found["motion"])
         own += [f"a second pass moves it {100 * moved:.1f} cm"] * bool(take["outcome"] == "cleaned" and moved >= 0.01)
         faults += [(take["name"], fault) for fault in own]
-    assert {name for name, _ in faults} == KNOWN_MISSES.get(source.name, set()), "".join(
-        f"\nFAULT {source.name} {one}" for one in faults
-    )
+    assert not faults, "".join(f"\nFAULT {source.name} {one}" for one in faults)
 
 
 @pytest.mark.parametrize("name", ["Bat.fbx", "Dragon.fbx"])

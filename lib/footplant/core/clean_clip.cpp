@@ -5,7 +5,7 @@
 #include "footplant/core/describe.h"
 #include "footplant/core/outcome.h"
 #include "footplant/core/rig/find_rig.h"
-#include "footplant/core/verify/give_way.h"
+#include "footplant/core/verify/fallback.h"
 
 namespace footplant {
 namespace {

@@ -3,7 +3,6 @@
 #include <cmath>
 #include <random>
 
-#include "footplant/core/ik/reach.h"
 #include "footplant/core/motion/knee.h"
 #include "support/catch.h"
 
@@ -105,15 +104,11 @@ TEST_CASE("the toe turns up to keep its tip off the floor") {
     CHECK(posed.toe.y() == Approx(pose.toe.y() - 0.015));
 }
 
-TEST_CASE("the limits of reach are smooth and never passed") {
+TEST_CASE("the limit of reach is smooth and never passed") {
     CHECK(soft_reach(0.7, 0.8, 0.005) == 0.7);
     CHECK(soft_reach(0.8, 0.8, 0.005) == Approx(0.8 - 0.005 / std::exp(1.0)));
     CHECK(soft_reach(5, 0.8, 0.005) <= 0.8);
     CHECK(soft_reach(5, 0.8, 0) == 0.8);
-    CHECK(slack_reach(0.8, 0.8, 0.05) == 0.8);
-    CHECK(slack_reach(0.801, 0.8, 0.05) == Approx(0.801).epsilon(1e-7));
-    CHECK(slack_reach(5, 0.8, 0.05) == Approx(0.84));
-    CHECK(slack_reach(5, 0.8, 0) == 0.8);
 }
 
 }  // namespace

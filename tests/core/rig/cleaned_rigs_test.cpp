@@ -173,6 +173,37 @@ TEST_CASE("a sliding walk is cleaned under a wrapper that scales, turns or mirro
     }
 }
 
+TEST_CASE("a sliding walk is cleaned under a scale that is not uniform") {
+    const TestRig rig =
+        wrapped(make_rig(rig_plan(GENERATE("unreal4", "blender_ik")), too_slow), {.scale = {1.2, 1, 0.85}});
+    RigDocument document(rig);
+    const TakeResult take = clean(document).takes.at(0);
+    for (int foot = 0; foot < 2; ++foot) {
+        const Leg& leg = rig.truth.characters[0].legs[foot];
+        const auto slide_in = [&](const Clip& clip) {
+            return slide(rig, clip, leg.ankle, Vec3(take.feet[foot].toe_offset.data()), rig.planted[foot]) * take.scale;
+        };
+        REQUIRE(slide_in(rig.clip) > 0.05);
+        CHECK(slide_in(document.clip()) < 0.01);
+    }
+}
+
+TEST_CASE("a paw's point is where its rest pose has it, so cleaning does not move it") {
+    int paws = 0;
+    for (const RigPlan& plan : rig_plans()) {
+        RigDocument document(make_rig(plan, too_slow));
+        const std::vector<FootResult> before = clean(document).takes.at(0).feet;
+        const std::vector<FootResult> after = annotate(document).takes.at(0).feet;
+        for (std::size_t foot = 0; foot < before.size(); ++foot) {
+            INFO(plan.name << ", " << before[foot].name);
+            const Vec3 offset(before[foot].toe_offset.data());
+            CHECK((Vec3(after[foot].toe_offset.data()) - offset).norm() <= 1e-6 * offset.norm());
+            paws += before[foot].toe_joint ? 0 : 1;
+        }
+    }
+    CHECK(paws > 0);
+}
+
 TEST_CASE("two characters in one file are both cleaned") {
     const TestRig second = make_rig(rig_plan("toddler"), {.root_scale = 0.75});
     const TestRig both =

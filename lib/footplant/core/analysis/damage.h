@@ -21,6 +21,9 @@ struct Damage {
     double dragging = 0;    ///< The share of their clearance that toes which drag are to get.
     bool is_exact = false;  ///< Its plants do not slide at all: it was keyed, or has been cleaned.
     bool is_keyed = false;  ///< They do not tremble in height, so their heights are meant.
+
+    /// It is capture that has been cleaned. What one pass let stand, a second must not take up.
+    [[nodiscard]] bool is_cleaned() const { return is_exact && !is_keyed; }
 };
 
 /// `slip` and `held` are per interval.

@@ -225,8 +225,7 @@ Floor fit_smoothly(const Body& body, const ContactFeatures& features, const Cont
             return std::min(own, std::max(own - std::max(raised, 0.0), 0.0));
         });
     });
-    // What one pass let stand, a second must not take up.
-    const bool is_cleaned = request.damage.is_exact && !request.damage.is_keyed;
+    const bool is_cleaned = request.damage.is_cleaned();
     const double natural =
         floor.flattens ? 0 : options.natural_error * (is_cleaned ? 2.2 : 1 - request.damage.roughness);
     if (!floor.leaves_heights) {
@@ -256,7 +255,8 @@ Floor fit_smoothly(const Body& body, const ContactFeatures& features, const Cont
 
 Floor fit_floor(const Body& body, const ContactFeatures& features, const Contacts& contacts,
                 const FloorRequest& request, const FloorOptions& options) {
-    const bool is_free = request.mode != FloorMode::none && count_set(request.held, {0, body.frames()}) == 0;
+    const bool is_free = request.mode != FloorMode::none && !request.damage.is_cleaned() &&
+                         count_set(request.held, {0, body.frames()}) == 0;
     const Signal floats = is_free ? sudden_float(body, contacts, options) : Signal();
     if (floats.empty()) {
         return fit_smoothly(body, features, contacts, request, options);

@@ -307,8 +307,10 @@ Ground fit_ground(Ground ground, const Body& body, const ContactFeatures& featur
                 (features.held[i] != 0 ? 0 : body.dt) * (ground.slip[i] - mean);
         furthest = std::max(furthest, stray.norm());
     }
-    const bool constant = speed || furthest < (own.start > 0 ? options.cycle_stray : options.steady_stray);
-    const Vec3 usual = median_velocity(samples);
+    const bool constant = speed || (own.start > 0 && own.size() * body.dt < options.single_stride) ||
+                          furthest < (own.start > 0 ? options.cycle_stray : options.steady_stray);
+    const Vec3 median = median_velocity(samples);
+    const Vec3 usual = exact_velocity(body, features, ground, median, options).value_or(median);
     const Vec3 steady = speed ? Vec3(*speed * unit_or(usual, Vec3::Zero())) : usual;
     ground.velocity = tabulate<Vec3>(
         body.intervals(), [&](int i) { return constant && features.held[i] == 0 ? steady : ground.slip[i]; });

@@ -17,6 +17,7 @@ struct GroundOptions {
     double least_turn = radians(30);  ///< rad that a turning ground turns in all, and in two seconds.
     double steady_stray = 0.12;       ///< m that a ground may stray from a constant velocity, and be given one.
     double cycle_stray = 0.2;         ///< m, likewise in a cycle, which a game moves at one speed.
+    double single_stride = 1.5;       ///< s. A shorter cycle has one velocity, however far its feet stray.
     double low = 0.1;                 ///< m over its support within which a toe may be locked.
     double least_share = -1.5;        ///< Of the pelvis's velocity, in the slip: a root at 0.4 of the right speed.
     double most_share = 0.6;          ///< A root at 2.5 times it. A share of 1 would be a skid.

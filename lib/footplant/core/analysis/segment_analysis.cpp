@@ -5,7 +5,6 @@
 #include "footplant/core/analysis/steps.h"
 #include "footplant/core/analysis/threshold.h"
 #include "footplant/core/analysis/tracking.h"
-#include "footplant/core/ik/leg_chain.h"
 
 namespace footplant {
 namespace {
@@ -22,10 +21,6 @@ SharedBody levelled(const SharedBody& body, const std::optional<RigidMotion>& le
 
 SharedBody unrolled(const SharedBody& body, const Loop& loop) {
     return loop.exists() ? std::make_shared<Body>(unrolled(*body, loop)) : body;
-}
-
-SharedBody transformed(const SharedBody& body, const std::vector<GroundTransform>& transforms) {
-    return transforms.empty() ? body : std::make_shared<Body>(transformed(*body, transforms));
 }
 
 Contacts labels_within(const std::vector<FootLabels>& labels, FrameRange frames) {
@@ -197,6 +192,10 @@ std::optional<RigidMotion> levelling_of(const Body& body, const SegmentAnalysis&
 }
 
 }  // namespace
+
+SharedBody transformed(const SharedBody& body, const std::vector<GroundTransform>& transforms) {
+    return transforms.empty() ? body : std::make_shared<Body>(transformed(*body, transforms));
+}
 
 SegmentAnalysis analyse_segment(const BodyModel& model, const SharedBody& take, const Segment& part,
                                 const TakeContext& context, const TakeOptions& options,

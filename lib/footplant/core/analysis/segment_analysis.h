@@ -16,6 +16,9 @@ namespace footplant {
 /// Most segments are a whole take on still ground, and need no copy of its body.
 using SharedBody = std::shared_ptr<const Body>;
 
+/// `body` moved by a transform per frame, or itself if there are none.
+[[nodiscard]] SharedBody transformed(const SharedBody& body, const std::vector<GroundTransform>& transforms);
+
 /// All that is found out about a segment of a take, treated as a clip of its own.
 struct SegmentAnalysis : Segment {
     Loop loop;

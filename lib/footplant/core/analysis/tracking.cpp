@@ -55,7 +55,10 @@ public:
         }
         const auto costs = [&](const Signal& speeds, const Path& slip, const Signal& exactness, const Flags& barred,
                                double limit, double lift) {
-            const Signal net_slip = net_speeds(slip, frames_in(options_.glitch_time, body_.dt));
+            // A twitch among exact plants comes back and stays: a swing that passes its plant again is none.
+            const int radius = frames_in(options_.glitch_time, body_.dt);
+            Signal net_slip = net_speeds(slip, radius);
+            std::ranges::transform(net_slip, net_speeds(slip, 2 * radius), net_slip.begin(), std::ranges::max);
             return tabulate<double>(size_, [&](int i) {
                 const double height = foot.height[i] / options_.near_floor;
                 const double running =

@@ -19,6 +19,13 @@ Quat raise_to(const Vec3& bone, double height) {
 
 }  // namespace
 
+double soft_reach(double wanted, double limit, double softness) {
+    if (softness <= 0) {
+        return std::min(wanted, limit);
+    }
+    return wanted > limit - softness ? limit - softness * std::exp(-(wanted - limit + softness) / softness) : wanted;
+}
+
 LegTurns turn_leg(const LegPose& pose, const LegGoal& goal) {
     const Vec3 thigh = pose.knee - pose.hip;
     const Vec3 shin = pose.heel - pose.knee;

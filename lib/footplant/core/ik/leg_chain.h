@@ -24,6 +24,9 @@ struct LegTurns {
     LegPose pose;
 };
 
+/// The soft limit of reach: a `wanted` distance eases into `limit` over `softness`, and never gets there.
+[[nodiscard]] double soft_reach(double wanted, double limit, double softness);
+
 /// Bends the knee about its side axis, swings the leg by the shortest arc so that the heel aims at its goal, turns
 /// the foot from the way it lay so that the toe does, and lifts the tip of the toe if it must. No bone changes length.
 [[nodiscard]] LegTurns turn_leg(const LegPose& pose, const LegGoal& goal);

@@ -12,6 +12,13 @@ struct WorldTransform {
     Vec3 position = Vec3::Zero();
 
     [[nodiscard]] Vec3 to_world(const Vec3& local) const { return position + basis * local; }
+    [[nodiscard]] WorldTransform operator*(const WorldTransform& inner) const {
+        return {basis * inner.basis, to_world(inner.position)};
+    }
+    [[nodiscard]] WorldTransform inverse() const {
+        const Mat3 back = basis.inverse();
+        return {back, -(back * position)};
+    }
     [[nodiscard]] WorldTransform child(const Transform& local) const {
         return {basis * (local.rotation.toRotationMatrix() * local.scale.asDiagonal()), to_world(local.translation)};
     }

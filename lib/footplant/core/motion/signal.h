@@ -85,6 +85,11 @@ template <typename Value>
     return std::accumulate(values.begin() + range.start + 1, values.begin() + range.end, values[range.start]);
 }
 
+/// The mean of `signal` in `range`, or zero if the signal is empty.
+[[nodiscard]] inline double mean_over(const Signal& signal, FrameRange range) {
+    return signal.empty() ? 0 : sum_over(signal, range) / range.size();
+}
+
 /// A Gaussian blur, with `sigma` in samples. The ends are held.
 [[nodiscard]] Signal blurred(const Signal& signal, double sigma);
 [[nodiscard]] Path blurred(const Path& path, double sigma);

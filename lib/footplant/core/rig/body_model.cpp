@@ -44,10 +44,13 @@ std::vector<int> BodyModel::joints_to_load() const {
     return joints;
 }
 
-/// For each leg, in its knee's frame: the mean of thigh × shin, since a straight leg has no side of its own. A knee
-/// that never bends will bend toward its toe.
-std::vector<Vec3> BodyModel::knee_sides(const Clip& sample, const std::vector<int>& joints) const {
+std::vector<Vec3> BodyModel::knee_sides(const Clip& clip, const std::vector<TrackEdit>& edits) const {
     constexpr double toe_weight = 0.02;
+    constexpr int enough_frames = 400;
+    const int step = 1 + clip.frames() / enough_frames;
+    const Clip sample =
+        sampled(clip, tabulate<int>((clip.frames() + step - 1) / step, [&](int i) { return i * step; }), edits);
+    const std::vector<int> joints = skeleton_.with_ancestors(moving_joints());
     std::vector<Vec3> sides(character_.legs.size(), Vec3::Zero());
     std::vector<WorldTransform> pose;
     for (int frame = 0; frame < sample.frames(); ++frame) {
@@ -76,11 +79,8 @@ Body BodyModel::body_of(const Clip& clip, double dt) const {
 }
 
 Body BodyModel::body_of(const Clip& clip, double dt, FrameRange frames, const std::vector<TrackEdit>& edits) const {
-    constexpr int enough_for_knees = 400;
-    const int step = 1 + clip.frames() / enough_for_knees;
-    const auto surveyed = tabulate<int>((clip.frames() + step - 1) / step, [&](int i) { return i * step; });
     const std::vector<int> joints = skeleton_.with_ancestors(moving_joints());
-    const std::vector<Vec3> sides = knee_sides(sampled(clip, surveyed, edits), joints);
+    const std::vector<Vec3> sides = knee_sides(clip, edits);
     Body body{dt, Path(frames.size())};
     body.legs.resize(character_.legs.size());
     for (LegPath& leg : body.legs) {

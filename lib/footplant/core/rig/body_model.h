@@ -12,6 +12,9 @@ namespace footplant {
 class BodyModel {
 public:
     BodyModel(const Skeleton& skeleton, const Character& character, Axis up, Spread spread = {});
+    /// `other` with another `character` of the same scale.
+    BodyModel(const BodyModel& other, const Character& character)
+        : skeleton_(other.skeleton_), character_(character), world_(other.world_), spread_(other.spread_) {}
 
     [[nodiscard]] const Skeleton& skeleton() const { return skeleton_; }
     [[nodiscard]] const Character& character() const { return character_; }
@@ -33,9 +36,11 @@ public:
     /// The path of any loaded joint.
     [[nodiscard]] Path path_of(const Clip& clip, int joint) const;
 
-private:
-    [[nodiscard]] std::vector<Vec3> knee_sides(const Clip& sample, const std::vector<int>& joints) const;
+    /// By leg, the axis about which its knee bends, in the knee's frame: the mean of thigh × shin, since a straight
+    /// leg has none of its own. A knee that never bends will bend toward its toe.
+    [[nodiscard]] std::vector<Vec3> knee_sides(const Clip& clip, const std::vector<TrackEdit>& edits = {}) const;
 
+private:
     const Skeleton& skeleton_;
     const Character& character_;
     WorldTransform world_;

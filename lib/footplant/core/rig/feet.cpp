@@ -40,6 +40,14 @@ Vec3 facing(const Survey& survey, const std::vector<Limb>& legs, const Vec3& up,
     return legs.size() <= 2 && ahead.dot(knees) < -clearly_bent ? Vec3(-ahead) : ahead;
 }
 
+enum class Poses { sampled, rest };
+
+/// The height at which a joint is down.
+double low_height(const Survey& survey, Poses poses, int joint, const Vec3& up) {
+    const auto height = [&](int pose) { return survey.at(joint, pose).dot(up); };
+    return poses == Poses::rest ? height(survey.rest()) : survey.summarise(height).low;
+}
+
 /// The ankle's frame while its foot is flat on the ground.
 struct FlatFoot {
     Vec3 up = Vec3::Zero();     ///< One world unit long, in the ankle's frame.
@@ -48,15 +56,15 @@ struct FlatFoot {
 };
 
 /// Averages the poses in which the ankle is low and under the hip.
-FlatFoot flat_foot(const Survey& survey, const Limb& leg, const std::vector<Limb>& legs, const Vec3& up) {
+FlatFoot flat_foot(const Survey& survey, Poses poses, const Limb& leg, const std::vector<Limb>& legs, const Vec3& up) {
     constexpr double near_lowest = 0.02;
     constexpr double lean_power = 16;
-    const auto height = [&](int pose) { return survey.at(leg.ankle, pose).dot(up); };
-    FlatFoot foot{.height = survey.summarise(height).low};
+    FlatFoot foot{.height = low_height(survey, poses, leg.ankle, up)};
     double total = 0;
-    for (int pose = 0; pose < survey.poses(); ++pose) {
+    const bool rests = poses == Poses::rest;
+    for (int pose = rests ? survey.rest() : 0; pose < (rests ? survey.rest() + 1 : survey.poses()); ++pose) {
         const double upright = (1 + cosine(survey.between(leg.ankle, leg.hip, pose), up)) / 2;
-        const double lift = (height(pose) - foot.height) / (near_lowest * leg.length());
+        const double lift = (survey.at(leg.ankle, pose).dot(up) - foot.height) / (near_lowest * leg.length());
         const double weight = std::pow(upright, lean_power) / square(1 + square(lift));
         foot.up += weight * survey.in_frame_of(leg.ankle, pose, up);
         foot.ahead += weight * survey.in_frame_of(leg.ankle, pose, facing(survey, legs, up, pose));
@@ -70,14 +78,14 @@ FlatFoot flat_foot(const Survey& survey, const Limb& leg, const std::vector<Limb
 }
 
 /// How far the sole is below the ankle: down to the other feet, or to a floor at zero, or as on a person.
-double sole_depth(const Survey& survey, const Limb& leg, const std::vector<Limb>& legs, const Vec3& up, double height) {
+double sole_depth(const Survey& survey, Poses poses, const Limb& leg, const std::vector<Limb>& legs, const Vec3& up,
+                  double height) {
     constexpr double deepest = 0.3;
     constexpr double rounding = 0.01;
     double floor = std::numeric_limits<double>::infinity();
     for (const Limb& other : legs) {
         if (other.foot.toe != no_joint) {
-            floor = std::min(floor,
-                             survey.summarise([&](int pose) { return survey.at(other.foot.toe, pose).dot(up); }).low);
+            floor = std::min(floor, low_height(survey, poses, other.foot.toe, up));
         }
     }
     for (const double depth : {height - floor, height}) {
@@ -86,6 +94,39 @@ double sole_depth(const Survey& survey, const Limb& leg, const std::vector<Limb>
         }
     }
     return ankle_height * leg.length();
+}
+
+StandIn stand_in_by(const Survey& survey, Poses poses, const Limb& leg, const std::vector<Limb>& legs,
+                    const Vec3& upward) {
+    // As shares of the leg: an end farther ahead is the tip of the toes or beyond, and one nearer only points down.
+    constexpr double farthest_ball = 0.2;
+    constexpr double nearest_ball = 0.04;
+    constexpr double paw_ahead = 0.06;
+    const FlatFoot flat = flat_foot(survey, poses, leg, legs, upward);
+    const double ahead = (legs.size() > 2 ? paw_ahead : ball_ahead) * leg.length();
+    const double unit = flat.up.norm();  // Of the world, in the ankle's frame.
+    if (leg.foot.tip != no_joint && unit > 0) {
+        const Vec3 end = local_offset(survey, leg.ankle, leg.foot.tip);
+        const Vec3 drop = end.dot(flat.up) / square(unit) * flat.up;
+        const Vec3 level = end - drop;
+        const double run = level.norm() / unit / leg.length();
+        const double fall = -end.dot(flat.up) / square(unit) / leg.length();
+        // A long bone down to the ground is an animal's foot, which stands on its end.
+        if (fall > farthest_ball) {
+            return {end, true};
+        }
+        if (run > nearest_ball && fall > -run && level.dot(flat.ahead) > -level.norm() * unit / 2) {
+            return {drop + std::min(1.0, farthest_ball / run) * level, true};
+        }
+        if (fall > run) {
+            return {drop + ahead * flat.ahead, false};
+        }
+    }
+    // A leg that ends in a point stands on that point.
+    if (survey.skeleton()[leg.ankle].is_end_site || survey[leg.ankle].hints.has(Word::end)) {
+        return {Vec3::Zero(), true};
+    }
+    return {ahead * flat.ahead - sole_depth(survey, poses, leg, legs, upward, flat.height) * flat.up, false};
 }
 
 /// The joints of the legs, all that hangs from them and all that they hang from.
@@ -201,36 +242,20 @@ void add_markers(const Survey& survey, const Clip& take, const std::vector<int>&
 }  // namespace
 
 StandIn find_stand_in(const Survey& survey, const Limb& leg, const std::vector<Limb>& legs, Axis up) {
-    // As shares of the leg: an end farther ahead is the tip of the toes or beyond, and one nearer only points down.
-    constexpr double farthest_ball = 0.2;
-    constexpr double nearest_ball = 0.04;
-    constexpr double paw_ahead = 0.06;
-    const Vec3 upward = direction_of(up);
-    const FlatFoot flat = flat_foot(survey, leg, legs, upward);
-    const double ahead = (legs.size() > 2 ? paw_ahead : ball_ahead) * leg.length();
-    const double unit = flat.up.norm();  // Of the world, in the ankle's frame.
-    if (leg.foot.tip != no_joint && unit > 0) {
-        const Vec3 end = local_offset(survey, leg.ankle, leg.foot.tip);
-        const Vec3 drop = end.dot(flat.up) / square(unit) * flat.up;
-        const Vec3 level = end - drop;
-        const double run = level.norm() / unit / leg.length();
-        const double fall = -end.dot(flat.up) / square(unit) / leg.length();
-        // A long bone down to the ground is an animal's foot, which stands on its end.
-        if (fall > farthest_ball) {
-            return {end, true};
-        }
-        if (run > nearest_ball && fall > -run && level.dot(flat.ahead) > -level.norm() * unit / 2) {
-            return {drop + std::min(1.0, farthest_ball / run) * level, true};
-        }
-        if (fall > run) {
-            return {drop + ahead * flat.ahead, false};
-        }
+    constexpr double agreeing = 0.05;  // As a share of the leg.
+    const StandIn moving = stand_in_by(survey, Poses::sampled, leg, legs, direction_of(up));
+    const StandIn resting = stand_in_by(survey, Poses::rest, leg, legs, direction_of(up));
+    // A rest pose that stands as the takes do gives a point that stays the same once they are cleaned.
+    const Vec3 gap = survey.placement(leg.ankle, 0).basis * (moving.offset - resting.offset);
+    return gap.norm() < agreeing * leg.length() ? resting : moving;
+}
+
+std::optional<Vec3> find_foot_end(const Survey& survey, const Limb& leg, const StandIn& stand_in) {
+    if (leg.foot.toe != no_joint || leg.foot.tip == no_joint) {
+        return std::nullopt;
     }
-    // A leg that ends in a point stands on that point.
-    if (survey.skeleton()[leg.ankle].is_end_site || survey[leg.ankle].hints.has(Word::end)) {
-        return {Vec3::Zero(), true};
-    }
-    return {ahead * flat.ahead - sole_depth(survey, leg, legs, upward, flat.height) * flat.up, false};
+    const Vec3 end = local_offset(survey, leg.ankle, leg.foot.tip);
+    return end.isApprox(stand_in.offset) ? std::nullopt : std::optional(end);
 }
 
 std::optional<Vec3> find_toe_tip(const Survey& survey, const Limb& leg) {

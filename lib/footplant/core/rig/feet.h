@@ -16,6 +16,9 @@ struct StandIn {
 /// `leg` is one of `legs`, which are all those of its character.
 [[nodiscard]] StandIn find_stand_in(const Survey& survey, const Limb& leg, const std::vector<Limb>& legs, Axis up);
 
+/// The end of a foot that has no toe joint, in the ankle's frame, if the skeleton shows one that is not its `stand_in`.
+[[nodiscard]] std::optional<Vec3> find_foot_end(const Survey& survey, const Limb& leg, const StandIn& stand_in);
+
 /// The end of the toe in the toe's frame, if the skeleton shows it.
 [[nodiscard]] std::optional<Vec3> find_toe_tip(const Survey& survey, const Limb& leg);
 

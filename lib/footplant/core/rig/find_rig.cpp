@@ -107,6 +107,7 @@ Character make_character(const Survey& survey, const Trunk& body, Draft& draft, 
                                   .ankle = limb.ankle,
                                   .toe = limb.foot.toe,
                                   .toe_stand_in = stand_in.offset,
+                                  .foot_end = find_foot_end(survey, limb, stand_in),
                                   .toe_tip = find_toe_tip(survey, limb)});
         draft.stand_in_from_end.push_back(stand_in.from_end);
         character.leg_length += limb.length() / static_cast<double>(limbs.size());

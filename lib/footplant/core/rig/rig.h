@@ -24,6 +24,8 @@ struct Leg {
     int toe = no_joint;    ///< Hangs from `ankle`, if there is one.
     /// The point that stands in for the toe where there is no toe joint, in the ankle's frame.
     Vec3 toe_stand_in = Vec3::Zero();
+    /// Where the foot ends, if the skeleton shows that and `toe_stand_in` is elsewhere. Likewise in the ankle's frame.
+    std::optional<Vec3> foot_end;
     /// The end of the toe, in the toe's frame, if the skeleton shows it.
     std::optional<Vec3> toe_tip;
     /// Joints outside the leg that keep to its ankle in some take, such as Unreal's `ik_foot_l`.

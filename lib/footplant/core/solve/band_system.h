@@ -1,28 +1,45 @@
 #pragma once
 
-#include <vector>
+#include "footplant/core/motion/signal.h"
 
 namespace footplant {
 
-/// Normal equations whose matrix is zero beyond `width` places from its diagonal. A solve is linear in their number.
-/// Eigen has no banded solver, and its sparse Cholesky spends most of its time on indices that a band does not need.
+/// Normal equations whose matrix is zero but for a band about its diagonal, which is as wide as the equations need.
+/// A solve is linear in their number. Eigen has no banded solver, and its sparse Cholesky spends most of its time on
+/// indices that a band does not need.
 class BandSystem {
 public:
-    BandSystem(int size, int width);
+    /// What one unknown is multiplied by in three equations.
+    struct Entry {
+        int unknown = 0;
+        Vec3 factor;
+    };
 
-    /// Row `row` of the upper half of the matrix, from its diagonal on.
-    [[nodiscard]] double* row(int row) { return &matrix_[static_cast<std::size_t>(row) * (width_ + 1)]; }
-    [[nodiscard]] double& sum(int row) { return sums_[row]; }
+    /// Starts anew with `size` unknowns, in the memory of the last system. `damping` is added to the diagonal.
+    void reset(int size, double damping);
 
-    /// Solves by an LDLᵀ factorisation in place, and leaves the system empty for the next. The matrix must be
-    /// positive definite.
-    [[nodiscard]] std::vector<double> solve();
+    /// Wishes the sum of `entries`, each of another unknown, to be `target`. Sorts them.
+    void add(std::vector<Entry>& entries, const Vec3& target);
+
+    /// Uses up the equations, by an LDLᵀ factorisation in place. An unknown that is in none of them is zero.
+    [[nodiscard]] Signal solve();
 
 private:
-    int size_;
-    int width_;
-    std::vector<double> matrix_;  // With `width_` spare rows, as has `sums_`, so that the last need no special case.
-    std::vector<double> sums_;
+    /// The rows are kept in pages of so many, each from its diagonal on. One block of that size would be fresh memory.
+    static constexpr int page_rows = 1024;
+
+    /// Row `i` of the upper half of the matrix, to be indexed by column less `i`.
+    [[nodiscard]] double* row(std::size_t i) { return &pages_[i / page_rows][i % page_rows * width_]; }
+    /// Makes the first `rows`. Each is made as it is first needed, when it stays in the cache and mostly has its last
+    /// `width`.
+    void make_room(int rows, int width);
+
+    int width_ = 0;
+    double damping_ = 0;
+    std::vector<Signal> pages_;
+    int rows_ = 0;  ///< That have been made.
+    Signal sums_;
+    std::vector<int> ends_;  ///< By row, the column from which it is zero.
 };
 
 }  // namespace footplant

@@ -13,14 +13,12 @@ constexpr double blame_samples = 2;
 /// Adds the runs in which `values`, one for each `stride` frames, are over `limit` or are no number.
 void add_runs(std::vector<Harm>& harms, Harm harm, const Signal& values, double limit, int stride = 1) {
     for (const FrameRange run : runs_where(count(values), [&](int i) { return !(values[i] <= limit); })) {
-        const double peak = *std::max_element(values.begin() + run.start, values.begin() + run.end);
         harm.frames = {run.start * stride, run.end * stride};
-        harm.severity = limit > 0 && peak > limit ? peak / limit : 2;
         harms.push_back(harm);
     }
 }
 
-void limit_mean(std::vector<Harm>& harms, Harm::Kind kind, const Terms& before, const Terms& after, double limit,
+void limit_mean(std::vector<Harm>& harms, Limit kind, const Terms& before, const Terms& after, double limit,
                 int stride) {
     if (after.mean() <= limit) {
         return;
@@ -33,11 +31,7 @@ void limit_mean(std::vector<Harm>& harms, Harm::Kind kind, const Terms& before, 
                                                   }),
                                  blame_samples);
     const double most = *std::ranges::max_element(gains);
-    const std::size_t first = harms.size();
-    add_runs(harms, {kind}, gains, most > 0 ? most / 2 : 2 * most - 1, stride);
-    for (std::size_t i = first; i < harms.size(); ++i) {
-        harms[i].severity = (after.mean() - usual) / (limit - usual);
-    }
+    add_runs(harms, {kind}, gains, most > 0 ? most / 8 : 2 * most - 1, stride);
 }
 
 /// Between the two samples that it falls between, without the first and last frames, which have no acceleration.
@@ -53,7 +47,7 @@ double usual_peak(const std::vector<Signal>& pops) {
 
 void limit_unlabelled(std::vector<Harm>& harms, const UnlabelledMeasures& before, const UnlabelledMeasures& after,
                       const Limits& limits) {
-    using enum Harm::Kind;
+    using enum Limit;
     // On the input's frames, so that lifting the feet wins nothing; and on its own, as the next reader will see it.
     for (const Signal* down : {&before.support.weights, &after.support.weights}) {
         limit_mean(harms, support, before.support, {after.support.values, *down},
@@ -82,7 +76,7 @@ void limit_peak_pop(std::vector<Harm>& harms, const Body& before, const Body& af
         peak = std::max(peak, std::ranges::max(pops_of(bends_of(leg), before.dt)));
     }
     for (int leg = 0; leg < count(after.legs); ++leg) {
-        add_runs(harms, {Harm::Kind::pop, leg}, pops_of(bends_of(after.legs[leg]), after.dt),
+        add_runs(harms, {Limit::pop, leg}, pops_of(bends_of(after.legs[leg]), after.dt),
                  limits.pop_ratio * peak + limits.unseen_pop);
     }
 }
@@ -108,7 +102,7 @@ double seam_of(const Body& body, int leg) {
 
 std::vector<Harm> find_breaches(const Body& before, const Body& after, const Limits& limits, double size,
                                 const Spread& spread) {
-    using enum Harm::Kind;
+    using enum Limit;
     std::vector<Harm> harms;
     double drift = std::numeric_limits<double>::infinity();
     // Many readers pass over a clip's first frame, and then sample other frames.
@@ -126,14 +120,16 @@ std::vector<Harm> find_breaches(const Body& before, const Body& after, const Lim
     limit_frames({root_move}, limits.root_move + drift, [&](int i) { return horizontal(body_move(i)).norm(); });
     limit_frames({crouch}, limits.crouch, [&](int i) { return stature(before, i) - stature(after, i); });
     for (int leg = 0; leg < count(before.legs); ++leg) {
-        limit_frames({leg_move, leg}, limits.leg_move, [&](int i) {
+        const auto furthest = [&](int i, const Vec3& against) {
             double most = 0;
             for (const auto joint : leg_joints) {
-                const double move = ((after.legs[leg].*joint)[i] - (before.legs[leg].*joint)[i] - body_move(i)).norm();
+                const double move = ((after.legs[leg].*joint)[i] - (before.legs[leg].*joint)[i] - against).norm();
                 most = most > move ? most : move;
             }
             return most;
-        });
+        };
+        limit_frames({limb_move, leg}, limits.leg_move, [&](int i) { return furthest(i, body_move(i)); });
+        limit_frames({cycle_move, leg}, limits.cycle_move, [&](int i) { return furthest(i, Vec3::Zero()); });
         if (seam_of(after, leg) > seam_of(before, leg) + limits.added_seam * size) {
             harms.push_back({seam, leg, {0, 1}});
             harms.push_back({seam, leg, {before.intervals(), before.frames()}});

@@ -3,7 +3,7 @@
 // Never worse, as limits on a result against its input.
 
 #include "footplant/core/motion/spread.h"
-#include "footplant/core/verify/harm.h"
+#include "footplant/core/solve/solve.h"
 #include "footplant/core/verify/unlabelled.h"
 
 namespace footplant {
@@ -19,10 +19,11 @@ struct Limits {
     double pop_ratio = 1.22;
     double unseen_jerk = 20;  ///< In m/s³. It is added to both sides of the ratio, so that a still clip has a fair one.
     double unseen_pop = 18;   ///< In rad/s², likewise.
-    double leg_move = 0.235;    ///< Of a knee, heel or toe against the pelvis.
-    double crouch = 0.055;      ///< Lost height of the pelvis over the lowest foot.
-    double root_move = 0.5;     ///< Horizontal, beyond the drift of the feet.
-    double added_seam = 0.001;  ///< To the gap of any leg joint from the last pose to the first.
+    double leg_move = 0.235;       ///< Of a knee, heel or toe against the pelvis.
+    double cycle_move = no_limit;  ///< Of the pelvis or those, in all.
+    double crouch = 0.055;         ///< Lost height of the pelvis over the lowest foot.
+    double root_move = 0.5;        ///< Horizontal, beyond the drift of the feet.
+    double added_seam = 0.001;     ///< To the gap of any leg joint from the last pose to the first.
 };
 
 /// Where `after` breaks a limit against `before`. Both are over still ground, with legs `size` times the reference.

@@ -1,18 +1,20 @@
 #pragma once
 
-// Harm in words. Frames count from the first of the segment.
+// Harm in words. The frames of a Harm count from the first of its segment, and those of a Warning from the take's.
 
-#include "footplant/core/rig/rig.h"
-#include "footplant/core/verify/harm.h"
+#include "footplant/core/solve/solve.h"
 
 namespace footplant {
 
-/// For a solver that does not give way: the `harms` that it does, and the limits that it breaks.
-[[nodiscard]] std::vector<Warning> warnings_of_harm(const std::vector<Harm>& harms, const std::vector<Harm>& breaches,
-                                                    const Character& character);
+/// For a solver that does not give way: one for each limit that it breaks, in a segment that begins at `start`.
+[[nodiscard]] std::vector<Warning> warnings_of_breaches(const std::vector<Harm>& breaches, const Character& character,
+                                                        int start);
 
-/// One for each run of frames in which a leg has `kept` less than its whole correction, with the nearest of `causes`.
-[[nodiscard]] std::vector<Warning> warnings_of_concessions(const std::vector<Harm>& causes,
-                                                           const std::vector<Signal>& kept, const Character& character);
+/// What is left undone in some frames.
+enum class Shortfall { heights, slide, everything };
+
+/// For frames in which less is corrected because of `harm`.
+[[nodiscard]] Warning warning_of_giving_way(const Harm& harm, const SegmentAnalysis& segment,
+                                            const Character& character, Shortfall shortfall);
 
 }  // namespace footplant

@@ -1,0 +1,25 @@
+#pragma once
+
+// Only a step can take up drift. Where there is none, or --root follow asks for it, the whole body goes with its feet.
+
+#include "footplant/core/analysis/schedule.h"
+
+namespace footplant {
+
+/// Per unrolled frame, where the root should go. Both paths are shifts along the axes of Body.
+struct RootPath {
+    Path target;      ///< It takes out the drift of long stances, and the shake of the root.
+    Signal firmness;  ///< How firmly the root keeps to that, 0 to 1. It is less in a long stance,
+    Path leaning;     ///< in which it should leave it with the velocity of this path.
+};
+
+/// Per unrolled frame, the move over still ground with which the root takes up `share` of the slip. Empty unless the
+/// root follows the feet.
+[[nodiscard]] std::vector<GroundTransform> following_moves(const SegmentAnalysis& segment, double share);
+
+/// Per interval and over still ground, the slip that is left after those.
+[[nodiscard]] Path slip_left(const SegmentAnalysis& segment);
+
+[[nodiscard]] RootPath root_path(const SegmentAnalysis& segment, const Effort& effort);
+
+}  // namespace footplant

@@ -1,0 +1,172 @@
+#include "footplant/core/rig/joint_edits.h"
+
+namespace footplant {
+namespace {
+
+/// Less than this, in metres or radians, is no change, and leaves the stored values alone.
+constexpr double nothing = 1e-7;
+// A marker follows a foot if their distance varies by less than the first, in metres, and it is within the second of
+// the foot or the foot travels.
+constexpr double marker_play = 0.02;
+constexpr double at_the_foot = 0.06;
+
+bool follows(const Path& marker, const Path& heel) {
+    const Signal distances = tabulate<double>(count(heel), [&](int i) { return (marker[i] - heel[i]).norm(); });
+    const auto [least, most] = std::ranges::minmax_element(distances);
+    return *most - *least < marker_play && (*most < at_the_foot || extent_of(heel, {0, count(heel)}) > 2 * at_the_foot);
+}
+
+WorldTransform as_transform(const GroundTransform& move) {
+    return {Mat3{{move.cosine, 0, move.sine}, {0, 1, 0}, {-move.sine, 0, move.cosine}}, move.shift};
+}
+
+class Editor {
+public:
+    Editor(const BodyModel& model, const Clip& clip) : model_(model), skeleton_(model.skeleton()), clip_(clip) {}
+
+    /// Turns `joint` by as much of `turn` as its limits allow.
+    void set_turn(int joint, int frame, const Quat& turn) {
+        const Joint& own = skeleton_[joint];
+        const Quat& rotation = clip_.tracks[joint].rotation[frame];
+        if (own.rotation_channels > 0 && turn.vec().squaredNorm() > square(nothing)) {
+            std::vector<Quat>& turns = edit_of(joint).turn;
+            turns.resize(clip_.frames(), Quat::Identity());
+            turns[frame] =
+                own.limits ? Quat(own.limits->rotation(own.limits->angles_of(turn * rotation)) * rotation.conjugate())
+                           : turn;
+        }
+    }
+
+    /// Moves `joint` so that in the world it is `motion(frame)` from where the input has it, with any turn that it has.
+    template <typename Motion>
+    void carry(int joint, FrameRange frames, Motion motion) {
+        const std::vector<int> above = skeleton_.with_ancestors({skeleton_[joint].parent});
+        for (int frame = frames.start; frame < frames.end; ++frame) {
+            const auto [before, after] = placed(above, frame);
+            const WorldTransform change = after.inverse() * motion(frame) * before;
+            const Vec3& translation = clip_.tracks[joint].translation[frame];
+            set_shift(joint, frame, change.to_world(translation) - translation, after.basis);
+            const std::vector<Quat>& turns = edit_of(joint).turn;
+            set_turn(joint, frame,
+                     Quat(change.basis).normalized() * (turns.empty() ? Quat(Quat::Identity()) : turns[frame]));
+        }
+    }
+
+    /// Moves `joint` as the edits so far move `leader`.
+    void follow(int joint, int leader, FrameRange frames) {
+        const std::vector<int> chain = skeleton_.with_ancestors({leader});
+        carry(joint, frames, [&](int frame) {
+            const auto [before, after] = placed(chain, frame);
+            return after * before.inverse();
+        });
+    }
+
+    [[nodiscard]] std::vector<TrackEdit> edits() && {
+        std::erase_if(edits_, [](const TrackEdit& edit) { return edit.shift.empty() && edit.turn.empty(); });
+        return std::move(edits_);
+    }
+
+private:
+    TrackEdit& edit_of(int joint) {
+        const auto edit = std::ranges::find(edits_, joint, &TrackEdit::joint);
+        return edit != edits_.end() ? *edit : edits_.emplace_back(TrackEdit{joint});
+    }
+
+    void set_shift(int joint, int frame, Vec3 shift, const Mat3& parent_basis) {
+        for (int axis = 0; axis < 3; ++axis) {
+            shift[axis] = skeleton_[joint].can_translate[axis] && std::isfinite(shift[axis]) ? shift[axis] : 0;
+        }
+        if ((parent_basis * shift).squaredNorm() > square(nothing)) {
+            std::vector<Vec3>& shifts = edit_of(joint).shift;
+            shifts.resize(clip_.frames(), Vec3::Zero());
+            shifts[frame] = shift;
+        }
+    }
+
+    /// The last joint of `chain` in the world, before and after the edits so far.
+    [[nodiscard]] std::pair<WorldTransform, WorldTransform> placed(const std::vector<int>& chain, int frame) {
+        WorldTransform before = model_.world();
+        WorldTransform after = before;
+        for (const int joint : chain) {
+            Transform local = clip_.tracks[joint][frame];
+            before = before.child(local);
+            const TrackEdit& edit = edit_of(joint);
+            local.translation += edit.shift.empty() ? Vec3::Zero() : edit.shift[frame];
+            local.rotation = edit.turn.empty() ? local.rotation : Quat(edit.turn[frame] * local.rotation);
+            after = after.child(local);
+        }
+        return {before, after};
+    }
+
+    const BodyModel& model_;
+    const Skeleton& skeleton_;
+    const Clip& clip_;
+    std::vector<TrackEdit> edits_;
+};
+
+/// `start` is the frame at which a root that is stilled stays.
+void move_body(Editor& editor, const BodyModel& model, const Clip& clip, const Correction& correction, int start) {
+    const Character& character = model.character();
+    const auto travel = [&](int frame) {
+        return correction.transforms.empty() ? WorldTransform{}
+                                             : as_transform(correction.transforms[frame - correction.frames.start]);
+    };
+    const bool has_root = character.root != character.pelvis;
+    if (has_root && correction.stills_root &&
+        std::ranges::count(model.skeleton()[character.pelvis].can_translate, false) == 0) {
+        const Path root = model.path_of(clip, character.root);
+        editor.carry(character.root, correction.frames,
+                     [&](int frame) { return WorldTransform{.position = horizontal(root[start] - root[frame])}; });
+    } else if (has_root && !correction.transforms.empty()) {
+        editor.carry(character.root, correction.frames, travel);
+    }
+    const RigidMotion level = correction.levelling.value_or(RigidMotion{});
+    const Mat3 tilt = level.turn.toRotationMatrix();
+    editor.carry(character.pelvis, correction.frames, [&](int frame) {
+        return travel(frame) * WorldTransform{tilt, level.of(correction.shift[frame - correction.frames.start])};
+    });
+}
+
+/// Each joint that goes with another that it does not hang from, and that other: the feet first, then from the top.
+std::vector<std::pair<int, int>> followers_of(const BodyModel& model, const Clip& clip) {
+    std::vector<std::pair<int, int>> feet;
+    std::vector<std::pair<int, int>> others;
+    for (const Leg& leg : model.character().legs) {
+        if (!model.skeleton().is_under(leg.ankle, leg.knee)) {
+            feet.emplace_back(leg.ankle, leg.knee);
+        }
+        for (const TwistBone& twist : leg.twist_bones) {
+            others.emplace_back(twist.joint, twist.leader);
+        }
+        for (const int marker : leg.markers) {
+            if (follows(model.path_of(clip, marker), model.path_of(clip, leg.ankle))) {
+                others.emplace_back(marker, leg.ankle);
+            }
+        }
+    }
+    std::ranges::sort(others);
+    feet.insert(feet.end(), others.begin(), others.end());
+    return feet;
+}
+
+}  // namespace
+
+std::vector<TrackEdit> joint_edits(const BodyModel& model, const Clip& clip,
+                                   const std::vector<Correction>& corrections) {
+    const auto followers = followers_of(model, clip);
+    Editor editor(model, clip);
+    for (const Correction& correction : corrections) {
+        move_body(editor, model, clip, correction, corrections.front().frames.start);
+        for (const TrackEdit& edit : correction.turns) {
+            for (int i = 0; i < count(edit.turn); ++i) {
+                editor.set_turn(edit.joint, correction.frames.start + i, edit.turn[i]);
+            }
+        }
+        for (const auto& [joint, leader] : followers) {
+            editor.follow(joint, leader, correction.frames);
+        }
+    }
+    return std::move(editor).edits();
+}
+
+}  // namespace footplant

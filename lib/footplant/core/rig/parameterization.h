@@ -1,0 +1,69 @@
+#pragma once
+
+// A body as the solver sees it: chains of joints, what may change in them, and the points that can rest.
+
+#include "footplant/core/rig/body_model.h"
+
+namespace footplant {
+
+/// A point that can rest on something.
+struct ContactSite {
+    int joint = no_joint;
+    Vec3 offset = Vec3::Zero();  ///< In the joint's frame.
+    double radius = 0;           ///< How far over its support it is when it rests, in metres.
+};
+
+/// A way in which a joint may turn from the input, in its parent's space: a ball joint has three parameters, and a
+/// hinge one. They are twice the tangent of half the angle, which is close to radians and needs no trigonometry.
+struct Freedom {
+    int parameter = 0;      ///< Its first.
+    double resistance = 1;  ///< How much a radian of it counts as a change.
+    Path axis;              ///< Of a hinge, per frame. Empty for a ball joint.
+    Signal least;           ///< The range of a hinge's parameter, per frame. Both are empty if it has no limits.
+    Signal most;
+
+    [[nodiscard]] bool is_hinge() const { return !axis.empty(); }
+    [[nodiscard]] int size() const { return is_hinge() ? 1 : 3; }
+};
+
+struct Link {
+    int joint = no_joint;
+    std::vector<Freedom> freedoms;  ///< The outermost first.
+    /// For a joint that goes with the link before it but does not hang from it, as a foot that is an IK target: per
+    /// frame, its parent in the frame of that link.
+    std::vector<WorldTransform> bridge;
+};
+
+/// The hinge that folds a limb: a knee or an elbow.
+struct Fold {
+    int parameter = 0;
+    double sense = 1;  ///< Whether that parameter bends it or straightens it.
+    Signal bends;      ///< The input's angle from straight, per frame.
+};
+
+struct LimbChain {
+    std::vector<Link> links;         ///< From a root of the skeleton down to the sole.
+    std::vector<ContactSite> sites;  ///< In the order of their links.
+    FrameRange parameters;
+    std::optional<Fold> fold;
+};
+
+/// The first parameters are the shift of the whole body, in metres along the axes of Body.
+inline constexpr int root_parameters = 3;
+
+/// What may change in some frames of a clip. All that is per frame counts from the first of them.
+struct Parameterization {
+    FrameRange frames;
+    std::vector<LimbChain> limbs;
+
+    [[nodiscard]] int size() const { return limbs.back().parameters.end; }
+};
+
+/// The paths of the sites that a leg is given, in their order.
+inline constexpr std::array leg_sites = {&LegPath::knee, &LegPath::heel, &LegPath::toe, &LegPath::tip};
+
+/// A limb for each leg. `body` is the `frames` of `clip`.
+[[nodiscard]] Parameterization parameterize_legs(const BodyModel& model, const Clip& clip, FrameRange frames,
+                                                 const Body& body);
+
+}  // namespace footplant

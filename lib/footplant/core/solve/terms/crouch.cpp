@@ -1,0 +1,33 @@
+// The root keeps its height over the lowest site.
+
+#include "footplant/core/solve/terms/terms.h"
+
+namespace footplant {
+namespace {
+
+void add_crouch(const Window& window, Residuals& residuals) {
+    double was = no_limit;
+    double is = no_limit;
+    std::pair lowest{0, 0};
+    window.each_site([&](int limb, int site, const SiteSchedule& schedule) {
+        if (schedule.rest.empty()) {
+            return;
+        }
+        const Vec3& input = window.input(0, limb).sites[site].position;
+        was = std::min(was, input.y());
+        if (const double height = window.position(0, limb, site).y() - window.shift().y(); height < is) {
+            is = height;
+            lowest = {limb, site};
+        }
+    });
+    if (const double excess = is - was - window.problem().bounds.crouch; excess > 0) {
+        residuals.add(limit_weight * excess)
+            .by_reach(0, lowest.first, lowest.second, along(limit_weight * Vec3::UnitY()));
+    }
+}
+
+}  // namespace
+
+const Term crouch_term{"crouch", add_crouch, 1, false, Limit::crouch};
+
+}  // namespace footplant

@@ -1,0 +1,31 @@
+// A resting site is at the height of its support, and one that swings keeps its height over it.
+
+#include "footplant/core/solve/terms/terms.h"
+
+namespace footplant {
+namespace {
+
+/// Per metre.
+constexpr double height_weight = 500;
+
+/// It yields from an error of this many metres, at full sureness.
+constexpr double height_play = 5e-4;
+
+void add_height(const Window& window, Residuals& residuals) {
+    window.each_site([&](int limb, int site, const SiteSchedule& schedule) {
+        if (!schedule.height.empty() && schedule.sureness[window.frame()] > 0) {
+            const double scale = height_weight * schedule.sureness[window.frame()];
+            const double radius = window.problem().body.limbs[limb].sites[site].radius;
+            residuals
+                .add(scale * (window.position(0, limb, site).y() - radius - schedule.height[window.frame()]),
+                     {.yield = height_weight * height_play})
+                .by_site(0, limb, site, along(scale * Vec3::UnitY()));
+        }
+    });
+}
+
+}  // namespace
+
+const Term height_term{"height", add_height};
+
+}  // namespace footplant

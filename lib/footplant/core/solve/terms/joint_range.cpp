@@ -1,0 +1,25 @@
+// A hinge keeps within its limits.
+
+#include "footplant/core/solve/terms/terms.h"
+
+namespace footplant {
+namespace {
+
+void add_joint_range(const Window& window, Residuals& residuals) {
+    const int source = window.placement().source;
+    window.each_freedom([&](const Freedom& freedom) {
+        if (freedom.least.empty()) {
+            return;
+        }
+        const double value = window.value(0, freedom.parameter);
+        if (const double excess = value - std::clamp(value, freedom.least[source], freedom.most[source]); excess != 0) {
+            residuals.add(limit_weight * excess).by_parameter(0, freedom.parameter, limit_weight);
+        }
+    });
+}
+
+}  // namespace
+
+const Term joint_range_term{"joint_range", add_joint_range, 1, true, Limit::limb_move};
+
+}  // namespace footplant

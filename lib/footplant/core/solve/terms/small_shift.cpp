@@ -1,0 +1,24 @@
+// The root keeps near its path, and nearer to its height.
+
+#include "footplant/core/solve/terms/terms.h"
+
+namespace footplant {
+namespace {
+
+/// Per metre along the ground.
+constexpr double shift_weight = 2.1;
+/// Up or down it is so many times that, since a crouch looks worse than a sway.
+constexpr double sink_factor = 2.6;
+
+void add_small_shift(const Window& window, Residuals& residuals) {
+    for (int axis = 0; axis < root_parameters; ++axis) {
+        const double scale = shift_weight * (axis == 1 ? sink_factor : window.problem().root.firmness[window.frame()]);
+        residuals.add(scale * window.change(0, axis)).by_parameter(0, axis, scale);
+    }
+}
+
+}  // namespace
+
+const Term small_shift_term{"small_shift", add_small_shift};
+
+}  // namespace footplant

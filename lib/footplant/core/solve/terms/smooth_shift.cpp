@@ -1,0 +1,24 @@
+// What is added to the root's path changes smoothly.
+
+#include "footplant/core/solve/terms/terms.h"
+
+namespace footplant {
+namespace {
+
+/// Per m/s².
+constexpr double shift_smoothness = 0.08;
+/// In seconds: a velocity counts as the acceleration that gives it in this time.
+constexpr double shift_time = 0.32;
+
+void add_smooth_shift(const Window& window, Residuals& residuals) {
+    for (int axis = 0; axis < root_parameters; ++axis) {
+        const auto leaning = [&](int step) { return window.problem().root.leaning[window.frame(step)][axis]; };
+        add_smoothness(window, residuals, axis, shift_smoothness, shift_time, (leaning(2) - leaning(0)) / 2);
+    }
+}
+
+}  // namespace
+
+const Term smooth_shift_term{"smooth_shift", add_smooth_shift, 3};
+
+}  // namespace footplant

@@ -1,0 +1,25 @@
+// What is added to a joint's turn changes smoothly.
+
+#include "footplant/core/solve/terms/terms.h"
+
+namespace footplant {
+namespace {
+
+/// Per rad/s².
+constexpr double turn_smoothness = 0.005;
+/// In seconds: a velocity counts as the acceleration that gives it in this time.
+constexpr double turn_time = 0.05;
+
+void add_smooth_turns(const Window& window, Residuals& residuals) {
+    window.each_freedom([&](const Freedom& freedom) {
+        for (int parameter = freedom.parameter; parameter < freedom.parameter + freedom.size(); ++parameter) {
+            add_smoothness(window, residuals, parameter, turn_smoothness * freedom.resistance, turn_time, 0);
+        }
+    });
+}
+
+}  // namespace
+
+const Term smooth_turns_term{"smooth_turns", add_smooth_turns, 3};
+
+}  // namespace footplant

@@ -1,0 +1,28 @@
+// A limb does not lock straight, nor bend further the wrong way.
+
+#include "footplant/core/solve/terms/terms.h"
+
+namespace footplant {
+namespace {
+
+/// The share of its bend that a limb may lose. That is four fifths of the length that it has to spare.
+constexpr double usable_bend = 0.55;
+
+void add_straight(const Window& window, Residuals& residuals) {
+    for (int limb = window.knots().limbs.start; limb < window.knots().limbs.end; ++limb) {
+        const std::optional<Fold>& fold = window.problem().body.limbs[limb].fold;
+        if (!fold) {
+            continue;
+        }
+        const double room = usable_bend * std::max(fold->bends[window.placement().source], 0.0);
+        if (const double excess = -fold->sense * window.value(0, fold->parameter) - room; excess > 0) {
+            residuals.add(limit_weight * excess).by_parameter(0, fold->parameter, -fold->sense * limit_weight);
+        }
+    }
+}
+
+}  // namespace
+
+const Term straight_term{"straight", add_straight, 1, true, Limit::crouch};
+
+}  // namespace footplant

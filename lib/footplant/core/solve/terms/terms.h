@@ -1,0 +1,67 @@
+#pragma once
+
+// The error terms of the direct solver. Each is a file of this folder, which defines `<name>_term`.
+
+#include "footplant/core/solve/term.h"
+
+// A term is registered by its line here.
+#define FOOTPLANT_TERMS(TERM) \
+    TERM(still)               \
+    TERM(drag)                \
+    TERM(steady)              \
+    TERM(height)              \
+    TERM(floor)               \
+    TERM(sole)                \
+    TERM(small_turns)         \
+    TERM(smooth_turns)        \
+    TERM(small_shift)         \
+    TERM(smooth_shift)        \
+    TERM(frozen)              \
+    TERM(cycle)               \
+    TERM(target)              \
+    TERM(seam)                \
+    TERM(jerk)                \
+    TERM(pop)                 \
+    TERM(straight)            \
+    TERM(joint_range)         \
+    TERM(crouch)              \
+    TERM(limb_move)           \
+    TERM(cycle_move)          \
+    TERM(root_move)
+
+namespace footplant {
+
+#define FOOTPLANT_DECLARE_TERM(name) extern const Term name##_term;
+FOOTPLANT_TERMS(FOOTPLANT_DECLARE_TERM)
+
+[[nodiscard]] inline std::vector<Term> all_terms() {
+#define FOOTPLANT_LIST_TERM(name) name##_term,
+    return {FOOTPLANT_TERMS(FOOTPLANT_LIST_TERM)};
+}
+
+/// Per metre or radian past a limit. The pull of a plant then passes it by about a millimetre.
+inline constexpr double limit_weight = 300;
+/// The weighted error from which the lesser wishes for a site on the ground yield. It is a few mm/s, and their pull
+/// is then about that of a plant, so that they break no limit either.
+inline constexpr double lesser_yield = 0.1;
+/// Per metre or radian, on what must be equal to within the rounding of a file.
+inline constexpr double exact_weight = 1e4;
+
+/// Asks the change of a parameter not to accelerate over the next three knots, and to grow by `step` from each to the
+/// next. A pose that is held ends the motion at once, and so may the correction.
+inline void add_smoothness(const Window& window, Residuals& residuals, int parameter, double weight, double time,
+                           double step) {
+    if (window.problem().frozen[window.frame(0)] != window.problem().frozen[window.frame(1)]) {
+        return;
+    }
+    const double bend = weight / square(window.dt());
+    const double slope = weight / time / window.dt();
+    const double first = window.change(1, parameter) - window.change(0, parameter);
+    const double second = window.change(2, parameter) - window.change(1, parameter);
+    residuals.add(Vec3(bend * (second - first), slope * (first - step), slope * (second - step)))
+        .by_parameter(0, parameter, Vec3(bend, -slope, 0))
+        .by_parameter(1, parameter, Vec3(-2 * bend, slope, -slope))
+        .by_parameter(2, parameter, Vec3(bend, 0, slope));
+}
+
+}  // namespace footplant

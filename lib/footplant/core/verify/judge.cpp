@@ -1,0 +1,93 @@
+#include "footplant/core/verify/judge.h"
+
+namespace footplant {
+namespace {
+
+/// A cycle in place is keyed by hand and seen again and again, so nothing in it moves by over this many metres.
+constexpr double furthest_cycle_move = 0.099;
+/// A take in place that is shorter than this many seconds will be played as a cycle, whether or not it closes.
+constexpr double longest_cycle = 4;
+/// The share of a limit that the solver aims for, since its terms give a little.
+constexpr double aim = 0.97;
+// Well before the limits, a change of pose looks worse than a slide. These are in metres: how far a foot may stray
+// from where it was under its hip, or the body from its path in a short stance, and how far it may crouch.
+constexpr double usual_stray = 0.11;
+constexpr double usual_crouch = 0.04;
+/// In seconds. Where the root's speed is off, a foot may stray further by that error over this time, up to twice as
+/// far.
+constexpr double half_stance = 0.35;
+
+/// A tilt that the user asked to be taken out is no part of the input that a result is held to.
+SharedBody without_tilt(const SharedBody& body, const Floor& floor) {
+    if (!floor.flattens || floor.gradient.norm() <= gentlest_slope) {
+        return body;
+    }
+    const auto levelled = [&](const Path& path) {
+        return tabulate<Vec3>(count(path),
+                              [&](int i) -> Vec3 { return path[i] - Vec3(0, floor.gradient.dot(path[i]), 0); });
+    };
+    return std::make_shared<Body>(map_paths(*body, levelled, std::identity()));
+}
+
+}  // namespace
+
+Judge::Judge(const Take& take, const SegmentAnalysis& segment)
+    : take_(take),
+      segment_(segment),
+      size_(take.model.character().leg_length * take.model.character().scale / reference_leg_length) {
+    const bool fits_speed = take.options.ground_speed && segment.ground.moves();
+    const bool is_cycle = segment.motion == Motion::in_place && segment.loop.exists();
+    limits_.root_move = segment.root_follows ? no_limit : take.options.max_root_move / (segment.levelling ? 2 : 1);
+    limits_.leg_move += fits_speed ? no_limit : 0;
+    limits_.added_seam += segment.loop.is_open ? 0 : no_limit;
+    limits_.cycle_move =
+        is_cycle && !fits_speed && !segment.floor.flattens && !segment.root_follows ? furthest_cycle_move : no_limit;
+}
+
+Bounds Judge::bounds() const {
+    const Body& body = *segment_.body;
+    const int stride = sparse_stride(body.dt);
+    const Signal speeds = tabulate<double>(body.intervals() / stride,
+                                           [&](int i) { return ground_speed(body.pelvis, i * stride, body.dt); });
+    const double stride_change = half_stance * std::abs(segment_.ground.share) * quantile(speeds, 0.75) / size_;
+    const bool is_open_cycle =
+        segment_.motion == Motion::in_place && !segment_.loop.exists() && body.frames() * body.dt < longest_cycle;
+    // A foot that is a step from the body rises or sinks by this much as a tilt is taken out.
+    const double tilt = segment_.floor.flattens ? segment_.floor.gradient.norm() * reference_leg_length / 2 : 0;
+    return {.limb_move =
+                size_ * std::min(usual_stray + tilt + std::min(stride_change, usual_stray), aim * limits_.leg_move),
+            .cycle_move = size_ * aim * limits_.cycle_move,
+            .crouch = size_ * (usual_crouch + tilt),
+            .root_move = size_ * aim * limits_.root_move,
+            .root_sway = size_ * usual_stray,
+            .jerk_ratio = aim * limits_.jerk_ratio,
+            .unseen_jerk = size_ * limits_.unseen_jerk,
+            .keeps_seam = segment_.loop.is_open || is_open_cycle};
+}
+
+std::vector<Harm> Judge::breaches(const std::vector<TrackEdit>& edits) const {
+    std::vector<Harm> breaches = breaches_of(take_.model, segment_.body, edits, limits_);
+    // A long foot with no toe joint is held at its ball, and seen at its end.
+    Character to_ends = take_.model.character();
+    if (breaches.empty() &&
+        std::ranges::any_of(to_ends.legs, [](const Leg& leg) { return leg.foot_end.has_value(); })) {
+        std::ranges::for_each(to_ends.legs,
+                              [](Leg& leg) { leg.toe_stand_in = leg.foot_end.value_or(leg.toe_stand_in); });
+        Limits limits = limits_;
+        limits.cycle_move = limits.added_seam = no_limit;
+        const BodyModel model(take_.model, to_ends);
+        return breaches_of(
+            model, std::make_shared<const Body>(model.body_of(take_.clip, segment_.body->dt, segment_.frames, {})),
+            edits, limits);
+    }
+    return breaches;
+}
+
+std::vector<Harm> Judge::breaches_of(const BodyModel& model, const SharedBody& input,
+                                     const std::vector<TrackEdit>& edits, const Limits& limits) const {
+    const auto posed = std::make_shared<const Body>(model.body_of(take_.clip, input->dt, segment_.frames, edits));
+    return find_breaches(*without_tilt(own_frames(input, segment_, false), segment_.floor),
+                         *own_frames(posed, segment_, true), limits, size_, model.spread());
+}
+
+}  // namespace footplant
