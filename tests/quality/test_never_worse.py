@@ -139,3 +139,24 @@ def test_a_cycle_does_not_creep_when_it_is_cleaned_again_and_again(name: str, tm
     source, fifth = Reading(CLIPS / name, report), Reading(output, report)
     for take in (take for take in report["takes"] if take["motion"] == "in_place"):
         assert np.linalg.norm(fifth.legs(take).joints - source.legs(take).joints, axis=-1).max() < 0.2, take["name"]
+
+
+def test_a_keyed_sole_is_hardly_tilted(tmp_path: Path) -> None:
+    source = CLIPS.parent / "stylised/Rogue.glb"
+    output, report = clean(source, tmp_path)
+    (take,) = (take for take in report["takes"] if take["name"] == "Dualwield_Melee_Attack_Stab")
+    assert take["after"]["support"] < take["before"]["support"] / 4
+
+    def pitches(path: Path) -> Any:
+        feet = np.diff(Reading(path, report).legs(take).joints[:, :, 2:], axis=2)[:, :, 0]
+        return np.degrees(np.arcsin(feet[..., 1] / np.linalg.norm(feet, axis=-1)))
+
+    assert np.abs(pitches(output) - pitches(source)).max() < 3
+
+
+def test_a_dodge_that_skids_is_not_dragged_back(tmp_path: Path) -> None:
+    _, report = clean(CLIPS.parent / "stylised/Rogue.glb", tmp_path)
+    skids = [take for take in report["takes"] if (take["before"]["slide"] or 0) > 2.5]
+    assert skids
+    for take in skids:
+        assert take["after"]["pose_change"] < 2, take["name"]

@@ -26,7 +26,7 @@ void ask_for_everything(Problem& problem) {
     problem.schedule.normal = Vec3(0.1, 1, 0).normalized();
     problem.root.leaning[3].x() = 0.01;
     fill(problem.frozen, {5, 9}, true);
-    problem.bounds = {0.01, 0.01, 0.001, 0.01, 0.01, 1, 0, true};
+    problem.bounds = {0.01, 0.01, 0.001, 0.01, 0.01, 0.2, 1, 0, true};
 }
 
 /// The residuals of `term` at every knot, and their derivatives by all of `parameters`.

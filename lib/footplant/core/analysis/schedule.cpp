@@ -11,6 +11,8 @@ constexpr double unseen_error = 0.001;
 constexpr double least_rest = 0.1;
 /// In seconds. A stance that is shorter than this gives way at its ends, and a longer one all along.
 constexpr double short_stance = 0.7;
+/// A foot that is faster than this many m/s over a whole stance skids. No limit would let it be held.
+constexpr double skid_speed = 2.5;
 /// The drag of a flat foot's heel in sound capture, whose small rolls are mostly true.
 constexpr double sound_drag = 0.18;
 /// The drag of a toe that rolls on or off the ground.
@@ -60,16 +62,24 @@ FootSchedule schedule_foot(const SegmentAnalysis& segment, const Body& body, int
     return foot;
 }
 
-/// In a clip that has been cleaned, a toe that moves about an exact heel was left to.
+/// The contacts, less what is meant to move: a skid, and in a cleaned clip a toe that turns about an exact heel.
 Stillness stillness_to_hold(const SegmentAnalysis& segment, const Body& body) {
     Stillness stillness = stillness_of(unrolled(segment.contacts, segment.loop), body.frames());
-    for (int leg = 0; leg < count(stillness) && segment.damage.is_cleaned(); ++leg) {
+    for (int leg = 0; leg < count(stillness); ++leg) {
         const LegPath& path = body.legs[leg];
-        for (int i = 0; i < body.intervals(); ++i) {
-            if (ground_speed(path.heel, i, body.dt) < exact_speed &&
-                ground_speed(path.toe, i, body.dt) >= exact_speed && stillness[leg].toe[i] != 0) {
-                stillness[leg].toe[i] = 0;
-                stillness[leg].heel[i] = 1;
+        FootStillness& still = stillness[leg];
+        for (const FrameRange stance : still.stances()) {
+            if (horizontal(path.toe[stance.end] - path.toe[stance.start]).norm() >
+                skid_speed * stance.size() * body.dt) {
+                fill(still.toe, stance, false);
+                fill(still.heel, stance, false);
+            }
+        }
+        for (int i = 0; i < body.intervals() && segment.damage.is_cleaned(); ++i) {
+            if (still.toe[i] != 0 && ground_speed(path.heel, i, body.dt) < exact_speed &&
+                ground_speed(path.toe, i, body.dt) >= exact_speed) {
+                still.toe[i] = 0;
+                still.heel[i] = 1;
             }
         }
     }

@@ -21,6 +21,7 @@ struct Bounds {
     double crouch = no_limit;      ///< Lost height of the root over the lowest site.
     double root_move = no_limit;   ///< Horizontal, from the root's target.
     double root_sway = no_limit;   ///< Likewise, where it keeps firmly to that.
+    double tilt = no_limit;        ///< Of a sole, in radians.
     double jerk_ratio = no_limit;  ///< Of the mean jerk of the sites that can rest, to the input's,
     double unseen_jerk = 0;        ///< with this many m/s³ added to both.
     bool keeps_seam = false;       ///< The last pose is to get no further from the first.

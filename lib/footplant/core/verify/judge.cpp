@@ -13,6 +13,8 @@ constexpr double aim = 0.97;
 // from where it was under its hip, or the body from its path in a short stance, and how far it may crouch.
 constexpr double usual_stray = 0.11;
 constexpr double usual_crouch = 0.04;
+/// In radians, how far the sole of a keyed foot may be tilted.
+constexpr double keyed_tilt = 0.05;
 /// In seconds. Where the root's speed is off, a foot may stray further by that error over this time, up to twice as
 /// far.
 constexpr double half_stance = 0.35;
@@ -54,12 +56,16 @@ Bounds Judge::bounds() const {
         segment_.motion == Motion::in_place && !segment_.loop.exists() && body.frames() * body.dt < longest_cycle;
     // A foot that is a step from the body rises or sinks by this much as a tilt is taken out.
     const double tilt = segment_.floor.flattens ? segment_.floor.gradient.norm() * reference_leg_length / 2 : 0;
+    // A take for a game may move a big boot, which a few degrees would bury. The pitch of a captured foot may be wrong.
+    const bool is_for_game =
+        segment_.damage.is_keyed || segment_.loop.exists() || segment_.is_pinned.first || segment_.is_pinned.last;
     return {.limb_move =
                 size_ * std::min(usual_stray + tilt + std::min(stride_change, usual_stray), aim * limits_.leg_move),
             .cycle_move = size_ * aim * limits_.cycle_move,
             .crouch = size_ * (usual_crouch + tilt),
             .root_move = size_ * aim * limits_.root_move,
             .root_sway = size_ * usual_stray,
+            .tilt = is_for_game ? keyed_tilt : no_limit,
             .jerk_ratio = aim * limits_.jerk_ratio,
             .unseen_jerk = size_ * limits_.unseen_jerk,
             .keeps_seam = segment_.loop.is_open || is_open_cycle};

@@ -1,4 +1,4 @@
-// A sole keeps its tilt in the world, however its limb is turned.
+// A sole keeps its tilt in the world, however its limb is turned, and never passes the bound on that.
 
 #include "footplant/core/solve/terms/terms.h"
 
@@ -7,15 +7,23 @@ namespace {
 
 /// Per radian.
 constexpr double sole_weight = 1.5;
+/// In metres: the length of sole over which a tilt past the bound counts as a depth.
+constexpr double sole_length = 0.2;
 
 void add_sole(const Window& window, Residuals& residuals) {
+    const double furthest = window.problem().bounds.tilt;
     for (int limb = 0; limb < window.knots().limbs.end; ++limb) {
         const LimbPose& pose = window.pose(0, limb);
-        const Vec3 normal =
-            sole_weight * pose.sole * (window.input(0, limb).sole.inverse() * window.problem().schedule.normal);
-        residuals.add(horizontal(normal));
-        for (const Turn& turn : pose.turns) {
-            residuals.by_parameter(0, turn.parameter, horizontal(turn.spin * normal));
+        const Vec3 normal = pose.sole * (window.input(0, limb).sole.inverse() * window.problem().schedule.normal);
+        const auto add = [&](double weight, double slack) {
+            residuals.add(weight * horizontal(normal), {weight * slack});
+            for (const Turn& turn : pose.turns) {
+                residuals.by_parameter(0, turn.parameter, weight * horizontal(turn.spin * normal));
+            }
+        };
+        add(sole_weight, 0);
+        if (horizontal(normal).norm() > furthest) {
+            add(limit_weight * sole_length, furthest);
         }
     }
 }
