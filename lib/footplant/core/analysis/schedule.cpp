@@ -27,6 +27,19 @@ Vec3 meant_heel_move(const LegPath& path, int i, const Damage& damage, double dt
     return damage.is_cleaned() ? move : Vec3(rolls ? Vec3(along * along.dot(move)) : Vec3::Zero());
 }
 
+/// Each anchor goes as its site does, less `shares` of the error: the move of the site that rests, or else the `slip`.
+void add_anchors(FootSchedule& foot, const LegPath& path, const Path& slip, const Signal& shares, const Damage& damage,
+                 double dt) {
+    for (int i = 0; i < count(shares); ++i) {
+        const Vec3 toe = path.toe[i + 1] - path.toe[i];
+        const Vec3 heel = path.heel[i + 1] - path.heel[i];
+        const Vec3 error = foot.toe.rest[i] > 0 ? toe : foot.heel.rest[i] > 0 ? heel : Vec3(slip[i] * dt);
+        const Vec3 heel_error = foot.heel.drag[i] > 0 ? Vec3(heel - meant_heel_move(path, i, damage, dt)) : error;
+        foot.toe.anchor[i + 1] = foot.toe.anchor[i] + toe - shares[i] * horizontal(error);
+        foot.heel.anchor[i + 1] = foot.heel.anchor[i] + heel - shares[i] * horizontal(heel_error);
+    }
+}
+
 /// The foot stands on its toe, or on its heel while only that is still.
 FootSchedule schedule_foot(const SegmentAnalysis& segment, const Body& body, int leg, const FootStillness& still,
                            const Path& slip, const Effort& effort) {
@@ -50,15 +63,7 @@ FootSchedule schedule_foot(const SegmentAnalysis& segment, const Body& body, int
             }
         }
     }
-    for (int i = 0; i < body.intervals(); ++i) {
-        const Vec3 toe = path.toe[i + 1] - path.toe[i];
-        const Vec3 heel = path.heel[i + 1] - path.heel[i];
-        const Vec3 error = foot.toe.rest[i] > 0 ? toe : foot.heel.rest[i] > 0 ? heel : Vec3(slip[i] * body.dt);
-        const Vec3 heel_error =
-            foot.heel.drag[i] > 0 ? Vec3(heel - meant_heel_move(path, i, segment.damage, body.dt)) : error;
-        foot.toe.anchor[i + 1] = foot.toe.anchor[i] + toe - shares[i] * horizontal(error);
-        foot.heel.anchor[i + 1] = foot.heel.anchor[i] + heel - shares[i] * horizontal(heel_error);
-    }
+    add_anchors(foot, path, slip, shares, segment.damage, body.dt);
     return foot;
 }
 

@@ -12,7 +12,7 @@ Point InertialLock::update(const Point& toe, bool planted, double floor, double 
     since_switch_ += dt;
 
     // A cubic Hermite curve from the offset and its velocity to rest at zero.
-    constexpr double instant = 1e-9;
+    constexpr double instant = 1e-9;  // In seconds. It keeps a blend of no time from dividing by zero.
     const double blend = std::max(options_.blend_time, instant);
     const double t = std::min(since_switch_ / blend, 1.0);
     const Vec3 start = to_vector(offset_);

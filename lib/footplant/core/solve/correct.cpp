@@ -50,7 +50,7 @@ Problem problem_of(const Take& take, const SegmentAnalysis& segment, const Body&
     return problem;
 }
 
-CorrectedSegment by_least_squares(Problem problem, const SegmentAnalysis& segment, const Spread& spread) {
+CorrectedSegment by_least_squares(const Problem& problem, const SegmentAnalysis& segment, const Spread& spread) {
     auto [parameters, slips] = solve(problem, spread);
     if (const Loop& loop = segment.loop; loop.exists() && loop.period < loop.frames) {
         parameters.col(loop.period) = parameters.col(0);
@@ -88,7 +88,7 @@ std::optional<CorrectedSegment> correct_segment(const Take& take, const SegmentA
     if (is_solved && take.options.solver == Solver::direct) {
         Problem problem = problem_of(take, segment, *body, moves, effort);
         problem.bounds = bounds;
-        result = by_least_squares(std::move(problem), segment, take.model.spread());
+        result = by_least_squares(problem, segment, take.model.spread());
     } else if (is_solved) {
         const Targets targets = article_targets(*body, segment, take.options);
         result.correction = {segment.frames, leg_chain_turns(take.model, take.clip, segment, targets), targets.pelvis};

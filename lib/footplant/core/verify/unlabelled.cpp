@@ -8,11 +8,12 @@
 namespace footplant {
 namespace {
 
-/// The floor is the lowest toe within this time, which follows drift and stairs.
+/// The floor is the lowest toe within this many seconds, which follows drift and stairs.
 constexpr double floor_window = 1;
+// In metres over that floor: a toe is down within the first, and skates within the second, as in Zhang et al.
 constexpr double down_height = 0.04;
 constexpr double skating_height = 0.025;
-// A toe that is faster than this, once smoothed, swings.
+// A toe that is faster than so many m/s, once smoothed over so many seconds, swings.
 constexpr double swing_speed = 0.8;
 constexpr double swing_smoothing = 0.05;
 constexpr double unbounded = std::numeric_limits<double>::infinity();

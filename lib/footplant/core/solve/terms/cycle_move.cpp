@@ -5,9 +5,11 @@
 namespace footplant {
 namespace {
 
+/// In metres, what the pull of a plant has taken of this limit. The exact lock is not to undo that.
+constexpr double limit_give = 0.001;
+
 void add_cycle_move(const Window& window, Residuals& residuals) {
-    // The exact lock comes after this limit has given its millimetre, and is not to undo that.
-    const double furthest = window.problem().bounds.cycle_move + (window.knots().targets != nullptr ? 0.001 : 0);
+    const double furthest = window.problem().bounds.cycle_move + (window.knots().targets != nullptr ? limit_give : 0);
     if (furthest == no_limit) {
         return;
     }

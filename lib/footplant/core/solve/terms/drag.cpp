@@ -5,7 +5,7 @@
 namespace footplant {
 namespace {
 
-/// Per m/s.
+/// Per m/s. It is a quarter of a plant's, so that the foot may still roll to spare a knee.
 constexpr double drag_weight = 25;
 
 void add_drag(const Window& window, Residuals& residuals) {

@@ -5,7 +5,7 @@
 namespace footplant {
 namespace {
 
-/// Per metre.
+/// Per metre. It outweighs the drag of a heel, which would pitch the foot off its support.
 constexpr double height_weight = 500;
 
 /// It yields from an error of this many metres, at full sureness.

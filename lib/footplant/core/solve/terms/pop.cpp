@@ -5,7 +5,7 @@
 namespace footplant {
 namespace {
 
-/// Per rad/s².
+/// Per rad/s². A pop of 20 then costs as much as 3 mm past another limit.
 constexpr double pop_weight = 0.05;
 /// The factor by which it may. It is well under the limit, since the exact lock adds a little.
 constexpr double pop_tolerance = 1.05;

@@ -5,7 +5,7 @@
 namespace footplant {
 namespace {
 
-/// Per metre along the ground.
+/// Per metre along the ground. It is about twice a leg's, so that strides change before the path does.
 constexpr double shift_weight = 2.1;
 /// Up or down it is so many times that, since a crouch looks worse than a sway.
 constexpr double sink_factor = 2.6;

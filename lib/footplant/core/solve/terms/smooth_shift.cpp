@@ -5,7 +5,7 @@
 namespace footplant {
 namespace {
 
-/// Per m/s².
+/// Per m/s². It spreads a shift of the root over about a step.
 constexpr double shift_smoothness = 0.08;
 /// In seconds: a velocity counts as the acceleration that gives it in this time.
 constexpr double shift_time = 0.32;

@@ -5,7 +5,7 @@
 namespace footplant {
 namespace {
 
-/// Per rad/s².
+/// Per rad/s². It spreads a turn over about a tenth of a second, which fits in a swing.
 constexpr double turn_smoothness = 0.005;
 /// In seconds: a velocity counts as the acceleration that gives it in this time.
 constexpr double turn_time = 0.05;

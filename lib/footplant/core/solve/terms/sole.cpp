@@ -5,7 +5,7 @@
 namespace footplant {
 namespace {
 
-/// Per radian.
+/// Per radian. It is over an ankle's, so that the ankle takes up the turn of the leg.
 constexpr double sole_weight = 1.5;
 /// In metres: the length of sole over which a tilt past the bound counts as a depth.
 constexpr double sole_length = 0.2;

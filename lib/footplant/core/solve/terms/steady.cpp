@@ -5,7 +5,7 @@
 namespace footplant {
 namespace {
 
-/// Per m/s.
+/// Per m/s. It is far under a plant's, since a change of height goes into the knee.
 constexpr double steady_weight = 20;
 
 void add_steady(const Window& window, Residuals& residuals) {

@@ -6,7 +6,7 @@
 namespace footplant {
 namespace {
 
-/// Per m/s.
+/// Per m/s. It leaves under a ten-thousandth of a slide.
 constexpr double still_weight = 100;
 /// The speed in m/s from which a site slips, per second from the nearer end of its stance.
 constexpr double slip_speed = 1.25e-3;
