@@ -122,7 +122,10 @@ bool has_something_to_gain(const SegmentAnalysis& segment, const Body& body) {
             return true;
         }
     }
-    return shows(segment.floor.lift) || std::ranges::any_of(segment.floor.legs, is_off);
+    // Feet that never stand say nothing of the floor, unless it is given.
+    const auto stands = [](const FootStillness& foot) { return !foot.stances().empty(); };
+    return (segment.floor.flattens || std::ranges::any_of(stillness, stands)) &&
+           (shows(segment.floor.lift) || std::ranges::any_of(segment.floor.legs, is_off));
 }
 
 ContactSchedule schedule_feet(const SegmentAnalysis& segment, const Body& body, const Path& slip,
