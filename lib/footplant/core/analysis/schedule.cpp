@@ -74,8 +74,9 @@ Stillness stillness_to_hold(const SegmentAnalysis& segment, const Body& body) {
         const LegPath& path = body.legs[leg];
         FootStillness& still = stillness[leg];
         for (const FrameRange stance : still.stances()) {
-            if (horizontal(path.toe[stance.end] - path.toe[stance.start]).norm() >
-                skid_speed * stance.size() * body.dt) {
+            // Over a moving ground it would be the speed of that which is wrong.
+            if (!segment.ground.moves() && horizontal(path.toe[stance.end] - path.toe[stance.start]).norm() >
+                                               skid_speed * stance.size() * body.dt) {
                 fill(still.toe, stance, false);
                 fill(still.heel, stance, false);
             }
