@@ -51,6 +51,16 @@ TEST_CASE("strides that must be a third longer do not jerk a third more") {
     CHECK((outcome.take.outcome == TakeOutcome::partly || slide(outcome.gait) < slide(damaged) / 10));
 }
 
+TEST_CASE("strides that cannot be stretched within the limit on jerk give way") {
+    const Gait damaged = with_root_scale(perform(GENERATE(walk(), run())), 1.45);
+    const Outcome outcome = clean_gait(damaged);
+    CHECK(label_error(outcome) <= 1);
+    CHECK(outcome.take.outcome == TakeOutcome::partly);
+    CHECK(outcome.warns("gave_way"));
+    CHECK(slide(outcome.gait) < slide(damaged) / 2);
+    CHECK(outcome.take.after->jerk < 1.23 * outcome.take.before.jerk);
+}
+
 TEST_CASE("each stage is announced as it begins") {
     std::vector<Stage> stages;
     const Options options{.on_stage = [&](Stage stage) { stages.push_back(stage); }};

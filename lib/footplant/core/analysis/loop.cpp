@@ -157,16 +157,15 @@ Loop find_loop(const Body& body, LoopMode mode) {
 }
 
 Body unrolled(const Body& body, const Loop& loop) {
-    const auto repeated = [&](const Path& path, const Vec3& travel) {
+    const auto repeated = [&](const Path& path, bool travels) {
         return tabulate<Vec3>(loop.unrolled_frames(), [&](int frame) -> Vec3 {
             const int source = loop.source(frame);
-            const int cycle = loop.exists() ? (frame - loop.margin - source) / loop.period : 0;
-            return path[source] + cycle * travel;
+            return travels ? Vec3(path[source] + loop.travel_at(frame, source)) : path[source];
         });
     };
     return map_paths(
-        body, [&](const Path& path) { return repeated(path, loop.travel); },
-        [&](const Path& path) { return repeated(path, Vec3::Zero()); });
+        body, [&](const Path& path) { return repeated(path, true); },
+        [&](const Path& path) { return repeated(path, false); });
 }
 
 Contacts unrolled(const Contacts& contacts, const Loop& loop) {

@@ -25,6 +25,11 @@ struct Loop {
     [[nodiscard]] int source(int frame) const {
         return exists() ? ((frame - margin) % period + period) % period : frame;
     }
+    /// How far the body has travelled where an unrolled `frame` shows the clip's frame `shown`.
+    [[nodiscard]] Vec3 travel_at(int frame, int shown) const {
+        const int cycle = exists() ? (frame - margin - shown) / period : 0;
+        return cycle * travel;
+    }
 };
 
 [[nodiscard]] Loop find_loop(const Body& body, LoopMode mode = LoopMode::automatic);

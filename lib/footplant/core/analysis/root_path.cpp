@@ -74,7 +74,7 @@ RootPath root_path(const SegmentAnalysis& segment, const Effort& effort) {
     }
     const Signal drift = drift_shares(segment, stances);
     const auto against_slip = [&](int i) -> Vec3 {
-        return (segment.root_follows ? 0 : -effort.strength * effort.hold[i]) * segment.ground.slip[i];
+        return (segment.root_follows ? 0 : -effort.at(i)) * segment.ground.slip[i];
     };
     root.leaning = integrated({0, frames - 1}, dt,
                               [&](int i) -> Vec3 { return (1 - drift[i]) * (1 - root.firmness[i]) * against_slip(i); });
@@ -86,7 +86,7 @@ RootPath root_path(const SegmentAnalysis& segment, const Effort& effort) {
         const Signal free =
             lower_envelope(tabulate<double>(frames, [&](int i) { return 1 - segment.pinned.pelvis[i]; }), 1);
         for (int i = 0; i < frames; ++i) {
-            root.target[i] -= effort.strength * effort.hold[i] * free[i] * segment.shake[i];
+            root.target[i] -= effort.at(i) * free[i] * segment.shake[i];
         }
     }
     return root;

@@ -49,7 +49,7 @@ FootSchedule schedule_foot(const SegmentAnalysis& segment, const Body& body, int
     for (const Plant& step : segment.steps[leg]) {
         std::fill(foot.toe.drag.begin() + step.start, foot.toe.drag.begin() + step.end - 1, rolling_drag);
     }
-    Signal shares = tabulate<double>(body.intervals(), [&](int i) { return effort.strength * effort.hold[i]; });
+    Signal shares = tabulate<double>(body.intervals(), [&](int i) { return effort.at(i); });
     for (const FrameRange stance : still.stances()) {
         const bool is_short = stance.size() * body.dt < short_stance;
         for (int i = stance.start; i < stance.end; ++i) {

@@ -33,6 +33,7 @@ struct Effort {
     Signal hold;          ///< With less, a short stance is held only in its middle, and a long one in part.
     Signal levelling;     ///< The share of each foot's own error of height.
 
+    [[nodiscard]] double at(int frame) const { return strength * hold[frame]; }
     /// The share for what moves the whole body, which must not bob where only the hold dips.
     [[nodiscard]] double overall() const { return strength * std::ranges::max(hold); }
 };

@@ -32,14 +32,6 @@ double Knee::bend() const {
     return std::atan2(sine_, cosine_);
 }
 
-double Knee::length_at(double bend) const {
-    return std::sqrt(std::max(base_ + swing_ * std::cos(bend), 0.0));
-}
-
-double Knee::longest() const {
-    return std::sqrt(std::max(base_ + swing_, 0.0));
-}
-
 double Knee::change_for(double length) const {
     if (swing_ <= 2 * no_bone) {
         return 0;

@@ -11,11 +11,8 @@ public:
 
     /// The angle from straight, in radians. Negative if the knee is bent the wrong way.
     [[nodiscard]] double bend() const;
-    /// The distance from hip to heel at a bend.
-    [[nodiscard]] double length_at(double bend) const;
-    [[nodiscard]] double longest() const;
-    /// How much more the knee must bend for that distance to be `length`, or as near as it gets. It is zero for the
-    /// pose's own length, and does not jump as a knee passes through straight.
+    /// How much more the knee must bend for its heel to be `length` from its hip, or as near as it gets. It is zero for
+    /// the pose's own length, and does not jump as a knee passes through straight.
     [[nodiscard]] double change_for(double length) const;
 
 private:

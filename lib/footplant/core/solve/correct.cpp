@@ -17,8 +17,7 @@ std::vector<Placement> placements_of(const SegmentAnalysis& segment, const std::
     const Loop& loop = segment.loop;
     return tabulate<Placement>(loop.unrolled_frames(), [&](int frame) {
         const int source = frame == loop.own().end - 1 ? loop.frames - 1 : loop.source(frame);
-        const int cycle = loop.exists() ? (frame - loop.margin - source) / loop.period : 0;
-        const GroundTransform travel{.shift = cycle * loop.travel};
+        const GroundTransform travel{.shift = loop.travel_at(frame, source)};
         return Placement{source, move_at(moves, frame).after(move_at(segment.transforms, frame).after(travel))};
     });
 }

@@ -127,10 +127,12 @@ Solution solve(const Problem& problem, const Spread& spread) {
     knots.usual_pop = usual_pop_of(knots);
     Minimum minimum{knots.reference};
     Poses poses;
-    for (int prices = 0;
-         prices == 0 || (prices <= most_jerk_prices && jerks_too_much({knots, minimum.parameters, &poses})); ++prices) {
+    for (int prices = 0;; ++prices) {
         minimum = minimise(knots, all_terms(), std::move(minimum.parameters));
         poses = poses_at(knots, minimum.parameters);
+        if (prices == most_jerk_prices || !jerks_too_much({knots, minimum.parameters, &poses})) {
+            break;
+        }
         knots.jerk_price = std::max(jerk_price_rise * knots.jerk_price, first_jerk_price);
     }
     const Window window(knots, minimum.parameters, &poses);
