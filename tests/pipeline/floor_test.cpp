@@ -47,6 +47,7 @@ TEST_CASE("a clip that opens above the floor is lowered onto it") {
     CAPTURE(fall_time);
     const Outcome outcome =
         clean_gait(raised(truth, [&](double time) { return 0.08 * (1 - smoothstep(0.5, 0.5 + fall_time, time)); }));
+    CAPTURE(outcome.take.reason);
     CHECK(outcome.gait.path("Hips").front().y() == Approx(truth.path("Hips").front().y()).margin(0.01));
     CHECK(height_error(outcome.gait, truth, "Hips") < (fall_time > 1 ? 0.01 : 0.03));
     CHECK(outcome.take.floor->height == Approx(100 * toe_height).margin(0.5));

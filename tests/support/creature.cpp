@@ -63,7 +63,7 @@ Creature::Creature(const Vec3& scale) : problem_{clip_, {{0, frames}}, {}, creat
     }
     problem_.placements = tabulate<Placement>(frames, [](int frame) { return Placement{frame}; });
     problem_.schedule.lift.resize(frames);
-    problem_.root = {Path(frames, Vec3::Zero()), Signal(frames, 1), Path(frames, Vec3::Zero())};
+    problem_.root = {Path(frames, Vec3::Zero()), Signal(frames, 1)};
     problem_.pinned = {Flags(frames), std::vector(3, Flags(frames))};
     problem_.frozen.resize(frames - 1);
 }

@@ -1,13 +1,22 @@
 #pragma once
 
-#include <vector>
-
 #include "footplant/core/motion/body.h"
 
 namespace footplant {
 
-/// A point that is slower than this, in m/s, was keyed to stand still or has been cleaned.
-inline constexpr double exact_speed = 0.002;
+// The scales of all the analysis.
+inline constexpr double exact_speed = 0.002;   ///< m/s. A slower point was keyed to stand still, or has been cleaned.
+inline constexpr double usual_noise = 0.04;    ///< m/s: the median speed of planted toes in sound capture.
+inline constexpr double creep_speed = 0.06;    ///< m/s. A slower point is still, even in capture.
+inline constexpr double noisiest = 0.25;       ///< m/s. No planted toe is usually faster, in noise or in drift.
+inline constexpr double resting_speed = 0.3;   ///< m/s over the ground, at which a toe is as likely to rest as not.
+inline constexpr double fastest_error = 0.45;  ///< m/s. A body that glides or floats faster is meant to.
+inline constexpr double running_speed = 1.5;   ///< m/s of the body, from which it may be running.
+inline constexpr double near_floor = 0.04;     ///< m. A sole is down within this.
+inline constexpr double near_zero = 0.12;      ///< m. Toes within this of zero stand on a floor at zero.
+inline constexpr double glitch_time = 0.07;    ///< s. What comes back within this has not moved.
+inline constexpr double smooth_time = 0.1;     ///< s over which drift is smooth.
+inline constexpr double stride_time = 1;       ///< s. Sway evens out over this, and no flight is longer.
 
 /// Frames through which a point of a foot is still.
 struct Plant : FrameRange {

@@ -3,14 +3,13 @@
 #include <map>
 #include <set>
 
+#include "footplant/core/analysis/contacts.h"
+
 namespace footplant {
 namespace {
 
 constexpr int context_samples = 9;
 constexpr double same_joint_place = 0.005;
-// Toes this near zero stand on a floor at zero, and two heights this near each other witness one floor.
-constexpr double near_zero = 0.12;
-constexpr double same_floor = 0.05;
 
 /// Wherever the two stand.
 bool is_same_pose(const Body& one, int frame, const Body& other, int other_frame) {
@@ -35,52 +34,38 @@ bool is_copy(const Body& one, const Body& other) {
     return is_alike;
 }
 
-/// The first and last poses of a file's takes, which may be thousands.
-class EndPoses {
-public:
-    /// `takes` must outlive it.
-    explicit EndPoses(const std::vector<Body>& takes) {
-        std::set<Signal> known;  // Of exact copies, one speaks for all.
-        for (const Body& take : takes) {
-            if (known.insert(coordinates_of(take)).second) {
-                for (const int frame : {0, take.intervals()}) {
-                    by_height_.emplace(knee_height(take, frame), std::pair(&take, frame));
-                }
-            }
-        }
-    }
+/// By the height of a knee, the first and last poses of a file's takes, which may be thousands.
+using EndPoses = std::multimap<double, std::pair<const Body*, int>>;
 
-    /// Whether a take that is no copy of `own` begins or ends as that is at `frame`.
-    [[nodiscard]] bool has(const Body& own, int frame) const {
-        const double height = knee_height(own, frame);
-        return std::any_of(by_height_.lower_bound(height - same_joint_place),
-                           by_height_.upper_bound(height + same_joint_place), [&](const auto& end) {
-                               const auto [other, other_frame] = end.second;
-                               return is_same_pose(own, frame, *other, other_frame) && !is_copy(own, *other);
-                           });
-    }
-
-private:
-    static double knee_height(const Body& take, int frame) { return take.legs.front().knee[frame].y(); }
-
-    static Signal coordinates_of(const Body& take) {
+EndPoses end_poses(const std::vector<Body>& takes) {
+    EndPoses ends;
+    std::set<Signal> known;  // Of exact copies, one speaks for all.
+    for (const Body& take : takes) {
         Signal coordinates;
         const auto add = [&](const Path& path) {
-            for (const Vec3& point : path) {
-                coordinates.insert(coordinates.end(), point.begin(), point.end());
-            }
+            std::ranges::for_each(
+                path, [&](const Vec3& point) { coordinates.insert(coordinates.end(), point.begin(), point.end()); });
+            return Path();
         };
-        add(take.pelvis);
-        for (const LegPath& leg : take.legs) {
-            for (const auto joint : leg_joints) {
-                add(leg.*joint);
+        std::ignore = map_paths(take, add, add);
+        if (known.insert(std::move(coordinates)).second) {
+            for (const int frame : {0, take.intervals()}) {
+                ends.emplace(take.legs.front().knee[frame].y(), std::pair(&take, frame));
             }
         }
-        return coordinates;
     }
+    return ends;
+}
 
-    std::multimap<double, std::pair<const Body*, int>> by_height_;
-};
+/// Whether a take that is no copy of `own` begins or ends as that is at `frame`.
+bool is_end_of_another(const EndPoses& ends, const Body& own, int frame) {
+    const double height = own.legs.front().knee[frame].y();
+    return std::any_of(ends.lower_bound(height - same_joint_place), ends.upper_bound(height + same_joint_place),
+                       [&](const auto& end) {
+                           const auto [other, other_frame] = end.second;
+                           return is_same_pose(own, frame, *other, other_frame) && !is_copy(own, *other);
+                       });
+}
 
 /// A rest pose may be a heap, or lie along another axis.
 Signal flat_heels_of(const Body& rest) {
@@ -101,22 +86,24 @@ std::vector<int> context_frames(int frames) {
 std::vector<TakeContext> take_contexts(const BodyModel& model, const std::vector<Clip>& samples) {
     const Body rest = model.body_of(rest_clip(model.skeleton()), 1);
     const auto takes = tabulate<Body>(count(samples), [&](int take) { return model.body_of(samples[take], 1); });
-    Signal heights = tabulate<double>(count(takes), [&](int take) { return quantile(lowest_toe(takes[take]), 0.3); });
-    heights.push_back(lowest_toe(rest).front());
-    TakeContext shared{.flat_heels = flat_heels_of(rest)};
-    shared.is_floor_witnessed = std::ranges::any_of(heights, [](double one) { return std::abs(one) < near_zero; });
-    // Takes that agree on a height over zero may all be flying.
+    // A take is no witness to its own floor.
+    Signal heights = tabulate<double>(count(takes) > 1 ? count(takes) : 0,
+                                      [&](int take) { return quantile(lowest_toe(takes[take]), 0.3); });
+    heights.resize(heights.size() + (model.skeleton().has_rest_pose ? 1 : 0), lowest_toe(rest).front());
     std::ranges::sort(heights);
     const auto agreed =
-        std::ranges::adjacent_find(heights, [](double low, double high) { return high - low < same_floor; });
-    if (!shared.is_floor_witnessed && agreed != heights.end() && *agreed < 0) {
+        std::ranges::adjacent_find(heights, [](double low, double high) { return high - low < near_floor; });
+    TakeContext shared{.is_in_set = count(takes) > 1, .flat_heels = flat_heels_of(rest)};
+    if (std::ranges::any_of(heights, [](double height) { return std::abs(height) < near_zero; })) {
+        shared.floor = 0;
+    } else if (agreed != heights.end() && *agreed < 0) {  // Takes that agree on a height over zero may all be flying.
         shared.floor = *agreed;
-        shared.is_floor_witnessed = true;
     }
-    const EndPoses ends(takes);
+    const EndPoses ends = end_poses(takes);
     return tabulate<TakeContext>(count(takes), [&](int take) {
         TakeContext context = shared;
-        context.is_shared = {ends.has(takes[take], 0), ends.has(takes[take], takes[take].intervals())};
+        context.is_shared = {is_end_of_another(ends, takes[take], 0),
+                             is_end_of_another(ends, takes[take], takes[take].intervals())};
         return context;
     });
 }

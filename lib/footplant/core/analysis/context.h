@@ -18,9 +18,10 @@ struct Ends {
 /// What the rest pose and the other takes say about one take.
 struct TakeContext {
     Ends<bool> is_shared;  ///< Another take begins or ends in that pose.
-    double floor = 0;      ///< The height of a toe on the floor. Zero if nothing says otherwise.
-    bool is_floor_witnessed = false;
-    Signal flat_heels;  ///< By leg, how far above its toe the heel is in the rest pose.
+    /// The height of a toe on the floor, if they show it, as those of a game do. In video capture it means nothing.
+    std::optional<double> floor;
+    bool is_in_set = false;  ///< The file has other takes.
+    Signal flat_heels;       ///< By leg, how far above its toe the heel is in the rest pose.
 };
 
 /// The frames of a take that `take_contexts` wants to see.

@@ -6,18 +6,11 @@
 
 namespace footplant {
 
-/// Median speeds of planted toes, in m/s.
-struct DamageOptions {
-    double sound = 0.04;    ///< Up to this a clip does not slide,
-    double smooth = 0.07;   ///< up to this its feet keep together,
-    double plain = 0.115;   ///< and from this on they plainly do neither.
-    double keyed = 0.0005;  ///< Their vertical speed changes by less from one sample to the next if they were keyed.
-};
-
 /// The numbers run from 0 for sound capture to 1.
 struct Damage {
     double slide = 0;
-    double roughness = 0;   ///< The feet each go their own way.
+    double roughness = 0;   ///< The feet each go their own way,
+    double coarseness = 0;  ///< so far that their heights are no better than a guess.
     double dragging = 0;    ///< The share of their clearance that toes which drag are to get.
     bool is_exact = false;  ///< Its plants do not slide at all: it was keyed, or has been cleaned.
     bool is_keyed = false;  ///< They do not tremble in height, so their heights are meant.
@@ -27,7 +20,6 @@ struct Damage {
 };
 
 /// `slip` and `held` are per interval.
-[[nodiscard]] Damage assess_damage(const Body& body, const Stillness& stillness, const Path& slip, const Flags& held,
-                                   const DamageOptions& options = {});
+[[nodiscard]] Damage assess_damage(const Body& body, const Stillness& stillness, const Path& slip, const Flags& held);
 
 }  // namespace footplant

@@ -1,10 +1,12 @@
 #include "footplant/core/analysis/gait_rate.h"
 
-#include <optional>
-
 namespace footplant {
 
-double implausible_slowness(const Body& body, const Contacts& contacts, const GaitOptions& options) {
+double implausible_slowness(const Body& body, const Contacts& contacts) {
+    // No biped takes strides of so many metres in a cycle of so many seconds, and stands for under this share of it.
+    constexpr double long_stride = 1.2;
+    constexpr double slowest_cycle = 2.4;
+    constexpr double most_stance = 0.72;
     Signal cycles;
     Signal strides;
     Signal stances;
@@ -12,7 +14,7 @@ double implausible_slowness(const Body& body, const Contacts& contacts, const Ga
         const Path& toe = body.legs[leg].toe;
         std::optional<FrameRange> stance;
         for (const Plant& plant : contacts[leg].toe) {
-            if (stance && (toe[plant.start] - toe[stance->end - 1]).norm() < options.long_stride / 2) {
+            if (stance && (toe[plant.start] - toe[stance->end - 1]).norm() < long_stride / 2) {
                 stance->end = plant.end;
                 continue;
             }
@@ -25,9 +27,9 @@ double implausible_slowness(const Body& body, const Contacts& contacts, const Ga
         }
     }
     const double cycle = quantile(cycles, 0.6);
-    const bool strides_out = contacts.size() == 2 && cycles.size() > 1 && quantile(strides, 0.4) > options.long_stride;
-    const bool too_slow = cycle > options.slowest_cycle && quantile(stances, 0.6) < options.most_stance;
-    return strides_out && (too_slow || cycle < options.quickest_cycle) ? cycle : 1;  // A usual cycle takes a second.
+    const bool strides_out = contacts.size() == 2 && cycles.size() > 1 && quantile(strides, 0.4) > long_stride;
+    const bool too_slow = cycle > slowest_cycle && quantile(stances, 0.6) < most_stance;
+    return strides_out && (too_slow || cycle < stride_time / 3) ? cycle / stride_time : 1;
 }
 
 }  // namespace footplant

@@ -7,11 +7,21 @@
 namespace footplant {
 namespace {
 
+constexpr double slowest_ground = 0.12;  ///< m/s under which a ground is still.
+constexpr double least_stride = 0.35;    ///< m that the feet swing under a body in place, and that its ground travels.
+constexpr double steadiness = 0.7;       ///< The share of its speed that a steady ground has along one direction.
+constexpr double least_turn = radians(30);  ///< That a turning ground turns in all, and in two seconds.
+constexpr double steady_stray = 0.15;       ///< m that a ground may stray from a constant velocity, and be given one.
+constexpr double least_share = -1.5;  ///< Of the pelvis's velocity, in the slip: a root at 0.4 of the right speed.
+constexpr double most_share = 0.6;    ///< A root at 2.5 times it. A share of 1 would be a skid.
+constexpr double drift_spread = 3.2;  ///< Times its typical speed, past which drift is part of the move.
+
 /// A foot's word on the velocity of the ground.
 struct VelocitySample {
     int interval = 0;
-    Vec3 velocity;  ///< Less what `Ground::at` accounts for.
+    Vec3 velocity;  ///< Horizontal, and less what `Ground::at` accounts for.
     double weight = 0;
+    int leg = 0;
 };
 using Samples = std::vector<VelocitySample>;
 
@@ -24,7 +34,7 @@ Samples samples_of(const Body& body, const Ground& ground, FrameRange intervals,
             if (const double weight = weight_of(leg, i); std::abs(weight) > 0.01) {
                 const Path& point = weight > 0 ? body.legs[leg].toe : body.legs[leg].heel;
                 const Vec3 velocity = horizontal(point[i + 1] - point[i]) / body.dt;
-                samples.push_back({i, velocity - ground.at(i, (point[i] + point[i + 1]) / 2), std::abs(weight)});
+                samples.push_back({i, velocity - ground.at(i, (point[i] + point[i + 1]) / 2), std::abs(weight), leg});
             }
         }
     }
@@ -63,15 +73,16 @@ Vec3 median_velocity(const Samples& samples) {
 /// The smooth curve through what `share` of the pelvis's velocity leaves of the samples, plus that share. A sample
 /// that is `reach` from `earlier` loses its weight.
 Path smooth_fit(const Samples& samples, const ContactFeatures& features, double share, const Path& earlier,
-                double reach, const GroundOptions& options) {
-    CurveFit<Vec3> fit(features.intervals());
-    fit.add_smoothness(options.smoothing / features.dt, 0);
-    for (const auto& [i, velocity, weight] : samples) {
-        fit.add_value(i, velocity - share * features.pelvis[i],
-                      weight * bell((velocity - earlier[i]).squaredNorm() / square(reach)));
+                double reach, double dt) {
+    CurveFit<Vec3> fit(count(earlier));
+    fit.add_smoothness(smooth_time / dt, 0);
+    for (const auto& [i, velocity, weight, leg] : samples) {
+        const Vec3 whole = velocity + Vec3(0, features.feet[leg].rise(i), 0);
+        fit.add_value(i, whole - share * features.pelvis[i],
+                      weight * bell((whole - earlier[i]).squaredNorm() / square(reach)));
     }
     // Without labels, the drift is drawn to zero where no foot speaks for it.
-    for (int i = 0; i < features.intervals() && std::isfinite(reach); ++i) {
+    for (int i = 0; i < count(earlier) && std::isfinite(reach); ++i) {
         fit.add_value(i, Vec3::Zero(), 0.01);
     }
     Path curve = std::move(fit).solve();
@@ -82,7 +93,7 @@ Path smooth_fit(const Samples& samples, const ContactFeatures& features, double 
 }
 
 /// A turning ground turns every resting foot one way, and not the hips.
-double turn_of_ground(const Body& body, const ContactFeatures& features, const GroundOptions& options) {
+double turn_of_ground(const Body& body, const ContactFeatures& features) {
     std::vector<Weighted> rates;
     double hips = 0;
     for (int i = 0; i < body.intervals(); i += sparse_stride(body.dt)) {
@@ -97,18 +108,17 @@ double turn_of_ground(const Body& body, const ContactFeatures& features, const G
     }
     const double turn = quantile(rates, 0.5);
     const double time = body.intervals() * body.dt;
-    const bool shows =
-        std::abs(turn) * std::min(time, 2.0) > options.least_turn && 3 * std::abs(hips) < std::abs(turn) * time;
-    return shows && quantile(std::move(rates), turn > 0 ? 0.3 : 0.7) / turn > options.steadiness ? turn : 0;
+    const bool shows = std::abs(turn) * std::min(time, 2.0) > least_turn && 3 * std::abs(hips) < std::abs(turn) * time;
+    return shows && quantile(std::move(rates), turn > 0 ? 0.3 : 0.7) / turn > steadiness ? turn : 0;
 }
 
 /// The velocity near `estimate` that low toes keep to exactly, as they do once keyed or cleaned.
 std::optional<Vec3> exact_velocity(const Body& body, const ContactFeatures& features, const Ground& ground,
-                                   const Vec3& estimate, const GroundOptions& options) {
+                                   const Vec3& estimate) {
     Samples steady;
     for (int leg = 0; leg < count(body.legs); ++leg) {
         const Samples own = samples_of(body, ground, {0, body.intervals()}, 1, [&](int one, int i) {
-            return one == leg && features.held[i] == 0 ? bell(square(features.feet[leg].height[i] / options.low)) : 0;
+            return one == leg && features.held[i] == 0 ? bell(square(features.feet[leg].height[i] / near_zero)) : 0;
         });
         for (int i = 1; i < count(own); ++i) {
             if ((own[i].velocity - own[i - 1].velocity).norm() < exact_speed * std::min(30 * body.dt, 1.0) &&
@@ -127,10 +137,10 @@ std::optional<Vec3> exact_velocity(const Body& body, const ContactFeatures& feat
 /// The ground of a body in place: it outruns the hips, and the feet step over it and do not merely slide out.
 template <typename Resting>
 Path passing_velocity(const Body& body, const ContactFeatures& features, const Ground& ground, Resting resting,
-                      MotionMode mode, const GroundOptions& options) {
+                      MotionMode mode) {
     const int size = body.intervals();
     const double time = (size - count_set(features.held, {0, size})) * body.dt;
-    const int windows = std::min(frames_in(size * body.dt, options.window), size);
+    const int windows = std::min(frames_in(size * body.dt, stride_time), size);
     Path velocities;
     std::vector<Weighted> strides;
     double speed = 0;
@@ -156,47 +166,39 @@ Path passing_velocity(const Body& body, const ContactFeatures& features, const G
         const Vec3 net = leg.toe.back() - leg.toe.front() - (body.pelvis.back() - body.pelvis.front());
         return 2 * horizontal(net).norm() < speed * time;
     };
-    const bool steps = quantile(strides, 0.6) > std::min(options.least_stride, speed * options.window / 2) &&
-                       speed * time > options.least_stride && std::ranges::all_of(body.legs, keeps_up);
-    const bool steady = mean.norm() > options.steadiness * speed;
+    const bool steps = quantile(strides, 0.6) > std::min(least_stride, speed * stride_time / 2) &&
+                       speed * time > least_stride && (std::ranges::all_of(body.legs, keeps_up));
+    const bool steady = mean.norm() > steadiness * speed;
     // A ground that changes its direction must be faster, under hips that hardly move at all.
-    const bool passes = steady ? speed > std::max(options.slowest, 3 * hip_speed)
-                               : speed > std::max(2 * options.slowest, 10 * hip_speed);
-    const bool turns = ground.turn != 0 && hip_speed < options.slowest;
+    const bool passes =
+        steady ? speed > std::max(slowest_ground, 3 * hip_speed) : speed > std::max(2 * slowest_ground, 10 * hip_speed);
+    const bool turns = ground.turn != 0 && hip_speed < slowest_ground;
     if (mode == MotionMode::automatic && !turns && !(passes && steps)) {
         return {};
     }
-    const Vec3 overall =
-        median_velocity(samples_of(body, ground, {0, size}, std::max(sparse_stride(body.dt), size / 2000), resting));
-    const std::optional<Vec3> exact = exact_velocity(body, features, ground, overall, options);
-    const bool constant = std::ranges::all_of(velocities, [&](const Vec3& one) {
-        return one.isZero(0) || (one - overall).norm() < (1 - options.steadiness) * speed;
-    });
-    return tabulate<Vec3>(size, [&](int i) {
-        return exact || constant ? exact.value_or(overall) : spline_at(velocities, (i + 0.5) * windows / size - 0.5);
-    });
+    return tabulate<Vec3>(size, [&](int i) { return spline_at(velocities, (i + 0.5) * windows / size - 0.5); });
 }
 
-double share_of_pelvis(Samples samples, const ContactFeatures& features, const GroundOptions& options) {
+double share_of_pelvis(Samples samples, const ContactFeatures& features) {
     // A foot that moves with the body may be skidding.
     std::erase_if(samples, [&](const VelocitySample& one) {
-        return (one.velocity - features.pelvis[one.interval]).norm() < std::min(options.agreement, one.velocity.norm());
+        return (one.velocity - features.pelvis[one.interval]).norm() < std::min(resting_speed, one.velocity.norm());
     });
     double best = 0;
     double best_score = 0;
     for (int step = 0; step <= 42; ++step) {
-        const double share = std::lerp(options.least_share, options.most_share, step / 42.0);
+        const double share = std::lerp(least_share, most_share, step / 42.0);
         double score = 0;
-        for (const auto& [i, velocity, weight] : samples) {
-            score += weight * bell((velocity - share * features.pelvis[i]).squaredNorm() / square(options.agreement));
+        for (const auto& [i, velocity, weight, leg] : samples) {
+            score += weight * bell((velocity - share * features.pelvis[i]).squaredNorm() / square(resting_speed));
         }
         if (score *= 1 - std::abs(share) / 10; score > best_score) {
             best = share;
             best_score = score;
         }
     }
-    return std::clamp(median_fit(samples, best, options.agreement, [&](int i) { return features.pelvis[i]; }),
-                      options.least_share, options.most_share);
+    return std::clamp(median_fit(samples, best, resting_speed, [&](int i) { return features.pelvis[i]; }), least_share,
+                      most_share);
 }
 
 }  // namespace
@@ -235,42 +237,40 @@ std::vector<GroundTransform> Ground::transforms(double dt, int origin) const {
     return result;
 }
 
-Ground estimate_ground(const Body& body, const ContactFeatures& features, MotionMode mode,
-                       const GroundOptions& options) {
+Ground estimate_ground(const Body& body, const ContactFeatures& features, MotionMode mode) {
     const FrameRange all{0, body.intervals()};
     const auto resting = [&](int leg, int i) { return features.feet[leg].resting[i]; };
     Ground ground{.centre = horizontal(sum_over(body.pelvis, {0, body.frames()})) / body.frames()};
     if (mode != MotionMode::travelling) {
-        Path straight = passing_velocity(body, features, ground, resting, mode, options);
+        Path straight = passing_velocity(body, features, ground, resting, mode);
         // Under a run, a foot that twists is far likelier than a ground that turns a corner at each step.
-        const double turn = turn_of_ground(body, features, options);
+        const double turn = turn_of_ground(body, features);
         const double speed =
             straight.empty() ? 10 * horizontal(body.pelvis.back() - body.pelvis.front()).norm() / (all.end * body.dt)
                              : Ground{straight}.mean_speed(all);
         ground.turn = std::abs(turn) * speed < 2 ? turn : 0;
         ground.velocity =
-            ground.turn != 0 ? passing_velocity(body, features, ground, resting, mode, options) : std::move(straight);
+            ground.turn != 0 ? passing_velocity(body, features, ground, resting, mode) : std::move(straight);
         ground.turn = ground.moves() ? ground.turn : 0;
     }
     for (int i = 0; i < count(ground.velocity); ++i) {
         ground.velocity[i] *= features.held[i] != 0 ? 0 : 1;
     }
     if (!ground.moves()) {
-        ground.share =
-            share_of_pelvis(samples_of(body, ground, all, std::max(sparse_stride(body.dt), all.end / 2000), resting),
-                            features, options);
+        ground.share = share_of_pelvis(
+            samples_of(body, ground, all, std::max(sparse_stride(body.dt), all.end / 2000), resting), features);
     }
     const Samples samples = samples_of(body, ground, all, 1, resting);
     ground.slip = tabulate<Vec3>(all.end, [&](int i) -> Vec3 { return ground.share * features.pelvis[i]; });
     for (const double widening : {2.0, 1.4, 1.0, 0.8}) {
-        ground.slip = smooth_fit(samples, features, ground.share, ground.slip, widening * options.agreement, options);
+        ground.slip = smooth_fit(samples, features, ground.share, ground.slip, widening * resting_speed, body.dt);
     }
     const auto drift = [&](int i) -> Vec3 { return ground.slip[i] - ground.share * features.pelvis[i]; };
     const auto speeds = tabulate<Weighted>(count(samples), [&](int i) {
         return Weighted{drift(samples[i].interval).norm(), samples[i].weight};
     });
-    ground.fastest_drift = options.drift_spread * std::min(quantile(speeds, 0.4), options.typical_drift);
-    const double fastest = ground.fastest_drift + options.agreement / 2;
+    ground.fastest_drift = drift_spread * std::min(quantile(speeds, 0.4), noisiest);
+    const double fastest = ground.fastest_drift + resting_speed / 2;
     for (int i = 0; i < all.end; ++i) {
         ground.slip[i] -= drift(i) * (1 - fastest / std::max(drift(i).norm(), fastest));
     }
@@ -278,7 +278,7 @@ Ground estimate_ground(const Body& body, const ContactFeatures& features, Motion
 }
 
 Ground fit_ground(Ground ground, const Body& body, const ContactFeatures& features, const Stillness& stillness,
-                  FrameRange own, std::optional<double> speed, const GroundOptions& options) {
+                  FrameRange own, std::optional<double> speed) {
     const auto planted = [&](int leg, int i) {
         return features.held[i] != 0 ? 0 : stillness[leg].toe[i] != 0 ? 1 : -stillness[leg].heel[i];
     };
@@ -286,12 +286,12 @@ Ground fit_ground(Ground ground, const Body& body, const ContactFeatures& featur
     Samples samples = samples_of(body, ground, {0, body.intervals()}, 1, planted);
     double along = 0;
     double total = 1e-9;
-    for (const auto& [i, velocity, weight] : samples) {
+    for (const auto& [i, velocity, weight, leg] : samples) {
         along += velocity.dot(features.pelvis[i]);
-        total += features.pelvis[i].squaredNorm() + square(options.typical_drift);
+        total += features.pelvis[i].squaredNorm() + square(noisiest);
     }
-    ground.share = estimate.empty() ? std::clamp(along / total, options.least_share, options.most_share) : 0;
-    ground.slip = smooth_fit(samples, features, ground.share, ground.slip, INFINITY, options);
+    ground.share = estimate.empty() ? std::clamp(along / total, least_share, most_share) : 0;
+    ground.slip = smooth_fit(samples, features, ground.share, ground.slip, INFINITY, body.dt);
     std::erase_if(samples,
                   [&](const VelocitySample& one) { return one.interval < own.start || one.interval >= own.end; });
     if (estimate.empty() || samples.empty()) {
@@ -303,17 +303,18 @@ Ground fit_ground(Ground ground, const Body& body, const ContactFeatures& featur
     Vec3 stray = Vec3::Zero();
     double furthest = 0;
     for (int i = 0; i < body.intervals(); ++i) {
-        stray = (1 - std::min(body.dt / options.window, 1.0)) * stray +
-                (features.held[i] != 0 ? 0 : body.dt) * (ground.slip[i] - mean);
+        stray = (1 - std::min(body.dt / stride_time, 1.0)) * stray +
+                (features.held[i] != 0 ? 0 : body.dt) * horizontal(ground.slip[i] - mean);
         furthest = std::max(furthest, stray.norm());
     }
-    const bool constant = speed || (own.start > 0 && own.size() * body.dt < options.single_stride) ||
-                          furthest < (own.start > 0 ? options.cycle_stray : options.steady_stray);
+    const bool constant =
+        speed || (own.start > 0 && own.size() * body.dt < 1.5 * stride_time) || furthest < steady_stray;
     const Vec3 median = median_velocity(samples);
-    const Vec3 usual = exact_velocity(body, features, ground, median, options).value_or(median);
+    const Vec3 usual = exact_velocity(body, features, ground, median).value_or(median);
     const Vec3 steady = speed ? Vec3(*speed * unit_or(usual, Vec3::Zero())) : usual;
-    ground.velocity = tabulate<Vec3>(
-        body.intervals(), [&](int i) { return constant && features.held[i] == 0 ? steady : ground.slip[i]; });
+    ground.velocity = tabulate<Vec3>(body.intervals(), [&](int i) {
+        return constant && features.held[i] == 0 ? steady : horizontal(ground.slip[i]);
+    });
     std::ranges::transform(ground.slip, ground.velocity, ground.slip.begin(), std::minus<>());
     return ground;
 }

@@ -1,80 +1,56 @@
 #include "footplant/core/analysis/loop.h"
 
-#include <cmath>
-
 namespace footplant {
 namespace {
 
+constexpr int shortest_loop = 4;
 /// No stage reaches further than this in time.
 constexpr double unrolled_time = 3;
-constexpr int shortest_loop = 4;
-// The gap from the last pose to the first, as a share of the step from one frame to the next.
+// The gap from the last pose to the first, as a share of the step from one frame to the next. The second is also how
+// much more sharply than elsewhere the motion may change over a seam.
 constexpr double repeated_gap = 0.35;
 constexpr double continued_gap = 1.5;
 constexpr double same_pose = 0.002;
-/// How much more sharply than elsewhere the motion may change over a seam.
-constexpr double seam_sharpness = 1.5;
 /// Less travel than this in a cycle is none.
 constexpr double least_travel = 0.03;
-/// A cycle that gains this much height climbs stairs.
-constexpr double least_climb = 0.1;
-constexpr double open_feet = 0.02;
-// A clip that ends this near its first pose, with its legs moving as they did and this fast, is meant as a cycle.
-constexpr double nearly_closed = 0.04;
-constexpr double cycling_speed = 0.2;
+/// A cycle that gains this much height climbs stairs, and feet that part by this much take steps.
+constexpr double least_step = 0.1;
 
 /// Compares poses by their leg joints, wherever the body stands.
-class Poses {
-public:
-    Poses(const Body& body, bool climbs) : body_(body), climbs_(climbs) {}
+struct Poses {
+    const Body& body;
+    bool climbs = false;
 
-    [[nodiscard]] double distance(int from, int to) const {
-        return size([&](const Path& path) -> Vec3 { return point(path, to) - point(path, from); });
-    }
-    [[nodiscard]] double bend(int before, int frame, int after) const {
-        return size([&](const Path& path) -> Vec3 {
-            return point(path, before) - 2 * point(path, frame) + point(path, after);
-        });
-    }
-    /// How much the step from frame `to` differs from the step from frame `from`.
-    [[nodiscard]] double change_of_step(int from, int to) const {
-        return size([&](const Path& path) -> Vec3 {
-            return point(path, to + 1) - point(path, to) - point(path, from + 1) + point(path, from);
-        });
-    }
-
-private:
-    [[nodiscard]] Vec3 point(const Path& path, int frame) const {
-        return path[frame] - (climbs_ ? body_.pelvis[frame] : horizontal(body_.pelvis[frame]));
-    }
-    template <typename Difference>
-    [[nodiscard]] double size(Difference difference) const {
+    /// The size of a sum of poses, each a frame and its weight.
+    [[nodiscard]] double size(std::initializer_list<std::pair<int, double>> poses) const {
         double sum = 0;
-        for (const LegPath& leg : body_.legs) {
+        for (const LegPath& leg : body.legs) {
             for (const auto joint : leg_joints) {
-                sum += difference(leg.*joint).squaredNorm() / 4;
+                Vec3 point = Vec3::Zero();
+                for (const auto& [i, weight] : poses) {
+                    point += weight * ((leg.*joint)[i] - (climbs ? body.pelvis[i] : horizontal(body.pelvis[i])));
+                }
+                sum += point.squaredNorm() / leg_joints.size();
             }
         }
-        return std::sqrt(sum / count(body_.legs));
+        return std::sqrt(sum / count(body.legs));
     }
-
-    const Body& body_;
-    bool climbs_;
+    [[nodiscard]] double distance(int from, int to) const { return size({{from, -1}, {to, 1}}); }
+    [[nodiscard]] double bend(int before, int at, int after) const { return size({{before, 1}, {at, -2}, {after, 1}}); }
 };
 
 bool continues_smoothly(const Poses& poses, int last) {
-    const Signal bends = tabulate<double>(last - 1, [&](int i) { return poses.bend(i, i + 1, i + 2); });
-    const double sharpest = seam_sharpness * quantile(bends, 0.95);
+    const double sharpest =
+        continued_gap * quantile(last - 1, 0.95, [&](int i) { return poses.bend(i, i + 1, i + 2); });
     return poses.bend(last - 1, last, 0) < sharpest && poses.bend(last, 0, 1) < sharpest;
 }
 
 /// A body that travels while its feet stay as they are to one another drifts or glides. It does not cycle.
 bool takes_steps(const Body& body) {
-    constexpr double shortest_step = 0.1;
     return std::ranges::any_of(body.legs, [&](const LegPath& leg) {
         const Path apart = tabulate<Vec3>(
             body.frames(), [&](int i) -> Vec3 { return leg.toe[i] - horizontal(body.legs.front().toe[i]); });
-        return extent_of(apart, {0, body.frames()}) > shortest_step;
+        return extent_of(apart, {0, body.frames()}) > least_step;
     });
 }
 
@@ -95,7 +71,7 @@ bool feet_close(const Body& body, const Loop& loop) {
     return std::ranges::all_of(body.legs, [&](const LegPath& leg) {
         const double step = std::max((leg.toe[1] - leg.toe[0]).norm(), (leg.toe[last] - leg.toe[last - 1]).norm());
         const double gap = (leg.toe[0] + loop.travel - leg.toe[last]).norm();
-        return gap < open_feet + (loop.period == loop.frames ? continued_gap * step : 0);
+        return gap < near_floor / 2 + (loop.period == loop.frames ? continued_gap * step : 0);
     });
 }
 
@@ -129,8 +105,8 @@ Loop find_loop(const Body& body, LoopMode mode) {
     }
     const int last = body.intervals();
     const Vec3 net = body.pelvis[last] - body.pelvis[0];
-    const bool climbs = std::abs(net.y()) > least_climb && horizontal(net).norm() > std::abs(net.y());
-    const Poses poses(body, climbs);
+    const bool climbs = std::abs(net.y()) > least_step && horizontal(net).norm() > std::abs(net.y());
+    const Poses poses{body, climbs};
     const double gap = poses.distance(last, 0);
     const double step = (poses.distance(0, 1) + poses.distance(last - 1, last)) / 2;
     const bool repeats = gap < std::max(repeated_gap * step, same_pose);
@@ -140,8 +116,10 @@ Loop find_loop(const Body& body, LoopMode mode) {
     const bool closes =
         repeats || (gap < continued_gap * std::max(step, inner_step) && continues_smoothly(poses, last));
     const bool found = closes && (horizontal(net).norm() < least_travel || takes_steps(body));
-    const bool moves_on = poses.change_of_step(0, last - 1) < 1.5 * step && step > cycling_speed * body.dt;
-    loop.is_open = mode == LoopMode::automatic && moves_on && gap < nearly_closed + continued_gap * step;
+    // A clip that ends near its first pose, with its legs moving as they did, is meant as a cycle.
+    const bool moves_on = poses.size({{0, 1}, {1, -1}, {last - 1, -1}, {last, 1}}) < continued_gap * step &&
+                          step > 2 * resting_speed / 3 * body.dt;
+    loop.is_open = mode == LoopMode::automatic && moves_on && gap < near_floor + continued_gap * step;
     if (mode == LoopMode::no || (mode == LoopMode::automatic && !found)) {
         return loop;
     }
@@ -169,22 +147,17 @@ Body unrolled(const Body& body, const Loop& loop) {
 }
 
 Contacts unrolled(const Contacts& contacts, const Loop& loop) {
-    if (!loop.exists()) {
-        return contacts;
-    }
-    Contacts result;
-    for (const FootContacts& foot : contacts) {
-        result.push_back({unrolled(foot.toe, loop), unrolled(foot.heel, loop)});
-    }
-    return result;
+    const auto repeated = [&](int leg) {
+        return FootContacts{unrolled(contacts[leg].toe, loop), unrolled(contacts[leg].heel, loop)};
+    };
+    return loop.exists() ? tabulate<FootContacts>(count(contacts), repeated) : contacts;
 }
 
 Contacts rolled_up(const Contacts& contacts, const Loop& loop) {
-    Contacts result;
-    for (const FootContacts& foot : contacts) {
-        result.push_back({plants_within(foot.toe, loop.own()), plants_within(foot.heel, loop.own())});
-    }
-    return result;
+    return tabulate<FootContacts>(count(contacts), [&](int leg) {
+        return FootContacts{plants_within(contacts[leg].toe, loop.own()),
+                            plants_within(contacts[leg].heel, loop.own())};
+    });
 }
 
 }  // namespace footplant

@@ -3,16 +3,18 @@
 namespace footplant {
 namespace {
 
+constexpr double longest_error = 0.17;       ///< m. A foot that is drawn further, beside a stiller one, is meant to be.
+constexpr double least_pivot = radians(18);  ///< A foot that keeps turning one way by less only swivels.
+
 /// How the feet move over the ground, by interval.
 class FootMoves {
 public:
-    FootMoves(const Body& body, const ContactFeatures& features, const Ground& ground, const TrackingOptions& options)
+    FootMoves(const Body& body, const ContactFeatures& features, const Ground& ground)
         : body_(body),
           features_(features),
           ground_(ground),
-          options_(options),
-          size_(features.intervals()),
-          sigma_(options.glitch_time / 2 / body.dt),
+          size_(body.intervals()),
+          sigma_(glitch_time / 2 / body.dt),
           stillest_(size_, -1) {
         for (int leg = 0; leg < count(body.legs); ++leg) {
             // Not less the drift, which would follow a skid.
@@ -34,15 +36,12 @@ public:
         const Signal rides = tabulate<double>(size_, [&](int i) {
             const Vec3 foot = stillest_[i] < 0 ? Vec3::Zero() : own_[stillest_[i]][i];
             const Vec3 hips = (1 - ground_.share) * features_.pelvis[i] - ground_.at(i, body_.pelvis[i]);
-            return (foot - hips).norm() < options_.creep + foot.norm() / 2 ? foot.norm() : 0;
+            return (foot - hips).norm() < creep_speed + foot.norm() / 2 ? foot.norm() : 0;
         });
-        const auto is_fast = [&](double speed) {
-            return speed > std::max(options_.slowest_skid, ground_.fastest_drift);
-        };
-        std::vector<FrameRange> runs = runs_where(size_, [&](int i) { return rides[i] > options_.creep; });
+        const auto is_fast = [&](double speed) { return speed > std::max(fastest_error, ground_.fastest_drift); };
+        std::vector<FrameRange> runs = runs_where(size_, [&](int i) { return rides[i] > creep_speed; });
         std::erase_if(runs, [&](FrameRange run) {
-            return static_cast<double>(std::ranges::count_if(slice(rides, run), is_fast)) * body_.dt <=
-                   2 * options_.glitch_time;
+            return static_cast<double>(std::ranges::count_if(slice(rides, run), is_fast)) * body_.dt <= 2 * glitch_time;
         });
         return runs;
     }
@@ -51,9 +50,8 @@ public:
     [[nodiscard]] std::vector<FrameRange> draws(int leg) const {
         const Path apart = tabulate<Vec3>(
             size_, [&](int i) { return is_slow(leg, i) ? Vec3(own_[leg][i] - own_[stillest_[i]][i]) : Vec3::Zero(); });
-        std::vector<FrameRange> runs = runs_where(size_, [&](int i) { return apart[i].norm() > options_.creep; });
-        std::erase_if(runs,
-                      [&](FrameRange run) { return sum_over(apart, run).norm() * body_.dt <= options_.longest_error; });
+        std::vector<FrameRange> runs = runs_where(size_, [&](int i) { return apart[i].norm() > creep_speed; });
+        std::erase_if(runs, [&](FrameRange run) { return sum_over(apart, run).norm() * body_.dt <= longest_error; });
         return runs;
     }
 
@@ -61,14 +59,13 @@ public:
     void mark_pivots(FootStillness& moves, int leg) const {
         const FootFeatures& foot = features_.feet[leg];
         const Signal turns = tabulate<double>(size_, [&](int i) {
-            const bool stands = is_slow(leg, i) || (is_down(leg, i) && foot.heel[i].norm() < options_.heel_speed);
+            const bool stands = is_slow(leg, i) || (is_down(leg, i) && foot.heel[i].norm() < resting_speed / 2);
             return stands ? yaw_rate(body_.legs[leg].foot(i), foot.heel[i] - foot.toe[i]) - ground_.turn : 0;
         });
         const Signal rates = blurred(turns, sigma_);
         for (const double sign : {1, -1}) {
-            for (const FrameRange run :
-                 runs_where(size_, [&](int i) { return sign * rates[i] > options_.least_pivot / 2; })) {
-                if (sign * sum_over(turns, run) * body_.dt > options_.least_pivot) {
+            for (const FrameRange run : runs_where(size_, [&](int i) { return sign * rates[i] > least_pivot / 2; })) {
+                if (sign * sum_over(turns, run) * body_.dt > least_pivot) {
                     const Vec3 toe = sum_over(own_[leg], run);
                     const Vec3 heel = toe + horizontal(sum_over(foot.heel, run) - sum_over(foot.toe, run));
                     fill(2 * heel.norm() < toe.norm() ? moves.toe : moves.heel, run, true);
@@ -78,15 +75,12 @@ public:
     }
 
 private:
-    [[nodiscard]] bool is_down(int leg, int i) const { return features_.feet[leg].height[i] < options_.near_floor; }
-    [[nodiscard]] bool is_slow(int leg, int i) const {
-        return is_down(leg, i) && own_[leg][i].norm() < options_.slowest_skid;
-    }
+    [[nodiscard]] bool is_down(int leg, int i) const { return features_.feet[leg].height[i] < near_floor; }
+    [[nodiscard]] bool is_slow(int leg, int i) const { return is_down(leg, i) && own_[leg][i].norm() < fastest_error; }
 
     const Body& body_;
     const ContactFeatures& features_;
     const Ground& ground_;
-    const TrackingOptions& options_;
     int size_;
     double sigma_;
     std::vector<int> stillest_;  ///< Of the legs that are down, or -1.
@@ -95,13 +89,12 @@ private:
 
 }  // namespace
 
-Stillness find_meant_moves(const Body& body, const ContactFeatures& features, const Ground& ground,
-                           const TrackingOptions& options) {
-    const FootMoves feet(body, features, ground, options);
+Stillness find_meant_moves(const Body& body, const ContactFeatures& features, const Ground& ground) {
+    const FootMoves feet(body, features, ground);
     const std::vector<FrameRange> skids = feet.skids();
     Stillness moves;
     for (int leg = 0; leg < count(body.legs); ++leg) {
-        Flags slides(features.intervals());
+        Flags slides(body.intervals());
         for (const std::vector<FrameRange>& runs : {skids, feet.draws(leg)}) {
             std::ranges::for_each(runs, [&](FrameRange run) { fill(slides, run, true); });
         }

@@ -1,28 +1,23 @@
 #include "footplant/core/analysis/posture.h"
 
-#include <limits>
-
 namespace footplant {
 namespace {
 
-constexpr PostureOptions posture;
+constexpr double kneeling_height = 0.11;  ///< m over the lowest point of the feet, under which a knee is on the ground.
+constexpr double seated_drop = 0.17;      ///< m that a seated body's thighs fall at most from hip to knee,
+constexpr double seated_setback = 0.27;   ///< m that its hips are at least behind its heels.
+constexpr double shortest_rest = 0.4;     ///< s. A shorter dip is a landing, a lunge or a step of a dance.
+constexpr double resting_hand = 0.1;      ///< m/s
 
-double lowest_foot(const Body& body, int frame) {
-    double lowest = std::numeric_limits<double>::max();
-    for (const LegPath& leg : body.legs) {
-        lowest = std::min({lowest, leg.toe[frame].y(), leg.heel[frame].y()});
-    }
-    return lowest;
-}
-
-/// The runs of `flags` that last `shortest` seconds, with their margins. One that the clip cuts may be shorter.
-Flags lasting(const Flags& flags, double shortest, double dt) {
-    const int frames = count(flags);
-    Flags result(frames);
-    for (const FrameRange run : runs_of(flags)) {
-        const bool cut = run.start == 0 || run.end == frames;
-        if (run.size() * dt >= (cut ? shortest / 4 : shortest) || run.size() == frames) {
-            fill(result, widened(run, frames_in(posture.margin, dt), frames), true);
+/// The runs in which `holds(frame)` for `shortest` seconds, with margins that bridge the steps of a crawl and cover
+/// getting down and up. One that the clip cuts may be shorter.
+template <typename Predicate>
+Flags lasting(const Body& body, double shortest, Predicate holds) {
+    Flags result(body.frames());
+    for (const FrameRange run : runs_where(body.frames(), holds)) {
+        const bool cut = run.start == 0 || run.end == body.frames();
+        if (run.size() * body.dt >= (cut ? shortest / 4 : shortest) || run.size() == body.frames()) {
+            fill(result, widened(run, frames_in(shortest_rest / 2, body.dt), body.frames()), true);
         }
     }
     return result;
@@ -31,70 +26,60 @@ Flags lasting(const Flags& flags, double shortest, double dt) {
 bool is_seated(const Body& body, int frame) {
     Vec3 setback = Vec3::Zero();
     for (const LegPath& leg : body.legs) {
-        if (leg.hip[frame].y() - leg.knee[frame].y() > posture.seated_thigh_drop) {
+        if (leg.hip[frame].y() - leg.knee[frame].y() > seated_drop) {
             return false;
         }
         setback += horizontal(leg.hip[frame] - leg.heel[frame]) / count(body.legs);
     }
-    return body.legs.size() <= 2 && setback.norm() > posture.seated_setback;
+    return body.legs.size() <= 2 && setback.norm() > seated_setback;
 }
 
-bool rests_through(const Body& body, const Path& hand, FrameRange frames) {
-    double stillest_foot = std::numeric_limits<double>::max();
-    for (const LegPath& leg : body.legs) {
-        stillest_foot = std::min(stillest_foot, extent_of(leg.toe, frames));
+void mark_rests(Flags& resting, const Body& body, const Path& hand) {
+    const int radius = sparse_stride(body.dt);
+    const auto is_slow = [&](int frame) {
+        const auto [first, end] = widened({frame, frame + 1}, radius, body.frames());
+        return (hand[end - 1] - hand[first]).squaredNorm() < square(resting_hand * (end - 1 - first) * body.dt);
+    };
+    for (const FrameRange run : runs_where(body.frames(), is_slow)) {
+        const double others =
+            std::max(extent_of(body.pelvis, run),
+                     least_of_legs(body, [&](int leg) { return extent_of(body.legs[leg].toe, run); }));
+        if (run.size() * body.dt >= shortest_rest && others > std::max(near_floor / 2, 3 * extent_of(hand, run))) {
+            fill(resting, widened(run, radius, body.frames()), true);
+        }
     }
-    const double others = std::max(extent_of(body.pelvis, frames), stillest_foot);
-    return others > posture.least_telling_move && extent_of(hand, frames) < posture.resting_hand_share * others;
 }
 
 }  // namespace
 
-OffFeet find_off_feet(const Body& body) {
+OffFeet find_off_feet(const Body& body, bool is_placed) {
     const int frames = body.frames();
-    const Signal floor = tabulate<double>(frames, [&](int frame) { return lowest_foot(body, frame); });
-    const auto any_below = [&](Path LegPath::*joint, double height, int frame) {
-        return std::ranges::any_of(body.legs,
-                                   [&](const LegPath& leg) { return (leg.*joint)[frame].y() < floor[frame] + height; });
+    const auto lowest = [&](Path LegPath::*joint, int frame) {
+        return least_of_legs(body, [&](int leg) { return (body.legs[leg].*joint)[frame].y(); });
     };
-    const Flags low = tabulate<std::uint8_t>(frames, [&](int frame) {
-        return any_below(&LegPath::hip, posture.lying_height, frame) || is_seated(body, frame);
+    const Signal floor =
+        tabulate<double>(frames, [&](int i) { return std::min(lowest(&LegPath::toe, i), lowest(&LegPath::heel, i)); });
+    const Flags lies = lasting(body, shortest_rest, [&](int i) {
+        return lowest(&LegPath::hip, i) < floor[i] + off_the_floor || (is_placed && is_seated(body, i));
     });
-    const Flags on_knee = tabulate<std::uint8_t>(
-        frames, [&](int frame) { return any_below(&LegPath::knee, posture.kneeling_height, frame); });
-    const Flags lies = lasting(low, posture.shortest_lie, body.dt);
-    const Flags kneels = lasting(on_knee, posture.shortest_kneel, body.dt);
+    const Flags kneels =
+        lasting(body, stride_time, [&](int i) { return lowest(&LegPath::knee, i) < floor[i] + kneeling_height; });
 
-    OffFeet off{tabulate<std::uint8_t>(frames, [&](int frame) { return lies[frame] != 0 || kneels[frame] != 0; })};
+    OffFeet off{tabulate<std::uint8_t>(frames, [&](int i) { return lies[i] != 0 || kneels[i] != 0; })};
     off.falls = off.body;
     for (const FrameRange down : runs_of(off.body)) {
-        fill(off.falls, {down.start - frames_in(posture.shortest_kneel, body.dt), down.start}, true);
+        fill(off.falls, {down.start - frames_in(stride_time, body.dt), down.start}, true);
     }
     for (const LegPath& leg : body.legs) {
-        off.legs.push_back(tabulate<std::uint8_t>(frames, [&](int frame) {
-            return lies[frame] != 0 ||
-                   (kneels[frame] != 0 && leg.knee[frame].y() < floor[frame] + posture.upright_knee);
+        off.legs.push_back(tabulate<std::uint8_t>(frames, [&](int i) {
+            return lies[i] != 0 || (kneels[i] != 0 && leg.knee[i].y() < floor[i] + kneeling_height + off_the_floor);
         }));
     }
-    return off;
-}
-
-Flags find_resting_hands(const Body& body) {
-    Flags resting(body.frames());
-    const int radius = sparse_stride(body.dt);
-    for (const Path& hand : body.hands) {
-        const Flags slow = tabulate<std::uint8_t>(body.frames(), [&](int frame) {
-            const FrameRange around = widened({frame, frame + 1}, radius, body.frames());
-            return (hand[around.end - 1] - hand[around.start]).squaredNorm() <
-                   square(posture.resting_hand_speed * (around.size() - 1) * body.dt);
-        });
-        for (const FrameRange run : runs_of(slow)) {
-            if (run.size() * body.dt >= posture.shortest_hand_rest && rests_through(body, hand, run)) {
-                fill(resting, widened(run, radius, body.frames()), true);
-            }
-        }
+    off.hands.resize(frames);
+    for (int hand = 0; hand < count(body.hands) && is_placed; ++hand) {
+        mark_rests(off.hands, body, body.hands[hand]);
     }
-    return resting;
+    return off;
 }
 
 }  // namespace footplant

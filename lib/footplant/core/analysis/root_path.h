@@ -6,11 +6,10 @@
 
 namespace footplant {
 
-/// Per unrolled frame, where the root should go. Both paths are shifts along the axes of Body.
+/// Per unrolled frame, where the root should go.
 struct RootPath {
-    Path target;      ///< It takes out the drift of long stances, and the shake of the root.
-    Signal firmness;  ///< How firmly the root keeps to that, 0 to 1. It is less in a long stance,
-    Path leaning;     ///< in which it should leave it with the velocity of this path.
+    Path target;      ///< A shift along the ground that takes out drift, and the shake of the root.
+    Signal firmness;  ///< How firmly the root keeps to that, 0 to 1. It is less in a long stance.
 };
 
 /// Per unrolled frame, the move over still ground with which the root takes up `share` of the slip. Empty unless the

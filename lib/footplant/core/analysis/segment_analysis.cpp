@@ -1,16 +1,10 @@
 #include "footplant/core/analysis/segment_analysis.h"
 
-#include "footplant/core/analysis/air.h"
 #include "footplant/core/analysis/gait_rate.h"
 #include "footplant/core/analysis/steps.h"
-#include "footplant/core/analysis/threshold.h"
-#include "footplant/core/analysis/tracking.h"
 
 namespace footplant {
 namespace {
-
-/// Feet that spend half their time within this of their lowest are not falling.
-constexpr double level_feet = 0.15;
 
 SharedBody levelled(const SharedBody& body, const std::optional<RigidMotion>& levelling) {
     const auto moved = [](const RigidMotion& move) {
@@ -32,47 +26,7 @@ Contacts labels_within(const std::vector<FootLabels>& labels, FrameRange frames)
     });
 }
 
-/// What detection and all after it rest on.
-struct Evidence {
-    ContactFeatures features;
-    OffFeet off_feet;
-    Ground ground;
-};
-
-Evidence evidence_of(const Body& body, const TakeOptions& options, const Spread& spread) {
-    ContactFeatures features = contact_features(body, options.floor == FloorMode::fixed, spread);
-    Ground ground = estimate_ground(body, features, options.motion);
-    return {std::move(features), find_off_feet(body), std::move(ground)};
-}
-
-Contacts tracked(const Body& body, const Evidence& evidence, const Flags& airborne, const TakeOptions& options,
-                 const Spread& spread) {
-    Contacts contacts = track_contacts(body, evidence.features, evidence.ground, evidence.off_feet, airborne, spread);
-    if (const double slowness = options.fps ? 1 : implausible_slowness(body, contacts); slowness > 1) {
-        Body quickened = body;
-        quickened.dt /= slowness;
-        const Evidence again = evidence_of(quickened, options, spread);
-        return track_contacts(quickened, again.features, again.ground, again.off_feet, airborne, spread);
-    }
-    return contacts;
-}
-
-Contacts detect(const SharedBody& body, const Evidence& evidence, const Flags& airborne, const Loop& loop,
-                const TakeOptions& options, const Spread& spread) {
-    const auto by_threshold = [&] {
-        const bool is_aloft = count_set(airborne, loop.own()) == loop.frames;
-        return is_aloft ? Contacts(body->legs.size())
-                        : threshold_contacts(*transformed(body, evidence.ground.transforms(body->dt, loop.margin)),
-                                             options.threshold);
-    };
-    const Contacts found =
-        options.detector == Detector::threshold ? by_threshold() : tracked(*body, evidence, airborne, options, spread);
-    // Once round, so that a last frame which repeats the first has its labels too.
-    return rolled_up(unrolled(rolled_up(found, loop), loop), loop);
-}
-
-Motion kind_of_motion(const Body& body, const SegmentAnalysis& segment, const Flags& airborne, const OffFeet& off_feet,
-                      MotionMode mode) {
+Motion kind_of_motion(const Body& body, const SegmentAnalysis& segment, MotionMode mode) {
     if (segment.ground.moves()) {
         return Motion::in_place;
     }
@@ -82,9 +36,9 @@ Motion kind_of_motion(const Body& body, const SegmentAnalysis& segment, const Fl
         return travels ? Motion::travelling : Motion::stationary;
     }
     // Upright, level and near the floor, it travels on the ground though no foot holds.
-    const int aloft = count_set(airborne, loop.own()) + count_set(off_feet.body, loop.own());
+    const int aloft = count_set(segment.aloft, loop.own()) + count_set(segment.off_feet.body, loop.own());
     const Signal lowest = slice(lowest_toe(body), loop.own());
-    const bool is_level = quantile(lowest, 0.5) - quantile(lowest, 0.1) < level_feet;
+    const bool is_level = quantile(lowest, 0.5) - quantile(lowest, 0.1) < near_zero;
     return travels && is_level && 2 * aloft < loop.frames ? Motion::travelling : Motion::airborne;
 }
 
@@ -103,18 +57,16 @@ Ends<bool> pinned_ends(const SegmentAnalysis& segment, const TakeContext& contex
                 (joins_rest && segment.runs_on.last)};
 }
 
-/// `body` is in the file's own world, where a hand rests on what is still, even beside a treadmill.
-PinnedFrames pinned_frames(const Body& body, const OffFeet& off_feet, const SegmentAnalysis& segment,
-                           const Joint& pelvis, const Contacts& labels, FloorMode floor) {
-    // A floor at a given height moves the whole body, hands and all.
-    PinnedFrames pinned{floor == FloorMode::fixed ? Flags(body.frames()) : find_resting_hands(body), off_feet.legs};
+PinnedFrames pinned_frames(const SegmentAnalysis& segment, const Joint& pelvis, const Contacts& labels) {
+    const OffFeet& off_feet = segment.off_feet;
+    PinnedFrames pinned{off_feet.hands, off_feet.legs};
     const bool fixed = std::ranges::count(pelvis.can_translate, false) > 0;
     for (int leg = 0; leg < count(labels); ++leg) {
         for (const Plant& plant : labels[leg].toe) {
             fill(pinned.legs[leg], plant, false);
         }
     }
-    for (int frame = 0; frame < body.frames(); ++frame) {
+    for (int frame = 0; frame < count(pinned.pelvis); ++frame) {
         const int source = segment.loop.source(frame);
         const int last = segment.loop.frames - 1;
         // Where the motion runs on, a second frame keeps its velocity too.
@@ -132,43 +84,30 @@ PinnedFrames pinned_frames(const Body& body, const OffFeet& off_feet, const Segm
 SegmentAnalysis analyse_body(const BodyModel& model, const SharedBody& own, int take_frames, const Segment& part,
                              const TakeContext& context, const TakeOptions& options,
                              const std::optional<std::vector<FootLabels>>& labels) {
-    const double scale = model.character().scale;
     const Loop loop = find_loop(*own, options.loop == LoopMode::automatic ? part.loop_mode : options.loop);
-    const SharedBody raw = unrolled(own, loop);
-    Path shake = root_shake(*raw);
-    const SharedBody body = transformed(
-        raw, tabulate<GroundTransform>(count(shake), [&](int i) { return GroundTransform{.shift = -shake[i]}; }));
-    // Settings that speak of the ground say that there is one.
-    const bool has_ground = options.floor == FloorMode::fixed || options.motion != MotionMode::automatic;
-    const Evidence evidence = evidence_of(*body, options, model.spread());
-    const auto& [features, off_feet, estimate] = evidence;
-    const Flags airborne = has_ground ? Flags(body->frames()) : find_airborne(*body, features, context);
-    SegmentAnalysis segment{
-        part, loop,
-        labels ? labels_within(*labels, part.frames) : detect(body, evidence, airborne, loop, options, model.spread())};
-    segment.held = features.held;
-    segment.shake = std::move(shake);
-
+    const SupportEstimate support =
+        estimate_support(unrolled(own, loop), loop, context,
+                         labels ? std::optional(labels_within(*labels, part.frames)) : std::nullopt, options, model);
+    SegmentAnalysis segment{part, support, loop};
+    const Body& still = *support.still;
     const Contacts contacts = unrolled(segment.contacts, loop);
-    const Stillness stillness = stillness_of(contacts, body->frames());
-    segment.ground = fit_ground(estimate, *body, features, stillness, loop.own_intervals(),
-                                options.ground_speed ? std::optional(*options.ground_speed * scale) : std::nullopt);
-    segment.transforms = segment.ground.transforms(body->dt, loop.margin);
+    segment.held = support.features.held;
     segment.travel = segment.ground.moves() ? Travel{} : travel_of(*own, loop);
-    segment.motion = kind_of_motion(*body, segment, airborne, off_feet, options.motion);
+    segment.motion = kind_of_motion(still, segment, options.motion);
     segment.is_pinned = pinned_ends(segment, context, take_frames, options);
     segment.root_follows = options.root == RootMode::follow && options.ends != EndsMode::pinned &&
                            !(segment.is_pinned.first && segment.is_pinned.last && segment.motion == Motion::stationary);
-    segment.pinned = pinned_frames(*body, off_feet, segment, model.skeleton()[model.character().pelvis],
-                                   labels ? contacts : Contacts(), options.floor);
+    // A short walk that was captured badly has no path to keep.
+    const bool is_short = still.frames() * still.dt < 3 * stride_time && segment.travel.speed < 1.5 * running_speed;
+    segment.free_move = segment.is_estimated() && (is_short || segment.wander.floats) ? 0.4 * options.max_root_move : 0;
+    segment.pinned = pinned_frames(segment, model.skeleton()[model.character().pelvis], labels ? contacts : Contacts());
     segment.pinned.keeps_path = options.root == RootMode::keep;
-
-    const SharedBody still = transformed(body, segment.transforms);
-    segment.has_plausible_rate = options.fps || implausible_slowness(*still, contacts) == 1;
-    segment.steps = find_steps(*still, features, contacts, segment.ground.slip);
-    segment.damage = assess_damage(*still, stillness, segment.ground.slip, segment.held);
-    segment.floor = fit_floor(*still, features, contacts,
-                              {options.floor, options.floor_height * scale, segment.pinned.pelvis, segment.damage,
+    segment.has_plausible_rate = options.fps || implausible_slowness(still, contacts) == 1;
+    segment.steps = tabulate<Plants>(count(contacts), [&](int leg) {
+        return find_steps(still, leg, contacts[leg], support.features.feet[leg].flat_heel, segment.ground.slip);
+    });
+    segment.floor = fit_floor(support, contacts,
+                              {options.floor, options.floor_height * model.character().scale, segment.pinned.pelvis,
                                segment.motion == Motion::travelling});
     return segment;
 }
@@ -179,7 +118,10 @@ std::optional<RigidMotion> levelling_of(const Body& body, const SegmentAnalysis&
     const bool is_free = !pelvis.limits && pelvis.rotation_channels == 3 && !segment.pinned.keeps_path &&
                          !segment.is_pinned.first && !segment.is_pinned.last && !segment.ground.moves() &&
                          options.strength == 1;
-    if (!segment.floor.flattens || !segment.floor.leans || !is_free) {
+    // Only a rough clip is doubted, and a lean of less than this could be its posture.
+    const bool is_doubted = options.floor == FloorMode::automatic && segment.is_estimated() &&
+                            segment.floor.gradient.norm() > 2 * gentlest_slope;
+    if (!(segment.floor.flattens || is_doubted) || !segment.terrain.leans || !is_free) {
         return std::nullopt;
     }
     const Vec3 centre = sum_over(body.pelvis, {0, body.frames()}) / body.frames();
@@ -192,10 +134,6 @@ std::optional<RigidMotion> levelling_of(const Body& body, const SegmentAnalysis&
 }
 
 }  // namespace
-
-SharedBody transformed(const SharedBody& body, const std::vector<GroundTransform>& transforms) {
-    return transforms.empty() ? body : std::make_shared<Body>(transformed(*body, transforms));
-}
 
 SegmentAnalysis analyse_segment(const BodyModel& model, const SharedBody& take, const Segment& part,
                                 const TakeContext& context, const TakeOptions& options,

@@ -1,39 +1,29 @@
 #pragma once
 
-#include <memory>
-#include <optional>
-
 #include "footplant/core/analysis/floor.h"
-#include "footplant/core/analysis/ground.h"
-#include "footplant/core/analysis/loop.h"
-#include "footplant/core/analysis/posture.h"
 #include "footplant/core/analysis/segments.h"
 #include "footplant/core/analysis/travel.h"
-#include "footplant/core/rig/body_model.h"
 
 namespace footplant {
 
-/// Most segments are a whole take on still ground, and need no copy of its body.
-using SharedBody = std::shared_ptr<const Body>;
+/// Per frame, what must stay exactly as it is.
+struct PinnedFrames {
+    Flags pelvis;
+    std::vector<Flags> legs;
+    bool keeps_path = false;  ///< The pelvis may move only up and down.
+};
 
-/// `body` moved by a transform per frame, or itself if there are none.
-[[nodiscard]] SharedBody transformed(const SharedBody& body, const std::vector<GroundTransform>& transforms);
-
-/// All that is found out about a segment of a take, treated as a clip of its own.
-struct SegmentAnalysis : Segment {
+/// All that is found out about a segment of a take, treated as a clip of its own. It is unrolled by `loop`.
+struct SegmentAnalysis : Segment, Support {
     Loop loop;
-    Contacts contacts;  ///< In its own frames: exactly the labels, if there were any. All that follows is unrolled.
-    Ground ground;
-    std::vector<GroundTransform> transforms;  ///< What takes the body over still ground. Empty if its ground is still.
     Motion motion = Motion::airborne;
     Ends<bool> is_pinned;
     bool root_follows = false;  ///< The root is to take up the slip, and the travel of the ground.
     bool has_plausible_rate = true;
     PinnedFrames pinned;
-    Flags held;  ///< Per interval, whether nothing moves.
-    Path shake;  ///< Per frame, the jitter of the root, which the rest is found without. Empty for none.
-    Damage damage;
-    /// What takes out the tilt of a camera, if that is asked for. All the rest is then of the levelled body.
+    Flags held;            ///< Per interval, whether nothing moves.
+    double free_move = 0;  ///< How far a root that does not follow may still go with feet that step, in metres.
+    /// What takes out the tilt of a camera. All the rest is then of the levelled body.
     std::optional<RigidMotion> levelling;
     std::vector<Plants> steps;  ///< By leg.
     Floor floor;

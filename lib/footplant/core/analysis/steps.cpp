@@ -3,61 +3,71 @@
 namespace footplant {
 namespace {
 
-Plants steps_of(const Body& body, const LegPath& leg, const FootContacts& foot, double flat, const Path& slip,
-                const StepOptions& options) {
-    const Flags toe_planted = planted_frames(foot.toe, body.frames());
-    const Flags heel_planted = planted_frames(foot.heel, body.frames());
-    const int radius = frames_in(1.0 / 120, body.dt);
-    const auto touches = [&](int frame, double floor) {
-        const FrameRange around = widened({frame, frame}, radius, body.intervals());
-        const auto speed = [&](const Path& path) {
-            return horizontal((path[around.end] - path[around.start]) / (around.size() * body.dt) - slip[around.start])
-                .norm();
-        };
-        const double limit = options.speed + speed(body.pelvis) / 2;
-        return (leg.toe[frame].y() < floor + options.height && speed(leg.toe) < limit) ||
-               (leg.heel[frame].y() < floor + flat + options.height && speed(leg.heel) < limit);
-    };
+// A point has left the ground when its shares of this height, in metres, and of this speed add up to one. The speed
+// is in m/s, and grows by this share of the body's.
+constexpr double touch_height = 0.016;
+constexpr double touch_speed = 0.5;
+constexpr double per_body_speed = 0.3;
+/// At this sum it has surely left.
+constexpr double surely_off = 4;
 
-    const Flags planted = tabulate<std::uint8_t>(
-        body.frames(), [&](int frame) { return toe_planted[frame] != 0 || heel_planted[frame] != 0; });
-    Plants steps;
-    for (FrameRange step : runs_of(planted)) {
-        const auto floor_over = [&](FrameRange frames) {
-            return quantile(tabulate<double>(frames.size(),
-                                             [&](int i) {
-                                                 const int frame = frames.start + i;
-                                                 return toe_planted[frame] != 0 ? leg.toe[frame].y()
-                                                                                : leg.heel[frame].y() - flat;
-                                             }),
-                            0.5);
+/// How many frames a foot touches the ground from `first` on, in the `direction` of time, `room` at most. Its plant is
+/// at the heights of `rest`. Two signs mark the edge, and err apart: both ends of the foot are off the ground, and the
+/// heel is at its fastest upward, or downward before the ground brakes it. The edge is midway between them.
+int frames_of_touch(const Body& body, const LegPath& leg, const Path& slip, ToeAndHeel<double> rest, int first,
+                    int direction, int room) {
+    const int radius = frames_in(1.0 / 120, body.dt);
+    double fastest = 0;
+    int near = 0;
+    int rising = 0;
+    for (int n = 0, frame = first; n < room && (near == n || rising == n); ++n, frame += direction) {
+        const FrameRange around = widened({frame, frame}, radius, body.intervals());
+        const auto velocity = [&](const Path& path) -> Vec3 {
+            return (path[around.end] - path[around.start]) / (around.size() * body.dt) - slip[around.start];
         };
-        const int part = std::min(step.size(), frames_in(1.0 / 3, body.dt));
-        const double first_floor = floor_over({step.start, step.start + part});
-        const double last_floor = floor_over({step.end - part, step.end});
+        const auto off = [&](const Path& point, double height) {
+            return std::max(point[frame].y() - height, 0.0) / touch_height +
+                   horizontal(velocity(point)).norm() /
+                       (touch_speed + per_body_speed * horizontal(velocity(body.pelvis)).norm());
+        };
+        const double least = std::min(off(leg.toe, rest.toe), off(leg.heel, rest.heel));
+        const double rise = direction * velocity(leg.heel).y();
+        fastest = std::max(fastest, rise);
+        near += near == n && least < 1 ? 1 : 0;
+        rising += rising == n && least < surely_off && (rise > 0.95 * fastest || fastest < resting_speed / 2) ? 1 : 0;
+    }
+    return (near + rising + 1) / 2;
+}
+
+}  // namespace
+
+Plants find_steps(const Body& body, int leg, const FootContacts& contacts, double flat_heel, const Path& slip) {
+    const LegPath& path = body.legs[leg];
+    const Flags on_toe = planted_frames(contacts.toe, body.frames());
+    const Flags on_heel = planted_frames(contacts.heel, body.frames());
+    const auto stances = runs_where(body.frames(), [&](int i) { return on_toe[i] != 0 || on_heel[i] != 0; });
+    Plants steps;
+    for (int n = 0; n < count(stances); ++n) {
+        FrameRange step = stances[n];
+        const int part = std::min(step.size(), frames_in(stride_time / 3, body.dt));
+        const auto rest_from = [&](int first) {
+            const double toe = quantile(part, 0.5, [&](int i) {
+                return on_toe[first + i] != 0 ? path.toe[first + i].y() : path.heel[first + i].y() - flat_heel;
+            });
+            return ToeAndHeel<double>{toe, toe + flat_heel};
+        };
         const int taken = steps.empty() ? 0 : steps.back().end;
-        while (step.start > taken && touches(step.start - 1, first_floor)) {
-            --step.start;
-        }
-        while (step.end < body.frames() && planted[step.end] == 0 && touches(step.end, last_floor)) {
-            ++step.end;
-        }
-        if (!steps.empty() && (step.start - taken) * body.dt < options.shortest_swing) {
+        const int next = n + 1 < count(stances) ? stances[n + 1].start : body.frames();
+        step = {step.start -
+                    frames_of_touch(body, path, slip, rest_from(step.start), step.start - 1, -1, step.start - taken),
+                step.end + frames_of_touch(body, path, slip, rest_from(step.end - part), step.end, 1, next - step.end)};
+        if (!steps.empty() && (step.start - taken) * body.dt < glitch_time) {
             steps.back().end = step.end;
         } else {
             steps.push_back({step});
         }
     }
     return steps;
-}
-
-}  // namespace
-
-std::vector<Plants> find_steps(const Body& body, const ContactFeatures& features, const Contacts& contacts,
-                               const Path& slip, const StepOptions& options) {
-    return tabulate<Plants>(count(body.legs), [&](int leg) {
-        return steps_of(body, body.legs[leg], contacts[leg], features.feet[leg].flat_heel, slip, options);
-    });
 }
 
 }  // namespace footplant

@@ -3,13 +3,10 @@
 namespace footplant {
 namespace {
 
-/// Hips that range further than this travel. So do those of a loop that end this far from where they began.
+/// Hips that range further than this travel. If they do so about a steady path, they start, stop or turn.
 constexpr double stationary_range = 0.6;
+/// A loop travels if it ends this far from where it began.
 constexpr double stationary_cycle = 0.15;
-/// Hips that range further than this about a steady path start, stop or turn.
-constexpr double steady_range = 0.6;
-/// Seconds over which the sway of a stride evens out.
-constexpr double sway_sigma = 0.3;
 
 }  // namespace
 
@@ -23,13 +20,10 @@ Travel travel_of(const Body& body, const Loop& loop) {
         loop.exists() ? Vec3(horizontal(loop.travel) / loop.period) : Vec3((hips.back() - hips.front()) / (frames - 1));
     Travel travel{tabulate<Vec3>(frames, [&](int i) -> Vec3 { return hips.front() + i * step; })};
     const Path sway = tabulate<Vec3>(frames, [&](int i) -> Vec3 { return hips[i] - travel.path[i]; });
-    travel.is_steady = extent_of(sway, {0, frames}) <= steady_range;
-    for (int axis = 0; axis < 3 && !travel.is_steady; axis += 2) {
-        const Signal slow =
-            blurred(tabulate<double>(frames, [&](int i) { return sway[i][axis]; }), sway_sigma / body.dt);
-        for (int i = 0; i < frames; ++i) {
-            travel.path[i][axis] += slow[i] - std::lerp(slow.front(), slow.back(), i / (frames - 1.0));
-        }
+    travel.is_steady = extent_of(sway, {0, frames}) <= stationary_range;
+    const Path slow = travel.is_steady ? Path() : blurred(sway, 0.3 * stride_time / body.dt);
+    for (int i = 0; i < count(slow); ++i) {
+        travel.path[i] += slow[i] - slow.front() - (slow.back() - slow.front()) * i / (frames - 1);
     }
     for (int i = 0; i + 1 < frames; ++i) {
         travel.speed += ground_speed(travel.path, i, body.dt) / (frames - 1);

@@ -26,20 +26,18 @@ Signal toe_clearances(const Body& body) {
 }
 
 Signal lowest_toe(const Body& body) {
-    return tabulate<double>(body.frames(), [&](int frame) {
-        const auto height = [&](const LegPath& leg) { return leg.toe[frame].y(); };
-        return height(*std::ranges::min_element(body.legs, {}, height));
-    });
+    return tabulate<double>(
+        body.frames(), [&](int i) { return least_of_legs(body, [&](int leg) { return body.legs[leg].toe[i].y(); }); });
 }
 
-Body transformed(const Body& body, const std::vector<GroundTransform>& transforms) {
+SharedBody transformed(const SharedBody& body, const std::vector<GroundTransform>& transforms) {
     const auto points = [&](const Path& path) {
         return tabulate<Vec3>(count(path), [&](int frame) { return transforms[frame].moved(path[frame]); });
     };
     const auto directions = [&](const Path& path) {
         return tabulate<Vec3>(count(path), [&](int frame) { return transforms[frame].turned(path[frame]); });
     };
-    return map_paths(body, points, directions);
+    return transforms.empty() ? body : std::make_shared<Body>(map_paths(*body, points, directions));
 }
 
 Body slice(const Body& body, FrameRange range) {

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cmath>
+#include <memory>
 #include <vector>
 
 #include "footplant/core/motion/signal.h"
@@ -42,6 +43,9 @@ struct Body {
     [[nodiscard]] int frames() const { return count(pelvis); }
     [[nodiscard]] int intervals() const { return frames() - 1; }
 };
+
+/// Most stages leave a body as it is, and need no copy of it.
+using SharedBody = std::shared_ptr<const Body>;
 
 /// `vector` without its height.
 [[nodiscard]] inline Vec3 horizontal(const Vec3& vector) {
@@ -118,11 +122,21 @@ struct GroundTransform {
     return tabulate<double>(count(path), [&](int i) { return path[i].y(); });
 }
 
+/// The least `value_of(leg)`, by the index of the leg.
+template <typename Function>
+[[nodiscard]] double least_of_legs(const Body& body, const Function& value_of) {
+    double least = INFINITY;
+    for (int leg = 0; leg < count(body.legs); ++leg) {
+        least = std::min<double>(least, value_of(leg));
+    }
+    return least;
+}
+
 /// Per frame, the height of the lowest toe.
 [[nodiscard]] Signal lowest_toe(const Body& body);
 
-/// `body` moved by a transform per frame.
-[[nodiscard]] Body transformed(const Body& body, const std::vector<GroundTransform>& transforms);
+/// `body` moved by a transform per frame, or itself if there are none.
+[[nodiscard]] SharedBody transformed(const SharedBody& body, const std::vector<GroundTransform>& transforms);
 [[nodiscard]] Body slice(const Body& body, FrameRange range);
 
 }  // namespace footplant

@@ -55,6 +55,11 @@ template <typename Value>
     return share * share * (3 - 2 * share);
 }
 
+/// What two values have in common: the one nearer to zero, or zero if their signs differ.
+[[nodiscard]] constexpr double shared_part(double first, double second) {
+    return std::clamp(first, std::min(second, 0.0), std::max(second, 0.0));
+}
+
 /// The whole number of frames, at least one, nearest to `seconds`.
 [[nodiscard]] int frames_in(double seconds, double dt);
 
@@ -97,6 +102,16 @@ template <typename Value>
 /// The velocity over each interval, blurred by `smoothing` seconds.
 [[nodiscard]] Path velocity_of(const Path& path, double dt, double smoothing);
 
+/// The path that starts at zero and has `velocity(interval)`.
+template <typename Velocity>
+[[nodiscard]] Path integrated(int intervals, double dt, Velocity velocity) {
+    Path path(intervals + 1, Vec3::Zero());
+    for (int i = 0; i < intervals; ++i) {
+        path[i + 1] = path[i] + dt * velocity(i);
+    }
+    return path;
+}
+
 /// The least value within `radius` samples of each.
 [[nodiscard]] Signal running_minimum(const Signal& signal, int radius);
 
@@ -114,6 +129,12 @@ template <typename Value>
 
 /// The value with `share` of the others below it, or zero if there are none.
 [[nodiscard]] double quantile(Signal values, double share);
+
+/// The same of `value_at(0)` to `value_at(size - 1)`.
+template <typename Function>
+[[nodiscard]] double quantile(int size, double share, Function value_at) {
+    return quantile(tabulate<double>(size, value_at), share);
+}
 
 struct Weighted {
     double value = 0;

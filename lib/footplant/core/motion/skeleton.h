@@ -59,6 +59,7 @@ struct Skeleton {
     std::vector<Joint> joints;
     std::optional<Axis> declared_up;         ///< What the file says, which may be wrong.
     std::vector<LegOverride> declared_legs;  ///< Those of a skeleton that its format defines.
+    bool has_rest_pose = true;               ///< If not, a pose of the motion stands in for one.
 
     [[nodiscard]] int size() const { return static_cast<int>(joints.size()); }
     [[nodiscard]] const Joint& operator[](int joint) const { return joints[joint]; }

@@ -100,7 +100,10 @@ Character make_character(const Survey& survey, const Trunk& body, Draft& draft, 
     Character character;
     for (std::size_t i = 0; i < limbs.size(); ++i) {
         const Limb limb = with_last_hinge(survey, limbs[i]);
-        const StandIn stand_in = limb.foot.toe == no_joint ? find_stand_in(survey, limb, limbs, up) : StandIn{};
+        // A leg that ends in a bare point stands on that.
+        const bool has_foot = survey.skeleton()[limb.ankle].rotation_channels > 0 || limb.foot.tip != no_joint;
+        const StandIn stand_in =
+            limb.foot.toe == no_joint && has_foot ? find_stand_in(survey, limb, limbs, up) : StandIn{};
         character.legs.push_back({.name = draft.legs.names[i],
                                   .hip = limb.hip,
                                   .knee = limb.knee,

@@ -25,6 +25,7 @@ void for_each_joint_of(Character& character, const Visit& visit) {
 }  // namespace
 
 Subset::Subset(const Skeleton& whole, Character character, std::vector<int> more) : character_(std::move(character)) {
+    skeleton_.has_rest_pose = whole.has_rest_pose;
     for_each_joint_of(character_, [&](int joint) { more.push_back(joint); });
     joints_ = whole.with_ancestors(more);
     for (const int joint : joints_) {

@@ -275,6 +275,7 @@ Followers followers_in(ArrayFile& file, const Layout& layout) {
 
 /// Its first pose, with the bones at their median lengths.
 Skeleton with_rest_pose(Skeleton skeleton, const std::vector<Track>& tracks) {
+    skeleton.has_rest_pose = false;
     for (int joint = 0; joint < skeleton.size(); ++joint) {
         const Path& offsets = tracks[joint].translation.values;
         Transform& rest = skeleton.joints[joint].rest = tracks[joint][0];
@@ -333,6 +334,11 @@ std::unique_ptr<Document> open_positions(Contents contents, NpyArray& array, con
     auto [skeleton, columns, loose] = skeleton_of(order, survey(usable.front()), array.name());
     skeleton.declared_up = Axis::plus_y;
     figure.columns = columns;
+    for (int joint = 0; joint < skeleton.size() && !figure.followers.world; ++joint) {
+        // No position shows a turn of the end of a chain.
+        skeleton.joints[joint].rotation_channels =
+            std::ranges::count(skeleton.joints, joint, &Joint::parent) > 0 ? 3 : 0;
+    }
     if (!loose.empty()) {
         contents.warnings.push_back({"loose_joints", std::to_string(loose.size()) + " of its joints, from number " +
                                                          std::to_string(loose.front()) +

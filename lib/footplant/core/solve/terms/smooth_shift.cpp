@@ -12,8 +12,7 @@ constexpr double shift_time = 0.32;
 
 void add_smooth_shift(const Window& window, Residuals& residuals) {
     for (int axis = 0; axis < root_parameters; ++axis) {
-        const auto leaning = [&](int step) { return window.problem().root.leaning[window.frame(step)][axis]; };
-        add_smoothness(window, residuals, axis, shift_smoothness, shift_time, (leaning(2) - leaning(0)) / 2);
+        add_smoothness(window, residuals, axis, shift_smoothness, shift_time);
     }
 }
 

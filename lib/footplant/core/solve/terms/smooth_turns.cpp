@@ -13,7 +13,7 @@ constexpr double turn_time = 0.05;
 void add_smooth_turns(const Window& window, Residuals& residuals) {
     window.each_freedom([&](const Freedom& freedom) {
         for (int parameter = freedom.parameter; parameter < freedom.parameter + freedom.size(); ++parameter) {
-            add_smoothness(window, residuals, parameter, turn_smoothness * freedom.resistance, turn_time, 0);
+            add_smoothness(window, residuals, parameter, turn_smoothness * freedom.resistance, turn_time);
         }
     });
 }

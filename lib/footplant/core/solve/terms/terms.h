@@ -47,10 +47,9 @@ inline constexpr double lesser_yield = 0.1;
 /// Per metre or radian, on what must be equal to within the rounding of a file.
 inline constexpr double exact_weight = 1e4;
 
-/// Asks the change of a parameter not to accelerate over the next three knots, and to grow by `step` from each to the
-/// next. A pose that is held ends the motion at once, and so may the correction.
-inline void add_smoothness(const Window& window, Residuals& residuals, int parameter, double weight, double time,
-                           double step) {
+/// Asks the change of a parameter neither to accelerate nor to grow over the next three knots. A pose that is held ends
+/// the motion at once, and so may the correction.
+inline void add_smoothness(const Window& window, Residuals& residuals, int parameter, double weight, double time) {
     if (window.problem().frozen[window.frame(0)] != window.problem().frozen[window.frame(1)]) {
         return;
     }
@@ -58,7 +57,7 @@ inline void add_smoothness(const Window& window, Residuals& residuals, int param
     const double slope = weight / time / window.dt();
     const double first = window.change(1, parameter) - window.change(0, parameter);
     const double second = window.change(2, parameter) - window.change(1, parameter);
-    residuals.add(Vec3(bend * (second - first), slope * (first - step), slope * (second - step)))
+    residuals.add(Vec3(bend * (second - first), slope * first, slope * second))
         .by_parameter(0, parameter, Vec3(bend, -slope, 0))
         .by_parameter(1, parameter, Vec3(-2 * bend, slope, -slope))
         .by_parameter(2, parameter, Vec3(bend, 0, slope));

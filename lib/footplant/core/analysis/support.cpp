@@ -1,0 +1,140 @@
+#include "footplant/core/analysis/support.h"
+
+#include "footplant/core/analysis/gait_rate.h"
+#include "footplant/core/analysis/threshold.h"
+#include "footplant/core/analysis/tracking.h"
+
+namespace footplant {
+namespace {
+
+constexpr double steady_rise = 0.09;    ///< m/s under which a foot keeps its height.
+constexpr double flat_share = 0.85;     ///< Of the time, in which some foot of a body that stands lies flat.
+constexpr double hanging_hands = 0.75;  ///< m over the pelvis.
+
+/// Hips that stay at the origin are no part of the motion. A file that shows its floor was made to stand on it, and so
+/// was a cycle or a set of takes.
+Height height_of(const Body& body, const Loop& loop, const TakeContext& context, FloorMode floor) {
+    const bool is_centred = std::ranges::all_of(body.pelvis, [](const Vec3& hips) { return hips.norm() < near_floor; });
+    const bool is_level = floor == FloorMode::fixed || floor == FloorMode::flat;
+    const bool is_staged = (context.floor || context.is_in_set) && !is_level;
+    if (is_centred && !is_staged) {
+        return Height::unknown;
+    }
+    return is_staged || (loop.exists() && !is_level) ? Height::meant : Height::doubtful;
+}
+
+/// A body that stays up without falling stands on something, unless its legs or its file say otherwise.
+Flags aloft_frames(const Body& body, const SupportEstimate& support, const TakeContext& context) {
+    const ContactFeatures& features = support.features;
+    const Path hips = velocity_of(body.pelvis, body.dt, glitch_time / 2);
+    const auto toes = tabulate<Path>(
+        count(body.legs), [&](int leg) { return velocity_of(body.legs[leg].toe, body.dt, glitch_time / 2); });
+    // The mean of a sign over the time in which anything moves.
+    const auto mean = [&](const auto& sign) {
+        double sum = 0;
+        int samples = 0;
+        for (int i = 0; i < body.intervals(); i += sparse_stride(body.dt)) {
+            sum += features.held[i] != 0 ? 0 : sign(i);
+            samples += 1 - features.held[i];
+        }
+        return sum / std::max(samples, 1);
+    };
+    const auto share_of_any_foot = [&](const auto& holds) {
+        return mean([&](int i) { return 1 - least_of_legs(body, [&](int leg) { return !holds(leg, i); }); });
+    };
+    const auto lowest = [&](int i) {
+        const auto height = [&](const FootFeatures& foot) { return foot.height[i]; };
+        return std::ranges::min_element(features.feet, {}, height) - features.feet.begin();
+    };
+    const bool travels = mean([&](int i) { return horizontal(hips[i]).norm(); }) > resting_speed;
+    const double level = share_of_any_foot([&](int leg, int i) {
+        const FootFeatures& foot = features.feet[leg];
+        const bool is_locked = horizontal(foot.toe[i]).norm() < exact_speed && features.pelvis[i].norm() > steady_rise;
+        return foot.height[i] < features.feet[lowest(i)].height[i] + near_floor / 4 &&
+               ((is_locked) || std::abs(toes[leg][i].y()) < steady_rise ||
+                std::abs(toes[leg][i].y() - hips[i].y()) < steady_rise / 2);
+    });
+    // The faster the feet sweep, the briefer their stances may be.
+    const double sweep = mean([&](int i) { return horizontal(toes[lowest(i)][i]).norm(); });
+    if (!travels && 2 * level < 1 - smoothstep(running_speed / 3, running_speed, sweep)) {
+        return Flags(body.frames(), 1);
+    }
+    const double flat = share_of_any_foot([&](int leg, int i) {
+        const Vec3 foot = body.legs[leg].foot(i);
+        return std::abs(toes[leg][i].y()) < steady_rise && foot.y() <= context.flat_heels[leg] + foot.norm() / 3;
+    });
+    const double hangs = mean([&](int i) {
+        return std::ranges::any_of(body.hands,
+                                   [&](const Path& hand) { return (hand[i] - body.pelvis[i]).y() > hanging_hands; });
+    });
+    const double bears = share_of_any_foot([&](int leg, int i) { return 2.5 * toes[leg][i].norm() < hips[i].norm(); });
+    const Path apart = tabulate<Vec3>(
+        body.frames(), [&](int i) { return horizontal(body.legs.front().toe[i] - body.legs.back().toe[i]); });
+    const bool steps = extent_of(apart, {0, count(apart)}) > off_the_floor;
+    const bool stands = flat > flat_share && hangs < 0.5;
+    const bool has_own_floor =
+        (stands && (steps || bears > 0.7 || !context.floor)) || (steps && travels && bears > 1 - flat_share);
+    const Signal height = lowest_toe(body);
+    // Where nothing shows the floor, height counts only against a body that is not on its feet.
+    return tabulate<std::uint8_t>(body.frames(), [&](int i) {
+        return !has_own_floor && (support.is_placed || support.off_feet.body[i] != 0 || hangs > 0.5) &&
+               height[i] > context.floor.value_or(0) + off_the_floor;
+    });
+}
+
+Contacts decode(const SharedBody& body, const SupportEstimate& support, const Loop& loop, const TakeOptions& options,
+                const Spread& spread) {
+    if (options.detector == Detector::threshold) {
+        return count_set(support.aloft, loop.own()) == loop.frames
+                   ? Contacts(body->legs.size())
+                   : threshold_contacts(*transformed(body, support.ground.transforms(body->dt, loop.margin)),
+                                        options.threshold);
+    }
+    Contacts contacts = track_contacts(*body, support.features, support.ground, support.off_feet, support.aloft,
+                                       support.is_placed, spread);
+    if (const double slowness = options.fps ? 1 : implausible_slowness(*body, contacts); slowness > 1) {
+        Body quickened = *body;
+        quickened.dt /= slowness;
+        const ContactFeatures features = contact_features(quickened, spread);
+        return track_contacts(quickened, features, estimate_ground(quickened, features, options.motion),
+                              support.off_feet, support.aloft, support.is_placed, spread);
+    }
+    return contacts;
+}
+
+}  // namespace
+
+SupportEstimate estimate_support(const SharedBody& body, const Loop& loop, const TakeContext& context,
+                                 const std::optional<Contacts>& labels, const TakeOptions& options,
+                                 const BodyModel& model) {
+    const Height height = height_of(*body, loop, context, options.floor);
+    SupportEstimate support{{find_wander(*body, loop, height), height == Height::meant}};
+    const Path& offset = support.wander.offset;
+    const SharedBody steady = transformed(
+        body, tabulate<GroundTransform>(count(offset), [&](int i) { return GroundTransform{.shift = -offset[i]}; }));
+    const ContactFeatures& features = support.features = contact_features(*steady, model.spread());
+    support.off_feet = find_off_feet(*steady, !support.wander.floats && options.floor != FloorMode::fixed);
+    // Settings that speak of the ground say that there is one.
+    const bool has_ground = options.floor == FloorMode::fixed || options.motion != MotionMode::automatic;
+    support.aloft = has_ground ? Flags(body->frames()) : aloft_frames(*steady, support, context);
+    support.ground = estimate_ground(*steady, features, options.motion);
+    // Once round, so that a last frame which repeats the first has its labels too.
+    support.contacts =
+        labels
+            ? *labels
+            : rolled_up(unrolled(rolled_up(decode(steady, support, loop, options, model.spread()), loop), loop), loop);
+
+    const Contacts contacts = unrolled(support.contacts, loop);
+    const Stillness stillness = stillness_of(contacts, body->frames());
+    const double scale = model.character().scale;
+    support.ground = fit_ground(std::move(support.ground), *steady, features, stillness, loop.own_intervals(),
+                                options.ground_speed ? std::optional(*options.ground_speed * scale) : std::nullopt);
+    support.transforms = support.ground.transforms(body->dt, loop.margin);
+    support.still = transformed(steady, support.transforms);
+    support.damage = assess_damage(*support.still, stillness, support.ground.slip, features.held);
+    support.damage.coarseness *= support.is_placed ? 0 : 1;
+    support.terrain = find_terrain(*support.still, features, contacts, support.ground, support.damage);
+    return support;
+}
+
+}  // namespace footplant

@@ -1,0 +1,42 @@
+#pragma once
+
+// The one estimate of what holds a body up: which sites rest, how the ground seems to move under them, and where the
+// surface is. docs/method.md gives the model.
+
+#include "footplant/core/analysis/context.h"
+#include "footplant/core/analysis/posture.h"
+#include "footplant/core/analysis/terrain.h"
+#include "footplant/core/analysis/wander.h"
+
+namespace footplant {
+
+/// Unrolled, but for `contacts`.
+struct Support {
+    Wander wander;           ///< All the rest is of the body without this.
+    bool is_placed = false;  ///< Its place in the world is meant, as in a take for a game.
+    Contacts contacts;       ///< In the segment's own frames: exactly the labels, if there were any.
+    Ground ground;
+    std::vector<GroundTransform> transforms;  ///< What takes the body over still ground. Empty if its ground is still.
+    Damage damage;
+    Terrain terrain;
+    OffFeet off_feet;
+    Flags aloft;  ///< Per frame, whether it flies, swims, hangs or climbs in place. A jump is only a gap in contacts.
+
+    /// Whether its path looks to be a guess, as that of video capture is.
+    [[nodiscard]] bool is_estimated() const {
+        return !is_placed && !ground.moves() && !damage.is_keyed && damage.slide > 0.5;
+    }
+};
+
+/// With what the estimate was made from, which is not kept.
+struct SupportEstimate : Support {
+    ContactFeatures features;
+    SharedBody still;  ///< The body without its wander, over still ground.
+};
+
+/// `body` is unrolled by `loop`. `labels` replace the detector. `scale` is in metres for a unit of `options`.
+[[nodiscard]] SupportEstimate estimate_support(const SharedBody& body, const Loop& loop, const TakeContext& context,
+                                               const std::optional<Contacts>& labels, const TakeOptions& options,
+                                               const BodyModel& model);
+
+}  // namespace footplant
