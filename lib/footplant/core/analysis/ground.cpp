@@ -11,7 +11,7 @@ constexpr double slowest_ground = 0.12;  ///< m/s under which a ground is still.
 constexpr double least_stride = 0.35;    ///< m that the feet swing under a body in place, and that its ground travels.
 constexpr double steadiness = 0.7;       ///< The share of its speed that a steady ground has along one direction.
 constexpr double least_turn = radians(30);  ///< That a turning ground turns in all, and in two seconds.
-constexpr double steady_stray = 0.15;       ///< m that a ground may stray from a constant velocity, and be given one.
+constexpr double steady_stray = 0.2;       ///< m that a ground may stray from a constant velocity, and be given one.
 constexpr double least_share = -1.5;  ///< Of the pelvis's velocity, in the slip: a root at 0.4 of the right speed.
 constexpr double most_share = 0.6;    ///< A root at 2.5 times it. A share of 1 would be a skid.
 constexpr double drift_spread = 3.2;  ///< Times its typical speed, past which drift is part of the move.
@@ -176,7 +176,15 @@ Path passing_velocity(const Body& body, const ContactFeatures& features, const G
     if (mode == MotionMode::automatic && !turns && !(passes && steps)) {
         return {};
     }
-    return tabulate<Vec3>(size, [&](int i) { return spline_at(velocities, (i + 0.5) * windows / size - 0.5); });
+    const Vec3 overall =
+        median_velocity(samples_of(body, ground, {0, size}, std::max(sparse_stride(body.dt), size / 2000), resting));
+    const std::optional<Vec3> exact = exact_velocity(body, features, ground, overall);
+    const bool constant = std::ranges::all_of(velocities, [&](const Vec3& one) {
+        return one.isZero(0) || (one - overall).norm() < (1 - steadiness) * speed;
+    });
+    return tabulate<Vec3>(size, [&](int i) {
+        return exact || constant ? exact.value_or(overall) : spline_at(velocities, (i + 0.5) * windows / size - 0.5);
+    });
 }
 
 double share_of_pelvis(Samples samples, const ContactFeatures& features) {

@@ -47,12 +47,13 @@ Flags aloft_frames(const Body& body, const SupportEstimate& support, const TakeC
         return std::ranges::min_element(features.feet, {}, height) - features.feet.begin();
     };
     const bool travels = mean([&](int i) { return horizontal(hips[i]).norm(); }) > resting_speed;
+    // Gravity is accounted for while the hips fall, or the lowest foot keeps its height, if only against the hips.
     const double level = share_of_any_foot([&](int leg, int i) {
         const FootFeatures& foot = features.feet[leg];
         const bool is_locked = horizontal(foot.toe[i]).norm() < exact_speed && features.pelvis[i].norm() > steady_rise;
-        return foot.height[i] < features.feet[lowest(i)].height[i] + near_floor / 4 &&
-               ((is_locked) || std::abs(toes[leg][i].y()) < steady_rise ||
-                std::abs(toes[leg][i].y() - hips[i].y()) < steady_rise / 2);
+        const double rise = std::min(std::abs(toes[leg][i].y()), 2 * std::abs(toes[leg][i].y() - hips[i].y()));
+        const bool is_down = foot.height[i] < features.feet[lowest(i)].height[i] + near_floor / 4;
+        return features.falling[i] > 0.5 || (is_down && (is_locked || rise < steady_rise));
     });
     // The faster the feet sweep, the briefer their stances may be.
     const double sweep = mean([&](int i) { return horizontal(toes[lowest(i)][i]).norm(); });

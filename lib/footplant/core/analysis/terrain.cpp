@@ -166,8 +166,8 @@ Terrain find_terrain(const Body& body, const ContactFeatures& features, const Co
     Terrain terrain{.clearances = toe_clearances(body)};
     Signal& clearances = terrain.clearances;
     // A pair of feet is seldom calibrated alike. If their heels are level, one toe may rest higher than the other.
-    for (int leg = 0; leg < count(clearances) / 2 * 2; ++leg) {
-        const double pitch = features.feet[leg ^ 1].flat_heel - features.feet[leg].flat_heel;
+    for (int leg = 0; leg < 2 && count(clearances) == 2 && !damage.is_keyed; ++leg) {
+        const double pitch = features.feet[1 - leg].flat_heel - features.feet[leg].flat_heel;
         clearances[leg] += (1 - damage.coarseness) * std::clamp(pitch, -near_floor, near_floor) / 2;
     }
     Footholds& holds = terrain.footholds;
@@ -191,7 +191,7 @@ Terrain find_terrain(const Body& body, const ContactFeatures& features, const Co
     }
     std::ranges::stable_sort(holds, {}, [](const Foothold& hold) { return hold.frames.start; });
     // A rise that goes on alike within all the plants is no tilt.
-    find_slope(terrain, body, 2 * (quantile(rises, 0.75) - quantile(rises, 0.25)) >= std::abs(quantile(rises, 0.5)));
+    find_slope(terrain, body, !ground.moves() && 2 * (quantile(rises, 0.75) - quantile(rises, 0.25)) >= std::abs(quantile(rises, 0.5)));
     std::ranges::for_each(holds,
                           [&](Foothold& hold) { hold.level = hold.place.y() - terrain.gradient.dot(hold.place); });
     // The faster plants rise or sink, the more may be lost between two of them.
