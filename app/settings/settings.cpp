@@ -22,8 +22,10 @@ public:
 
     /// `path` starts at TakeOptions.
     template <typename Value, typename... Members>
-    void per_take(const char* name, const char* help, const Codec<Value>& codec, Members... path) {
-        per_file(name, help, codec, &Settings::options, &Options::take, path...).is_per_take = true;
+    Setting& per_take(const char* name, const char* help, const Codec<Value>& codec, Members... path) {
+        Setting& setting = per_file(name, help, codec, &Settings::options, &Options::take, path...);
+        setting.is_per_take = true;
+        return setting;
     }
 
     void budget(const char* name, const char* help, const char* unit, double Budget::*limit) {
@@ -60,6 +62,10 @@ void add_solving(SettingsTable& table) {
                    number_codec("METRES", Bounds::not_negative), &TakeOptions::max_root_move);
     table.per_take("ground-speed", "Fit the strides of an in-place take to this speed, in file units per second",
                    or_auto(number_codec("SPEED", Bounds::not_negative)), &TakeOptions::ground_speed);
+    table
+        .per_take("repair", "First mend tracking errors: swapped legs, one-frame pops, jitter and short gaps",
+                  yes_no_codec(), &TakeOptions::repair)
+        .syntax = {};
 }
 
 void add_overrides(SettingsTable& table) {

@@ -94,6 +94,7 @@ struct TakeOptions {
     LegChainOptions leg_chain;
     double max_root_move = 0.5;  ///< How far the pelvis may move horizontally, beyond the drift taken out of a stance.
     std::vector<Cut> cuts;       ///< Stand for `ranges` if there are none. These may repeat and overlap.
+    bool repair = false;         ///< Mend swapped legs, pops, jitter and short gaps first.
 };
 
 /// When one foot's toe and heel are still. The ranges are sorted, apart and within the take.

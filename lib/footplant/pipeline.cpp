@@ -47,12 +47,15 @@ Edits edits_of(std::vector<SolvedCast>& casts, const Spread& spread) {
     for (auto& [cast, solved] : casts) {
         TakeEdits own{cast.take};
         for (std::size_t character = 0; character < solved.size(); ++character) {
+            const Repairs& repairs = cast.takes[character].repairs;
+            std::ranges::copy(repairs.filled, std::back_inserter(own.filled));
+            std::ranges::for_each(repairs.edits, [&](const TrackEdit& edit) { add_edit(own.tracks, edit); });
             for (TrackEdit& edit : std::exchange(solved[character].edits, {})) {
                 edit.joint = (*cast.subsets)[character].in_whole(edit.joint);
-                own.tracks.push_back(std::move(edit));
+                add_edit(own.tracks, std::move(edit));
             }
         }
-        if (!own.tracks.empty()) {
+        if (!own.tracks.empty() || !own.filled.empty()) {
             edits.takes.push_back(std::move(own));
         }
     }

@@ -44,6 +44,11 @@ struct Fact {
     std::string value;
 };
 
+/// Frames in which a file has no value for a joint. They are read as if the frames beside them were joined.
+struct Gap : FrameRange {
+    int joint = 0;
+};
+
 /// An animated take, sampled at evenly spaced frames.
 struct TakeInfo {
     std::string name;  ///< A BVH has one take, named after the file.
@@ -53,6 +58,7 @@ struct TakeInfo {
     Rate rate = Rate::timed;
     double header_fps = 0;  ///< By which editors count the frames of the time line. Zero if the file states none.
     std::string problem;    ///< Why a sample of a batch cannot be used. Evaluating it throws Error.
+    std::vector<Gap> gaps;
 };
 
 /// A time in which a foot touches the ground, or a point of it is still.

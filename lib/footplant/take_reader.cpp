@@ -148,7 +148,17 @@ Cast TakeReader::read(int entry) const {
     if (!info.problem.empty()) {
         return cast;
     }
-    std::vector<Clip> clips = cast.parts_of(reader_->read(cast.legs));
+    Clip legs = reader_->read(cast.legs);
+    for (std::size_t i = 0; i < cast.takes.size() && (settings.repair || !info.gaps.empty()); ++i) {
+        const Character character =
+            own != nullptr ? resized(rig_.characters[i], *own, options_.rig) : rig_.characters[i];
+        cast.takes[i].repairs = repair_take({own != nullptr ? *own : document_.skeleton(), character, rig_.up, spread},
+                                            info, settings, [&](const std::vector<int>& joints) {
+                                                return reader_->read({cast.take, joints, essential_, {}, spread});
+                                            });
+        legs = with_edits(std::move(legs), cast.takes[i].repairs.edits);
+    }
+    std::vector<Clip> clips = cast.parts_of(std::move(legs));
     std::vector<Clip> arms = cast.parts_of(reader_->read(hands));
     for (std::size_t character = 0; character < cast.takes.size(); ++character) {
         Take& one = cast.takes[character];

@@ -4,6 +4,7 @@
 
 #include "footplant/core/describe.h"
 #include "footplant/core/outcome.h"
+#include "footplant/core/repair/swaps.h"
 #include "footplant/core/rig/find_rig.h"
 #include "footplant/core/verify/fallback.h"
 
@@ -49,9 +50,15 @@ AnalysedTake analyse_take(const Take& take, const Options& options) {
     }
     const auto body = std::make_shared<const Body>(body_of(take));
     options.on_stage(Stage::detect);
+    result.warnings = take.repairs.warnings;
+    for (const FrameRange swap : take.options.repair ? std::vector<FrameRange>() : find_swaps(*body)) {
+        result.warnings.push_back(
+            {"swapped_legs", "the legs trade places; --repair trades them back", swap.start, swap.end});
+    }
     std::vector<SegmentAnalysis> segments;
-    for (const Segment& part : segments_of(*body, take.options, take.place, result.warnings)) {
+    for (Segment& part : segments_of(*body, take.options, take.place, result.warnings)) {
         if (is_usable_rate(result.fps)) {
+            part.unknown = take.repairs.unknown.empty() ? Flags() : slice(take.repairs.unknown, part.frames);
             segments.push_back(analyse_segment(take.model, body, part, take.context, take.options, labels));
         }
     }
@@ -102,11 +109,12 @@ SolvedTake solve_as_asked(const Take& take, const Options& options) {
     }
     // Only the written clip is looked at from here on, and a file may have many takes.
     std::ranges::for_each(solved.segments, [](SegmentAnalysis& segment) { segment.body.reset(); });
-    solved.result.changed = !edits.empty();
+    solved.result.changed = !edits.empty() || take.repairs.change_anything();
     solved.edits = std::move(edits);
     if (is_futile(take, solved, has_given_labels)) {
         solved.edits.clear();
-        solved.result.changed = false;
+        solved.result.changed = take.repairs.change_anything();
+        std::ranges::fill(solved.is_solved, 0);
         solved.result.warnings.resize(warnings_of_analysis);
     }
     return solved;
@@ -130,9 +138,12 @@ Result for_each_character(const Skeleton& skeleton, const Clip& clip, const Opti
     Result result = describe_rig(rig);
     for (const Character& character : rig.characters) {
         const BodyModel model(skeleton, character, rig.up, spread_within(clip.frames(), options.spread));
+        Repairs repairs =
+            repair_take(model, info, options.take, [&](const std::vector<int>& /*joints*/) { return clip; });
         const TakeContext context = take_contexts(model, {sampled(clip, context_frames(clip.frames()))}).front();
         const Clip arms = sampled(clip, hand_frames(info, options.take));
-        result.takes.push_back(work(Take{model, 0, info, options.take, context, "the clip: ", clip, arms}));
+        result.takes.push_back(work(Take{model, 0, info, options.take, context,
+                                         "the clip: ", with_edits(clip, repairs.edits), arms, std::move(repairs)}));
     }
     return result;
 }
@@ -181,7 +192,7 @@ CleanedClip clean_clip(const Skeleton& skeleton, const Clip& clip, const Options
     Clip cleaned = input;
     Result result = for_each_character(skeleton, input, options, [&](const Take& take) {
         const SolvedTake solved = solve_take(take, options);
-        cleaned = with_edits(std::move(cleaned), solved.edits);
+        cleaned = with_edits(with_edits(std::move(cleaned), take.repairs.edits), solved.edits);
         options.on_stage(Stage::measure);
         return measure_result(take, solved, cleaned);
     });

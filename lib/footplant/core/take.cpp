@@ -12,13 +12,6 @@ int hand_stride(double fps) {
 
 }  // namespace
 
-bool is_usable_rate(double fps) {
-    // Outside these a clip shows no footfall, or is no animation.
-    constexpr double lowest_fps = 0.5;
-    constexpr double highest_fps = 5000;
-    return fps >= lowest_fps && fps <= highest_fps;
-}
-
 std::vector<int> hand_frames(const TakeInfo& info, const TakeOptions& options) {
     const int stride = hand_stride(options.fps.value_or(info.fps));
     const int last = info.frames - 1;

@@ -4,7 +4,7 @@
 // themselves. The stages are in clean_clip.cpp.
 
 #include "footplant/core/analysis/segment_analysis.h"
-#include "footplant/core/motion/edits.h"
+#include "footplant/core/repair/repair.h"
 
 namespace footplant {
 
@@ -18,6 +18,7 @@ struct Take {
     std::string place;  ///< What a message about it begins with.
     Clip clip;          ///< With `model.joints_to_load()` loaded. Empty if `info` has a problem.
     Clip arms;          ///< With the hands loaded, at `hand_frames`.
+    Repairs repairs;    ///< `clip` has its edits, whose joints are those of the whole file.
 };
 
 struct SolvedTake {
@@ -30,11 +31,6 @@ struct SolvedTake {
 
 /// The frames at which hands are looked at: enough to tell whether one rests, at a fraction of the cost of all.
 [[nodiscard]] std::vector<int> hand_frames(const TakeInfo& info, const TakeOptions& options);
-
-/// Under this many frames a second, a rate that the user did not give is a placeholder.
-inline constexpr double lowest_believed_fps = 5;
-
-[[nodiscard]] bool is_usable_rate(double fps);
 
 /// With its hands. Throws Error if the take has no frame rate, or is given one that cannot be used.
 [[nodiscard]] Body body_of(const Take& take);

@@ -73,9 +73,14 @@ PinnedFrames pinned_frames(const SegmentAnalysis& segment, const Joint& pelvis, 
         const bool is_end = (segment.is_pinned.first && source <= (segment.runs_on.first ? 1 : 0)) ||
                             (segment.is_pinned.last && (source >= last - (segment.runs_on.last ? 1 : 0) ||
                                                         source == segment.loop.source(segment.loop.margin + last)));
-        pinned.pelvis[frame] = pinned.pelvis[frame] != 0 || off_feet.body[frame] != 0 || fixed || is_end ? 1 : 0;
+        // In a gap a body that floats still goes with the frames around it.
+        const bool is_gap = !segment.unknown.empty() && segment.unknown[source] != 0;
+        pinned.pelvis[frame] = pinned.pelvis[frame] != 0 || off_feet.body[frame] != 0 || fixed || is_end ||
+                                       (is_gap && !segment.wander.floats)
+                                   ? 1
+                                   : 0;
         for (Flags& leg : pinned.legs) {
-            leg[frame] = leg[frame] != 0 || is_end ? 1 : 0;
+            leg[frame] = leg[frame] != 0 || is_end || is_gap ? 1 : 0;
         }
     }
     return pinned;
@@ -85,8 +90,10 @@ SegmentAnalysis analyse_body(const BodyModel& model, const SharedBody& own, int 
                              const TakeContext& context, const TakeOptions& options,
                              const std::optional<std::vector<FootLabels>>& labels) {
     const Loop loop = find_loop(*own, options.loop == LoopMode::automatic ? part.loop_mode : options.loop);
+    const Flags unknown = tabulate<std::uint8_t>(part.unknown.empty() ? 0 : loop.unrolled_frames(),
+                                                 [&](int i) { return part.unknown[loop.source(i)]; });
     const SupportEstimate support =
-        estimate_support(unrolled(own, loop), loop, context,
+        estimate_support(unrolled(own, loop), loop, unknown, context,
                          labels ? std::optional(labels_within(*labels, part.frames)) : std::nullopt, options, model);
     SegmentAnalysis segment{part, support, loop};
     const Body& still = *support.still;

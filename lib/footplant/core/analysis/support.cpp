@@ -11,10 +11,11 @@ constexpr double steady_rise = 0.09;    ///< m/s under which a foot keeps its he
 constexpr double flat_share = 0.85;     ///< Of the time, in which some foot of a body that stands lies flat.
 constexpr double hanging_hands = 0.75;  ///< m over the pelvis.
 
-/// Hips that stay at the origin are no part of the motion. A file that shows its floor was made to stand on it, and so
-/// was a cycle or a set of takes.
-Height height_of(const Body& body, const Loop& loop, const TakeContext& context, FloorMode floor) {
-    const bool is_centred = std::ranges::all_of(body.pelvis, [](const Vec3& hips) { return hips.norm() < near_floor; });
+/// Hips that stay at the origin, or anywhere if the joints are only points, are no part of the motion. A file that
+/// shows its floor was made to stand on it, and so was a cycle or a set of takes.
+Height height_of(const Body& body, const Loop& loop, const TakeContext& context, FloorMode floor, bool is_rigged) {
+    const bool is_centred = extent_of(body.pelvis, {0, body.frames()}) < near_floor &&
+                            (!is_rigged || body.pelvis.front().norm() < near_floor);
     const bool is_level = floor == FloorMode::fixed || floor == FloorMode::flat;
     const bool is_staged = (context.floor || context.is_in_set) && !is_level;
     if (is_centred && !is_staged) {
@@ -105,10 +106,10 @@ Contacts decode(const SharedBody& body, const SupportEstimate& support, const Lo
 
 }  // namespace
 
-SupportEstimate estimate_support(const SharedBody& body, const Loop& loop, const TakeContext& context,
-                                 const std::optional<Contacts>& labels, const TakeOptions& options,
-                                 const BodyModel& model) {
-    const Height height = height_of(*body, loop, context, options.floor);
+SupportEstimate estimate_support(const SharedBody& body, const Loop& loop, const Flags& unknown,
+                                 const TakeContext& context, const std::optional<Contacts>& labels,
+                                 const TakeOptions& options, const BodyModel& model) {
+    const Height height = height_of(*body, loop, context, options.floor, model.skeleton().has_rest_pose);
     SupportEstimate support{{find_wander(*body, loop, height), height == Height::meant}};
     const Path& offset = support.wander.offset;
     const SharedBody steady = transformed(
@@ -118,6 +119,12 @@ SupportEstimate estimate_support(const SharedBody& body, const Loop& loop, const
     // Settings that speak of the ground say that there is one.
     const bool has_ground = options.floor == FloorMode::fixed || options.motion != MotionMode::automatic;
     support.aloft = has_ground ? Flags(body->frames()) : aloft_frames(*steady, support, context);
+    for (const FrameRange gap : runs_of(unknown)) {
+        fill(support.aloft, {gap.start - 1, gap.end}, true);
+        for (FootFeatures& foot : support.features.feet) {
+            std::fill(foot.resting.begin() + gap.start, foot.resting.begin() + std::min(gap.end, body->intervals()), 0);
+        }
+    }
     support.ground = estimate_ground(*steady, features, options.motion);
     // Once round, so that a last frame which repeats the first has its labels too.
     support.contacts =

@@ -36,6 +36,16 @@ struct Clip {
     [[nodiscard]] int frames() const { return static_cast<int>(times.size()); }
 };
 
+/// Under this many frames a second, a rate that the user did not give is a placeholder.
+inline constexpr double lowest_believed_fps = 5;
+
+[[nodiscard]] constexpr bool is_usable_rate(double fps) {
+    // Outside these a clip shows no footfall, or is no animation.
+    constexpr double lowest_fps = 0.5;
+    constexpr double highest_fps = 5000;
+    return fps >= lowest_fps && fps <= highest_fps;
+}
+
 /// One frame, in the rest pose.
 [[nodiscard]] Clip rest_clip(const Skeleton& skeleton);
 

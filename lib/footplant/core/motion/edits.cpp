@@ -7,7 +7,7 @@ namespace {
 
 template <typename Value, typename Combine>
 void change_channel(Channel<Value>& channel, const std::vector<Value>& changes, Combine combine) {
-    if (changes.empty()) {
+    if (changes.empty() || channel.values.empty()) {
         return;
     }
     channel.values.resize(changes.size(), Value(channel.values.front()));
@@ -17,6 +17,19 @@ void change_channel(Channel<Value>& channel, const std::vector<Value>& changes, 
 }
 
 }  // namespace
+
+void add_edit(std::vector<TrackEdit>& tracks, TrackEdit edit) {
+    const auto earlier = std::ranges::find(tracks, edit.joint, &TrackEdit::joint);
+    if (earlier == tracks.end()) {
+        tracks.push_back(std::move(edit));
+        return;
+    }
+    earlier->shift.resize(std::max(earlier->shift.size(), edit.shift.size()), Vec3::Zero());
+    earlier->turn.resize(std::max(earlier->turn.size(), edit.turn.size()), Quat::Identity());
+    std::transform(edit.shift.begin(), edit.shift.end(), earlier->shift.begin(), earlier->shift.begin(), std::plus<>());
+    std::transform(edit.turn.begin(), edit.turn.end(), earlier->turn.begin(), earlier->turn.begin(),
+                   std::multiplies<>());
+}
 
 Clip with_edits(Clip clip, const std::vector<TrackEdit>& tracks) {
     for (const TrackEdit& edit : tracks) {

@@ -28,6 +28,7 @@ struct TakeEdits {
     int take = 0;                   ///< Index into Document::takes().
     std::vector<TrackEdit> tracks;  ///< At most one per joint.
     std::vector<AddedCurve> curves;
+    std::vector<FrameRange> filled;  ///< The gaps that are to be written as they are read. Others stay gaps.
 };
 
 /// All that is to change in a file, with at most one entry per take.
@@ -42,7 +43,10 @@ struct Edits {
     }
 };
 
-/// `clip` as it is meant to be once `tracks` are written.
+/// Adds `edit` to `tracks`, after what they already do to its joint.
+void add_edit(std::vector<TrackEdit>& tracks, TrackEdit edit);
+
+/// `clip` as it is meant to be once `tracks` are written. Joints that it has not loaded stay so.
 [[nodiscard]] Clip with_edits(Clip clip, const std::vector<TrackEdit>& tracks);
 /// `frames` of that.
 [[nodiscard]] Clip sampled(const Clip& clip, const std::vector<int>& frames, const std::vector<TrackEdit>& tracks);

@@ -1,6 +1,7 @@
 #include "footplant/io/arrays/array_document.h"
 
 #include "footplant/io/arrays/stale_keys.h"
+#include "footplant/io/gaps.h"
 #include "footplant/io/limits.h"
 #include "footplant/io/reading.h"
 #include "footplant/io/text.h"
@@ -67,6 +68,21 @@ void Contents::set_aside_bad_samples(const std::function<void(int sample, int fr
     }
 }
 
+void Contents::bridge(int sample, int joint, const Cells& cells, bool is_rotation) {
+    std::vector<Gap>& gaps = takes[sample].gaps;
+    const std::size_t earlier = gaps.size();
+    bridge_gaps(
+        takes[sample].frames, cells.width, is_rotation ? 1 : limits::magnitude,
+        [&](int frame, int value) { return cells.array->at(cells.index(frame, value)); },
+        [&](FrameRange gap, int frame, int value, double stand_in) {
+            if (gaps.size() == earlier || gaps.back().start != gap.start) {
+                gaps.push_back({gap, joint});
+                gap_cells[sample].push_back(cells);
+            }
+            cells.array->stand_in(cells.index(frame, value), stand_in);
+        });
+}
+
 bool holds_for_most(int samples, const std::function<std::optional<bool>(int sample)>& holds) {
     constexpr int enough_votes = 9;
     int votes = 0;
@@ -120,6 +136,22 @@ Clip ArrayDocument::evaluate(const ClipRequest& request) const {
     const std::vector<int> frames = frames_of(request, take);
     return {tabulate<double>(count(frames), [&](int i) { return frames[i] / take.fps; }),
             tracks(request.take, skeleton().with_ancestors(request.joints), frames)};
+}
+
+void ArrayDocument::apply(const Edits& edits) {
+    for (const TakeEdits& take : edits.takes) {
+        const std::vector<Gap>& gaps = takes().at(take.take).gaps;
+        for (int i = 0; i < count(gaps); ++i) {
+            const Cells& cells = contents_.gap_cells[take.take][i];
+            const bool is_filled = std::ranges::count(take.filled, FrameRange(gaps[i])) > 0;
+            for (int n = 0; n < gaps[i].size() * cells.width && is_filled; ++n) {
+                cells.array->fill(cells.index(gaps[i].start + n / cells.width, n % cells.width));
+            }
+        }
+        if (!take.tracks.empty()) {
+            write(take);
+        }
+    }
 }
 
 bool is_sound(double value) {

@@ -11,6 +11,19 @@
 
 namespace footplant::arrays {
 
+/// Where the values of one joint of one sample are in an array.
+struct Cells {
+    NpyArray* array = nullptr;
+    std::size_t first = 0;
+    std::size_t frame_stride = 0;
+    int width = 3;
+    std::size_t value_stride = 1;
+
+    [[nodiscard]] std::size_t index(int frame, int value) const {
+        return first + frame * frame_stride + value * value_stride;
+    }
+};
+
 /// What is known of a file of arrays, apart from its motion.
 struct Contents {
     std::shared_ptr<ArrayFile> file;
@@ -20,6 +33,11 @@ struct Contents {
     std::vector<Fact> facts;
     std::vector<Warning> warnings;
     std::vector<std::filesystem::path> companions;
+    std::map<int, std::vector<Cells>> gap_cells;  ///< By take, and as its gaps are.
+
+    /// Adds the gaps of `cells` to the take of `sample`, and gives them stand-ins. A rotation is not joined to one that
+    /// has other signs.
+    void bridge(int sample, int joint, const Cells& cells, bool is_rotation);
 
     /// Makes a take of each sample, as long as the file's `lengths` say, and at the file's rate or else `usual_fps`.
     void add_takes(std::size_t samples, std::size_t frames, std::size_t joints, double usual_fps);
@@ -46,8 +64,10 @@ public:
     [[nodiscard]] AssimpInput assimp_input(const std::vector<int>& /*essential*/) const override { return {}; }
     [[nodiscard]] std::vector<OutputFile> outputs(const std::filesystem::path& target) const override;
     [[nodiscard]] Clip evaluate(const ClipRequest& request) const override;
+    void apply(const Edits& edits) override;
 
 private:
+    virtual void write(const TakeEdits& edits) = 0;
     /// By joint, with those of `joints` loaded. These are sorted, and include their ancestors.
     [[nodiscard]] virtual std::vector<Track> tracks(int take, const std::vector<int>& joints,
                                                     const std::vector<int>& frames) const = 0;

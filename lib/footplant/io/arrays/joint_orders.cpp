@@ -39,6 +39,24 @@ const std::vector<JointOrder>& other_orders() {
     return orders;
 }
 
+/// The world landmarks of MediaPipe Pose. Those of the face and the fingers hang from the nearest joint.
+JointOrder mediapipe_order() {
+    constexpr int pelvis = mediapipe_landmarks;
+    JointOrder order =
+        order_of("MediaPipe", 30, {{23, 25, 27, 31}, {24, 26, 28, 32}}, {{-1, pelvis, 1}, {pelvis, 0, 1}});
+    for (const int side : {0, 1}) {
+        for (const auto& [joint, parent] : {std::pair{13, 11}, {15, 13}, {25, 23}, {27, 25}, {29, 27}, {31, 27}}) {
+            order.parents[joint + side] = parent + side;
+        }
+        order.parents[11 + side] = order.parents[23 + side] = pelvis;
+    }
+    order.names = tabulate<std::string>(pelvis, [](int joint) { return std::to_string(joint); });
+    order.names.emplace_back("pelvis");
+    order.has_pelvis = false;
+    order.usual_up = Axis::minus_y;
+    return order;
+}
+
 std::optional<int> number_in(const std::string& word) {
     int number = 0;
     const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
@@ -74,7 +92,7 @@ double human_leg_length(const JointOrder& order, const std::vector<Path>& paths)
         const double shin = length_of(leg[1], leg[2]);
         if (!are_near(thigh, shin, 2) ||
             quantile(distances(paths[leg[2]], paths[leg.back()]), 0.5) > longest_foot * shin ||
-            quantile(distances(paths[0], paths[leg[0]]), 0.5) > thigh) {
+            quantile(distances(order.has_pelvis ? paths.front() : paths.back(), paths[leg[0]]), 0.5) > thigh) {
             return 0;
         }
         legs.push_back(thigh + shin);
@@ -196,7 +214,7 @@ std::vector<JointOrder> known_orders(int all_joints) {
     constexpr int most_with_landmarks = 144;  // SMPL-X, with those of its face.
     constexpr int most_bodies = 16;
     constexpr double humanml_fps = 20;
-    std::vector<JointOrder> orders;
+    std::vector<JointOrder> orders(all_joints == mediapipe_landmarks ? 1 : 0, mediapipe_order());
     for (int bodies = most_bodies; bodies > 0; --bodies) {
         const int joints = all_joints % bodies == 0 ? all_joints / bodies : 0;
         std::ranges::copy_if(other_orders(), std::back_inserter(orders),

@@ -14,6 +14,8 @@ namespace footplant::arrays {
 /// The parent of a joint that an order says nothing of: a finger, a landmark. It hangs from the joint that it is near.
 inline constexpr int nearest_joint = -2;
 
+inline constexpr int mediapipe_landmarks = 33;
+
 /// Joints are counted as the array has them.
 struct JointOrder {
     std::string name;
@@ -21,7 +23,9 @@ struct JointOrder {
     std::vector<std::string> names;      ///< Of the first joints. The others go by their numbers.
     std::vector<std::vector<int>> legs;  ///< Hip, knee, ankle and perhaps toe; left, then right.
     double usual_fps = 30;
-    bool is_known = true;  ///< It is one of a human body, and not the user's description.
+    bool is_known = true;    ///< It is one of a human body, and not the user's description.
+    bool has_pelvis = true;  ///< If not, its last joint is no part of the array, and is midway between the hips.
+    Axis usual_up = Axis::plus_y;
 };
 
 [[nodiscard]] JointOrder smpl_order();

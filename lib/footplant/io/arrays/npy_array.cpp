@@ -114,13 +114,13 @@ NpyArray::NpyArray(std::string bytes, const std::string& name) : bytes_(std::mov
     is_big_endian_ = type[0] == '>';
     kind_ = type[1];
     item_size_ = type[2] - '0';
-    const std::size_t stored = (file.size() - data_) / item_size_;
+    const std::size_t present = (file.size() - data_) / item_size_;
     for (const std::size_t extent : shape_) {
-        size_ = std::min(size_ * extent, stored + 1);
+        size_ = std::min(size_ * extent, present + 1);
     }
-    if (size_ > stored) {
-        throw Error(name + ": the file is cut short after " + std::to_string(stored) + " values of an array of shape " +
-                    shape_text(shape_) + "; copy or save it again");
+    if (size_ > present) {
+        throw Error(name + ": the file is cut short after " + std::to_string(present) +
+                    " values of an array of shape " + shape_text(shape_) + "; copy or save it again");
     }
 }
 
@@ -134,6 +134,18 @@ std::size_t NpyArray::offset_of(std::size_t index) const {
 }
 
 double NpyArray::at(std::size_t index) const {
+    const double value = stored(index);
+    const auto stand_in = std::isnan(value) ? stand_ins_.find(index) : stand_ins_.end();
+    return stand_in == stand_ins_.end() ? value : stand_in->second;
+}
+
+void NpyArray::fill(std::size_t index) {
+    if (const auto stand_in = stand_ins_.extract(index)) {
+        set(index, stand_in.mapped());
+    }
+}
+
+double NpyArray::stored(std::size_t index) const {
     const std::uint64_t bits = unsigned_from({&bytes_[offset_of(index)], item_size_}, is_big_endian_);
     if (kind_ == 'i') {
         const std::size_t unused = CHAR_BIT * (sizeof bits - item_size_);
@@ -150,7 +162,11 @@ double NpyArray::at(std::size_t index) const {
 }
 
 void NpyArray::set(std::size_t index, double value) {
-    if (value == at(index)) {
+    if (const auto stand_in = stand_ins_.find(index); stand_in != stand_ins_.end()) {
+        stand_in->second = value;
+        return;
+    }
+    if (value == stored(index)) {
         return;
     }
     is_changed_ = true;

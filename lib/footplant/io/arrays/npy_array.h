@@ -2,6 +2,7 @@
 
 // NumPy's .npy: a header that is a Python dictionary, and then the values.
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -44,10 +45,17 @@ public:
     /// Rounds `value` to the array's type.
     void set(std::size_t index, double value);
 
+    /// From now on the NaN at `index` reads as `value`, and `set` changes only that.
+    void stand_in(std::size_t index, double value) { stand_ins_[index] = value; }
+    /// Writes what stands in at `index`, if anything does.
+    void fill(std::size_t index);
+
 private:
+    [[nodiscard]] double stored(std::size_t index) const;
     [[nodiscard]] std::size_t offset_of(std::size_t index) const;
 
     std::string bytes_;
+    std::map<std::size_t, double> stand_ins_;
     std::string name_;
     Shape shape_;
     std::size_t size_ = 1;

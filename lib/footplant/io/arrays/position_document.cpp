@@ -1,5 +1,7 @@
 // Motion as the world positions of the joints.
 
+#include <ranges>
+
 #include "footplant/core/motion/kinematics.h"
 #include "footplant/io/arrays/bone_frames.h"
 #include "footplant/io/arrays/joint_orders.h"
@@ -11,19 +13,27 @@ namespace {
 
 class JointPositions : public Positions {
 public:
-    JointPositions(NpyArray& array, Layout layout) : array_(array), layout_(std::move(layout)) {}
+    JointPositions(NpyArray& array, Layout layout, const JointOrder& order)
+        : array_(array),
+          layout_(std::move(layout)),
+          hips_(order.has_pelvis ? std::vector<int>() : std::vector{order.legs[0][0], order.legs[1][0]}) {}
 
     [[nodiscard]] std::vector<Path> read(int sample, const std::vector<int>& frames) const override {
-        return tabulate<Path>(static_cast<int>(layout_.joints.extent), [&](int joint) {
+        auto paths = tabulate<Path>(static_cast<int>(layout_.joints.extent), [&](int joint) {
             return tabulate<Vec3>(count(frames), [&](int i) {
                 return vector_at(array_, layout_.index(sample, frames[i], joint), layout_.values.stride);
             });
         });
+        if (!hips_.empty()) {
+            paths.push_back(tabulate<Vec3>(
+                count(frames), [&](int i) -> Vec3 { return (paths[hips_[0]][i] + paths[hips_[1]][i]) / 2; }));
+        }
+        return paths;
     }
 
     void move(int sample, const std::vector<Path>& moves) override {
         const std::size_t stride = layout_.values.stride;
-        for (int joint = 0; joint < count(moves); ++joint) {
+        for (int joint = 0; joint < static_cast<int>(layout_.joints.extent); ++joint) {
             for (int frame = 0; frame < count(moves[joint]); ++frame) {
                 const std::size_t index = layout_.index(sample, frame, joint);
                 set_vector(array_, index, vector_at(array_, index, stride) + moves[joint][frame], stride);
@@ -34,6 +44,7 @@ public:
 private:
     NpyArray& array_;
     Layout layout_;
+    std::vector<int> hips_;  ///< Of an order that has no pelvis, which is then midway between them.
 };
 
 /// What Kimodo keeps beside the positions.
@@ -95,21 +106,13 @@ public:
     PositionDocument(Contents contents, Figure figure)
         : ArrayDocument(std::move(contents)), figure_(std::move(figure)) {}
 
-    void apply(const Edits& edits) override {
-        for (const TakeEdits& take : edits.takes) {
-            if (!take.tracks.empty()) {
-                write(take);
-            }
-        }
-    }
-
 private:
     [[nodiscard]] std::vector<Track> tracks(int take, const std::vector<int>& joints,
                                             const std::vector<int>& frames) const override {
         return figure_.tracks(skeleton(), take, joints, frames);
     }
 
-    void write(const TakeEdits& edits) {
+    void write(const TakeEdits& edits) override {
         const std::vector<int> joints = skeleton().all_joints();
         const Clip before = evaluate({edits.take, joints});
         const Clip after = with_edits(before, edits.tracks);
@@ -160,6 +163,25 @@ int unpadded_length(const NpyArray& array, const Layout& layout, int sample, int
     return frames;
 }
 
+/// The `survey_frames`, each put off until a frame with no gap. If they all have one, they stay.
+std::vector<int> whole_frames(const NpyArray& array, const Layout& layout, int sample, int frames) {
+    const auto has_gap = [&](int frame) {
+        return std::ranges::any_of(std::views::iota(std::size_t{0}, 3 * layout.joints.extent), [&](std::size_t i) {
+            return std::isnan(
+                array.at(layout.index(sample, frame, static_cast<int>(i / 3)) + i % 3 * layout.values.stride));
+        });
+    };
+    std::vector<int> whole;
+    int next = 0;
+    for (const int frame : survey_frames(frames)) {
+        for (next = std::max(next, frame); next < frames && has_gap(next);) {
+            ++next;
+        }
+        whole.resize(whole.size() + (next < frames ? 1 : 0), next);
+    }
+    return whole.empty() ? survey_frames(frames) : whole;
+}
+
 /// Whether most samples are bodies of that order. The takes are not known yet.
 bool has_bodies_of(const JointOrder& order, NpyArray& array, const Layout& layout, const NpyArray* lengths) {
     return holds_for_most(static_cast<int>(layout.samples.extent), [&](int sample) -> std::optional<bool> {
@@ -171,7 +193,8 @@ bool has_bodies_of(const JointOrder& order, NpyArray& array, const Layout& layou
         if (frames == 0) {
             return std::nullopt;
         }
-        return has_legs_of(order, JointPositions(array, layout).read(sample, survey_frames(frames)));
+        return has_legs_of(
+            order, JointPositions(array, layout, order).read(sample, whole_frames(array, layout, sample, frames)));
     });
 }
 
@@ -229,6 +252,14 @@ std::optional<Reading> read_as_joints(ArrayFile& file, NpyArray& array, const Ar
         layouts = layouts_of(array, 3, true, "NTJC");
         std::erase_if(layouts, is_no_body);
     }
+    // MediaPipe gives each landmark a fourth value, its visibility.
+    if (const Shape& shape = array.shape();
+        layouts.empty() && !describes_skeleton(options) && shape.size() > 2 && shape.back() == 4) {
+        layouts = layouts_of(array, 4, true, options.layout);
+        std::erase_if(layouts, [&](const Layout& layout) {
+            return layout.joints.extent != mediapipe_landmarks || is_no_body(layout);
+        });
+    }
     if (layouts.empty()) {
         if (bad_value && layouts_of(array, feature_count, false, options.layout).empty()) {
             std::rethrow_exception(bad_value);
@@ -271,6 +302,26 @@ Followers followers_in(ArrayFile& file, const Layout& layout) {
         followers.root = root;
     }
     return followers;
+}
+
+/// The joints of the gaps are counted as the array has them.
+void bridge_joints(Contents& contents, NpyArray& array, const Layout& layout, const Followers& followers) {
+    for (const int sample : usable_takes(contents.takes)) {
+        const std::size_t row = sample * followers.frames;
+        for (int joint = 0; joint < static_cast<int>(layout.joints.extent); ++joint) {
+            contents.bridge(sample, joint,
+                            {&array, layout.index(sample, 0, joint), layout.frames.stride, 3, layout.values.stride},
+                            false);
+            for (const auto* rotations : {&followers.world, &followers.local}) {
+                if (*rotations) {
+                    contents.bridge(sample, joint, (*rotations)->cells(row, joint), true);
+                }
+            }
+        }
+        if (followers.root != nullptr) {
+            contents.bridge(sample, 0, {followers.root, 3 * row, 3}, false);
+        }
+    }
 }
 
 /// Its first pose, with the bones at their median lengths.
@@ -318,8 +369,11 @@ std::unique_ptr<Document> open_positions(Contents contents, NpyArray& array, con
     contents.facts = {
         {"kind", has_features ? "features" : "joints"}, {"skeleton", order.name}, {"layout", layout.letters}};
     Figure figure{has_features ? open_features(contents, array, layout, options.mean)
-                               : std::make_unique<JointPositions>(array, layout)};
+                               : std::make_unique<JointPositions>(array, layout, order)};
     figure.followers = has_features ? Followers() : followers_in(*contents.file, layout);
+    if (!has_features) {
+        bridge_joints(contents, array, layout, figure.followers);
+    }
     const auto survey = [&](int sample) {
         return figure.positions->read(sample, survey_frames(contents.takes[sample].frames));
     };
@@ -332,7 +386,7 @@ std::unique_ptr<Document> open_positions(Contents contents, NpyArray& array, con
     });
     const std::vector<int> usable = usable_takes(contents.takes);
     auto [skeleton, columns, loose] = skeleton_of(order, survey(usable.front()), array.name());
-    skeleton.declared_up = Axis::plus_y;
+    skeleton.declared_up = order.usual_up;
     figure.columns = columns;
     for (int joint = 0; joint < skeleton.size() && !figure.followers.world; ++joint) {
         // No position shows a turn of the end of a chain.
@@ -346,6 +400,9 @@ std::unique_ptr<Document> open_positions(Contents contents, NpyArray& array, con
     }
     for (const int sample : usable) {
         const std::vector<int> frames = survey_frames(contents.takes[sample].frames);
+        for (Gap& gap : contents.takes[sample].gaps) {
+            gap.joint = static_cast<int>(std::ranges::find(figure.columns, gap.joint) - figure.columns.begin());
+        }
         figure.bones.try_emplace(sample, skeleton, figure.paths(sample, frames));
         contents.skeletons[sample] =
             with_rest_pose(skeleton, figure.tracks(skeleton, sample, skeleton.all_joints(), frames));

@@ -1,7 +1,5 @@
 #include "footplant/io/arrays/rotation_array.h"
 
-#include "footplant/io/arrays/array_document.h"
-
 namespace footplant::arrays {
 namespace {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "footplant/core/motion/math.h"
-#include "footplant/io/arrays/npy_array.h"
+#include "footplant/io/arrays/array_document.h"
 
 namespace footplant::arrays {
 
@@ -24,6 +24,10 @@ public:
     RotationArray(NpyArray& array, RotationForm form, std::size_t rows, int joints);
 
     [[nodiscard]] const RotationForm& form() const { return form_; }
+    /// Of `joint`, from `row` on.
+    [[nodiscard]] Cells cells(std::size_t row, int joint) const {
+        return {array_, index_of(row, joint), row_size_, static_cast<int>(form_.width)};
+    }
     /// Throws Error if the values are no rotation.
     [[nodiscard]] Quat at(std::size_t row, int joint) const;
     /// Turns a rotation in its parent's space. Of the values that stand for the result, it takes the nearest.

@@ -43,6 +43,19 @@ struct Pose {
         blocks.push_back({RotationArray(array, form, rows(), end - first), first, end});
     }
 
+    void bridge(Contents& contents) const {
+        for (const int sample : usable_takes(contents.takes)) {
+            contents.bridge(sample, 0, {root, 3 * sample * frames, 3}, false);
+            for (const auto& [rotations, first, end] : blocks) {
+                for (int joint = 0; joint < count(columns); ++joint) {
+                    if (columns[joint] >= first && columns[joint] < end) {
+                        contents.bridge(sample, joint, rotations.cells(sample * frames, columns[joint] - first), true);
+                    }
+                }
+            }
+        }
+    }
+
     /// Throws Error unless the first `length` frames of `sample` can be read, and are more than zeros.
     void check(int sample, int length) const {
         bool is_blank = true;
@@ -75,15 +88,13 @@ class RotationDocument : public ArrayDocument {
 public:
     RotationDocument(Contents contents, Pose pose) : ArrayDocument(std::move(contents)), pose_(std::move(pose)) {}
 
-    void apply(const Edits& edits) override {
-        for (const TakeEdits& take : edits.takes) {
-            for (const TrackEdit& edit : take.tracks) {
-                write(take.take * pose_.frames, edit);
-            }
+private:
+    void write(const TakeEdits& take) override {
+        for (const TrackEdit& edit : take.tracks) {
+            write(take.take * pose_.frames, edit);
         }
     }
 
-private:
     void write(std::size_t first_row, const TrackEdit& edit) {
         for (int frame = 0; frame < count(edit.shift) && edit.joint == 0; ++frame) {
             const std::size_t index = 3 * (first_row + frame);
@@ -180,6 +191,7 @@ std::unique_ptr<Document> open_smpl(Contents contents, const ArrayOptions& optio
     Pose pose = smpl_pose(file, *translations, skeleton.size());
     pose.columns = columns;
     contents.add_takes(pose.samples, pose.frames, columns.size(), file.key_among({"smpl_poses"}) ? 60 : 30);
+    pose.bridge(contents);
     const bool has_model = !options.smpl_model.empty();
     const NpyArray* betas = has_model ? file.find({"betas", "smpl_betas"}) : nullptr;
     contents.set_aside_bad_samples([&](int sample, int length) {
@@ -246,6 +258,7 @@ std::unique_ptr<Document> open_pose(Contents contents, const std::string& key, c
     pose.add(rotations, form, 0, joints);
     pose.columns = columns;
     contents.add_takes(pose.samples, pose.frames, joints, JointOrder().usual_fps);
+    pose.bridge(contents);
     contents.set_aside_bad_samples([&](int sample, int length) { pose.check(sample, length); });
     const Path rest = tabulate<Vec3>(joints, [&](int joint) { return vector_at(offsets, 3 * joint); });
     for (const int sample : usable_takes(contents.takes)) {

@@ -62,6 +62,7 @@ public:
             constexpr double rounding = 4.5e-4;
             const double fps = header_.frame_time > 0 ? usual_rate(1 / header_.frame_time, rounding) : 0;
             takes_.push_back({.name = path.stem().string(), .fps = fps, .frames = frames()});
+            bridge_gaps();
         }
     }
 
@@ -142,6 +143,12 @@ public:
 
     void apply(const Edits& edits) override {
         for (const TakeEdits& take : edits.takes) {
+            for (int i = 0; i < count(gap_columns_); ++i) {
+                if (const FrameRange gap = takes_.front().gaps[i]; std::ranges::count(take.filled, gap) > 0) {
+                    table_.open_column(gap_columns_[i], std::max(angle_decimals, position_decimals(skeleton())));
+                    table_.fill(gap_columns_[i], gap);
+                }
+            }
             for (const TrackEdit& edit : take.tracks) {
                 open_columns(edit);
             }
@@ -156,6 +163,24 @@ public:
 
 private:
     [[nodiscard]] int frames() const { return table_.rows().frames; }
+
+    void bridge_gaps() {
+        for (int joint = 0; joint < skeleton().size(); ++joint) {
+            const JointChannels& channels = header_.channels[joint];
+            for (const Columns* columns : {&channels.position, &channels.rotation, &channels.scale}) {
+                for (const int column : *columns) {
+                    // An angle that has come round is no nearer by the way between.
+                    const double widest_join = columns == &channels.rotation ? 180 : INFINITY;
+                    for (const FrameRange gap : table_.rows().columns_with_gaps.contains(column)
+                                                    ? table_.bridge(column, widest_join)
+                                                    : std::vector<FrameRange>()) {
+                        takes_.front().gaps.push_back({gap, joint});
+                        gap_columns_.push_back(column);
+                    }
+                }
+            }
+        }
+    }
 
     [[nodiscard]] AssimpInput assimp_part(const std::vector<int>& essential, FrameRange rows) const {
         AssimpInput input{
@@ -243,7 +268,7 @@ private:
         const char* const text = source_.text().data() + start;
         source_.fail(start, "joint " + excerpt(skeleton()[joint].name) + " has the value " +
                                 excerpt({text, end_of_number(text)}) + " at frame " + std::to_string(frame) +
-                                ", so the legs cannot be placed; fill the gap or cut those frames");
+                                ", so the legs cannot be placed; give it a usable value");
     }
 
     void open_columns(const TrackEdit& edit) {
@@ -286,6 +311,7 @@ private:
     Table table_;
     bool adds_positions_;
     std::vector<TakeInfo> takes_;
+    std::vector<int> gap_columns_;  ///< As the gaps of the take are.
 };
 
 }  // namespace

@@ -166,6 +166,7 @@ private:
         }
         if (std::isnan(number.value)) {
             note("values that are not finite");
+            rows_.columns_with_gaps.insert(static_cast<int>(rows_.starts.size() % rows_.width));
         } else if (number.mark == ',') {
             note("decimal commas");
         } else if (*number.end == '-') {

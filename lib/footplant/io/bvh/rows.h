@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 
 #include "footplant/io/bvh/offsets.h"
@@ -15,6 +16,7 @@ struct RowIndex {
     char decimal_mark = '\0';  ///< Null if no value has one.
     /// The first thing among the rows that the original format does not allow. Empty if there is none.
     std::string dialect;
+    std::set<int> columns_with_gaps;  ///< Those with a value that is not finite.
 
     [[nodiscard]] std::size_t start(int frame, int column) const {
         return starts[static_cast<std::size_t>(frame) * width + column];

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <limits>
 
+#include "footplant/io/gaps.h"
 #include "footplant/io/limits.h"
 
 namespace footplant::bvh {
@@ -70,7 +71,32 @@ void Table::open_column(int column, int least_decimals) {
     }
 }
 
+std::vector<FrameRange> Table::bridge(int column, double widest_join) {
+    std::vector<FrameRange> gaps;
+    bridge_gaps(
+        rows_.frames, 1, widest_join, [&](int frame, int /*value*/) { return value(frame, column); },
+        [&](FrameRange gap, int frame, int /*value*/, double stand_in) {
+            gaps.resize(gaps.size() + (frame == gap.start ? 1 : 0), gap);
+            stand_ins_[{column, frame}] = stand_in;
+        });
+    return gaps;
+}
+
+void Table::fill(int column, FrameRange frames) {
+    ColumnChanges& changes = changes_[column];
+    for (int frame = frames.start; frame < frames.end; ++frame) {
+        if (const auto stand_in = stand_ins_.extract({column, frame})) {
+            changes.values[frame] = static_cast<double>(in_last_decimals(stand_in.mapped(), changes.decimals)) /
+                                    powers_of_ten[changes.decimals];
+        }
+    }
+}
+
 void Table::change(int frame, int column, double before, double after) {
+    if (const auto stand_in = stand_ins_.find({column, frame}); stand_in != stand_ins_.end()) {
+        stand_in->second = after;
+        return;
+    }
     if (!(std::abs(before) <= limits::magnitude && std::abs(after) <= limits::magnitude)) {
         return;
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <map>
 #include <vector>
 
 #include "footplant/io/bvh/numbers.h"
@@ -20,11 +21,19 @@ public:
 
     [[nodiscard]] const RowIndex& rows() const { return rows_; }
 
-    /// As it will be written. NaN if it is not usable.
+    /// As it will be written, or as it stands in for a gap. NaN if it is not usable.
     [[nodiscard]] double value(int frame, int column) const {
         const std::vector<double>& changed = changes_[column].values;
-        return changed.empty() || std::isnan(changed[frame]) ? value_at(text(frame, column)) : changed[frame];
+        const double own =
+            changed.empty() || std::isnan(changed[frame]) ? value_at(text(frame, column)) : changed[frame];
+        const auto stand_in = std::isnan(own) ? stand_ins_.find({column, frame}) : stand_ins_.end();
+        return stand_in == stand_ins_.end() ? own : stand_in->second;
     }
+
+    /// Gives stand-ins to the gaps of a column, and returns those. Values over `widest_join` apart are not joined.
+    std::vector<FrameRange> bridge(int column, double widest_join);
+    /// Writes the stand-ins of an open column in `frames`.
+    void fill(int column, FrameRange frames);
 
     /// Makes a column ready for `change`. It is written with as many decimals as the file uses, or `least_decimals`.
     void open_column(int column, int least_decimals);
@@ -48,7 +57,8 @@ private:
 
     const Source& source_;
     RowIndex rows_;
-    std::vector<ColumnChanges> changes_;  ///< By column.
+    std::vector<ColumnChanges> changes_;               ///< By column.
+    std::map<std::pair<int, int>, double> stand_ins_;  ///< By column and frame.
 };
 
 }  // namespace footplant::bvh

@@ -1,0 +1,23 @@
+#pragma once
+
+// Mends the errors of a tracker before anything is made of a clip.
+
+#include "footplant/core/rig/body_model.h"
+
+namespace footplant {
+
+struct Repairs {
+    std::vector<TrackEdit> edits;
+    std::vector<FrameRange> filled;  ///< The gaps that are short enough to be filled.
+    Flags unknown;                   ///< Per frame, whether a gap that stays hides the legs. Empty if there is none.
+    std::vector<Warning> warnings;   ///< What was mended and what is missing, and where.
+
+    [[nodiscard]] bool change_anything() const { return !edits.empty() || !filled.empty(); }
+};
+
+/// Without `options.repair` it only finds what the gaps hide. With it, the pelvis and all that hangs from it are
+/// mended. `read` gives the take with some joints loaded.
+[[nodiscard]] Repairs repair_take(const BodyModel& model, const TakeInfo& info, const TakeOptions& options,
+                                  const std::function<Clip(const std::vector<int>& joints)>& read);
+
+}  // namespace footplant
