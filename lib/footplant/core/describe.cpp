@@ -8,12 +8,20 @@ namespace {
 
 Analysis analysis_of(const BodyModel& model, const SegmentAnalysis& segment) {
     const double scale = model.character().scale;
-    const FrameRange intervals = segment.loop.own_intervals();
+    // Over the intervals in which it moves.
+    Path passing = segment.ground.moves() ? slice(segment.ground.velocity, segment.loop.own_intervals()) : Path();
+    std::erase(passing, Vec3::Zero());
+    double speed = 0;
+    Vec3 way = Vec3::Zero();
+    for (const Vec3& velocity : passing) {
+        speed += velocity.norm() / count(passing);
+        way += velocity;
+    }
     Analysis analysis{segment.motion,
                       segment.loop.exists(),
                       segment.is_pinned.first && segment.is_pinned.last,
-                      segment.ground.mean_speed(intervals) / scale,
-                      model.in_file(segment.ground.mean_direction(intervals) * scale),
+                      speed / scale,
+                      model.in_file(unit_or(way, Vec3::Zero()) * scale),
                       degrees(segment.ground.turn)};
     analysis.travel_speed = segment.travel.speed / scale;
     if (const Floor& floor = segment.floor; !floor.legs.empty()) {
@@ -22,6 +30,11 @@ Analysis analysis_of(const BodyModel& model, const SegmentAnalysis& segment) {
                           degrees(std::atan(floor.gradient.norm()))};
     }
     return analysis;
+}
+
+std::string tenths_text(double value) {
+    const long tenths = std::lround(10 * value);
+    return std::to_string(tenths / 10) + "." + std::to_string(tenths % 10);
 }
 
 void warn_about(const SegmentAnalysis& segment, const Character& character, const TakeOptions& options,
@@ -34,9 +47,13 @@ void warn_about(const SegmentAnalysis& segment, const Character& character, cons
         warn("no_contacts", "no foot is ever planted; the motion is left as it is");
     }
     if (floor.gradient.norm() > gentlest_slope && !floor.flattens) {
-        const long tenths = std::lround(10 * degrees(std::atan(floor.gradient.norm())));
-        warn("slope", "the floor slopes by " + std::to_string(tenths / 10) + "." + std::to_string(tenths % 10) +
+        warn("slope", "the floor slopes by " + tenths_text(degrees(std::atan(floor.gradient.norm()))) +
                           " degrees; if that is a tilted camera, --floor flat takes it out");
+    }
+    if (segment.levelling && options.floor == FloorMode::automatic) {
+        warn("levelled", "the floor and the body both lean by " +
+                             tenths_text(degrees(Eigen::AngleAxisd(segment.levelling->turn).angle())) +
+                             " degrees, as under a tilted camera, so the clip is turned level; --floor none leaves it");
     }
     if (floor.levels.size() > 1) {
         warn("levels", "the feet stand on " + std::to_string(floor.levels.size()) +

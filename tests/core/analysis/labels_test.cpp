@@ -2,6 +2,7 @@
 
 #include "footplant/core/analysis/loop.h"
 #include "footplant/core/analysis/threshold.h"
+#include "footplant/core/ik/article.h"
 #include "support/catch.h"
 
 namespace footplant {

@@ -2,16 +2,10 @@
 
 namespace footplant {
 
-std::vector<FrameRange> FootStillness::stances() const {
-    return runs_where(count(toe), [&](int interval) { return either(interval); });
-}
-
 Stillness stillness_of(const Contacts& contacts, int frames) {
     const auto still_intervals = [&](const Plants& plants) {
         Flags still(std::max(frames - 1, 0));
-        for (const Plant& plant : plants) {
-            fill(still, plant.intervals(), true);
-        }
+        std::ranges::for_each(plants, [&](const Plant& plant) { fill(still, plant.intervals(), true); });
         return still;
     };
     Stillness stillness;
@@ -33,9 +27,13 @@ Plants plants_within(const Plants& plants, FrameRange frames) {
 
 Flags planted_frames(const Plants& plants, int frames) {
     Flags planted(frames);
-    for (const Plant& plant : plants) {
-        fill(planted, plant, true);
-    }
+    std::ranges::for_each(plants, [&](const Plant& plant) { fill(planted, plant, true); });
+    return planted;
+}
+
+Flags planted_frames(const FootContacts& foot, int frames) {
+    Flags planted = planted_frames(foot.toe, frames);
+    std::ranges::for_each(foot.heel, [&](const Plant& plant) { fill(planted, plant, true); });
     return planted;
 }
 

@@ -44,7 +44,9 @@ struct FootStillness : ToeAndHeel<Flags> {
     [[nodiscard]] bool either(int interval) const { return toe[interval] != 0 || heel[interval] != 0; }
     [[nodiscard]] bool both(int interval) const { return toe[interval] != 0 && heel[interval] != 0; }
     /// The runs of intervals over which at least one of them is.
-    [[nodiscard]] std::vector<FrameRange> stances() const;
+    [[nodiscard]] std::vector<FrameRange> stances() const {
+        return runs_where(count(toe), [&](int i) { return either(i); });
+    }
 };
 
 /// By leg.
@@ -54,6 +56,8 @@ using Stillness = std::vector<FootStillness>;
 /// The parts of `plants` that are within `frames`, counted from the first of those.
 [[nodiscard]] Plants plants_within(const Plants& plants, FrameRange frames);
 [[nodiscard]] Flags planted_frames(const Plants& plants, int frames);
+/// Of its toe or its heel.
+[[nodiscard]] Flags planted_frames(const FootContacts& foot, int frames);
 [[nodiscard]] bool has_any(const Contacts& contacts);
 
 }  // namespace footplant

@@ -26,96 +26,145 @@ Signal levels_under(const Terrain& terrain, int leg, int frames) {
     return levels;
 }
 
-/// What takes out the wander's rise and, beyond what is `natural`, the smooth curve through the `errors` of the planted
-/// feet. It is zero in `held` frames, and level in a held pose. If it is `robust`, a foot that disagrees loses weight.
-Signal lift_of(const SupportEstimate& support, const std::vector<Signal>& errors, const Flags& held, double natural,
-               bool robust, double coarseness) {
-    const double dt = support.still->dt;
-    const int frames = count(held);
-    Signal shared(frames);
-    for (int round = 0; round < (robust ? 3 : 1); ++round) {
-        CurveFit<double> fit(frames);
-        fit.add_smoothness(smooth_time / dt, smooth_time / dt);
-        for (int i = 0; i < frames; ++i) {
-            fit.add_value(i, -support.wander.at(i).y(), held[i] != 0 ? 1e6 : 0);
-            if (i + 1 < frames && support.features.held[i] != 0) {
-                fit.add_difference(i, 0, 1e6);
-            }
-            for (int leg = 0; leg < count(errors); ++leg) {
-                const double apart = round == 0 ? 0 : (errors[leg][i] - shared[i]) / natural_error;
-                // No toe is under the floor, planted or not.
-                const double sunk = round > 0 ? coarseness * smoothstep(0, natural_error, -natural_error * apart) : 0;
-                fit.add_value(i, errors[leg][i],
-                              std::max(sunk, support.terrain.firmness[leg][i] / (1 + square(apart))));
-            }
-        }
-        shared = std::move(fit).solve();
-    }
-    CurveFit<double> fit(frames);
-    fit.add_smoothness(stride_time / dt, 0);
-    for (int i = 0; i < frames; ++i) {
-        fit.add_value(i, square(shared[i]), 1);
-    }
-    const Signal power = std::move(fit).solve();
-    return tabulate<double>(frames, [&](int i) {
-        const double share = smoothstep(square(0.75 * natural), square(1.25 * natural) + 1e-9, power[i]);
-        return held[i] != 0 ? 0 : -share * shared[i] - support.wander.at(i).y();
-    });
-}
-
 /// Per frame, how high over the floor a swinging toe is to be: more while no foot is planted, and less beside its own
 /// plants. One that is slow, or goes backward as in a moonwalk, is drawn over the floor.
-Signal swing_clearances(const LegPath& leg, const Flags& planted, const Flags& supported, double dt) {
-    const int frames = count(planted);
-    Signal clearances(frames);
-    for (const FrameRange swing : runs_where(frames, [&](int i) { return planted[i] == 0; })) {
-        const FrameRange ends = widened(swing, 1, frames);
+Signal swing_clearances(const Body& body, const std::vector<Flags>& planted, int index) {
+    const LegPath& leg = body.legs[index];
+    Signal clearances(body.frames());
+    for (const FrameRange swing : runs_where(body.frames(), [&](int i) { return planted[index][i] == 0; })) {
+        const FrameRange ends = widened(swing, 1, body.frames());
+        const double time = ends.size() * body.dt;
         const Vec3 way = horizontal(leg.toe[ends.end - 1] - leg.toe[ends.start]);
         const bool steps = way.dot(unit_or(leg.foot(swing.start), Vec3::Zero())) < way.norm() / 2 &&
-                           way.norm() > ends.size() * dt * resting_speed && ends.size() * dt < 1.5 * stride_time;
+                           way.norm() > time * resting_speed && time < 1.5 * stride_time;
         for (int i = swing.start; i < swing.end && steps; ++i) {
             const auto from = [&](int end) {
-                return planted[end] != 0 ? horizontal(leg.toe[i] - leg.toe[end]).norm() : INFINITY;
+                return planted[index][end] != 0 ? horizontal(leg.toe[i] - leg.toe[end]).norm() : INFINITY;
             };
-            clearances[i] =
-                std::min({supported[i] != 0 ? toe_clearance : flight_clearance, from(ends.start), from(ends.end - 1)});
+            const bool stands = std::ranges::any_of(planted, [&](const Flags& foot) { return foot[i] != 0; });
+            clearances[i] = std::min({stands ? toe_clearance : flight_clearance, from(ends.start), from(ends.end - 1)});
         }
     }
     return clearances;
 }
 
-/// Asks the leg to take out of a plant what it `floats` by beyond `natural`: its mean, or by the share `roughness` that
-/// of each frame. A foot that is far above the rest may stand on something, unless the floor `flattens`.
-void settle(LegFloor& under, FrameRange plant, const Signal& floats, bool flattens, double natural, double roughness,
-            double ends) {
-    const double* firmness = &under.firmness[plant.start];
-    const double off = std::inner_product(firmness, firmness + plant.size(), &floats[plant.start], 0.0) /
-                       sum_over(under.firmness, plant);
-    for (int i = plant.start; i < plant.end && (flattens || off < 3 * natural_error); ++i) {
-        const double own = std::lerp(off, floats[i],
-                                     flattens ? 1
-                                              : roughness * (floats[i] > off && plant.size() < count(floats)
-                                                                 ? std::lerp(under.firmness[i], 1, ends)
-                                                                 : 1));
-        under.settle[i] = std::min(std::clamp(own, -natural, natural) - own, flattens ? INFINITY : near_floor);
+/// The parts of a Floor that follow from its levels. Heights are those of the body without its wander.
+struct FloorFit {
+    const SupportEstimate& support;
+    const Flags& held;
+    Floor& floor;
+    const Body& body = *support.still;
+    const Damage& damage = support.damage;
+    int frames = body.frames();
+    /// What one pass has let stand, a second must not take up.
+    double natural = floor.flattens ? 0 : natural_error * (damage.is_exact ? 2.2 : 1 - damage.roughness);
+    std::vector<Signal> levels{};  ///< By leg.
+
+    /// The height that a toe should have at `point` when it is planted.
+    [[nodiscard]] double surface(int leg, int i, const Vec3& point) const {
+        return levels[leg][i] + support.terrain.clearances[leg] + (floor.flattens ? 0 : floor.gradient.dot(point));
     }
-}
+    [[nodiscard]] double lift(int i) const { return floor.lift[i] + support.wander.at(i).y(); }
+
+    /// How far a toe floats. One that is raised does not while its heel is down.
+    [[nodiscard]] double error(int leg, int i) const {
+        const LegPath& path = body.legs[leg];
+        const double own = path.toe[i].y() - surface(leg, i, path.toe[i]);
+        const double raised = support.features.feet[leg].flat_heel - path.foot(i).y() - natural_error;
+        return std::min(own, std::max(own - std::max(raised, 0.0), 0.0));
+    }
+
+    /// It takes out the wander's rise and, unless it is natural, the smooth curve through the errors of planted feet.
+    void find_lift() {
+        Signal shared(frames);
+        for (int round = 0; round < (floor.flattens ? 1 : 3); ++round) {
+            CurveFit<double> fit(frames);
+            fit.add_smoothness(smooth_time / body.dt, smooth_time / body.dt);
+            for (int i = 0; i < frames; ++i) {
+                fit.add_value(i, -support.wander.at(i).y(), held[i] != 0 ? 1e6 : 0);
+                if (i + 1 < frames && support.features.held[i] != 0) {
+                    fit.add_difference(i, 0, 1e6);
+                }
+                for (int leg = 0; leg < count(levels); ++leg) {
+                    // A foot that disagrees loses its weight, but no toe is under the floor, planted or not.
+                    const double apart = round == 0 ? 0 : (error(leg, i) - shared[i]) / natural_error;
+                    const double firm = support.terrain.firmness[leg][i] / (1 + square(apart));
+                    fit.add_value(i, error(leg, i), std::max(firm, damage.coarseness * smoothstep(0, 1, -apart)));
+                }
+            }
+            shared = std::move(fit).solve();
+        }
+        const Signal power =
+            smoothed(tabulate<double>(frames, [&](int i) { return square(shared[i]); }), stride_time / body.dt, 0);
+        const double unseen = support.terrain.drifts || support.wander.floats ? 0 : natural;
+        for (int i = 0; i < frames; ++i) {
+            const double share = smoothstep(square(0.75 * unseen), square(1.25 * unseen) + 1e-9, power[i]);
+            floor.lift[i] = held[i] != 0 ? 0 : -share * shared[i] - support.wander.at(i).y();
+        }
+    }
+
+    /// The floor of a point that rests `over` the toe. It passes under nearly all of the planted frames, so that their
+    /// noise is not taken for depth, by `most_give` at most.
+    [[nodiscard]] Signal floor_of(int leg, const Path& point, double over, double most_give) const {
+        std::vector<Weighted> gaps;
+        for (int i = 0; i < frames; i += 1 + frames / 4000) {
+            gaps.push_back({point[i].y() + lift(i) - surface(leg, i, point[i]), support.terrain.firmness[leg][i]});
+        }
+        const double height = std::clamp(quantile(std::move(gaps), 0.05), over - most_give, over);
+        return tabulate<double>(frames, [&](int i) { return surface(leg, i, point[i]) + height; });
+    }
+
+    [[nodiscard]] LegFloor leg_floor(int leg, const Signal& clearances) const {
+        const LegPath& path = body.legs[leg];
+        LegFloor under{floor_of(leg, path.toe, 0, 0), floor_of(leg, path.toe, 0, deepest_dip),
+                       floor_of(leg, path.heel, support.features.feet[leg].flat_heel, highest_tiptoe),
+                       floor_of(leg, path.tip, 0, highest_tiptoe), Signal(frames)};
+        for (int i = 0; i < frames; ++i) {
+            const auto up_to = [&](double height, bool is_wanted) {
+                const double depth = under.stand[i] + height - path.toe[i].y() - lift(i);
+                return is_wanted && !floor.leaves_heights && held[i] == 0 ? std::min(depth, near_floor) : -INFINITY;
+            };
+            const double as_deep = std::min(under.toe[i] - path.toe[i].y() - lift(i), -floor.lift[i]);
+            under.lowest.push_back(std::max(as_deep, up_to(-deepest_dip * (1 - damage.coarseness), !damage.is_exact)));
+            under.cleared.push_back(std::max(under.lowest[i], up_to(clearances[i], clearances[i] > 0)));
+        }
+        return under;
+    }
+
+    /// Asks the leg to take out of a plant what it floats by beyond the natural: its mean, or in a rough clip that of
+    /// each frame. A foot that is far above the rest may stand on something.
+    void settle(int leg, FrameRange plant) {
+        const Signal& firmness = support.terrain.firmness[leg];
+        const auto floats = [&](int i) { return error(leg, i) + lift(i); };
+        double mean = 0;
+        for (int i = plant.start; i < plant.end; ++i) {
+            mean += firmness[i] * floats(i);
+        }
+        mean /= sum_over(firmness, plant);
+        for (int i = plant.start; i < plant.end && (floor.flattens || mean < 3 * natural_error); ++i) {
+            // A foot that is landing or leaving keeps the height that it has over its plant.
+            const double rests =
+                floats(i) > mean && plant.size() < frames ? std::max(firmness[i], damage.coarseness) : 1;
+            const double own = std::lerp(mean, floats(i), floor.flattens ? 1 : damage.roughness * rests);
+            floor.legs[leg].settle[i] =
+                std::min(std::clamp(own, -natural, natural) - own, floor.flattens ? INFINITY : near_floor);
+        }
+    }
+};
 
 }  // namespace
 
-Floor fit_floor(const SupportEstimate& support, const Contacts& contacts, const FloorRequest& request) {
-    const Body& body = *support.still;
-    const Damage& damage = support.damage;
-    const int frames = body.frames();
-    Terrain terrain = support.terrain;
-    Floor floor{.lift = Signal(frames), .gradient = terrain.gradient};
+Floor fit_floor(const SupportEstimate& support, const FloorRequest& request) {
+    const Contacts& contacts = support.holds;
+    const int frames = support.still->frames();
+    Terrain terrain{support.terrain.footholds};
+    Floor floor{.lift = Signal(frames), .gradient = support.terrain.gradient};
     if (terrain.footholds.empty()) {
         return floor;
     }
-    const double slope_at_start = terrain.gradient.dot(terrain.footholds.front().place);
-    floor.height = request.mode == FloorMode::fixed ? request.height : terrain.main_level + slope_at_start;
+    const double slope_at_start = floor.gradient.dot(terrain.footholds.front().place);
+    floor.height = request.mode == FloorMode::fixed ? request.height : support.terrain.main_level + slope_at_start;
     floor.flattens = request.mode == FloorMode::flat || request.mode == FloorMode::fixed;
-    const Vec3 gradient = floor.flattens ? Vec3::Zero() : terrain.gradient;
     for (Foothold& hold : terrain.footholds) {
         hold.level = floor.flattens ? floor.height : hold.level;
         floor.levels.push_back(hold.level + (floor.flattens ? 0 : slope_at_start));
@@ -124,69 +173,21 @@ Floor fit_floor(const SupportEstimate& support, const Contacts& contacts, const 
     const auto same = [](double low, double high) { return high - low < height_noise; };
     floor.levels.erase(std::unique(floor.levels.begin(), floor.levels.end(), same), floor.levels.end());
     const double rise = quantile(frames - 1, 0.5, [&](int i) { return support.ground.slip[i].y(); });
-    floor.leaves_heights =
-        request.mode == FloorMode::none || (!floor.flattens && !request.travels && std::abs(rise) > moving_floor);
+    const bool climbs_in_place = !floor.flattens && !request.travels && std::abs(rise) > moving_floor;
+    floor.leaves_heights = request.mode == FloorMode::none || climbs_in_place;
 
-    const Signal clearances = terrain.clearances;
-    std::vector<Signal> levels;
-    std::vector<Signal> errors;
-    std::vector<Flags> planted;
-    Flags supported(frames);
-    for (int leg = 0; leg < count(body.legs); ++leg) {
-        const LegPath& path = body.legs[leg];
-        levels.push_back(levels_under(terrain, leg, frames));
-        std::ranges::for_each(levels.back(), [&](double& level) { level += clearances[leg]; });
-        errors.push_back(tabulate<double>(frames, [&](int i) {
-            // A raised toe does not float while its heel is down.
-            const double own = path.toe[i].y() - levels[leg][i] - gradient.dot(path.toe[i]);
-            const double raised = support.features.feet[leg].flat_heel - path.foot(i).y() - natural_error;
-            return std::min(own, std::max(own - std::max(raised, 0.0), 0.0));
-        }));
-        planted.push_back(planted_frames(contacts[leg].toe, frames));
-        std::ranges::for_each(contacts[leg].heel, [&](const Plant& plant) { fill(planted.back(), plant, true); });
-        std::ranges::transform(supported, planted.back(), supported.begin(), std::bit_or());
-    }
-    // What one pass has let stand, a second must not take up.
-    const double natural = floor.flattens ? 0 : natural_error * (damage.is_exact ? 2.2 : 1 - damage.roughness);
+    FloorFit fit{support, request.held, floor};
+    fit.levels = tabulate<Signal>(count(contacts), [&](int leg) { return levels_under(terrain, leg, frames); });
     if (!floor.leaves_heights) {
-        floor.lift = lift_of(support, errors, request.held, terrain.drifts || support.wander.floats ? 0 : natural,
-                             !floor.flattens, damage.coarseness);
+        fit.find_lift();
     }
-    for (int leg = 0; leg < count(body.legs); ++leg) {
-        const LegPath& path = body.legs[leg];
-        const Signal& firmness = terrain.firmness[leg];
-        // Of the body without its wander.
-        const auto lift = [&](int i) { return floor.lift[i] + support.wander.at(i).y(); };
-        // It passes under nearly all of the planted frames, so that their noise is not taken for depth.
-        const auto surface = [&](const Path& point, double rest, double most_give) {
-            const auto height = [&](int i) { return levels[leg][i] + gradient.dot(point[i]) + rest; };
-            std::vector<Weighted> gaps;
-            for (int i = 0; i < frames && most_give > 0; i += 1 + frames / 4000) {
-                gaps.push_back({point[i].y() + lift(i) - height(i), firmness[i]});
-            }
-            const double give = std::clamp(quantile(std::move(gaps), 0.05), -most_give, 0.0);
-            return tabulate<double>(frames, [&](int i) { return height(i) + give; });
-        };
-        LegFloor& under = floor.legs.emplace_back(
-            LegFloor{surface(path.toe, 0, 0), surface(path.toe, 0, deepest_dip),
-                     surface(path.heel, support.features.feet[leg].flat_heel, highest_tiptoe),
-                     surface(path.tip, 0, highest_tiptoe), Signal(frames), Signal(frames), Signal(frames), firmness});
-        const Signal swings = swing_clearances(path, planted[leg], supported, body.dt);
-        for (int i = 0; i < frames; ++i) {
-            const double depth = under.stand[i] - path.toe[i].y() - lift(i);
-            const bool is_free = !floor.leaves_heights && request.held[i] == 0;
-            under.lowest[i] = std::max(std::min(under.toe[i] - path.toe[i].y() - lift(i), -floor.lift[i]),
-                                       is_free && !damage.is_exact
-                                           ? std::min(depth - deepest_dip * (1 - damage.coarseness), near_floor)
-                                           : -INFINITY);
-            under.cleared[i] = std::max(under.lowest[i],
-                                        is_free && swings[i] > 0 ? std::min(depth + swings[i], near_floor) : -INFINITY);
-        }
-        const Signal floats = tabulate<double>(frames, [&](int i) { return errors[leg][i] + lift(i); });
-        for (const Plant& plant :
-             !floor.leaves_heights && (floor.flattens || !damage.is_cleaned()) ? contacts[leg].toe : Plants()) {
-            settle(under, plant, floats, floor.flattens, natural, damage.roughness, damage.coarseness);
-        }
+    const auto planted =
+        tabulate<Flags>(count(contacts), [&](int leg) { return planted_frames(contacts[leg], frames); });
+    const bool settles = !floor.leaves_heights && (floor.flattens || !support.damage.is_cleaned());
+    for (int leg = 0; leg < count(contacts); ++leg) {
+        floor.legs.push_back(fit.leg_floor(leg, swing_clearances(*support.still, planted, leg)));
+        std::ranges::for_each(settles ? contacts[leg].toe : Plants(),
+                              [&](const Plant& plant) { fit.settle(leg, plant); });
     }
     return floor;
 }

@@ -16,10 +16,9 @@ struct LegFloor {
     Signal toe;
     Signal heel;
     Signal tip;
-    Signal settle;    ///< How far the leg should raise its planted toe once the body is lifted. Mostly zero.
-    Signal lowest;    ///< The least that it may raise its toe. Positive if that is through the floor.
-    Signal cleared;   ///< What `lowest` would be were every dragging toe given its whole clearance.
-    Signal firmness;  ///< See Terrain.
+    Signal settle;   ///< How far the leg should raise its planted toe once the body is lifted. Mostly zero.
+    Signal lowest;   ///< The least that it may raise its toe. Positive if that is through the floor.
+    Signal cleared;  ///< What `lowest` would be were every dragging toe given its whole clearance.
 };
 
 struct Floor {
@@ -39,7 +38,6 @@ struct FloorRequest {
     bool travels = false;
 };
 
-/// `contacts` are those of `support`, unrolled.
-[[nodiscard]] Floor fit_floor(const SupportEstimate& support, const Contacts& contacts, const FloorRequest& request);
+[[nodiscard]] Floor fit_floor(const SupportEstimate& support, const FloorRequest& request);
 
 }  // namespace footplant

@@ -11,7 +11,7 @@ constexpr double slowest_ground = 0.12;  ///< m/s under which a ground is still.
 constexpr double least_stride = 0.35;    ///< m that the feet swing under a body in place, and that its ground travels.
 constexpr double steadiness = 0.7;       ///< The share of its speed that a steady ground has along one direction.
 constexpr double least_turn = radians(30);  ///< That a turning ground turns in all, and in two seconds.
-constexpr double steady_stray = 0.2;       ///< m that a ground may stray from a constant velocity, and be given one.
+constexpr double steady_stray = 0.2;        ///< m that a ground may stray from a constant velocity, and be given one.
 constexpr double least_share = -1.5;  ///< Of the pelvis's velocity, in the slip: a root at 0.4 of the right speed.
 constexpr double most_share = 0.6;    ///< A root at 2.5 times it. A share of 1 would be a skid.
 constexpr double drift_spread = 3.2;  ///< Times its typical speed, past which drift is part of the move.
@@ -167,7 +167,7 @@ Path passing_velocity(const Body& body, const ContactFeatures& features, const G
         return 2 * horizontal(net).norm() < speed * time;
     };
     const bool steps = quantile(strides, 0.6) > std::min(least_stride, speed * stride_time / 2) &&
-                       speed * time > least_stride && (std::ranges::all_of(body.legs, keeps_up));
+                       speed * time > least_stride && std::ranges::all_of(body.legs, keeps_up);
     const bool steady = mean.norm() > steadiness * speed;
     // A ground that changes its direction must be faster, under hips that hardly move at all.
     const bool passes =
@@ -215,17 +215,6 @@ Vec3 Ground::at(int interval, const Vec3& point) const {
     return turn * Vec3::UnitY().cross(point - centre) + (moves() ? velocity[interval] : Vec3::Zero());
 }
 
-double Ground::mean_speed(FrameRange intervals) const {
-    Signal speeds =
-        tabulate<double>(moves() ? intervals.size() : 0, [&](int i) { return velocity[intervals.start + i].norm(); });
-    std::erase(speeds, 0.0);
-    return speeds.empty() ? 0 : sum_over(speeds, {0, count(speeds)}) / count(speeds);
-}
-
-Vec3 Ground::mean_direction(FrameRange intervals) const {
-    return moves() ? unit_or(sum_over(velocity, intervals), Vec3::Zero()) : Vec3::Zero();
-}
-
 std::vector<GroundTransform> Ground::transforms(double dt, int origin) const {
     if (!moves()) {
         return {};
@@ -255,7 +244,7 @@ Ground estimate_ground(const Body& body, const ContactFeatures& features, Motion
         const double turn = turn_of_ground(body, features);
         const double speed =
             straight.empty() ? 10 * horizontal(body.pelvis.back() - body.pelvis.front()).norm() / (all.end * body.dt)
-                             : Ground{straight}.mean_speed(all);
+                             : quantile(all.end, 0.5, [&](int i) { return straight[i].norm(); });
         ground.turn = std::abs(turn) * speed < 2 ? turn : 0;
         ground.velocity =
             ground.turn != 0 ? passing_velocity(body, features, ground, resting, mode) : std::move(straight);

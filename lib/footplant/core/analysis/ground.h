@@ -22,9 +22,6 @@ struct Ground {
     [[nodiscard]] bool moves() const { return !velocity.empty(); }
     /// The velocity of the moving ground at a point.
     [[nodiscard]] Vec3 at(int interval, const Vec3& point) const;
-    /// Over those of `intervals` in which it moves. The direction is a unit vector, or zero.
-    [[nodiscard]] double mean_speed(FrameRange intervals) const;
-    [[nodiscard]] Vec3 mean_direction(FrameRange intervals) const;
     /// Per frame, what takes the body to where it would be had it moved and the ground stood still. It leaves the
     /// body where it is at frame `origin`. Empty if the ground is still.
     [[nodiscard]] std::vector<GroundTransform> transforms(double dt, int origin) const;

@@ -12,10 +12,9 @@ constexpr double heel_share = 0.4;
 
 /// Per frame, the lowest `height(leg, frame)` of a planted toe within half a second, as the measure `skate` has it.
 template <typename Height>
-Signal lowest_plants(const Body& body, const Floor& floor, Height height) {
+Signal lowest_plants(const Body& body, const Terrain& terrain, Height height) {
     const auto lowest = [&](int i) {
-        return least_of_legs(body,
-                             [&](int leg) { return floor.legs[leg].firmness[i] > 0 ? height(leg, i) : INFINITY; });
+        return least_of_legs(body, [&](int leg) { return terrain.firmness[leg][i] > 0 ? height(leg, i) : INFINITY; });
     };
     return running_minimum(tabulate<double>(body.frames(), lowest), frames_in(stride_time / 2, body.dt));
 }
@@ -37,8 +36,8 @@ void schedule_heights(std::vector<FootSchedule>& feet, const SegmentAnalysis& se
     const auto share = [&](int i) { return effort.strength * effort.levelling[i]; };
     const auto lift = [&, overall = effort.overall()](int i) { return overall * floor.lift[i]; };
     const auto untilted = [&](int leg, int i) { return body.legs[leg].toe[i].y() - tilt.dot(body.legs[leg].toe[i]); };
-    const Signal lowest_before = lowest_plants(body, floor, untilted);
-    const Signal lowest_after = lowest_plants(body, floor, [&](int leg, int i) {
+    const Signal lowest_before = lowest_plants(body, segment.terrain, untilted);
+    const Signal lowest_after = lowest_plants(body, segment.terrain, [&](int leg, int i) {
         return body.legs[leg].toe[i].y() + floor.lift[i] +
                std::max(floor.legs[leg].settle[i], floor.legs[leg].lowest[i]);
     });
@@ -47,12 +46,13 @@ void schedule_heights(std::vector<FootSchedule>& feet, const SegmentAnalysis& se
     for (int leg = 0; leg < count(feet); ++leg) {
         auto& [heel, toe, tip] = feet[leg];
         const LegFloor& under = floor.legs[leg];
+        const Signal& firmness = segment.terrain.firmness[leg];
         const LegPath& path = body.legs[leg];
         const FootStillness& still = stillness[leg];
         const double sureness =
             is_keyed_level(path.toe, still.toe, body.dt) ? 1 : std::lerp(captured_sureness, 1, firm);
-        const Signal planted = blurred(tabulate<double>(body.frames(), [&](int i) { return under.firmness[i] > 0; }),
-                                       glitch_time / body.dt);
+        const Signal planted =
+            blurred(tabulate<double>(body.frames(), [&](int i) { return firmness[i] > 0; }), glitch_time / body.dt);
         for (int i = 0; i < body.frames(); ++i) {
             const double rise = lift(i) + share(i) * under.settle[i];
             const bool heel_rests = count_set(still.heel, {i - 1, i + 1}) > 0;
@@ -68,7 +68,7 @@ void schedule_heights(std::vector<FootSchedule>& feet, const SegmentAnalysis& se
             double least = std::lerp(under.lowest[i], under.cleared[i], damage.dragging);
             if (std::isfinite(lowest_before[i]) && !floor.leaves_heights) {
                 const double clearance = std::min(untilted(leg, i) - lowest_before[i], toe_clearance);
-                const double most = floor.flattens && under.firmness[i] == 0
+                const double most = floor.flattens && firmness[i] == 0
                                         ? INFINITY
                                         : std::lerp(std::max(near_floor, under.cleared[i]), under.cleared[i],
                                                     std::min(2 * planted[i], 1.0));
@@ -84,8 +84,8 @@ void schedule_heights(std::vector<FootSchedule>& feet, const SegmentAnalysis& se
         const double roughness = floor.flattens ? 1 : damage.roughness;
         for (int i = 0; i < body.intervals() && !floor.leaves_heights; ++i) {
             const bool slides = still.toe[i] != 0 && ground_speed(path.toe, i, body.dt) >= exact_speed;
-            const double firmness = std::lerp(std::min(under.firmness[i], under.firmness[i + 1]), 1, roughness);
-            toe.steadiness.push_back(slides ? firmness * std::lerp(captured_sureness / 4, 1, firm) : 0);
+            const double rests = std::lerp(std::min(firmness[i], firmness[i + 1]), 1, roughness);
+            toe.steadiness.push_back(slides ? rests * std::lerp(captured_sureness / 4, 1, firm) : 0);
             const auto rise = [&](const Path& point) { return (point[i + 1] - point[i]).y() + lift(i + 1) - lift(i); };
             const double error = std::lerp(shared_part(rise(path.toe), rise(path.heel)),
                                            under.settle[i] - under.settle[i + 1], roughness);

@@ -134,16 +134,16 @@ Loop find_loop(const Body& body, LoopMode mode) {
     return loop;
 }
 
-Body unrolled(const Body& body, const Loop& loop) {
-    const auto repeated = [&](const Path& path, bool travels) {
-        return tabulate<Vec3>(loop.unrolled_frames(), [&](int frame) -> Vec3 {
-            const int source = loop.source(frame);
-            return travels ? Vec3(path[source] + loop.travel_at(frame, source)) : path[source];
-        });
+SharedBody unrolled(const SharedBody& body, const Loop& loop) {
+    const auto repeated = [&](double travel) {
+        return [&loop, travel](const Path& path) {
+            const auto at = [&](int i) -> Vec3 {
+                return path[loop.source(i)] + travel * loop.travel_at(i, loop.source(i));
+            };
+            return tabulate<Vec3>(loop.unrolled_frames(), at);
+        };
     };
-    return map_paths(
-        body, [&](const Path& path) { return repeated(path, true); },
-        [&](const Path& path) { return repeated(path, false); });
+    return loop.exists() ? std::make_shared<Body>(map_paths(*body, repeated(1), repeated(0))) : body;
 }
 
 Contacts unrolled(const Contacts& contacts, const Loop& loop) {

@@ -34,7 +34,7 @@ struct Loop {
 
 [[nodiscard]] Loop find_loop(const Body& body, LoopMode mode = LoopMode::automatic);
 
-[[nodiscard]] Body unrolled(const Body& body, const Loop& loop);
+[[nodiscard]] SharedBody unrolled(const SharedBody& body, const Loop& loop);
 /// Plants that touch both ends of the clip become one.
 [[nodiscard]] Contacts unrolled(const Contacts& contacts, const Loop& loop);
 

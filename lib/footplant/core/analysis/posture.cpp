@@ -34,25 +34,28 @@ bool is_seated(const Body& body, int frame) {
     return body.legs.size() <= 2 && setback.norm() > seated_setback;
 }
 
-void mark_rests(Flags& resting, const Body& body, const Path& hand) {
-    const int radius = sparse_stride(body.dt);
-    const auto is_slow = [&](int frame) {
-        const auto [first, end] = widened({frame, frame + 1}, radius, body.frames());
-        return (hand[end - 1] - hand[first]).squaredNorm() < square(resting_hand * (end - 1 - first) * body.dt);
-    };
-    for (const FrameRange run : runs_where(body.frames(), is_slow)) {
-        const double others =
-            std::max(extent_of(body.pelvis, run),
-                     least_of_legs(body, [&](int leg) { return extent_of(body.legs[leg].toe, run); }));
-        if (run.size() * body.dt >= shortest_rest && others > std::max(near_floor / 2, 3 * extent_of(hand, run))) {
-            fill(resting, widened(run, radius, body.frames()), true);
-        }
-    }
-}
-
 }  // namespace
 
-OffFeet find_off_feet(const Body& body, bool is_placed) {
+Flags resting_hands(const Body& body) {
+    Flags resting(body.frames());
+    const int radius = sparse_stride(body.dt);
+    for (const Path& hand : body.hands) {
+        const auto is_slow = [&](int frame) {
+            const auto [first, end] = widened({frame, frame + 1}, radius, body.frames());
+            return (hand[end - 1] - hand[first]).squaredNorm() < square(resting_hand * (end - 1 - first) * body.dt);
+        };
+        for (const FrameRange run : runs_where(body.frames(), is_slow)) {
+            const double feet = least_of_legs(body, [&](int leg) { return extent_of(body.legs[leg].toe, run); });
+            const double others = std::max(extent_of(body.pelvis, run), feet);
+            if (run.size() * body.dt >= shortest_rest && others > std::max(near_floor / 2, 3 * extent_of(hand, run))) {
+                fill(resting, widened(run, radius, body.frames()), true);
+            }
+        }
+    }
+    return resting;
+}
+
+OffFeet find_off_feet(const Body& body, bool may_sit) {
     const int frames = body.frames();
     const auto lowest = [&](Path LegPath::*joint, int frame) {
         return least_of_legs(body, [&](int leg) { return (body.legs[leg].*joint)[frame].y(); });
@@ -60,7 +63,7 @@ OffFeet find_off_feet(const Body& body, bool is_placed) {
     const Signal floor =
         tabulate<double>(frames, [&](int i) { return std::min(lowest(&LegPath::toe, i), lowest(&LegPath::heel, i)); });
     const Flags lies = lasting(body, shortest_rest, [&](int i) {
-        return lowest(&LegPath::hip, i) < floor[i] + off_the_floor || (is_placed && is_seated(body, i));
+        return lowest(&LegPath::hip, i) < floor[i] + off_the_floor || (may_sit && is_seated(body, i));
     });
     const Flags kneels =
         lasting(body, stride_time, [&](int i) { return lowest(&LegPath::knee, i) < floor[i] + kneeling_height; });
@@ -74,10 +77,6 @@ OffFeet find_off_feet(const Body& body, bool is_placed) {
         off.legs.push_back(tabulate<std::uint8_t>(frames, [&](int i) {
             return lies[i] != 0 || (kneels[i] != 0 && leg.knee[i].y() < floor[i] + kneeling_height + off_the_floor);
         }));
-    }
-    off.hands.resize(frames);
-    for (int hand = 0; hand < count(body.hands) && is_placed; ++hand) {
-        mark_rests(off.hands, body, body.hands[hand]);
     }
     return off;
 }

@@ -14,10 +14,13 @@ struct OffFeet {
     Flags body;               ///< It lies, crawls, kneels, sits, swims or stands on its hands.
     std::vector<Flags> legs;  ///< The same, but not for the upright leg of a body that is down on one knee.
     Flags falls;              ///< The same as `body`, and the time in which it goes down.
-    Flags hands;              ///< A hand stays where it is while the body or the feet move.
+    Flags hands;              ///< See `resting_hands`.
 };
 
-/// A seat or a hand can be seen to rest only if the body `is_placed` rightly in the world.
-[[nodiscard]] OffFeet find_off_feet(const Body& body, bool is_placed);
+/// Per frame, whether a hand stays where it is while the body or the feet move.
+[[nodiscard]] Flags resting_hands(const Body& body);
+
+/// It leaves out the hands, and a seat unless it `may_sit`.
+[[nodiscard]] OffFeet find_off_feet(const Body& body, bool may_sit);
 
 }  // namespace footplant

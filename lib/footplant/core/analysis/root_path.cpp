@@ -51,10 +51,10 @@ RootPath root_path(const SegmentAnalysis& segment, const Effort& effort) {
     const int frames = segment.loop.unrolled_frames();
     const double dt = segment.body->dt;
     const Path drift = integrated(frames - 1, dt, [&](int i) { return horizontal(segment.ground.slip[i]); });
-    // The root of sound capture is surer than its feet, which roll.
-    RootPath root{Path(frames, Vec3::Zero()), Signal(frames, 2 - segment.damage.slide)};
+    // The root is surer than the feet in sound capture, whose feet roll, and once it has gone with them.
+    RootPath root{Path(frames, Vec3::Zero()), Signal(frames, 2 - (segment.free_move > 0 ? 0 : segment.damage.slide))};
     Signal shares(frames);
-    for (const FootStillness& foot : stillness_of(unrolled(segment.contacts, segment.loop), frames)) {
+    for (const FootStillness& foot : stillness_of(segment.holds, frames)) {
         for (const FrameRange stance : foot.stances()) {
             const double length = stance.size() * dt / long_stance;
             const bool drifts =

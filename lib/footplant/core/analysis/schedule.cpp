@@ -11,8 +11,6 @@ constexpr double unseen_error = 0.001;
 constexpr double least_rest = 0.1;
 /// In seconds. A stance that is shorter than this gives way at its ends, and a longer one all along.
 constexpr double short_stance = 0.7;
-/// A foot that is faster than this many m/s over a whole stance skids. No limit would let it be held.
-constexpr double skid_speed = 2.5;
 /// The drag of a flat foot's heel in sound capture, whose small rolls are mostly true.
 constexpr double sound_drag = 0.18;
 /// The drag of a toe that rolls on or off the ground.
@@ -67,25 +65,15 @@ FootSchedule schedule_foot(const SegmentAnalysis& segment, const Body& body, int
     return foot;
 }
 
-/// The contacts, less what is meant to move: a skid, and in a cleaned clip a toe that turns about an exact heel.
+/// In a cleaned clip, a toe that turns about an exact heel is meant to move.
 Stillness stillness_to_hold(const SegmentAnalysis& segment, const Body& body) {
-    Stillness stillness = stillness_of(unrolled(segment.contacts, segment.loop), body.frames());
-    for (int leg = 0; leg < count(stillness); ++leg) {
-        const LegPath& path = body.legs[leg];
-        FootStillness& still = stillness[leg];
-        for (const FrameRange stance : still.stances()) {
-            // Over a moving ground it would be the speed of that which is wrong.
-            if (!segment.ground.moves() && horizontal(path.toe[stance.end] - path.toe[stance.start]).norm() >
-                                               skid_speed * stance.size() * body.dt) {
-                fill(still.toe, stance, false);
-                fill(still.heel, stance, false);
-            }
-        }
-        for (int i = 0; i < body.intervals() && segment.damage.is_cleaned(); ++i) {
-            if (still.toe[i] != 0 && ground_speed(path.heel, i, body.dt) < exact_speed &&
-                ground_speed(path.toe, i, body.dt) >= exact_speed) {
-                still.toe[i] = 0;
-                still.heel[i] = 1;
+    Stillness stillness = stillness_of(segment.holds, body.frames());
+    for (int leg = 0; leg < count(stillness) && segment.damage.is_cleaned(); ++leg) {
+        const auto is_exact = [&](const Path& point, int i) { return ground_speed(point, i, body.dt) < exact_speed; };
+        for (int i = 0; i < body.intervals(); ++i) {
+            if (stillness[leg].toe[i] != 0 && is_exact(body.legs[leg].heel, i) && !is_exact(body.legs[leg].toe, i)) {
+                stillness[leg].toe[i] = 0;
+                stillness[leg].heel[i] = 1;
             }
         }
     }
@@ -123,10 +111,7 @@ bool has_something_to_gain(const SegmentAnalysis& segment, const Body& body) {
             return true;
         }
     }
-    // Feet that never stand say nothing of the floor, unless it is given.
-    const auto stands = [](const FootStillness& foot) { return !foot.stances().empty(); };
-    return (segment.floor.flattens || std::ranges::any_of(stillness, stands)) &&
-           (shows(segment.floor.lift) || std::ranges::any_of(segment.floor.legs, is_off));
+    return shows(segment.floor.lift) || std::ranges::any_of(segment.floor.legs, is_off);
 }
 
 ContactSchedule schedule_feet(const SegmentAnalysis& segment, const Body& body, const Path& slip,

@@ -6,17 +6,6 @@
 namespace footplant {
 namespace {
 
-SharedBody levelled(const SharedBody& body, const std::optional<RigidMotion>& levelling) {
-    const auto moved = [](const RigidMotion& move) {
-        return [=](const Path& path) { return tabulate<Vec3>(count(path), [&](int i) { return move.of(path[i]); }); };
-    };
-    return levelling ? std::make_shared<Body>(map_paths(*body, moved(*levelling), moved({levelling->turn}))) : body;
-}
-
-SharedBody unrolled(const SharedBody& body, const Loop& loop) {
-    return loop.exists() ? std::make_shared<Body>(unrolled(*body, loop)) : body;
-}
-
 Contacts labels_within(const std::vector<FootLabels>& labels, FrameRange frames) {
     const auto within = [&](const std::vector<FrameRange>& ranges) {
         return plants_within(tabulate<Plant>(count(ranges), [&](int i) { return Plant{ranges[i]}; }), frames);
@@ -57,31 +46,25 @@ Ends<bool> pinned_ends(const SegmentAnalysis& segment, const TakeContext& contex
                 (joins_rest && segment.runs_on.last)};
 }
 
-PinnedFrames pinned_frames(const SegmentAnalysis& segment, const Joint& pelvis, const Contacts& labels) {
-    const OffFeet& off_feet = segment.off_feet;
-    PinnedFrames pinned{off_feet.hands, off_feet.legs};
+PinnedFrames pinned_frames(const SegmentAnalysis& segment, const Flags& gaps, const Joint& pelvis,
+                           const Contacts& labels) {
+    const Loop& loop = segment.loop;
+    PinnedFrames pinned{segment.off_feet.hands, segment.off_feet.legs};
     const bool fixed = std::ranges::count(pelvis.can_translate, false) > 0;
     for (int leg = 0; leg < count(labels); ++leg) {
-        for (const Plant& plant : labels[leg].toe) {
-            fill(pinned.legs[leg], plant, false);
-        }
+        std::ranges::for_each(labels[leg].toe, [&](const Plant& plant) { fill(pinned.legs[leg], plant, false); });
     }
-    for (int frame = 0; frame < count(pinned.pelvis); ++frame) {
-        const int source = segment.loop.source(frame);
-        const int last = segment.loop.frames - 1;
-        // Where the motion runs on, a second frame keeps its velocity too.
-        const bool is_end = (segment.is_pinned.first && source <= (segment.runs_on.first ? 1 : 0)) ||
-                            (segment.is_pinned.last && (source >= last - (segment.runs_on.last ? 1 : 0) ||
-                                                        source == segment.loop.source(segment.loop.margin + last)));
+    // Where the motion runs on, a second frame keeps its velocity too.
+    const int first = segment.is_pinned.first ? (segment.runs_on.first ? 1 : 0) : -1;
+    const int last = loop.frames - (segment.is_pinned.last ? (segment.runs_on.last ? 2 : 1) : 0);
+    for (int i = 0; i < loop.unrolled_frames(); ++i) {
+        const bool is_last = segment.is_pinned.last && loop.source(i) == loop.source(loop.own().end - 1);
+        const bool is_end = loop.source(i) <= first || loop.source(i) >= last || is_last;
         // In a gap a body that floats still goes with the frames around it.
-        const bool is_gap = !segment.unknown.empty() && segment.unknown[source] != 0;
-        pinned.pelvis[frame] = pinned.pelvis[frame] != 0 || off_feet.body[frame] != 0 || fixed || is_end ||
-                                       (is_gap && !segment.wander.floats)
-                                   ? 1
-                                   : 0;
-        for (Flags& leg : pinned.legs) {
-            leg[frame] = leg[frame] != 0 || is_end || is_gap ? 1 : 0;
+        if (is_end || fixed || segment.off_feet.body[i] != 0 || (gaps[i] != 0 && !segment.wander.floats)) {
+            pinned.pelvis[i] = 1;
         }
+        std::ranges::for_each(pinned.legs, [&](Flags& leg) { leg[i] = leg[i] != 0 || is_end || gaps[i] != 0 ? 1 : 0; });
     }
     return pinned;
 }
@@ -90,10 +73,10 @@ SegmentAnalysis analyse_body(const BodyModel& model, const SharedBody& own, int 
                              const TakeContext& context, const TakeOptions& options,
                              const std::optional<std::vector<FootLabels>>& labels) {
     const Loop loop = find_loop(*own, options.loop == LoopMode::automatic ? part.loop_mode : options.loop);
-    const Flags unknown = tabulate<std::uint8_t>(part.unknown.empty() ? 0 : loop.unrolled_frames(),
-                                                 [&](int i) { return part.unknown[loop.source(i)]; });
+    const Flags gaps = tabulate<std::uint8_t>(
+        loop.unrolled_frames(), [&](int i) { return !part.unknown.empty() && part.unknown[loop.source(i)] != 0; });
     const SupportEstimate support =
-        estimate_support(unrolled(own, loop), loop, unknown, context,
+        estimate_support(unrolled(own, loop), loop, gaps, context,
                          labels ? std::optional(labels_within(*labels, part.frames)) : std::nullopt, options, model);
     SegmentAnalysis segment{part, support, loop};
     const Body& still = *support.still;
@@ -107,15 +90,15 @@ SegmentAnalysis analyse_body(const BodyModel& model, const SharedBody& own, int 
     // A short walk that was captured badly has no path to keep.
     const bool is_short = still.frames() * still.dt < 3 * stride_time && segment.travel.speed < 1.5 * running_speed;
     segment.free_move = segment.is_estimated() && (is_short || segment.wander.floats) ? 0.4 * options.max_root_move : 0;
-    segment.pinned = pinned_frames(segment, model.skeleton()[model.character().pelvis], labels ? contacts : Contacts());
+    segment.pinned =
+        pinned_frames(segment, gaps, model.skeleton()[model.character().pelvis], labels ? contacts : Contacts());
     segment.pinned.keeps_path = options.root == RootMode::keep;
     segment.has_plausible_rate = options.fps || implausible_slowness(still, contacts) == 1;
     segment.steps = tabulate<Plants>(count(contacts), [&](int leg) {
         return find_steps(still, leg, contacts[leg], support.features.feet[leg].flat_heel, segment.ground.slip);
     });
-    segment.floor = fit_floor(support, contacts,
-                              {options.floor, options.floor_height * model.character().scale, segment.pinned.pelvis,
-                               segment.motion == Motion::travelling});
+    segment.floor = fit_floor(support, {options.floor, options.floor_height * model.character().scale,
+                                        segment.pinned.pelvis, segment.motion == Motion::travelling});
     return segment;
 }
 
@@ -149,7 +132,7 @@ SegmentAnalysis analyse_segment(const BodyModel& model, const SharedBody& take, 
         part.frames.size() == take->frames() ? take : std::make_shared<Body>(slice(*take, part.frames));
     SegmentAnalysis segment = analyse_body(model, own, take->frames(), part, context, options, labels);
     if (const auto levelling = levelling_of(*own, segment, model.skeleton()[model.character().pelvis], options)) {
-        segment = analyse_body(model, levelled(own, levelling), take->frames(), part, context, options, labels);
+        segment = analyse_body(model, transformed(own, levelling), take->frames(), part, context, options, labels);
         segment.levelling = levelling;
     }
     segment.body = own;
@@ -166,7 +149,7 @@ void remove_travel(std::vector<SegmentAnalysis>& segments) {
 }
 
 SharedBody own_frames(const SharedBody& own, const SegmentAnalysis& segment, bool is_solved) {
-    const SharedBody part = levelled(own, is_solved ? std::nullopt : segment.levelling);
+    const SharedBody part = transformed(own, is_solved ? std::nullopt : segment.levelling);
     if (is_solved && !segment.removal.empty()) {
         return transformed(
             part, tabulate<GroundTransform>(part->frames(), [&](int i) { return segment.removal[i].inverse(); }));
@@ -176,7 +159,7 @@ SharedBody own_frames(const SharedBody& own, const SegmentAnalysis& segment, boo
 }
 
 SharedBody over_still_ground(const SegmentAnalysis& segment) {
-    return transformed(unrolled(levelled(segment.body, segment.levelling), segment.loop), segment.transforms);
+    return transformed(unrolled(transformed(segment.body, segment.levelling), segment.loop), segment.transforms);
 }
 
 }  // namespace footplant

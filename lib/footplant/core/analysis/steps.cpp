@@ -44,8 +44,7 @@ int frames_of_touch(const Body& body, const LegPath& leg, const Path& slip, ToeA
 Plants find_steps(const Body& body, int leg, const FootContacts& contacts, double flat_heel, const Path& slip) {
     const LegPath& path = body.legs[leg];
     const Flags on_toe = planted_frames(contacts.toe, body.frames());
-    const Flags on_heel = planted_frames(contacts.heel, body.frames());
-    const auto stances = runs_where(body.frames(), [&](int i) { return on_toe[i] != 0 || on_heel[i] != 0; });
+    const std::vector<FrameRange> stances = runs_of(planted_frames(contacts, body.frames()));
     Plants steps;
     for (int n = 0; n < count(stances); ++n) {
         FrameRange step = stances[n];

@@ -10,26 +10,28 @@ namespace {
 constexpr double steady_rise = 0.09;    ///< m/s under which a foot keeps its height.
 constexpr double flat_share = 0.85;     ///< Of the time, in which some foot of a body that stands lies flat.
 constexpr double hanging_hands = 0.75;  ///< m over the pelvis.
+constexpr double skid_speed = 2.5;      ///< m/s over a whole stance. No limit would let such a foot be held.
 
 /// Hips that stay at the origin, or anywhere if the joints are only points, are no part of the motion. A file that
-/// shows its floor was made to stand on it, and so was a cycle or a set of takes.
-Height height_of(const Body& body, const Loop& loop, const TakeContext& context, FloorMode floor, bool is_rigged) {
-    const bool is_centred = extent_of(body.pelvis, {0, body.frames()}) < near_floor &&
-                            (!is_rigged || body.pelvis.front().norm() < near_floor);
+/// shows its floor was made to stand on it, and so was a cycle or a set of takes. Hands that rest may hold the body up.
+Height height_of(const Body& body, const Loop& loop, const Flags& hands, const TakeContext& context, FloorMode floor,
+                 bool is_rigged) {
+    const FrameRange all{0, body.frames()};
+    const bool is_centred =
+        extent_of(body.pelvis, all) < near_floor && (!is_rigged || body.pelvis[0].norm() < near_floor);
     const bool is_level = floor == FloorMode::fixed || floor == FloorMode::flat;
     const bool is_staged = (context.floor || context.is_in_set) && !is_level;
-    if (is_centred && !is_staged) {
-        return Height::unknown;
-    }
-    return is_staged || (loop.exists() && !is_level) ? Height::meant : Height::doubtful;
+    const bool is_meant =
+        is_staged || (!is_level && ((loop.exists() && is_rigged) || 2 * count_set(hands, all) > all.end));
+    return is_centred && !is_staged ? Height::unknown : is_meant ? Height::meant : Height::doubtful;
 }
 
 /// A body that stays up without falling stands on something, unless its legs or its file say otherwise.
 Flags aloft_frames(const Body& body, const SupportEstimate& support, const TakeContext& context) {
     const ContactFeatures& features = support.features;
     const Path hips = velocity_of(body.pelvis, body.dt, glitch_time / 2);
-    const auto toes = tabulate<Path>(
-        count(body.legs), [&](int leg) { return velocity_of(body.legs[leg].toe, body.dt, glitch_time / 2); });
+    const auto toe_velocity = [&](int leg) { return velocity_of(body.legs[leg].toe, body.dt, glitch_time / 2); };
+    const auto toes = tabulate<Path>(count(body.legs), toe_velocity);
     // The mean of a sign over the time in which anything moves.
     const auto mean = [&](const auto& sign) {
         double sum = 0;
@@ -104,18 +106,38 @@ Contacts decode(const SharedBody& body, const SupportEstimate& support, const Lo
     return contacts;
 }
 
+Contacts without_skids(const Body& body, Contacts contacts) {
+    for (int leg = 0; leg < count(contacts); ++leg) {
+        const Path& toe = body.legs[leg].toe;
+        Flags skids(body.frames());
+        for (const auto [start, end] : runs_of(planted_frames(contacts[leg], body.frames()))) {
+            fill(skids, {start, end},
+                 horizontal(toe[end - 1] - toe[start]).norm() > skid_speed * (end - 1 - start) * body.dt);
+        }
+        for (Plants* plants : {&contacts[leg].toe, &contacts[leg].heel}) {
+            std::erase_if(*plants, [&](const Plant& plant) { return skids[plant.start] != 0; });
+        }
+    }
+    return contacts;
+}
+
 }  // namespace
 
 SupportEstimate estimate_support(const SharedBody& body, const Loop& loop, const Flags& unknown,
                                  const TakeContext& context, const std::optional<Contacts>& labels,
                                  const TakeOptions& options, const BodyModel& model) {
-    const Height height = height_of(*body, loop, context, options.floor, model.skeleton().has_rest_pose);
+    const bool is_rigged = model.skeleton().has_rest_pose;
+    const Flags hands = resting_hands(*body);
+    const Height height = height_of(*body, loop, hands, context, options.floor, is_rigged);
     SupportEstimate support{{find_wander(*body, loop, height), height == Height::meant}};
     const Path& offset = support.wander.offset;
     const SharedBody steady = transformed(
         body, tabulate<GroundTransform>(count(offset), [&](int i) { return GroundTransform{.shift = -offset[i]}; }));
     const ContactFeatures& features = support.features = contact_features(*steady, model.spread());
-    support.off_feet = find_off_feet(*steady, !support.wander.floats && options.floor != FloorMode::fixed);
+    // A seat or a hand can be seen to rest only in a body that stays in its place in the world.
+    const bool stays = !support.wander.floats && options.floor != FloorMode::fixed;
+    support.off_feet = find_off_feet(*steady, stays);
+    support.off_feet.hands = stays ? hands : Flags(hands.size());
     // Settings that speak of the ground say that there is one.
     const bool has_ground = options.floor == FloorMode::fixed || options.motion != MotionMode::automatic;
     support.aloft = has_ground ? Flags(body->frames()) : aloft_frames(*steady, support, context);
@@ -126,22 +148,21 @@ SupportEstimate estimate_support(const SharedBody& body, const Loop& loop, const
         }
     }
     support.ground = estimate_ground(*steady, features, options.motion);
-    // Once round, so that a last frame which repeats the first has its labels too.
-    support.contacts =
-        labels
-            ? *labels
-            : rolled_up(unrolled(rolled_up(decode(steady, support, loop, options, model.spread()), loop), loop), loop);
-
+    support.contacts = labels ? *labels : rolled_up(decode(steady, support, loop, options, model.spread()), loop);
     const Contacts contacts = unrolled(support.contacts, loop);
+    // Once round, so that a last frame which repeats the first has its labels too.
+    support.contacts = labels ? *labels : rolled_up(contacts, loop);
     const Stillness stillness = stillness_of(contacts, body->frames());
-    const double scale = model.character().scale;
-    support.ground = fit_ground(std::move(support.ground), *steady, features, stillness, loop.own_intervals(),
-                                options.ground_speed ? std::optional(*options.ground_speed * scale) : std::nullopt);
+    const auto speed =
+        options.ground_speed ? std::optional(*options.ground_speed * model.character().scale) : std::nullopt;
+    support.ground = fit_ground(std::move(support.ground), *steady, features, stillness, loop.own_intervals(), speed);
     support.transforms = support.ground.transforms(body->dt, loop.margin);
     support.still = transformed(steady, support.transforms);
+    // Over a moving ground it would be the speed of that which is wrong.
+    support.holds = support.ground.moves() ? contacts : without_skids(*steady, contacts);
     support.damage = assess_damage(*support.still, stillness, support.ground.slip, features.held);
     support.damage.coarseness *= support.is_placed ? 0 : 1;
-    support.terrain = find_terrain(*support.still, features, contacts, support.ground, support.damage);
+    support.terrain = find_terrain(*support.still, features, support.holds, support.ground, support.damage, is_rigged);
     return support;
 }
 

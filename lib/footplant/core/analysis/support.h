@@ -15,6 +15,7 @@ struct Support {
     Wander wander;           ///< All the rest is of the body without this.
     bool is_placed = false;  ///< Its place in the world is meant, as in a take for a game.
     Contacts contacts;       ///< In the segment's own frames: exactly the labels, if there were any.
+    Contacts holds;          ///< Those unrolled, less the stances that skid.
     Ground ground;
     std::vector<GroundTransform> transforms;  ///< What takes the body over still ground. Empty if its ground is still.
     Damage damage;

@@ -11,23 +11,18 @@ constexpr double stage_tilt = 0.009;     ///< Rise per metre that the floor of a
 using Footholds = std::vector<Foothold>;
 
 /// Against what is usual in the clip, since noise makes every foot look restless.
-Signal firmness_of(const FootFeatures& foot, const Plants& plants) {
-    const int last = count(foot.resting) - 1;
-    const auto rest = [&](int i) { return foot.resting[std::max(i - 1, 0)] * foot.resting[std::min(i, last)]; };
-    const Flags planted = planted_frames(plants, last + 2);
-    const double usual = quantile(tabulate<Weighted>(last + 2,
-                                                     [&](int i) {
-                                                         return Weighted{rest(i), 1.0 * planted[i]};
-                                                     }),
-                                  0.75);
-    return tabulate<double>(last + 2,
-                            [&](int i) { return planted[i] * (1e-3 + std::min(rest(i) / (usual + 1e-9), 1.0)); });
+Signal firmness_of(const Signal& resting, const Flags& planted) {
+    const auto rest = [&](int i) { return resting[std::max(i - 1, 0)] * resting[std::min(i, count(resting) - 1)]; };
+    const auto weighted = [&](int i) { return Weighted{rest(i), 1.0 * planted[i]}; };
+    const double usual = quantile(tabulate<Weighted>(count(planted), weighted), 0.75) + 1e-9;
+    return tabulate<double>(count(planted), [&](int i) { return planted[i] * std::clamp(rest(i) / usual, 1e-3, 1.0); });
 }
 
 /// From one foothold to a later one, less the height that drift accounts for. That is an excuse, and never a reason.
-Vec3 step_between(const Foothold& from, const Foothold& to) {
+Vec3 step_between(const Foothold& from, const Foothold& to, const Vec3& gradient = Vec3::Zero()) {
     const Vec3 step = to.place - from.place;
-    return {step.x(), shared_part(step.y(), step.y() - (to.drifted - from.drifted)), step.z()};
+    const double rise = step.y() - gradient.dot(step);
+    return {step.x(), shared_part(rise, rise - (to.drifted - from.drifted)), step.z()};
 }
 
 /// The gradient that best gives the heights of `offsets`. It is level along any direction that they hardly span.
@@ -41,19 +36,9 @@ Vec3 fit_gradient(const Path& offsets) {
     return (spread * spread + square(square(least_span)) * Mat3::Identity()).inverse() * spread * rise;
 }
 
-/// The mean direction from the feet to their hips. A body that keeps its balance leans no way for long.
-Vec3 mean_stance(const Body& body) {
-    const FrameRange all{0, body.frames()};
-    Vec3 sum = Vec3::Zero();
-    for (const LegPath& leg : body.legs) {
-        sum += 2 * sum_over(leg.hip, all) - sum_over(leg.heel, all) - sum_over(leg.toe, all);
-    }
-    return unit_or(sum, Vec3::UnitY());
-}
-
 /// One plane through the plants, if it explains them and shows between them. Even stairs lie on a plane too, but only
-/// under a tilted camera does the body lean with it.
-void find_slope(Terrain& terrain, const Body& body, bool may_tilt) {
+/// under a tilted camera does the body lean with it: in balance, the hips are over the feet on average.
+void find_slope(Terrain& terrain, const Body& body, bool may_be_stage) {
     const Footholds& holds = terrain.footholds;
     const int size = count(holds);
     Path places = tabulate<Vec3>(size, [&](int i) { return holds[i].place; });
@@ -63,37 +48,35 @@ void find_slope(Terrain& terrain, const Body& body, bool may_tilt) {
     const auto on_plane = [&](int i) { return gradient.dot(places[i]); };
     const double rise = quantile(size, 1, on_plane) - quantile(size, 0, on_plane);
     const double miss = quantile(size, 0.75, [&](int i) { return std::abs(places[i].y() - on_plane(i)); });
-    const bool leans = -2 * gradient.dot(mean_stance(body)) > gradient.squaredNorm();
-    const bool shows = 2 * fit_gradient(steps).dot(gradient) > gradient.squaredNorm();
-    const bool is_ramp = size > 3 && shows &&
-                         quantile(size - 1, 0.7, [&](int i) { return std::abs(steps[i].y()); }) < 1.3 * lowest_stair;
-    if (size > 2 && gradient.norm() > gentlest_slope && gradient.norm() < steepest_slope && rise > 3 * height_noise &&
-        miss < std::min(2 * height_noise, rise / 8) && ((leans && shows) || is_ramp)) {
+    const double unevenness = quantile(size, 0.75, [&](int i) { return std::abs(places[i].y()); });
+    const double usual_step = quantile(size - 1, 0.7, [&](int i) { return std::abs(steps[i].y()); });
+    Vec3 stance = Vec3::Zero();
+    for (const FrameRange all{0, body.frames()}; const LegPath& leg : body.legs) {
+        stance += 2 * sum_over(leg.hip, all) - sum_over(leg.heel, all) - sum_over(leg.toe, all);
+    }
+    const bool leans = -2 * gradient.dot(stance) > gradient.squaredNorm() * stance.norm();
+    const bool shows = size > 2 && 2 * fit_gradient(steps).dot(gradient) > gradient.squaredNorm();
+    if (shows && gradient.norm() > gentlest_slope && gradient.norm() < steepest_slope && rise > 3 * height_noise &&
+        miss < std::min(2 * height_noise, rise / 8) && (leans || (size > 3 && usual_step < 1.3 * lowest_stair))) {
         terrain.gradient = gradient;
         terrain.leans = leans;
-    } else if (may_tilt && std::abs(holds.front().place.y()) < near_zero && size > 3 &&
-               miss < quantile(
-                          size, 0.75, [&](int i) { return std::abs(places[i].y()); })) {
-        // A capture stage, which is at about zero, may be tilted a little. A rise that is twice too great is drift.
+    } else if (may_be_stage && size > 3 && miss < std::min(unevenness, near_floor / 2)) {
+        // A rise that is twice too great for a stage is drift.
         const double excess = std::max({gradient.norm() / stage_tilt, rise / (2 * height_noise), 1.0});
         terrain.gradient = gradient / excess * (1 - smoothstep(1.8, 2.7, rise / (2 * height_noise)));
     }
 }
 
 /// For each foothold, the first of its terrace: those that differ in height by no more than the `allowance` for error.
-std::vector<int> find_terraces(const Footholds& holds, double allowance) {
-    const auto step = [&](int from, int to) {
-        const double apart = holds[to].level - holds[from].level;
-        return shared_part(apart, apart - (holds[to].drifted - holds[from].drifted));
-    };
-    const auto distance = [&](int from, int to) { return horizontal(holds[to].place - holds[from].place).norm(); };
+std::vector<int> find_terraces(const Footholds& holds, const Vec3& gradient, double allowance) {
     // Steps that are each too low to be sure of are a ramp if they add up.
-    const Signal steps = tabulate<double>(count(holds) - 1, [&](int i) { return step(i, i + 1); });
+    const Path steps =
+        tabulate<Vec3>(count(holds) - 1, [&](int i) { return step_between(holds[i], holds[i + 1], gradient); });
     Flags on_ramp(holds.size());
     for (const double sign : {1, -1}) {
-        const auto climbs = [&](int i) { return sign * steps[i] > gentlest_slope * distance(i, i + 1); };
+        const auto climbs = [&](int i) { return sign * steps[i].y() > gentlest_slope * horizontal(steps[i]).norm(); };
         for (const FrameRange run : runs_where(count(steps), climbs)) {
-            if (run.size() > 2 && sign * sum_over(steps, run) > lowest_stair + allowance / 2) {
+            if (run.size() > 2 && sign * sum_over(steps, run).y() > lowest_stair + allowance / 2) {
                 fill(on_ramp, {run.start + 1, run.end + 1}, true);
             }
         }
@@ -103,8 +86,9 @@ std::vector<int> find_terraces(const Footholds& holds, double allowance) {
     for (int i = 0; i < count(holds); ++i) {
         const auto link = std::ranges::find_if(latest, [&](int from) {
             // One place has one height, unless the two differ by more than any error would.
-            const bool same_place = distance(from, i) < least_span * 0.75;
-            return on_ramp[i] == 0 && std::abs(step(from, i)) < (same_place ? 2 * lowest_stair : allowance);
+            const Vec3 step = step_between(holds[from], holds[i], gradient);
+            const bool same_place = horizontal(step).norm() < least_span * 0.75;
+            return on_ramp[i] == 0 && std::abs(step.y()) < (same_place ? 2 * lowest_stair : allowance);
         });
         terraces[i] = link == latest.end() ? i : terraces[*link];
         std::erase_if(latest, [&](int from) { return holds[from].leg == holds[i].leg; });
@@ -113,46 +97,39 @@ std::vector<int> find_terraces(const Footholds& holds, double allowance) {
     return terraces;
 }
 
-/// If a level's toe heights, in order of time, drift steadily: the true one, at the end that is nearer to zero.
-std::optional<double> level_before_drift(const std::vector<Weighted>& heights) {
+/// Whether toe heights, in order of time, rise or sink steadily by the `least` or more.
+bool drift_steadily(const std::vector<Weighted>& heights, double least) {
     const int size = count(heights);
-    const auto third = [&](int i) {
-        return quantile(slice(heights, {size * i / 3, std::min(size * (i + 1) / 3 + 1, size)}), 0.5);
-    };
-    const double middle = third(1);
-    const double rise = 1.5 * (third(2) - third(0));
-    if (std::abs(rise) < height_noise || std::abs(third(0) + third(2) - 2 * middle) > std::abs(rise) * 1.0 / 3) {
-        return std::nullopt;
-    }
-    return quantile(heights, middle > height_noise ? 0.02 : 0.98);
+    const auto third = [&](int i) { return quantile(slice(heights, {size * i / 3, size * (i + 1) / 3}), 0.5); };
+    const double rise = 1.5 * std::abs(third(2) - third(0));
+    return size > 30 && rise > least && 2 * std::abs(third(0) + third(2) - 2 * third(1)) < rise;
 }
 
-void find_levels(Terrain& terrain, const Body& body, const Signal& clearances, double allowance) {
+void find_levels(Terrain& terrain, const Body& body, double allowance, double least_drift) {
     Footholds& holds = terrain.footholds;
-    const std::vector<int> terraces = find_terraces(holds, allowance);
+    const std::vector<int> terraces = find_terraces(holds, terrain.gradient, allowance);
     std::vector<std::vector<Weighted>> heights(holds.size());
     Signal weights(holds.size());
-    for (int i = 0; i < count(holds); ++i) {
-        const auto [leg, frames] = std::pair(holds[i].leg, holds[i].frames);
-        weights[terraces[i]] += holds[i].weight;
-        for (int frame = frames.start; frame < frames.end; frame += sparse_stride(body.dt)) {
-            const Vec3& toe = body.legs[leg].toe[frame];
-            heights[terraces[i]].push_back(
-                {toe.y() - terrain.gradient.dot(toe) - clearances[leg], terrain.firmness[leg][frame]});
+    for (int i = 0; const Foothold& hold : holds) {
+        const int terrace = terraces[i++];
+        weights[terrace] += hold.weight;
+        for (int frame = hold.frames.start; frame < hold.frames.end; frame += sparse_stride(body.dt)) {
+            const Vec3& toe = body.legs[hold.leg].toe[frame];
+            const double height = toe.y() - terrain.gradient.dot(toe) - terrain.clearances[hold.leg];
+            heights[terrace].push_back({height, terrain.firmness[hold.leg][frame]});
         }
     }
     const Signal levels = tabulate<double>(count(holds), [&](int i) { return quantile(heights[i], 0.5); });
     const auto main = std::ranges::max_element(weights) - weights.begin();
     // A terrace is the main one unless it is further off than the plants on that one are, or than two feet may be.
-    std::vector<Weighted> errors = heights[main];
-    std::ranges::for_each(errors, [&](Weighted& one) { one.value = std::abs(one.value - levels[main]); });
-    const double doubt = std::clamp(allowance + 4 * quantile(std::move(errors), 0.5), near_floor, lowest_stair);
+    const double scatter = quantile(heights[main], 0.75) - quantile(heights[main], 0.25);
+    const double doubt = std::clamp(allowance + 2 * scatter, near_floor, lowest_stair);
     const auto is_main = [&](int terrace) { return std::abs(levels[terrace] - levels[main]) < doubt; };
-    const auto start = terrain.gradient.isZero(0) && count(heights[main]) > 30 && std::ranges::all_of(terraces, is_main)
-                           ? level_before_drift(heights[main])
-                           : std::nullopt;
-    terrain.drifts = start.has_value();
-    terrain.main_level = start.value_or(levels[main]);
+    terrain.drifts = terrain.gradient.isZero(0) && std::ranges::all_of(terraces, is_main) &&
+                     drift_steadily(heights[main], least_drift);
+    // Of the heights that a drift passes, the true one is the nearest to a floor at zero.
+    const double share = terrain.drifts ? 0.02 : 0.5;
+    terrain.main_level = std::clamp(near_floor / 2, quantile(heights[main], share), quantile(heights[main], 1 - share));
     for (int i = 0; i < count(holds); ++i) {
         holds[i].level = is_main(terraces[i]) ? terrain.main_level : levels[terraces[i]];
     }
@@ -161,44 +138,43 @@ void find_levels(Terrain& terrain, const Body& body, const Signal& clearances, d
 }  // namespace
 
 Terrain find_terrain(const Body& body, const ContactFeatures& features, const Contacts& contacts, const Ground& ground,
-                     const Damage& damage) {
+                     const Damage& damage, bool is_rigged) {
     const Path drift = integrated(body.intervals(), body.dt, [&](int i) { return ground.slip[i]; });
     Terrain terrain{.clearances = toe_clearances(body)};
-    Signal& clearances = terrain.clearances;
-    // A pair of feet is seldom calibrated alike. If their heels are level, one toe may rest higher than the other.
-    for (int leg = 0; leg < 2 && count(clearances) == 2 && !damage.is_keyed; ++leg) {
-        const double pitch = features.feet[1 - leg].flat_heel - features.feet[leg].flat_heel;
-        clearances[leg] += (1 - damage.coarseness) * std::clamp(pitch, -near_floor, near_floor) / 2;
-    }
     Footholds& holds = terrain.footholds;
     Signal rises;
     for (int leg = 0; leg < count(body.legs); ++leg) {
-        const Signal& firmness = terrain.firmness.emplace_back(firmness_of(features.feet[leg], contacts[leg].toe));
+        const FootFeatures& foot = features.feet[leg];
+        // A pair of feet is seldom calibrated alike. If their heels are level, one toe may rest higher than the other.
+        if (count(body.legs) == 2 && is_rigged && !damage.is_keyed) {
+            const double pitch = features.feet[1 - leg].flat_heel - foot.flat_heel;
+            terrain.clearances[leg] += (1 - damage.coarseness) * std::clamp(pitch, -near_floor, near_floor) / 2;
+        }
+        terrain.firmness.push_back(firmness_of(foot.resting, planted_frames(contacts[leg].toe, body.frames())));
         for (const Plant& plant : contacts[leg].toe) {
-            Foothold& hold =
-                holds.emplace_back(Foothold{leg, plant, Vec3(0, -clearances[leg], 0), 0, sum_over(firmness, plant)});
-            double rise = 0;
+            holds.push_back(
+                {leg, plant, Vec3(0, -terrain.clearances[leg], 0), 0, sum_over(terrain.firmness[leg], plant)});
+            rises.push_back(0);
             for (int i = plant.start; i < plant.end; ++i) {
-                hold.place += firmness[i] / hold.weight * body.legs[leg].toe[i];
-                hold.drifted += firmness[i] / hold.weight * drift[i].y();
-                rise += firmness[i] / hold.weight * features.feet[leg].rise(std::max(std::min(i, plant.end - 2), 0));
+                const double share = terrain.firmness[leg][i] / holds.back().weight;
+                holds.back().place += share * body.legs[leg].toe[i];
+                holds.back().drifted += share * drift[i].y();
+                rises.back() += share * foot.rise(std::max(std::min(i, plant.end - 2), 0));
             }
-            rises.push_back(rise);
         }
     }
-    if (holds.empty()) {
-        return terrain;
+    if (!holds.empty()) {
+        std::ranges::stable_sort(holds, {}, [](const Foothold& hold) { return hold.frames.start; });
+        // A capture stage is at about zero. A rise that goes on alike within all the plants is no tilt of one.
+        const bool rise_alike = 2 * (quantile(rises, 0.75) - quantile(rises, 0.25)) < std::abs(quantile(rises, 0.5));
+        const bool is_at_zero = std::abs(holds.front().place.y()) < near_zero;
+        const bool may_be_stage = is_rigged && is_at_zero && !ground.moves() && !rise_alike;
+        find_slope(terrain, body, may_be_stage);
+        // The faster plants rise or sink, the more may be lost between two of them.
+        const double speed = quantile(count(rises), 0.7, [&](int i) { return std::abs(rises[i]); });
+        find_levels(terrain, body, std::min(height_noise + 1.5 * stride_time * speed, lowest_stair),
+                    may_be_stage ? 3 * height_noise : near_floor / 2);
     }
-    std::ranges::stable_sort(holds, {}, [](const Foothold& hold) { return hold.frames.start; });
-    // A rise that goes on alike within all the plants is no tilt.
-    find_slope(terrain, body, !ground.moves() && 2 * (quantile(rises, 0.75) - quantile(rises, 0.25)) >= std::abs(quantile(rises, 0.5)));
-    std::ranges::for_each(holds,
-                          [&](Foothold& hold) { hold.level = hold.place.y() - terrain.gradient.dot(hold.place); });
-    // The faster plants rise or sink, the more may be lost between two of them.
-    find_levels(terrain, body, clearances,
-                std::min(height_noise +
-                             1.5 * stride_time * quantile(count(rises), 0.7, [&](int i) { return std::abs(rises[i]); }),
-                         lowest_stair));
     return terrain;
 }
 

@@ -34,8 +34,9 @@ struct Terrain {
 };
 
 /// Tells stairs, ramps and a tilted camera from a body that floats or sinks. Terrain changes a toe's height between
-/// plants, and drift changes it during them too.
+/// plants, and drift changes it during them too. The stage and the feet of capture that `is_rigged` may be a little
+/// off.
 [[nodiscard]] Terrain find_terrain(const Body& body, const ContactFeatures& features, const Contacts& contacts,
-                                   const Ground& ground, const Damage& damage);
+                                   const Ground& ground, const Damage& damage, bool is_rigged);
 
 }  // namespace footplant

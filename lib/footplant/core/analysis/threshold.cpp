@@ -1,8 +1,5 @@
 #include "footplant/core/analysis/threshold.h"
 
-#include <cmath>
-#include <numeric>
-
 namespace footplant {
 namespace {
 
@@ -13,9 +10,7 @@ constexpr double voting_rate = 60;
 double resting_height(const Body& body, Path LegPath::*point) {
     Signal heights;
     for (const LegPath& leg : body.legs) {
-        for (const Vec3& position : leg.*point) {
-            heights.push_back(position.y());
-        }
+        std::ranges::copy(heights_of(leg.*point), std::back_inserter(heights));
     }
     constexpr double near_lowest = 0.05;
     return quantile(std::move(heights), near_lowest);
@@ -41,7 +36,7 @@ Plants vote_on(const Path& path, double floor, double dt, const ThresholdOptions
     });
     Plants plants;
     for (const FrameRange run : runs_where(count(votes), [&](int i) { return votes[i] > 0.5; })) {
-        plants.push_back({run, std::accumulate(votes.begin() + run.start, votes.begin() + run.end, 0.0) / run.size()});
+        plants.push_back({run, mean_over(votes, run)});
     }
     return plants;
 }
@@ -51,17 +46,10 @@ Plants vote_on(const Path& path, double floor, double dt, const ThresholdOptions
 Contacts threshold_contacts(const Body& body, const ThresholdOptions& options) {
     const double toe_floor = resting_height(body, &LegPath::toe);
     const double heel_floor = resting_height(body, &LegPath::heel);
-    Contacts contacts;
-    for (const LegPath& leg : body.legs) {
-        contacts.push_back(
-            {vote_on(leg.toe, toe_floor, body.dt, options), vote_on(leg.heel, heel_floor, body.dt, options)});
-    }
-    return contacts;
-}
-
-Signal plant_weights(const Plants& plants, const Body& body, const ThresholdOptions& options) {
-    const Flags planted = planted_frames(plants, body.frames());
-    return blurred(Signal(planted.begin(), planted.end()), options.blur / body.dt);
+    return tabulate<FootContacts>(count(body.legs), [&](int leg) {
+        return FootContacts{vote_on(body.legs[leg].toe, toe_floor, body.dt, options),
+                            vote_on(body.legs[leg].heel, heel_floor, body.dt, options)};
+    });
 }
 
 }  // namespace footplant

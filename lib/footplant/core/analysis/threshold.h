@@ -10,7 +10,4 @@ namespace footplant {
 /// Labels a point planted where it is slow and low, by a majority vote at 60 Hz. It suits clean capture.
 [[nodiscard]] Contacts threshold_contacts(const Body& body, const ThresholdOptions& options = {});
 
-/// How firmly a point is planted at each frame, 0 to 1: its labels under the blur of `options`.
-[[nodiscard]] Signal plant_weights(const Plants& plants, const Body& body, const ThresholdOptions& options);
-
 }  // namespace footplant

@@ -6,8 +6,8 @@
 namespace footplant {
 namespace {
 
-constexpr double heel_speed = 0.13;  ///< m/s: `resting_speed` for a heel, which rolls sooner.
-constexpr double per_noise = 3.2;     ///< Times a clip's speed beyond that, which widens the limits near the floor.
+constexpr double heel_speed = 0.13;   ///< m/s: `resting_speed` for a heel, which rolls sooner.
+constexpr double per_noise = 3.2;     ///< Times a clip's noise, which widens the limits near the floor.
 constexpr double per_speed = 0.125;   ///< The share to which the speed of a runner, or of the slip, is known.
 constexpr double exact_share = 0.25;  ///< Of its time at rest, in which a keyed or cleaned point is exactly still.
 // Costs are per second, in units of what a perfectly still point earns.
@@ -83,9 +83,8 @@ public:
                 return barred[i] + airborne[i] != 0 ? INFINITY : off_feet[i] != 0 && cost < 0 ? cost / 10 : cost;
             });
         };
-        FootCosts both{
-            costs(speeds_[leg].toe, slips.toe, toe_exactness, meant.toe, resting_speed, -3 * near_floor / 2),
-            costs(speeds_[leg].heel, slips.heel, heel_exactness, meant.heel, heel_speed, near_floor / 2)};
+        FootCosts both{costs(speeds_[leg].toe, slips.toe, toe_exactness, meant.toe, resting_speed, -3 * near_floor / 2),
+                       costs(speeds_[leg].heel, slips.heel, heel_exactness, meant.heel, heel_speed, near_floor / 2)};
         // Noise can make the heel of a flat foot look the stiller, but it does not stand without its toe.
         for (int i = 0; i < size_ && !is_placed; ++i) {
             const double flat = bell(square((path.foot(i).y() - foot.flat_heel) / (2 * near_floor)));

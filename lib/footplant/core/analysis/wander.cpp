@@ -28,12 +28,7 @@ Path shake_of(const Body& body) {
     if (roughness < least_shake || 3 * quantile(std::move(against_root), 0.5) > 2 * roughness) {
         return {};
     }
-    CurveFit<Vec3> fit(body.frames());
-    fit.add_smoothness(0, glitch_time / body.dt);
-    for (int i = 0; i < body.frames(); ++i) {
-        fit.add_value(i, body.pelvis[i], 1);
-    }
-    const Path smooth = std::move(fit).solve();
+    const Path smooth = smoothed(body.pelvis, 0, glitch_time / body.dt);
     return tabulate<Vec3>(body.frames(), [&](int i) { return horizontal(body.pelvis[i] - smooth[i]); });
 }
 

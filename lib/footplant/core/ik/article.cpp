@@ -1,6 +1,5 @@
 #include "footplant/core/ik/article.h"
 
-#include "footplant/core/analysis/threshold.h"
 #include "footplant/core/ik/leg_chain.h"
 #include "footplant/core/motion/curve_fit.h"
 #include "footplant/core/motion/knee.h"
@@ -61,6 +60,11 @@ Path in_own_frames(Path offsets, const SegmentAnalysis& segment) {
 }
 
 }  // namespace
+
+Signal plant_weights(const Plants& plants, const Body& body, const ThresholdOptions& options) {
+    const Flags planted = planted_frames(plants, body.frames());
+    return blurred(Signal(planted.begin(), planted.end()), options.blur / body.dt);
+}
 
 Targets no_change(const Body& body) {
     const Path zeros(body.frames(), Vec3::Zero());

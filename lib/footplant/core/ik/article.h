@@ -40,4 +40,7 @@ struct Targets {
 [[nodiscard]] std::vector<TrackEdit> leg_chain_turns(const BodyModel& model, const Clip& clip,
                                                      const SegmentAnalysis& segment, const Targets& targets);
 
+/// How firmly a point is planted at each frame, 0 to 1: its labels under the blur of `options`.
+[[nodiscard]] Signal plant_weights(const Plants& plants, const Body& body, const ThresholdOptions& options);
+
 }  // namespace footplant

@@ -40,6 +40,13 @@ SharedBody transformed(const SharedBody& body, const std::vector<GroundTransform
     return transforms.empty() ? body : std::make_shared<Body>(map_paths(*body, points, directions));
 }
 
+SharedBody transformed(const SharedBody& body, const std::optional<RigidMotion>& motion) {
+    const auto moved = [](const RigidMotion& move) {
+        return [=](const Path& path) { return tabulate<Vec3>(count(path), [&](int i) { return move.of(path[i]); }); };
+    };
+    return motion ? std::make_shared<Body>(map_paths(*body, moved(*motion), moved({motion->turn}))) : body;
+}
+
 Body slice(const Body& body, FrameRange range) {
     const auto part = [&](const Path& path) { return slice(path, range); };
     return map_paths(body, part, part);

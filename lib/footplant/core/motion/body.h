@@ -5,6 +5,7 @@
 #include <array>
 #include <cmath>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "footplant/core/motion/signal.h"
@@ -137,6 +138,7 @@ template <typename Function>
 
 /// `body` moved by a transform per frame, or itself if there are none.
 [[nodiscard]] SharedBody transformed(const SharedBody& body, const std::vector<GroundTransform>& transforms);
+[[nodiscard]] SharedBody transformed(const SharedBody& body, const std::optional<RigidMotion>& motion);
 [[nodiscard]] Body slice(const Body& body, FrameRange range);
 
 }  // namespace footplant

@@ -91,4 +91,15 @@ private:
     std::vector<Value> sums_;
 };
 
+/// The curve nearest to `values` that is level and straight over about so many samples.
+template <typename Value>
+[[nodiscard]] std::vector<Value> smoothed(const std::vector<Value>& values, double level_over, double straight_over) {
+    CurveFit<Value> fit(count(values));
+    fit.add_smoothness(level_over, straight_over);
+    for (int i = 0; i < count(values); ++i) {
+        fit.add_value(i, values[i], 1);
+    }
+    return std::move(fit).solve();
+}
+
 }  // namespace footplant

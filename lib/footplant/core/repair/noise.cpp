@@ -54,12 +54,7 @@ bool mend_jitter(Series& series, double dt) {
     if (turns > -0.7 || usual_miss(series) < least_jitter) {
         return false;
     }
-    CurveFit<Sample> fit(count(series));
-    fit.add_smoothness(0, std::max(jitter_time / dt, 0.8));
-    for (int i = 0; i < count(series); ++i) {
-        fit.add_value(i, series[i], 1);
-    }
-    series = std::move(fit).solve();
+    series = smoothed(series, 0, std::max(jitter_time / dt, 0.8));
     return true;
 }
 

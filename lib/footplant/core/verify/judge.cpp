@@ -62,7 +62,7 @@ Bounds Judge::bounds() const {
     return {.limb_move =
                 size_ * std::min(usual_stray + tilt + std::min(stride_change, usual_stray), aim * limits_.leg_move),
             .cycle_move = size_ * aim * limits_.cycle_move,
-            .crouch = size_ * (usual_crouch + tilt),
+            .crouch = size_ * (aim * usual_crouch + tilt),
             .root_move = size_ * aim * limits_.root_move,
             .root_sway = size_ * usual_stray,
             .tilt = is_for_game ? keyed_tilt : no_limit,
