@@ -49,21 +49,37 @@ def test_every_form_gives_the_same_contacts_and_values(work: Workspace) -> None:
         assert values_of((work / f"out/{name}.BVH").read_bytes()) == pytest.approx(values, abs=0.01), name
 
 
-def with_nan(joint: str, frame: int) -> str:
+def with_nan(joint: str, frames: range) -> str:
     """In the first channel of the first joint whose name has `joint` in it."""
     head, motion = split(walk())
     column = sum(map(int, re.findall(r"CHANNELS (\d)", head[: head.index(joint)])))
     rows = [row.split() for row in motion.splitlines()]
-    rows[frame][column] = "nan"
+    for frame in frames:
+        rows[frame][column] = "nan"
     return head + "".join(" ".join(row) + "\n" for row in rows)
 
 
-def test_nan_passes_through_unless_it_moves_a_leg(work: Workspace) -> None:
-    for joint in ("Spine", "Toe"):
-        work.write("a.bvh", with_nan(joint, 20))
+def test_a_gap_stays_unless_it_is_repaired(work: Workspace) -> None:
+    for joint in ("Spine", "Toe", "LeftLeg", "Hips"):
+        text = with_nan(joint, range(20, 23))
+        work.write("a.bvh", text)
         work.run("clean", "a.bvh", "-o", joint)
-        assert (work / joint / "a.bvh").read_text().count("nan") == 1
-    text = with_nan("LeftLeg", 20)
+        written = (work / joint / "a.bvh").read_text()
+        assert written.count("nan") == 3
+        (take,) = work.report(f"{joint}/a.bvh")["takes"]
+        (gap,) = (warning for warning in take["warnings"] if warning["code"] == "gap")
+        assert (gap["start"], gap["end"], joint in gap["message"], take["changed"]) == (20, 23, True, True)
+        if joint != "Spine":
+            assert split(written)[1].splitlines()[20:23] == split(text)[1].splitlines()[20:23]
+        work.run("clean", "a.bvh", "-o", "mended", "--repair")
+        assert "nan" not in (work / "mended/a.bvh").read_text()
+
+
+def test_nan_throughout_is_refused_if_it_moves_a_leg(work: Workspace) -> None:
+    work.write("a.bvh", with_nan("Spine", range(60)))
+    work.run("clean", "a.bvh", "-o", "out")
+    assert (work / "out/a.bvh").read_text().count("nan") == 60
+    text = with_nan("LeftLeg", range(60))
     work.write("a.bvh", text)
     line = text[: text.index("nan")].count("\n") + 1
     assert f"a.bvh:{line}: joint 'LeftLeg'" in work.refusal("clean", "a.bvh", "-o", "out")

@@ -86,9 +86,9 @@ def test_a_sample_is_cleaned_as_if_it_were_alone(work: Workspace) -> None:
 
 
 def damaged(sample: np.ndarray, damage: str) -> np.ndarray:
-    if damage == "one NaN":
+    if damage == "one infinity":
         sample = sample.copy()
-        sample[37, min(4, sample.shape[1] - 1)] = np.nan
+        sample[37, min(4, sample.shape[1] - 1)] = np.inf
         return sample
     noise = np.random.default_rng(3).normal(size=sample.shape)
     return {"zeros": 0 * sample, "all NaN": np.nan * sample, "huge": 1e30 * sample, "noise": noise}[damage]
@@ -105,7 +105,7 @@ KINDS = {
 @pytest.mark.parametrize("place", [0, 2])
 @pytest.mark.parametrize(
     ("kind", "damage"),
-    [(kind, damage) for kind in KINDS for damage in ("zeros", "one NaN", "all NaN", "huge")]
+    [(kind, damage) for kind in KINDS for damage in ("zeros", "one infinity", "all NaN", "huge")]
     + [("joints", "noise"), ("features", "noise")],
 )
 def test_a_bad_sample_is_left_and_the_rest_are_cleaned(work: Workspace, kind: str, damage: str, place: int) -> None:
@@ -133,7 +133,7 @@ def test_a_bad_sample_is_left_and_the_rest_are_cleaned(work: Workspace, kind: st
 def test_a_sample_of_no_length_is_left_and_a_batch_of_bad_samples_is_refused(work: Workspace) -> None:
     _, report = cleaned(work, {"joints": np.stack([JOINTS] * 2), "lengths": [0, 90]}, "--fps", "30")
     assert [take["outcome"] for take in report["takes"]] == ["left", "cleaned"]
-    np.save(work / "a.npy", np.stack([damaged(JOINTS, "one NaN")] * 2))
+    np.save(work / "a.npy", np.stack([damaged(JOINTS, "one infinity")] * 2))
     assert "(0, 37, 4, 0)" in work.refusal("clean", "a.npy", "-o", "out")
 
 

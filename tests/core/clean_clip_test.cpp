@@ -29,6 +29,17 @@ TEST_CASE("a clip in memory is cleaned as its file is") {
     CHECK_FALSE(annotated.after);
 }
 
+TEST_CASE("a clip in memory is repaired, even if its feet need nothing") {
+    const Gait truth = perform(stand(3));
+    Gait popped = truth;
+    popped.clip.tracks[0].translation.values[40].x() += 0.1;
+    const CleanedClip cleaned = clean_clip(popped.skeleton, popped.clip, {.take = {.repair = true}});
+    CHECK((cleaned.clip.tracks[0].translation[40] - truth.clip.tracks[0].translation[40]).norm() < 0.001);
+    const TakeResult& take = cleaned.result.takes.at(0);
+    CHECK(take.outcome == TakeOutcome::cleaned);
+    CHECK((take.warnings.size() == 1 && take.warnings[0].code == "repaired_pop" && take.warnings[0].start == 40));
+}
+
 TEST_CASE("a channel that is left empty keeps its rest value") {
     const Gait gait = with_root_scale(perform(walk()), 1.25);
     Clip sparse = gait.clip;

@@ -214,9 +214,25 @@ TEST_CASE("The header's counts are checked against the rows") {
     check_refused(changed_sample("Frames: 5", "Frames: 6"), {"in/walk.bvh:44:", "after 5 rows", "cut short"});
 }
 
-TEST_CASE("NaN is an error only where it moves an essential joint") {
-    const std::string word = GENERATE("nan", "NaN", "-nan(ind)", "-1.#IND00", "1.#QNAN", "inf", "1e999", "3e38");
+TEST_CASE("A value that is not finite is a gap, which is bridged and written back") {
+    const std::string word = GENERATE("nan", "NaN", "-nan(ind)", "-1.#IND00", "1.#QNAN", "inf");
     CAPTURE(word);
+    const auto document = parse(changed_sample("-6.00", word));
+    const std::vector<Gap>& gaps = document->takes().front().gaps;
+    REQUIRE(gaps.size() == 1);
+    CHECK((gaps[0].joint == foot && gaps[0].start == 2 && gaps[0].end == 3));
+    const auto turn_of_foot = [](const Document& from) {
+        return from.evaluate({.joints = {toe}, .essential = {toe}}).tracks[foot].rotation[2];
+    };
+    CHECK(turn_of_foot(*document).angularDistance(turn_of_foot(*parse(bvh_sample()))) < radians(2));
+    document->apply({{wobble(*document, 0, leg, 1)}});
+    CHECK(motion_of(*document).find(" " + word + " ") != std::string::npos);
+    document->apply({{{.filled = {gaps[0]}}}});
+    CHECK(motion_of(*document).find(" " + word + " ") == std::string::npos);
+}
+
+TEST_CASE("A number that is too great is an error only where it moves an essential joint") {
+    const std::string word = GENERATE("1e999", "3e38");
     const std::string in_foot = changed_sample("-6.00", word);
     check_refused(in_foot, {"in/walk.bvh:42:", "'Foot'", word, "frame 2"});
     check_refused(changed_sample("88.75", word), {"in/walk.bvh:42:", "'Hips'"});

@@ -41,13 +41,34 @@ TEST_CASE("a steady rise goes, and a jump within it keeps its height") {
     CHECK_FALSE(outcome.warns("slope"));
 }
 
+TEST_CASE("a slow rise goes far from zero, where no stage is") {
+    const double start = GENERATE(0.25, -0.9);
+    const Gait after = clean_gait(raised(perform(walk()), [=](double time) { return start + 0.007 * time; })).gait;
+    CHECK(spread(planted_heights(after)) < 0.005);
+}
+
+TEST_CASE("a foot that is planted over the other comes down to its floor") {
+    Choreography choreography = walk();
+    choreography.adjust = [gap = GENERATE(0.015, 0.03)](int foot, double time, FootState& state) {
+        state.toe.y() += gap * foot + 0.002 * std::sin(13 * time);
+    };
+    const Gait after = clean_gait(with_root_scale(perform(choreography), 1.15)).gait;
+    const auto usual_height = [&](int foot, std::string_view toe) {
+        Signal heights;
+        for (const FrameRange plant : after.truth[foot].toe) {
+            heights.push_back(after.path(toe)[(plant.start + plant.end) / 2].y());
+        }
+        return quantile(heights, 0.5);
+    };
+    CHECK(usual_height(0, "LeftToeBase") == Approx(usual_height(1, "RightToeBase")).margin(0.004));
+}
+
 TEST_CASE("a clip that opens above the floor is lowered onto it") {
     const Gait truth = perform(GENERATE(walk(), stand(6)));
     const double fall_time = GENERATE(0.3, 1.5);
     CAPTURE(fall_time);
     const Outcome outcome =
         clean_gait(raised(truth, [&](double time) { return 0.08 * (1 - smoothstep(0.5, 0.5 + fall_time, time)); }));
-    CAPTURE(outcome.take.reason);
     CHECK(outcome.gait.path("Hips").front().y() == Approx(truth.path("Hips").front().y()).margin(0.01));
     CHECK(height_error(outcome.gait, truth, "Hips") < (fall_time > 1 ? 0.01 : 0.03));
     CHECK(outcome.take.floor->height == Approx(100 * toe_height).margin(0.5));

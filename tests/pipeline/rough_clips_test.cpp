@@ -119,6 +119,60 @@ TEST_CASE("a tilted camera is a slope of its own angle, and --floor flat takes i
     CHECK((flat.path("LeftFoot")[frame] - flat.path("LeftToeBase")[frame]).y() == Approx(0.06).margin(0.005));
 }
 
+TEST_CASE("a stand that floats and drifts comes to rest by moving the whole body") {
+    const Gait truth = perform(stand(5, 0.04));
+    const Vec3 start(0, GENERATE(-0.7, 0.0, 1.5), 0);
+    const Outcome outcome = clean_gait(with_root_offset(truth, [&](double time) -> Vec3 {
+        return start + Vec3(0.06 * time, 0.07 * std::sin(2.3 * time) - 0.05 * time, 0.04 * std::sin(3 * time));
+    }));
+    CHECK(label_error(outcome) == 0);
+    CHECK(outcome.take.after->pose_change < 0.5);
+    const Vec3 moved = outcome.gait.path("Hips").front() - truth.path("Hips").front();
+    CHECK(greatest_move(outcome.gait, with_root_offset(truth, [&](double /*time*/) -> const Vec3& { return moved; })) <
+          0.01);
+}
+
+TEST_CASE("a body that hops without end is not in the air, wherever its floor is") {
+    // Flights of 0.4 s between stances of 0.2 s.
+    const double floor = GENERATE(0.0, 0.8);
+    Choreography choreography = stand(3.3, 0);
+    choreography.reach.reset();
+    choreography.leap = [](double time) {
+        return -0.06 - 0.1 * std::sin(pi * std::min(std::fmod(time, 0.6) / 0.2, 1.0));
+    };
+    const Outcome outcome = clean_gait(with_root_offset(perform(choreography, 60), [&](double time) {
+        const double aloft = std::max(std::fmod(time, 0.6) - 0.2, 0.0);
+        return Vec3(0.03 * time, floor + 4.9 * aloft * (0.4 - aloft), 0);
+    }));
+    CHECK(outcome.take.motion == Motion::stationary);
+    CHECK(outcome.take.feet[0].steps.size() == 6);
+}
+
+TEST_CASE("a short sliding walk under a tilted camera is levelled, and one on a ramp is not") {
+    const bool is_ramp = GENERATE(false, true);
+    const double gradient = std::tan(radians(GENERATE(8.0, -8.0)));
+    CAPTURE(is_ramp, gradient);
+    Choreography choreography =
+        walk({.seconds = 2.5, .ground = [&](double way) { return is_ramp ? gradient * way : 0; }});
+    choreography.adjust = [](int foot, double time, FootState& state) {
+        state.toe.y() += 0.002 * std::sin(11 * time + foot);
+    };
+    Gait gait = with_root_scale(perform(choreography), 1.12);
+    const Quat tilt(Eigen::AngleAxisd(is_ramp ? 0 : -std::atan(gradient), Vec3::UnitX()));
+    Track& hips = gait.clip.tracks[0];
+    for (int frame = 0; frame < gait.frames(); ++frame) {
+        hips.translation.values[frame] = tilt * hips.translation[frame];
+        hips.rotation.values[frame] = tilt * hips.rotation[frame];
+    }
+    const Outcome outcome = clean_gait(gait);
+    const std::vector<double> heights = planted_heights(outcome.gait);
+    CHECK(outcome.warns("levelled") == !is_ramp);
+    CHECK((is_ramp ? heights.back() - heights.front() > 0.3 : heights.back() - heights.front() < 0.03));
+    // The root goes with the feet, so the strides keep their length.
+    const std::vector<Vec3> path = outcome.gait.path("Hips");
+    CHECK((path.back() - path.front()).z() == Approx(1.15 * (gait.frames() - 1) / 30).epsilon(0.03));
+}
+
 TEST_CASE("squats whose hips are pinned stand on a floor that is given") {
     Choreography choreography = stand(6, 0);
     choreography.reach.reset();

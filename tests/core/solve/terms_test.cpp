@@ -24,7 +24,6 @@ void ask_for_everything(Problem& problem) {
         sites[1] = sites[2] = {half, half, half, Path(frames, Vec3::Zero()), half, half, half};
     }
     problem.schedule.normal = Vec3(0.1, 1, 0).normalized();
-    problem.root.leaning[3].x() = 0.01;
     fill(problem.frozen, {5, 9}, true);
     problem.bounds = {0.01, 0.01, 0.001, 0.01, 0.01, 0.2, 1, 0, true};
 }

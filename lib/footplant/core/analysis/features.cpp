@@ -123,9 +123,8 @@ ContactFeatures contact_features(const Body& body, const Spread& spread) {
     // shorter peaks.
     Signal floor = without_peaks(lowest, frames_in(stride_time / 2, body.dt));
     const Signal local = without_peaks(lowest, frames_in(stride_time / 5, body.dt));
-    for (int i = 0; i < body.frames(); ++i) {
-        floor[i] = std::clamp(local[i], floor[i], floor[i] + near_floor);
-    }
+    std::ranges::transform(floor, local, floor.begin(),
+                           [](double low, double high) { return std::clamp(high, low, low + near_floor); });
     spread_over(count(soles), spread, [&](int leg) {
         FootFeatures& foot = features.feet[leg];
         foot.height = height_over_support(body.legs[leg].toe, soles[leg], floor);

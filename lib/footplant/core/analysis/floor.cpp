@@ -57,7 +57,7 @@ struct FloorFit {
     const Damage& damage = support.damage;
     int frames = body.frames();
     /// What one pass has let stand, a second must not take up.
-    double natural = floor.flattens ? 0 : natural_error * (damage.is_exact ? 2.2 : 1 - damage.roughness);
+    double natural = floor.flattens ? 0 : natural_error * (damage.is_exact ? 2.5 : 1 - damage.roughness);
     std::vector<Signal> levels{};  ///< By leg.
 
     /// The height that a toe should have at `point` when it is planted.
@@ -71,7 +71,7 @@ struct FloorFit {
         const LegPath& path = body.legs[leg];
         const double own = path.toe[i].y() - surface(leg, i, path.toe[i]);
         const double raised = support.features.feet[leg].flat_heel - path.foot(i).y() - natural_error;
-        return std::min(own, std::max(own - std::max(raised, 0.0), 0.0));
+        return std::min(own, std::max(own - std::max(raised, 0.0) * (1 - damage.coarseness), 0.0));
     }
 
     /// It takes out the wander's rise and, unless it is natural, the smooth curve through the errors of planted feet.
@@ -103,22 +103,47 @@ struct FloorFit {
         }
     }
 
-    /// The floor of a point that rests `over` the toe. It passes under nearly all of the planted frames, so that their
-    /// noise is not taken for depth, by `most_give` at most.
-    [[nodiscard]] Signal floor_of(int leg, const Path& point, double over, double most_give) const {
-        std::vector<Weighted> gaps;
-        for (int i = 0; i < frames; i += 1 + frames / 4000) {
-            gaps.push_back({point[i].y() + lift(i) - surface(leg, i, point[i]), support.terrain.firmness[leg][i]});
+    /// How far the leg should raise its `plants` for them to float by no more than is natural, or not at all if they
+    /// slide: each as a whole, and the rougher the clip, the more frame by frame. One that is far above the rest may
+    /// stand on something.
+    [[nodiscard]] Signal settle_of(int leg, const Plants& plants) const {
+        const Signal& firmness = support.terrain.firmness[leg];
+        const double doubt = damage.is_keyed || support.is_placed ? 0 : damage.slide;
+        const double allowed = natural * (1 - doubt);
+        const auto floats = [&](int i) { return error(leg, i) + lift(i); };
+        Signal settle(frames);
+        for (const Plant& plant : plants) {
+            const auto weighted = [&](int i) { return firmness[plant.start + i] * floats(plant.start + i); };
+            const double mean =
+                sum_over(tabulate<double>(plant.size(), weighted), {0, plant.size()}) / sum_over(firmness, plant);
+            for (int i = plant.start; i < plant.end && (floor.flattens || mean < 3 * natural_error); ++i) {
+                // A foot that is landing or leaving keeps the height that it has over its plant.
+                const double rests =
+                    floats(i) > mean && plant.size() < frames ? std::max(firmness[i], damage.coarseness) : 1;
+                const double own =
+                    std::lerp(mean, floats(i), floor.flattens ? 1 : std::max(damage.roughness, doubt / 2) * rests);
+                settle[i] = std::min(std::clamp(own, -allowed, allowed) - own, floor.flattens ? INFINITY : near_floor);
+            }
         }
-        const double height = std::clamp(quantile(std::move(gaps), 0.05), over - most_give, over);
-        return tabulate<double>(frames, [&](int i) { return surface(leg, i, point[i]) + height; });
+        return settle;
     }
 
-    [[nodiscard]] LegFloor leg_floor(int leg, const Signal& clearances) const {
+    [[nodiscard]] LegFloor leg_floor(int leg, const Signal& settle, const Signal& clearances) const {
         const LegPath& path = body.legs[leg];
-        LegFloor under{floor_of(leg, path.toe, 0, 0), floor_of(leg, path.toe, 0, deepest_dip),
-                       floor_of(leg, path.heel, support.features.feet[leg].flat_heel, highest_tiptoe),
-                       floor_of(leg, path.tip, 0, highest_tiptoe), Signal(frames)};
+        // That of a point which rests `over` the toe. It passes under nearly all of the planted frames, by `most_give`
+        // at most, so that their noise is not taken for depth.
+        const auto floor_of = [&](const Path& point, double over, double most_give) {
+            std::vector<Weighted> gaps;
+            for (int i = 0; i < frames; i += 1 + frames / 4000) {
+                const double height = point[i].y() + lift(i) + settle[i];
+                gaps.push_back({height - surface(leg, i, point[i]), support.terrain.firmness[leg][i]});
+            }
+            const double height = std::clamp(quantile(std::move(gaps), 0.05), over - most_give, over);
+            return tabulate<double>(frames, [&](int i) { return surface(leg, i, point[i]) + height; });
+        };
+        LegFloor under{floor_of(path.toe, 0, 0), floor_of(path.toe, 0, deepest_dip),
+                       floor_of(path.heel, support.features.feet[leg].flat_heel, highest_tiptoe),
+                       floor_of(path.tip, 0, highest_tiptoe), settle};
         for (int i = 0; i < frames; ++i) {
             const auto up_to = [&](double height, bool is_wanted) {
                 const double depth = under.stand[i] + height - path.toe[i].y() - lift(i);
@@ -130,31 +155,11 @@ struct FloorFit {
         }
         return under;
     }
-
-    /// Asks the leg to take out of a plant what it floats by beyond the natural: its mean, or in a rough clip that of
-    /// each frame. A foot that is far above the rest may stand on something.
-    void settle(int leg, FrameRange plant) {
-        const Signal& firmness = support.terrain.firmness[leg];
-        const auto floats = [&](int i) { return error(leg, i) + lift(i); };
-        double mean = 0;
-        for (int i = plant.start; i < plant.end; ++i) {
-            mean += firmness[i] * floats(i);
-        }
-        mean /= sum_over(firmness, plant);
-        for (int i = plant.start; i < plant.end && (floor.flattens || mean < 3 * natural_error); ++i) {
-            // A foot that is landing or leaving keeps the height that it has over its plant.
-            const double rests =
-                floats(i) > mean && plant.size() < frames ? std::max(firmness[i], damage.coarseness) : 1;
-            const double own = std::lerp(mean, floats(i), floor.flattens ? 1 : damage.roughness * rests);
-            floor.legs[leg].settle[i] =
-                std::min(std::clamp(own, -natural, natural) - own, floor.flattens ? INFINITY : near_floor);
-        }
-    }
 };
 
 }  // namespace
 
-Floor fit_floor(const SupportEstimate& support, const FloorRequest& request) {
+Floor fit_floor(const SupportEstimate& support, FloorMode mode, double height, const Flags& held, Motion motion) {
     const Contacts& contacts = support.holds;
     const int frames = support.still->frames();
     Terrain terrain{support.terrain.footholds};
@@ -163,8 +168,8 @@ Floor fit_floor(const SupportEstimate& support, const FloorRequest& request) {
         return floor;
     }
     const double slope_at_start = floor.gradient.dot(terrain.footholds.front().place);
-    floor.height = request.mode == FloorMode::fixed ? request.height : support.terrain.main_level + slope_at_start;
-    floor.flattens = request.mode == FloorMode::flat || request.mode == FloorMode::fixed;
+    floor.height = mode == FloorMode::fixed ? height : support.terrain.main_level + slope_at_start;
+    floor.flattens = mode == FloorMode::flat || mode == FloorMode::fixed;
     for (Foothold& hold : terrain.footholds) {
         hold.level = floor.flattens ? floor.height : hold.level;
         floor.levels.push_back(hold.level + (floor.flattens ? 0 : slope_at_start));
@@ -173,10 +178,10 @@ Floor fit_floor(const SupportEstimate& support, const FloorRequest& request) {
     const auto same = [](double low, double high) { return high - low < height_noise; };
     floor.levels.erase(std::unique(floor.levels.begin(), floor.levels.end(), same), floor.levels.end());
     const double rise = quantile(frames - 1, 0.5, [&](int i) { return support.ground.slip[i].y(); });
-    const bool climbs_in_place = !floor.flattens && !request.travels && std::abs(rise) > moving_floor;
-    floor.leaves_heights = request.mode == FloorMode::none || climbs_in_place;
+    const bool climbs_in_place = !floor.flattens && motion != Motion::travelling && std::abs(rise) > moving_floor;
+    floor.leaves_heights = mode == FloorMode::none || climbs_in_place;
 
-    FloorFit fit{support, request.held, floor};
+    FloorFit fit{support, held, floor};
     fit.levels = tabulate<Signal>(count(contacts), [&](int leg) { return levels_under(terrain, leg, frames); });
     if (!floor.leaves_heights) {
         fit.find_lift();
@@ -185,9 +190,8 @@ Floor fit_floor(const SupportEstimate& support, const FloorRequest& request) {
         tabulate<Flags>(count(contacts), [&](int leg) { return planted_frames(contacts[leg], frames); });
     const bool settles = !floor.leaves_heights && (floor.flattens || !support.damage.is_cleaned());
     for (int leg = 0; leg < count(contacts); ++leg) {
-        floor.legs.push_back(fit.leg_floor(leg, swing_clearances(*support.still, planted, leg)));
-        std::ranges::for_each(settles ? contacts[leg].toe : Plants(),
-                              [&](const Plant& plant) { fit.settle(leg, plant); });
+        const Signal settle = fit.settle_of(leg, settles ? contacts[leg].toe : Plants());
+        floor.legs.push_back(fit.leg_floor(leg, settle, swing_clearances(*support.still, planted, leg)));
     }
     return floor;
 }

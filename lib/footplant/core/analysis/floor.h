@@ -31,13 +31,8 @@ struct Floor {
     bool leaves_heights = true;
 };
 
-struct FloorRequest {
-    FloorMode mode = FloorMode::automatic;
-    double height = 0;  ///< For FloorMode::fixed.
-    Flags held;         ///< The frames in which the body is not lifted.
-    bool travels = false;
-};
-
-[[nodiscard]] Floor fit_floor(const SupportEstimate& support, const FloorRequest& request);
+/// `height` is for FloorMode::fixed. The body is not lifted in frames that are `held`.
+[[nodiscard]] Floor fit_floor(const SupportEstimate& support, FloorMode mode, double height, const Flags& held,
+                              Motion motion);
 
 }  // namespace footplant

@@ -25,11 +25,12 @@ struct VelocitySample {
 };
 using Samples = std::vector<VelocitySample>;
 
-/// Every `stride` intervals. `weight_of(leg, interval)` is negative where the heel speaks for the foot.
+/// About 30 a second, or of every interval if `dense`. `weight_of(leg, interval)` is negative where the heel speaks.
 template <typename Weight>
-Samples samples_of(const Body& body, const Ground& ground, FrameRange intervals, int stride, Weight weight_of) {
+Samples samples_of(const Body& body, const Ground& ground, FrameRange intervals, bool dense, Weight weight_of) {
     Samples samples;
-    for (int i = intervals.start; i < intervals.end; i += stride) {
+    for (int i = intervals.start; i < intervals.end;
+         i += dense ? 1 : std::max(sparse_stride(body.dt), intervals.size() / 2000)) {
         for (int leg = 0; leg < count(body.legs); ++leg) {
             if (const double weight = weight_of(leg, i); std::abs(weight) > 0.01) {
                 const Path& point = weight > 0 ? body.legs[leg].toe : body.legs[leg].heel;
@@ -117,7 +118,7 @@ std::optional<Vec3> exact_velocity(const Body& body, const ContactFeatures& feat
                                    const Vec3& estimate) {
     Samples steady;
     for (int leg = 0; leg < count(body.legs); ++leg) {
-        const Samples own = samples_of(body, ground, {0, body.intervals()}, 1, [&](int one, int i) {
+        const Samples own = samples_of(body, ground, {0, body.intervals()}, true, [&](int one, int i) {
             return one == leg && features.held[i] == 0 ? bell(square(features.feet[leg].height[i] / near_zero)) : 0;
         });
         for (int i = 1; i < count(own); ++i) {
@@ -149,18 +150,17 @@ Path passing_velocity(const Body& body, const ContactFeatures& features, const G
     for (std::int64_t w = 0; w < windows; ++w) {
         const FrameRange part{static_cast<int>(w * size / windows), static_cast<int>((w + 1) * size / windows)};
         const double share = (part.size() - count_set(features.held, part)) * body.dt / time;
-        velocities.push_back(median_velocity(samples_of(body, ground, part, sparse_stride(body.dt), resting)));
+        velocities.push_back(median_velocity(samples_of(body, ground, part, false, resting)));
         mean += share * velocities.back();
         speed += share * velocities.back().norm();
         hip_speed += horizontal(body.pelvis[part.end] - body.pelvis[part.start]).norm() / time;
-        double stride = 0;
-        for (const LegPath& leg : body.legs) {
-            const Path swing = tabulate<Vec3>(part.size() + 1, [&](int i) {
-                return horizontal(leg.toe[part.start + i] - body.pelvis[part.start + i]);
-            });
-            stride = std::max(stride, extent_of(swing, {0, count(swing)}));
-        }
-        strides.push_back({stride, share});
+        const auto less_stride = [&](int leg) {
+            const auto swing = [&](int i) {
+                return horizontal(body.legs[leg].toe[part.start + i] - body.pelvis[part.start + i]);
+            };
+            return -extent_of(tabulate<Vec3>(part.size() + 1, swing), {0, part.size() + 1});
+        };
+        strides.push_back({-least_of_legs(body, less_stride), share});
     }
     const auto keeps_up = [&](const LegPath& leg) {
         const Vec3 net = leg.toe.back() - leg.toe.front() - (body.pelvis.back() - body.pelvis.front());
@@ -176,14 +176,14 @@ Path passing_velocity(const Body& body, const ContactFeatures& features, const G
     if (mode == MotionMode::automatic && !turns && !(passes && steps)) {
         return {};
     }
-    const Vec3 overall =
-        median_velocity(samples_of(body, ground, {0, size}, std::max(sparse_stride(body.dt), size / 2000), resting));
+    const Vec3 overall = median_velocity(samples_of(body, ground, {0, size}, false, resting));
     const std::optional<Vec3> exact = exact_velocity(body, features, ground, overall);
     const bool constant = std::ranges::all_of(velocities, [&](const Vec3& one) {
         return one.isZero(0) || (one - overall).norm() < (1 - steadiness) * speed;
     });
     return tabulate<Vec3>(size, [&](int i) {
-        return exact || constant ? exact.value_or(overall) : spline_at(velocities, (i + 0.5) * windows / size - 0.5);
+        const Vec3 varying = spline_at(velocities, (i + 0.5) * windows / size - 0.5);
+        return features.held[i] != 0 ? Vec3::Zero() : exact.value_or(constant ? overall : varying);
     });
 }
 
@@ -226,10 +226,7 @@ std::vector<GroundTransform> Ground::transforms(double dt, int origin) const {
         const GroundTransform step{whole.cosine, whole.sine, centre - whole.turned(centre) + half.turned(passing) * dt};
         result.push_back(result.back().after(step.inverse()));
     }
-    const GroundTransform back = result[origin].inverse();
-    for (GroundTransform& transform : result) {
-        transform = back.after(transform);
-    }
+    std::ranges::for_each(result, [back = result[origin].inverse()](GroundTransform& one) { one = back.after(one); });
     result[origin] = {};
     return result;
 }
@@ -250,23 +247,17 @@ Ground estimate_ground(const Body& body, const ContactFeatures& features, Motion
             ground.turn != 0 ? passing_velocity(body, features, ground, resting, mode) : std::move(straight);
         ground.turn = ground.moves() ? ground.turn : 0;
     }
-    for (int i = 0; i < count(ground.velocity); ++i) {
-        ground.velocity[i] *= features.held[i] != 0 ? 0 : 1;
-    }
     if (!ground.moves()) {
-        ground.share = share_of_pelvis(
-            samples_of(body, ground, all, std::max(sparse_stride(body.dt), all.end / 2000), resting), features);
+        ground.share = share_of_pelvis(samples_of(body, ground, all, false, resting), features);
     }
-    const Samples samples = samples_of(body, ground, all, 1, resting);
+    const Samples samples = samples_of(body, ground, all, true, resting);
     ground.slip = tabulate<Vec3>(all.end, [&](int i) -> Vec3 { return ground.share * features.pelvis[i]; });
     for (const double widening : {2.0, 1.4, 1.0, 0.8}) {
         ground.slip = smooth_fit(samples, features, ground.share, ground.slip, widening * resting_speed, body.dt);
     }
     const auto drift = [&](int i) -> Vec3 { return ground.slip[i] - ground.share * features.pelvis[i]; };
-    const auto speeds = tabulate<Weighted>(count(samples), [&](int i) {
-        return Weighted{drift(samples[i].interval).norm(), samples[i].weight};
-    });
-    ground.fastest_drift = drift_spread * std::min(quantile(speeds, 0.4), noisiest);
+    const auto speed = [&](int i) { return Weighted{drift(samples[i].interval).norm(), samples[i].weight}; };
+    ground.fastest_drift = drift_spread * std::min(quantile(tabulate<Weighted>(count(samples), speed), 0.4), noisiest);
     const double fastest = ground.fastest_drift + resting_speed / 2;
     for (int i = 0; i < all.end; ++i) {
         ground.slip[i] -= drift(i) * (1 - fastest / std::max(drift(i).norm(), fastest));
@@ -280,7 +271,7 @@ Ground fit_ground(Ground ground, const Body& body, const ContactFeatures& featur
         return features.held[i] != 0 ? 0 : stillness[leg].toe[i] != 0 ? 1 : -stillness[leg].heel[i];
     };
     const Path estimate = std::exchange(ground.velocity, {});
-    Samples samples = samples_of(body, ground, {0, body.intervals()}, 1, planted);
+    Samples samples = samples_of(body, ground, {0, body.intervals()}, true, planted);
     double along = 0;
     double total = 1e-9;
     for (const auto& [i, velocity, weight, leg] : samples) {

@@ -89,7 +89,10 @@ SegmentAnalysis analyse_body(const BodyModel& model, const SharedBody& own, int 
                            !(segment.is_pinned.first && segment.is_pinned.last && segment.motion == Motion::stationary);
     // A short walk that was captured badly has no path to keep.
     const bool is_short = still.frames() * still.dt < 3 * stride_time && segment.travel.speed < 1.5 * running_speed;
-    segment.free_move = segment.is_estimated() && (is_short || segment.wander.floats) ? 0.4 * options.max_root_move : 0;
+    segment.free_move =
+        options.root == RootMode::adjust && segment.is_estimated() && (is_short || segment.wander.floats)
+            ? 0.4 * options.max_root_move
+            : 0;
     segment.pinned =
         pinned_frames(segment, gaps, model.skeleton()[model.character().pelvis], labels ? contacts : Contacts());
     segment.pinned.keeps_path = options.root == RootMode::keep;
@@ -97,8 +100,8 @@ SegmentAnalysis analyse_body(const BodyModel& model, const SharedBody& own, int 
     segment.steps = tabulate<Plants>(count(contacts), [&](int leg) {
         return find_steps(still, leg, contacts[leg], support.features.feet[leg].flat_heel, segment.ground.slip);
     });
-    segment.floor = fit_floor(support, {options.floor, options.floor_height * model.character().scale,
-                                        segment.pinned.pelvis, segment.motion == Motion::travelling});
+    const double height = options.floor_height * model.character().scale;
+    segment.floor = fit_floor(support, options.floor, height, segment.pinned.pelvis, segment.motion);
     return segment;
 }
 

@@ -58,9 +58,11 @@ Flags aloft_frames(const Body& body, const SupportEstimate& support, const TakeC
         const bool is_down = foot.height[i] < features.feet[lowest(i)].height[i] + near_floor / 4;
         return features.falling[i] > 0.5 || (is_down && (is_locked || rise < steady_rise));
     });
-    // The faster the feet sweep, the briefer their stances may be.
+    // The faster the feet sweep, the briefer their stances may be. But a body that only falls has none.
     const double sweep = mean([&](int i) { return horizontal(toes[lowest(i)][i]).norm(); });
-    if (!travels && 2 * level < 1 - smoothstep(running_speed / 3, running_speed, sweep)) {
+    const double slow = share_of_any_foot([&](int leg, int i) { return std::abs(toes[leg][i].y()) < fastest_error; });
+    const bool falls = slow < 1 - flat_share && std::abs(mean([&](int i) { return hips[i].y(); })) > fastest_error;
+    if (falls || (!travels && 2 * level < 1 - smoothstep(running_speed / 3, running_speed, sweep))) {
         return Flags(body.frames(), 1);
     }
     const double flat = share_of_any_foot([&](int leg, int i) {
@@ -94,14 +96,13 @@ Contacts decode(const SharedBody& body, const SupportEstimate& support, const Lo
                    : threshold_contacts(*transformed(body, support.ground.transforms(body->dt, loop.margin)),
                                         options.threshold);
     }
-    Contacts contacts = track_contacts(*body, support.features, support.ground, support.off_feet, support.aloft,
-                                       support.is_placed, spread);
+    Contacts contacts = track_contacts(*body, support, spread);
     if (const double slowness = options.fps ? 1 : implausible_slowness(*body, contacts); slowness > 1) {
         Body quickened = *body;
         quickened.dt /= slowness;
-        const ContactFeatures features = contact_features(quickened, spread);
-        return track_contacts(quickened, features, estimate_ground(quickened, features, options.motion),
-                              support.off_feet, support.aloft, support.is_placed, spread);
+        SupportEstimate again{support, contact_features(quickened, spread)};
+        again.ground = estimate_ground(quickened, again.features, options.motion);
+        return track_contacts(quickened, again, spread);
     }
     return contacts;
 }

@@ -35,8 +35,7 @@ struct SupportEstimate : Support {
     SharedBody still;  ///< The body without its wander, over still ground.
 };
 
-/// `body` is unrolled by `loop`, as are the frames whose pose is `unknown`. `labels` replace the detector. `scale` is
-/// in metres for a unit of `options`.
+/// `body` is unrolled by `loop`, as are the frames whose pose is `unknown`. `labels` replace the detector.
 [[nodiscard]] SupportEstimate estimate_support(const SharedBody& body, const Loop& loop, const Flags& unknown,
                                                const TakeContext& context, const std::optional<Contacts>& labels,
                                                const TakeOptions& options, const BodyModel& model);

@@ -141,16 +141,22 @@ Terrain find_terrain(const Body& body, const ContactFeatures& features, const Co
                      const Damage& damage, bool is_rigged) {
     const Path drift = integrated(body.intervals(), body.dt, [&](int i) { return ground.slip[i]; });
     Terrain terrain{.clearances = toe_clearances(body)};
+    Signal toes;
+    for (int leg = 0; leg < count(body.legs); ++leg) {
+        terrain.firmness.push_back(
+            firmness_of(features.feet[leg].resting, planted_frames(contacts[leg].toe, body.frames())));
+        const auto height = [&](int i) { return Weighted{body.legs[leg].toe[i].y(), terrain.firmness[leg][i]}; };
+        toes.push_back(quantile(tabulate<Weighted>(body.frames(), height), 0.5));
+    }
+    // A pair of feet is seldom calibrated alike: one toe may rest higher than the other though their heels are level.
+    if (count(toes) == 2 && is_rigged && !damage.is_keyed) {
+        const double higher = shared_part(toes[0] - toes[1], features.feet[1].flat_heel - features.feet[0].flat_heel);
+        const double half = (1 - damage.coarseness) * std::clamp(higher, -near_floor, near_floor) / 2;
+        terrain.clearances = {half, -half};
+    }
     Footholds& holds = terrain.footholds;
     Signal rises;
     for (int leg = 0; leg < count(body.legs); ++leg) {
-        const FootFeatures& foot = features.feet[leg];
-        // A pair of feet is seldom calibrated alike. If their heels are level, one toe may rest higher than the other.
-        if (count(body.legs) == 2 && is_rigged && !damage.is_keyed) {
-            const double pitch = features.feet[1 - leg].flat_heel - foot.flat_heel;
-            terrain.clearances[leg] += (1 - damage.coarseness) * std::clamp(pitch, -near_floor, near_floor) / 2;
-        }
-        terrain.firmness.push_back(firmness_of(foot.resting, planted_frames(contacts[leg].toe, body.frames())));
         for (const Plant& plant : contacts[leg].toe) {
             holds.push_back(
                 {leg, plant, Vec3(0, -terrain.clearances[leg], 0), 0, sum_over(terrain.firmness[leg], plant)});
@@ -159,7 +165,7 @@ Terrain find_terrain(const Body& body, const ContactFeatures& features, const Co
                 const double share = terrain.firmness[leg][i] / holds.back().weight;
                 holds.back().place += share * body.legs[leg].toe[i];
                 holds.back().drifted += share * drift[i].y();
-                rises.back() += share * foot.rise(std::max(std::min(i, plant.end - 2), 0));
+                rises.back() += share * features.feet[leg].rise(std::max(std::min(i, plant.end - 2), 0));
             }
         }
     }

@@ -29,120 +29,94 @@ Signal net_speeds(const Path& velocity, int radius) {
     });
 }
 
-class CostModel {
-public:
-    CostModel(const Body& body, const ContactFeatures& features, const Ground& ground, const Spread& spread)
-        : body_(body), features_(features), ground_(ground), size_(body.intervals()) {
-        speeds_ = tabulate<ToeAndHeel<Signal>>(count(body.legs), spread, [&](int leg) {
-            return ToeAndHeel<Signal>{over_ground(features.feet[leg].toe, body.legs[leg].toe),
-                                      over_ground(features.feet[leg].heel, body.legs[leg].heel)};
-        });
-        std::vector<Weighted> speeds;
-        for (int leg = 0; leg < count(body.legs); ++leg) {
-            for (int i = 0; i < size_; i += sparse_stride(body.dt)) {
-                speeds.push_back({speeds_[leg].toe[i], features.feet[leg].resting[i]});
-            }
+/// Per interval, for a toe or a heel.
+struct PointSpeeds {
+    Signal over_ground;
+    Path slip;         ///< Horizontal, and less no drift: it is zero for a point that was keyed or cleaned.
+    Signal exactness;  ///< From 0 to 1, how far it is exactly still whenever it rests, at about that time.
+};
+
+struct CostModel {
+    const Body& body;
+    const ContactFeatures& features;
+    const Ground& ground;
+    double noise = 0;  ///< What the usual speed of resting toes is beyond that of sound capture.
+
+    [[nodiscard]] PointSpeeds speeds_of(const Path& point, const Path& velocity, const Signal& resting) const {
+        const int size = body.intervals();
+        const auto own = [&](int i) -> Vec3 { return velocity[i] - ground.at(i, point[i]) - ground.slip[i]; };
+        PointSpeeds speeds{net_speeds(tabulate<Vec3>(size, own), frames_in(glitch_time, body.dt)), Path(size)};
+        CurveFit<double> fit(size);
+        fit.add_smoothness(stride_time / 2 / body.dt, 0);
+        for (int i = 0; i < size; ++i) {
+            const Vec3 move = point[i + 1] - point[i] - ground.share * (body.pelvis[i + 1] - body.pelvis[i]);
+            speeds.slip[i] = horizontal(move / body.dt - ground.at(i, (point[i] + point[i + 1]) / 2));
+            // Over a moving ground nothing is exactly still by chance, however restless it looks.
+            const bool is_exact = speeds.slip[i].norm() < exact_speed / 4;
+            fit.add_value(i, is_exact ? 1 : 0, is_exact && ground.moves() && features.held[i] == 0 ? 1 : resting[i]);
         }
-        noise_ = std::clamp(quantile(std::move(speeds), 0.5) - usual_noise, 0.0, noisiest);
+        speeds.exactness = std::move(fit).solve();
+        std::ranges::for_each(speeds.exactness,
+                              [](double& one) { one = smoothstep(exact_share / 2, exact_share, one); });
+        return speeds;
+    }
+
+    /// It earns nothing at the speed `limit`, or if the heel is `lift` over its flat height.
+    [[nodiscard]] Signal point_costs(int leg, const PointSpeeds& speeds, const Flags& off_feet, double limit,
+                                     double lift) const {
+        const FootFeatures& foot = features.feet[leg];
+        // A twitch among exact plants comes back and stays: a swing that passes its plant again is none.
+        const int radius = frames_in(glitch_time, body.dt);
+        Signal net_slip = net_speeds(speeds.slip, radius);
+        std::ranges::transform(net_slip, net_speeds(speeds.slip, 2 * radius), net_slip.begin(), std::ranges::max);
+        return tabulate<double>(body.intervals(), [&](int i) {
+            const double height = foot.height[i] / near_floor;
+            const double pace = (features.pelvis[i] - ground.at(i, body.pelvis[i]) - ground.slip[i]).norm();
+            const double widening =
+                std::max(per_noise * noise, per_speed * (pace - running_speed)) * bell(square(height));
+            const double allowed = square(limit + per_speed * ground.slip[i].norm()) + square(widening);
+            const double ratio = square(speeds.over_ground[i]) / (off_feet[i] != 0 ? square(creep_speed) : allowed);
+            const double pitch = (body.legs[leg].foot(i).y() + body.legs[leg].foot(i + 1).y()) / 2 - foot.flat_heel;
+            const bool slips =
+                net_slip[i] > 10 * exact_speed + per_speed * std::abs(ground.share) * features.pelvis[i].norm();
+            // A fast foot is less likely the faster it is, but a body must stand on something.
+            const double cost = (ratio < 1 ? ratio - 1 : std::log(ratio)) +
+                                square(square(std::max(pitch / lift, 0.0))) + 4 * square(std::max(height - 1, 0.0)) +
+                                (slips ? inexact * speeds.exactness[i] : 0);
+            return off_feet[i] != 0 && cost < 0 ? cost / 10 : cost;
+        });
     }
 
     /// `meant` are its meant moves.
-    [[nodiscard]] FootCosts foot_costs(int leg, const FootStillness& meant, const Flags& airborne,
-                                       const Flags& off_feet, bool is_placed) const {
-        const FootFeatures& foot = features_.feet[leg];
-        const LegPath& path = body_.legs[leg];
-        const ToeAndHeel<Path> slips{unsmoothed(path.toe), unsmoothed(path.heel)};
-        const Signal toe_exactness = exactness_of(slips.toe, foot.resting);
-        Signal heel_exactness = exactness_of(slips.heel, foot.resting);
-        for (int i = 0; i < size_; ++i) {
+    [[nodiscard]] FootCosts foot_costs(int leg, ToeAndHeel<PointSpeeds> speeds, const FootStillness& meant,
+                                       const Support& support) const {
+        for (int i = 0; i < body.intervals(); ++i) {
             // A heel may swivel about an exact toe, but makes no plant of its own beside one.
-            heel_exactness[i] = std::max(heel_exactness[i], slips.toe[i].norm() < exact_speed ? 0 : toe_exactness[i]);
+            const double of_toe = speeds.toe.slip[i].norm() < exact_speed ? 0 : speeds.toe.exactness[i];
+            speeds.heel.exactness[i] = std::max(speeds.heel.exactness[i], of_toe);
         }
-        const auto costs = [&](const Signal& speeds, const Path& slip, const Signal& exactness, const Flags& barred,
-                               double limit, double lift) {
-            // A twitch among exact plants comes back and stays: a swing that passes its plant again is none.
-            const int radius = frames_in(glitch_time, body_.dt);
-            Signal net_slip = net_speeds(slip, radius);
-            std::ranges::transform(net_slip, net_speeds(slip, 2 * radius), net_slip.begin(), std::ranges::max);
-            return tabulate<double>(size_, [&](int i) {
-                const double height = foot.height[i] / near_floor;
-                const double running = std::max(
-                    (features_.pelvis[i] - ground_.at(i, body_.pelvis[i]) - ground_.slip[i]).norm() - running_speed,
-                    0.0);
-                const double widening = std::max(per_noise * noise_, per_speed * running) * bell(square(height));
-                const double allowed = off_feet[i] != 0 ? creep_speed : limit + per_speed * ground_.slip[i].norm();
-                const double ratio = square(speeds[i]) / (square(allowed) + (off_feet[i] != 0 ? 0 : square(widening)));
-                const double raised =
-                    std::max(((path.foot(i).y() + path.foot(i + 1).y()) / 2 - foot.flat_heel) / lift, 0.0);
-                // A fast foot is less likely the faster it is, but a body must stand on something.
-                double cost = (ratio < 1 ? ratio - 1 : std::log(ratio)) + square(square(raised)) +
-                              4 * square(std::max(height - 1, 0.0));
-                if (net_slip[i] > 10 * exact_speed + per_speed * std::abs(ground_.share) * features_.pelvis[i].norm()) {
-                    cost += inexact * exactness[i];
-                }
-                return barred[i] + airborne[i] != 0 ? INFINITY : off_feet[i] != 0 && cost < 0 ? cost / 10 : cost;
-            });
-        };
-        FootCosts both{costs(speeds_[leg].toe, slips.toe, toe_exactness, meant.toe, resting_speed, -3 * near_floor / 2),
-                       costs(speeds_[leg].heel, slips.heel, heel_exactness, meant.heel, heel_speed, near_floor / 2)};
-        // Noise can make the heel of a flat foot look the stiller, but it does not stand without its toe.
-        for (int i = 0; i < size_ && !is_placed; ++i) {
-            const double flat = bell(square((path.foot(i).y() - foot.flat_heel) / (2 * near_floor)));
-            if (const double excess = both.toe[i] - both.heel[i] + 0.2; excess > 0 && std::isfinite(excess)) {
-                both.toe[i] -= std::min(2 * flat * noise_ / noisiest, 1.0) * excess;
-            }
+        FootCosts costs{point_costs(leg, speeds.toe, support.off_feet.legs[leg], resting_speed, -1.5 * near_floor),
+                        point_costs(leg, speeds.heel, support.off_feet.legs[leg], heel_speed, near_floor / 2)};
+        for (int i = 0; i < body.intervals(); ++i) {
+            // Noise can make the heel of a flat foot look the stiller, but it does not stand without its toe.
+            const double flat =
+                bell(square((body.legs[leg].foot(i).y() - features.feet[leg].flat_heel) / (2 * near_floor)));
+            const double doubt =
+                support.is_placed || meant.heel[i] != 0 ? 0 : std::min(2 * flat * noise / noisiest, 1.0);
+            costs.toe[i] -= doubt * std::max(costs.toe[i] - costs.heel[i] + 0.2, 0.0);
+            costs.toe[i] += meant.toe[i] + support.aloft[i] != 0 ? INFINITY : 0;
+            costs.heel[i] += meant.heel[i] + support.aloft[i] != 0 ? INFINITY : 0;
         }
-        return both;
+        return costs;
     }
 
-    /// Per interval, the cost of no foot being planted.
-    [[nodiscard]] Signal support_costs(const Flags& excused) const {
-        // In a rough clip neither the speed of a foot nor the fall of the hips says much.
-        return tabulate<double>(size_, [&](int i) {
-            const double lowest = least_of_legs(body_, [&](int leg) { return features_.feet[leg].height[i]; });
-            return excused[i] != 0 ? 0
-                                   : no_support * (1 + 1.25 * noise_ / noisiest) *
-                                         (1 - (1 - rough_fall * noise_ / noisiest) * features_.falling[i]) *
-                                         (1 - smoothstep(near_floor, 2 * near_floor, lowest));
-        });
+    /// Of no foot being planted. In a rough clip neither the speed of a foot nor the fall of the hips says much.
+    [[nodiscard]] double unsupported(int i) const {
+        const double lowest = least_of_legs(body, [&](int leg) { return features.feet[leg].height[i]; });
+        return no_support * (1 + 1.25 * noise / noisiest) *
+               (1 - (1 - rough_fall * noise / noisiest) * features.falling[i]) *
+               (1 - smoothstep(near_floor, 2 * near_floor, lowest));
     }
-
-private:
-    [[nodiscard]] Signal over_ground(const Path& velocity, const Path& point) const {
-        const Path own = tabulate<Vec3>(
-            size_, [&](int i) -> Vec3 { return velocity[i] - ground_.at(i, point[i]) - ground_.slip[i]; });
-        return net_speeds(own, frames_in(glitch_time, body_.dt));
-    }
-
-    /// Horizontal, and less no drift: these are zero for a point that was keyed or cleaned.
-    [[nodiscard]] Path unsmoothed(const Path& point) const {
-        return tabulate<Vec3>(size_, [&](int i) {
-            const Vec3 move = point[i + 1] - point[i] - ground_.share * (body_.pelvis[i + 1] - body_.pelvis[i]);
-            return horizontal(move / body_.dt - ground_.at(i, (point[i] + point[i + 1]) / 2));
-        });
-    }
-
-    /// From 0 to 1, how far the foot is exactly still whenever it rests, at about that time.
-    [[nodiscard]] Signal exactness_of(const Path& slip, const Signal& resting) const {
-        CurveFit<double> fit(size_);
-        fit.add_smoothness(0.5 / body_.dt, 0);
-        for (int i = 0; i < size_; ++i) {
-            // Over a moving ground nothing is exactly still by chance, however restless it looks.
-            const bool is_exact = slip[i].norm() < exact_speed / 4;
-            fit.add_value(i, is_exact ? 1 : 0, is_exact && ground_.moves() && features_.held[i] == 0 ? 1 : resting[i]);
-        }
-        Signal shares = std::move(fit).solve();
-        std::ranges::transform(shares, shares.begin(),
-                               [&](double share) { return smoothstep(exact_share / 2, exact_share, share); });
-        return shares;
-    }
-
-    const Body& body_;
-    const ContactFeatures& features_;
-    const Ground& ground_;
-    int size_;
-    std::vector<ToeAndHeel<Signal>> speeds_;
-    double noise_ = 0;
 };
 
 /// Lets each state come from any other, at `cost` for each bit that differs. Returns where each now comes from.
@@ -213,16 +187,27 @@ Plants plants_of(const Flags& still, const Signal& costs) {
 
 }  // namespace
 
-Contacts track_contacts(const Body& body, const ContactFeatures& features, const Ground& ground,
-                        const OffFeet& off_feet, const Flags& airborne, bool is_placed, const Spread& spread) {
+Contacts track_contacts(const Body& body, const SupportEstimate& support, const Spread& spread) {
     const int size = body.intervals();
     const int legs = count(body.legs);
-    const CostModel model(body, features, ground, spread);
-    const Stillness meant = find_meant_moves(body, features, ground);
-    const auto costs = tabulate<FootCosts>(legs, spread, [&](int leg) {
-        return model.foot_costs(leg, meant[leg], airborne, off_feet.legs[leg], is_placed);
+    CostModel model{body, support.features, support.ground};
+    auto speeds = tabulate<ToeAndHeel<PointSpeeds>>(legs, spread, [&](int leg) {
+        const FootFeatures& foot = support.features.feet[leg];
+        return ToeAndHeel<PointSpeeds>{model.speeds_of(body.legs[leg].toe, foot.toe, foot.resting),
+                                       model.speeds_of(body.legs[leg].heel, foot.heel, foot.resting)};
     });
-    const Signal unsupported = model.support_costs(off_feet.falls);
+    std::vector<Weighted> resting;
+    for (int leg = 0; leg < legs; ++leg) {
+        for (int i = 0; i < size; i += sparse_stride(body.dt)) {
+            resting.push_back({speeds[leg].toe.over_ground[i], support.features.feet[leg].resting[i]});
+        }
+    }
+    model.noise = std::clamp(quantile(std::move(resting), 0.5) - usual_noise, 0.0, noisiest);
+    const Stillness meant = find_meant_moves(body, support.features, support.ground);
+    const auto costs = tabulate<FootCosts>(
+        legs, spread, [&](int leg) { return model.foot_costs(leg, std::move(speeds[leg]), meant[leg], support); });
+    const Signal unsupported =
+        tabulate<double>(size, [&](int i) { return support.off_feet.falls[i] != 0 ? 0 : model.unsupported(i); });
     Stillness stillness(legs, {{Flags(size), Flags(size)}});
     // One pair is decoded exactly. More are each decoded alone, and then in turn against the rest.
     for (int pass = legs > 2 ? 0 : 1; pass < 2; ++pass) {

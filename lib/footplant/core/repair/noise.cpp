@@ -1,15 +1,17 @@
 #include "footplant/core/repair/noise.h"
 
+#include <ranges>
+
 #include "footplant/core/motion/curve_fit.h"
 
 namespace footplant {
 namespace {
 
 /// A pop is at least so many metres, and so many times what is usual in its series.
-constexpr double least_pop = 0.015;
+constexpr double least_pop = 0.025;
 constexpr double pop_ratio = 5;
 /// Jitter is at least so many metres from the course of a frame's neighbours.
-constexpr double least_jitter = 0.001;
+constexpr double least_jitter = 0.002;
 /// In seconds. This smoothing keeps nine tenths of a motion of 3 Hz, and a tenth of one of 9 Hz.
 constexpr double jitter_time = 0.03;
 
@@ -28,17 +30,20 @@ double usual_miss(const Series& series) {
 }  // namespace
 
 std::vector<int> mend_pops(Series& series) {
-    const double least = std::max(least_pop, pop_ratio * usual_miss(series));
+    const double usual = usual_miss(series);
+    const double least = std::max(least_pop, pop_ratio * usual);
     std::vector<int> frames;
     for (int i = 2; i + 2 < count(series); ++i) {
         const Sample miss = miss_at(series, i);
-        // A pop accounts for what its neighbours miss by, which an impact or a turn does not.
-        const auto is_left = [&](int other, double share) {
-            const bool is_judged = other >= 2 && other + 2 < count(series);
-            return is_judged && 4 * (miss_at(series, other) + share * miss).norm() > miss.norm();
+        // A pop accounts for all that the frames near it miss by, which an impact or a quick turn does not.
+        const auto is_explained = [&](int away) {
+            constexpr std::array shares = {0.0, 4.0 / 6, -1.0 / 6, 0.0};
+            const int other = i + away;
+            const bool is_judged = away != 0 && other >= 2 && other + 2 < count(series);
+            return !is_judged || pop_ratio * (miss_at(series, other) + shares[std::abs(away)] * miss).norm() <
+                                     miss.norm() + pop_ratio * usual;
         };
-        if (miss.norm() > least && !is_left(i - 1, 4.0 / 6) && !is_left(i + 1, 4.0 / 6) && !is_left(i - 2, -1.0 / 6) &&
-            !is_left(i + 2, -1.0 / 6)) {
+        if (miss.norm() > least && std::ranges::all_of(std::views::iota(-3, 4), is_explained)) {
             series[i] -= miss;
             frames.push_back(i);
         }
@@ -51,10 +56,15 @@ bool mend_jitter(Series& series, double dt) {
     const double turns = quantile(count(series) - 5, 0.5, [&](int i) {
         return miss_at(series, i + 2).normalized().dot(miss_at(series, i + 3).normalized());
     });
-    if (turns > -0.7 || usual_miss(series) < least_jitter) {
+    const double usual = usual_miss(series);
+    if (turns > -0.7 || usual < least_jitter) {
         return false;
     }
-    series = smoothed(series, 0, std::max(jitter_time / dt, 0.8));
+    // No frame moves further than noise would have moved it, so that an impact or a cut stays sharp.
+    const Series smooth = smoothed(series, 0, std::max(jitter_time / dt, 0.8));
+    for (int i = 0; i < count(series); ++i) {
+        series[i] += (smooth[i] - series[i]) / std::max((smooth[i] - series[i]).norm() / (1.5 * usual), 1.0);
+    }
     return true;
 }
 

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "footplant/core/repair/repair.h"
+
+namespace footplant {
+
+/// The pelvis, the joints above it, and all that hangs from it.
+[[nodiscard]] std::vector<int> repaired_joints(const BodyModel& model);
+
+/// Mends swapped legs, pops and jitter in those, which `clip` must have loaded. Only frames that are `free` change.
+[[nodiscard]] Repairs mend_motion(const BodyModel& model, const Clip& clip, double dt, const Flags& free);
+
+}  // namespace footplant
