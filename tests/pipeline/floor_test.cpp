@@ -135,6 +135,15 @@ TEST_CASE("a slope is kept and reported, and --floor flat takes it out") {
     CHECK_FALSE(flat.warns("slope"));
 }
 
+TEST_CASE("a step down from a box is two levels, and no slope") {
+    const Gait truth =
+        perform(walk({.seconds = 1.9, .speed = 0.5, .ground = [](double way) { return way < 0.45 ? 0.2 : 0; }}));
+    const Outcome outcome = clean_gait(with_root_scale(truth, 1.1));
+    CHECK(outcome.take.floor->levels.size() == 2);
+    CHECK(outcome.take.floor->slope == 0);
+    CHECK(height_error(outcome.gait, truth, "Hips") < 0.015);
+}
+
 TEST_CASE("a ramp between two levels is kept") {
     const double gradient = GENERATE(0.04, 0.12);
     const Gait truth = perform(

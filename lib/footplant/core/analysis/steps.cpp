@@ -5,22 +5,24 @@ namespace {
 
 // A point has left the ground when its shares of this height, in metres, and of this speed add up to one. The speed
 // is in m/s, and grows by this share of the body's.
-constexpr double touch_height = 0.016;
-constexpr double touch_speed = 0.5;
-constexpr double per_body_speed = 0.3;
+constexpr double touch_height = 0.02;
+constexpr double touch_speed = 0.8;
+constexpr double per_body_speed = 0.5;
 /// At this sum it has surely left.
-constexpr double surely_off = 4;
+constexpr double surely_off = 3;
 
 /// How many frames a foot touches the ground from `first` on, in the `direction` of time, `room` at most. Its plant is
 /// at the heights of `rest`. Two signs mark the edge, and err apart: both ends of the foot are off the ground, and the
-/// heel is at its fastest upward, or downward before the ground brakes it. The edge is midway between them.
+/// heel is at its fastest upward, or downward before the ground brakes it. The edge lies between them, nearer the
+/// first.
 int frames_of_touch(const Body& body, const LegPath& leg, const Path& slip, ToeAndHeel<double> rest, int first,
                     int direction, int room) {
-    const int radius = frames_in(1.0 / 120, body.dt);
+    const int radius = frames_in(0.025, body.dt);
     double fastest = 0;
-    int near = 0;
-    int rising = 0;
-    for (int n = 0, frame = first; n < room && (near == n || rising == n); ++n, frame += direction) {
+    // Of each sign: its last value, which is under one while the foot touches, and for how many frames it has been so.
+    std::array<double, 2> signs{};
+    std::array<double, 2> lasts{};
+    for (int n = 0, frame = first - direction; n <= room && std::ranges::min(signs) < 1; ++n, frame += direction) {
         const FrameRange around = widened({frame, frame}, radius, body.intervals());
         const auto velocity = [&](const Path& path) -> Vec3 {
             return (path[around.end] - path[around.start]) / (around.size() * body.dt) - slip[around.start];
@@ -33,10 +35,16 @@ int frames_of_touch(const Body& body, const LegPath& leg, const Path& slip, ToeA
         const double least = std::min(off(leg.toe, rest.toe), off(leg.heel, rest.heel));
         const double rise = direction * velocity(leg.heel).y();
         fastest = std::max(fastest, rise);
-        near += near == n && least < 1 ? 1 : 0;
-        rising += rising == n && least < surely_off && (rise > 0.95 * fastest || fastest < resting_speed / 2) ? 1 : 0;
+        const double slowing = fastest < resting_speed / 3 ? 0 : (1 - rise / fastest) / 0.05;
+        const std::array now = {least, std::max(least / surely_off, slowing)};
+        for (const int i : {0, 1}) {
+            if (signs[i] < 1) {
+                lasts[i] += n == 0 ? 0 : now[i] < 1 ? 1 : (1 - signs[i]) / (now[i] - signs[i]);
+                signs[i] = now[i];
+            }
+        }
     }
-    return (near + rising + 1) / 2;
+    return static_cast<int>(std::lerp(lasts[0], lasts[1], 0.3));
 }
 
 }  // namespace

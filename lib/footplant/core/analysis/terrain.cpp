@@ -49,15 +49,18 @@ void find_slope(Terrain& terrain, const Body& body, bool may_be_stage) {
     const double rise = quantile(size, 1, on_plane) - quantile(size, 0, on_plane);
     const double miss = quantile(size, 0.75, [&](int i) { return std::abs(places[i].y() - on_plane(i)); });
     const double unevenness = quantile(size, 0.75, [&](int i) { return std::abs(places[i].y()); });
-    const double usual_step = quantile(size - 1, 0.7, [&](int i) { return std::abs(steps[i].y()); });
+    const auto step = [&](double share) {
+        return quantile(size - 1, share, [&](int i) { return std::abs(steps[i].y()); });
+    };
     Vec3 stance = Vec3::Zero();
     for (const FrameRange all{0, body.frames()}; const LegPath& leg : body.legs) {
         stance += 2 * sum_over(leg.hip, all) - sum_over(leg.heel, all) - sum_over(leg.toe, all);
     }
     const bool leans = -2 * gradient.dot(stance) > gradient.squaredNorm() * stance.norm();
-    const bool shows = size > 2 && 2 * fit_gradient(steps).dot(gradient) > gradient.squaredNorm();
+    // A box and the floor beside it lie on a plane as well, with all its rise in one step.
+    const bool shows = step(1) < 0.75 * rise && 2 * fit_gradient(steps).dot(gradient) > gradient.squaredNorm();
     if (shows && gradient.norm() > gentlest_slope && gradient.norm() < steepest_slope && rise > 3 * height_noise &&
-        miss < std::min(2 * height_noise, rise / 8) && (leans || (size > 3 && usual_step < 1.3 * lowest_stair))) {
+        miss < std::min(2 * height_noise, rise / 8) && (leans || (size > 3 && step(0.7) < 1.3 * lowest_stair))) {
         terrain.gradient = gradient;
         terrain.leans = leans;
     } else if (may_be_stage && size > 3 && miss < std::min(unevenness, near_floor / 2)) {
@@ -102,7 +105,7 @@ bool drift_steadily(const std::vector<Weighted>& heights, double least) {
     const int size = count(heights);
     const auto third = [&](int i) { return quantile(slice(heights, {size * i / 3, size * (i + 1) / 3}), 0.5); };
     const double rise = 1.5 * std::abs(third(2) - third(0));
-    return size > 30 && rise > least && 2 * std::abs(third(0) + third(2) - 2 * third(1)) < rise;
+    return size > 80 && rise > least && 2 * std::abs(third(0) + third(2) - 2 * third(1)) < rise;
 }
 
 void find_levels(Terrain& terrain, const Body& body, double allowance, double least_drift) {
