@@ -117,7 +117,9 @@ def test_a_flying_loop_gets_no_steps_and_is_left(name: str, tmp_path: Path) -> N
     assert not any(foot["steps"] for foot in take["feet"])
 
 
-@pytest.mark.parametrize(("name", "action"), [("../game/Skeleton.fbx", "Attack"), ("../game/Velociraptor.fbx", "Death")])
+@pytest.mark.parametrize(
+    ("name", "action"), [("../game/Skeleton.fbx", "Attack"), ("../game/Velociraptor.fbx", "Death")]
+)
 def test_an_action_still_starts_in_the_pose_of_the_idle(name: str, action: str, tmp_path: Path) -> None:
     output, report = clean(CLIPS / name, tmp_path)
     takes = [next(take for take in report["takes"] if take["name"].endswith(end)) for end in (action, "Idle")]
