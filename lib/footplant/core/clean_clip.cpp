@@ -100,7 +100,7 @@ SolvedTake solve_as_asked(const Take& take, const Options& options) {
         const SegmentAnalysis& segment = solved.segments[solved.is_solved.size()];
         for (int i = 0; i < count(segment.removal) && verdict.is_changed; ++i) {
             solved.result.removed_travel.resize(solved.result.frames);
-            solved.result.removed_travel[segment.frames.start + i] = take.model.in_file(-segment.removal[i].shift);
+            solved.result.removed_travel[segment.part.frames.start + i] = take.model.in_file(-segment.removal[i].shift);
         }
         solved.is_solved.push_back(verdict.is_changed ? 1 : 0);
         solved.gave_way = solved.gave_way || verdict.gave_way;
@@ -173,7 +173,7 @@ TakeResult measure_result(const Take& take, const SolvedTake& solved, const Clip
     if (result.changed) {
         MeasureAccumulator after = describe_contacts(result, take, solved.segments, &written, solved.is_solved);
         for (const SegmentAnalysis& segment : solved.segments) {
-            after.add_pose_change(take.clip, written, segment.frames);
+            after.add_pose_change(take.clip, written, segment.part.frames);
         }
         result.after = after.measures();
         describe_moves(result, take, solved.segments, written);

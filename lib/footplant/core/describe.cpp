@@ -40,7 +40,7 @@ std::string tenths_text(double value) {
 void warn_about(const SegmentAnalysis& segment, const Character& character, const TakeOptions& options,
                 std::vector<Warning>& warnings) {
     const auto warn = [&](const char* code, const std::string& message) {
-        warnings.push_back({code, message, segment.frames.start, segment.frames.end});
+        warnings.push_back({code, message, segment.part.frames.start, segment.part.frames.end});
     };
     const Floor& floor = segment.floor;
     if (!has_any(segment.contacts) && segment.removal.empty()) {
@@ -97,7 +97,7 @@ Interval interval_of(const Plants& plants, int i, const SegmentAnalysis& segment
     const bool at_start = plants[i].start == 0;
     const bool at_end = plants[i].end == loop.frames;
     const bool wraps = loop.exists() && plants.front().start == 0 && plants.back().end == loop.frames;
-    return {{segment.frames.start + plants[i].start, segment.frames.start + plants[i].end},
+    return {{segment.part.frames.start + plants[i].start, segment.part.frames.start + plants[i].end},
             wraps && (at_start || at_end),
             at_start && !loop.exists(),
             at_end && !loop.exists()};
@@ -127,7 +127,7 @@ void add_feet(TakeResult& take, const BodyModel& model, const SegmentAnalysis& s
         const Path& toe = over_ground.legs[leg].toe;
         for (int frame = 0; frame < body.frames(); ++frame) {
             const int from = std::min(frame, body.intervals() - 1);
-            foot.toe_speed[segment.frames.start + frame] =
+            foot.toe_speed[segment.part.frames.start + frame] =
                 static_cast<float>((toe[from + 1] - toe[from]).norm() / body.dt);
         }
     }
@@ -183,17 +183,17 @@ void describe_motion(TakeResult& result, const Take& take, const std::vector<Seg
     int longest = 0;
     for (const SegmentAnalysis& segment : segments) {
         const Analysis analysis = analysis_of(take.model, segment);
-        if (segment.frames.size() > longest) {
-            longest = segment.frames.size();
+        if (segment.part.frames.size() > longest) {
+            longest = segment.part.frames.size();
             static_cast<Analysis&>(result) = analysis;
         }
         if (!take.options.ranges.empty() || !take.options.cuts.empty()) {
-            result.ranges.push_back({analysis, segment.frames});
+            result.ranges.push_back({analysis, segment.part.frames});
         }
         for (int i = 0; i < segment.loop.frames && segment.ground.moves(); ++i) {
             const Vec3& centre = segment.ground.centre;
             result.ground_travel.resize(result.frames);
-            result.ground_travel[segment.frames.start + i] =
+            result.ground_travel[segment.part.frames.start + i] =
                 take.model.in_file(segment.transforms[segment.loop.margin + i].inverse().moved(centre) - centre);
         }
         warn_about(segment, take.model.character(), take.options, result.warnings);
@@ -213,10 +213,10 @@ MeasureAccumulator describe_contacts(TakeResult& result, const Take& take, const
         const SharedBody body =
             written == nullptr
                 ? segment.body
-                : std::make_shared<const Body>(take.model.body_of(*written, 1 / result.fps, segment.frames, {}));
+                : std::make_shared<const Body>(take.model.body_of(*written, 1 / result.fps, segment.part.frames, {}));
         const SharedBody over_ground = own_frames(body, segment, is_solved[i] != 0);
-        measures.add(*over_ground, segment.contacts, segment.floor, segment.frames.start, segment.loop.margin);
-        measures.add_unlabelled(*over_ground, segment.frames.start, segment.motion != Motion::airborne);
+        measures.add(*over_ground, segment.contacts, segment.floor, segment.part.frames.start, segment.loop.margin);
+        measures.add_unlabelled(*over_ground, segment.part.frames.start, segment.motion != Motion::airborne);
         add_feet(result, take.model, segment, *body, *over_ground);
     }
     return measures;

@@ -113,8 +113,8 @@ void describe_moves(TakeResult& result, const Take& take, const std::vector<Segm
     }
     int last_edge = 0;
     for (const SegmentAnalysis& segment : segments) {
-        for (const auto& [runs_on, edge] :
-             {std::pair{segment.runs_on.first, segment.frames.start}, {segment.runs_on.last, segment.frames.end}}) {
+        for (const auto& [runs_on, edge] : {std::pair{segment.part.runs_on.first, segment.part.frames.start},
+                                            {segment.part.runs_on.last, segment.part.frames.end}}) {
             if (!runs_on || edge == std::exchange(last_edge, edge)) {
                 continue;
             }

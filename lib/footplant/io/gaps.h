@@ -9,6 +9,19 @@
 
 namespace footplant {
 
+/// How one value changes across a gap, as `t` goes from 0 to 1. `leaving` and `arriving` are its slopes at the ends.
+struct Bridge {
+    bool joins = false;
+    double rise = 0;
+    double leaving = 0;
+    double arriving = 0;
+
+    [[nodiscard]] double at(double t) const {
+        return joins ? smoothstep(0, 1, t) * rise + t * (1 - t) * ((1 - t) * leaving - t * arriving)
+                     : std::round(t) * rise;
+    }
+};
+
 /// Finds the runs of `frames` in which any of `width` values `value_at(frame, k)` is NaN, and gives each NaN a
 /// `stand_in(run, frame, k, value)`. The values beside a gap are joined by a curve, unless they are further than
 /// `widest_join` apart, as two forms of one rotation may be: then the nearer is held. Values that are NaN throughout
@@ -20,7 +33,10 @@ void bridge_gaps(int frames, int width, double widest_join, const ValueAt& value
     const auto any = [&](const auto& holds) { return std::ranges::any_of(std::views::iota(0, width), holds); };
     const auto is_lost = [&](int frame) { return any([&](int k) { return std::isnan(value_at(frame, k)); }); };
     const Flags lost = tabulate<std::uint8_t>(frames, is_lost);
-    for (const FrameRange gap : count_set(lost, {0, frames}) < frames ? runs_of(lost) : std::vector<FrameRange>()) {
+    if (count_set(lost, {0, frames}) == frames) {
+        return;
+    }
+    for (const FrameRange gap : runs_of(lost)) {
         const int before = gap.start > 0 ? gap.start - 1 : gap.end;
         const int after = gap.end < frames ? gap.end : before;
         const auto are_joined = [&](int from, int to) {
@@ -33,13 +49,15 @@ void bridge_gaps(int frames, int width, double widest_join, const ValueAt& value
         for (int k = 0; k < width; ++k) {
             const double first = value_at(before, k);
             const double rise = value_at(after, k) - first;
-            const double leaving = curves ? (first - value_at(before - 1, k)) * (gap.size() + 1) : rise;
-            const double arriving = curves ? (value_at(after + 1, k) - value_at(after, k)) * (gap.size() + 1) : rise;
+            Bridge bridge{joins, rise, rise, rise};
+            if (curves) {
+                bridge.leaving = (first - value_at(before - 1, k)) * (gap.size() + 1);
+                bridge.arriving = (value_at(after + 1, k) - value_at(after, k)) * (gap.size() + 1);
+            }
             for (int frame = gap.start; frame < gap.end; ++frame) {
                 const double t = (frame - gap.start + 1.0) / (gap.size() + 1);
-                const double curve = smoothstep(0, 1, t) * rise + t * (1 - t) * ((1 - t) * leaving - t * arriving);
                 if (std::isnan(value_at(frame, k))) {
-                    stand_in(gap, frame, k, first + (joins ? curve : std::round(t) * rise));
+                    stand_in(gap, frame, k, first + bridge.at(t));
                 }
             }
         }

@@ -53,12 +53,12 @@ struct FloorFit {
     const SupportEstimate& support;
     const Flags& held;
     Floor& floor;
+    std::vector<Signal> levels;  ///< By leg.
     const Body& body = *support.still;
     const Damage& damage = support.damage;
     int frames = body.frames();
     /// What one pass has let stand, a second must not take up.
     double natural = floor.flattens ? 0 : natural_error * (damage.is_exact ? 2.5 : 1 - damage.roughness);
-    std::vector<Signal> levels{};  ///< By leg.
 
     /// The height that a toe should have at `point` when it is planted.
     [[nodiscard]] double surface(int leg, int i, const Vec3& point) const {
@@ -181,8 +181,8 @@ Floor fit_floor(const SupportEstimate& support, FloorMode mode, double height, c
     const bool climbs_in_place = !floor.flattens && motion != Motion::travelling && std::abs(rise) > moving_floor;
     floor.leaves_heights = mode == FloorMode::none || climbs_in_place;
 
-    FloorFit fit{support, held, floor};
-    fit.levels = tabulate<Signal>(count(contacts), [&](int leg) { return levels_under(terrain, leg, frames); });
+    FloorFit fit{support, held, floor,
+                 tabulate<Signal>(count(contacts), [&](int leg) { return levels_under(terrain, leg, frames); })};
     if (!floor.leaves_heights) {
         fit.find_lift();
     }

@@ -26,6 +26,65 @@ bool is_keyed_level(const Path& toe, const Flags& still, double dt) {
     return 3 * count_set(level, {0, count(still)}) > 2 * count_set(still, {0, count(still)});
 }
 
+/// How far the heights of planted feet are taken for error, 0 to 1.
+double doubt_of_heights(const SegmentAnalysis& segment) {
+    const Floor& floor = segment.floor;
+    const bool is_firm = segment.damage.is_keyed || segment.ground.moves() || floor.flattens || floor.leaves_heights;
+    return is_firm ? segment.damage.slide : segment.damage.coarseness;
+}
+
+/// A toe that swings keeps its clearance as the plants come up. Beside its own plant it gets no more than that allows,
+/// unless all plants are put on one level.
+Signal least_toe_rises(int leg, const SegmentAnalysis& segment, const Body& body) {
+    const Floor& floor = segment.floor;
+    const LegFloor& under = floor.legs[leg];
+    const Signal& firmness = segment.terrain.firmness[leg];
+    const Vec3 tilt = floor.flattens ? floor.gradient : Vec3::Zero();
+    const auto untilted = [&](int any, int i) { return body.legs[any].toe[i].y() - tilt.dot(body.legs[any].toe[i]); };
+    const Signal lowest_before = lowest_plants(body, segment.terrain, untilted);
+    const Signal lowest_after = lowest_plants(body, segment.terrain, [&](int any, int i) {
+        return body.legs[any].toe[i].y() + floor.lift[i] +
+               std::max(floor.legs[any].settle[i], floor.legs[any].lowest[i]);
+    });
+    const Signal planted =
+        blurred(tabulate<double>(body.frames(), [&](int i) { return firmness[i] > 0; }), glitch_time / body.dt);
+    return tabulate<double>(body.frames(), [&](int i) {
+        const double least = std::lerp(under.lowest[i], under.cleared[i], segment.damage.dragging);
+        if (!std::isfinite(lowest_before[i]) || floor.leaves_heights) {
+            return least;
+        }
+        const double clearance = std::min(untilted(leg, i) - lowest_before[i], toe_clearance);
+        const double most =
+            floor.flattens && firmness[i] == 0
+                ? INFINITY
+                : std::lerp(std::max(near_floor, under.cleared[i]), under.cleared[i], std::min(2 * planted[i], 1.0));
+        return std::max(least, std::min(lowest_after[i] + clearance - body.legs[leg].toe[i].y() - floor.lift[i], most));
+    });
+}
+
+/// Where the clip is rough, or its floor is given, all of a planted toe's rise is an error. Otherwise it is only what
+/// both the toe and the heel do, since one of them alone moves as the foot rolls.
+void schedule_steadiness(SiteSchedule& toe, int leg, const SegmentAnalysis& segment, const Body& body,
+                         const FootStillness& still, const Effort& effort) {
+    const Floor& floor = segment.floor;
+    const LegPath& path = body.legs[leg];
+    const Signal& firmness = segment.terrain.firmness[leg];
+    const Signal& settle = floor.legs[leg].settle;
+    const double overall = effort.overall();
+    const double roughness = floor.flattens ? 1 : segment.damage.roughness;
+    for (int i = 0; i < body.intervals() && !floor.leaves_heights; ++i) {
+        const bool slides = still.toe[i] != 0 && ground_speed(path.toe, i, body.dt) >= exact_speed;
+        const double rests = std::lerp(std::min(firmness[i], firmness[i + 1]), 1, roughness);
+        toe.steadiness.push_back(slides ? rests * std::lerp(captured_sureness / 4, 1, doubt_of_heights(segment)) : 0);
+        const auto rise = [&](const Path& point) {
+            return (point[i + 1] - point[i]).y() + overall * floor.lift[i + 1] - overall * floor.lift[i];
+        };
+        const double error =
+            std::lerp(shared_part(rise(path.toe), rise(path.heel)), settle[i] - settle[i + 1], roughness);
+        toe.anchor[i + 1].y() = toe.anchor[i].y() + rise(path.toe) - effort.strength * effort.levelling[i] * error;
+    }
+}
+
 }  // namespace
 
 void schedule_heights(std::vector<FootSchedule>& feet, const SegmentAnalysis& segment, const Body& body,
@@ -35,24 +94,15 @@ void schedule_heights(std::vector<FootSchedule>& feet, const SegmentAnalysis& se
     const Vec3 tilt = floor.flattens ? floor.gradient : Vec3::Zero();
     const auto share = [&](int i) { return effort.strength * effort.levelling[i]; };
     const auto lift = [&, overall = effort.overall()](int i) { return overall * floor.lift[i]; };
-    const auto untilted = [&](int leg, int i) { return body.legs[leg].toe[i].y() - tilt.dot(body.legs[leg].toe[i]); };
-    const Signal lowest_before = lowest_plants(body, segment.terrain, untilted);
-    const Signal lowest_after = lowest_plants(body, segment.terrain, [&](int leg, int i) {
-        return body.legs[leg].toe[i].y() + floor.lift[i] +
-               std::max(floor.legs[leg].settle[i], floor.legs[leg].lowest[i]);
-    });
-    const bool is_firm = damage.is_keyed || segment.ground.moves() || floor.flattens || floor.leaves_heights;
-    const double firm = is_firm ? damage.slide : damage.coarseness;
     for (int leg = 0; leg < count(feet); ++leg) {
         auto& [heel, toe, tip] = feet[leg];
         const LegFloor& under = floor.legs[leg];
-        const Signal& firmness = segment.terrain.firmness[leg];
         const LegPath& path = body.legs[leg];
         const FootStillness& still = stillness[leg];
-        const double sureness =
-            is_keyed_level(path.toe, still.toe, body.dt) ? 1 : std::lerp(captured_sureness, 1, firm);
-        const Signal planted =
-            blurred(tabulate<double>(body.frames(), [&](int i) { return firmness[i] > 0; }), glitch_time / body.dt);
+        const double sureness = is_keyed_level(path.toe, still.toe, body.dt)
+                                    ? 1
+                                    : std::lerp(captured_sureness, 1, doubt_of_heights(segment));
+        const Signal least = least_toe_rises(leg, segment, body);
         for (int i = 0; i < body.frames(); ++i) {
             const double rise = lift(i) + share(i) * under.settle[i];
             const bool heel_rests = count_set(still.heel, {i - 1, i + 1}) > 0;
@@ -63,34 +113,12 @@ void schedule_heights(std::vector<FootSchedule>& feet, const SegmentAnalysis& se
                 heel.height.push_back(path.heel[i].y() + rise - share(i) * tilt.dot(path.foot(i)));
                 heel.sureness.push_back(heel_rests ? heel_share * sureness : 0);
             }
-            // A toe that swings keeps its clearance as the plants come up. Beside its own plant it gets no more than
-            // that allows, unless all plants are put on one level.
-            double least = std::lerp(under.lowest[i], under.cleared[i], damage.dragging);
-            if (std::isfinite(lowest_before[i]) && !floor.leaves_heights) {
-                const double clearance = std::min(untilted(leg, i) - lowest_before[i], toe_clearance);
-                const double most = floor.flattens && firmness[i] == 0
-                                        ? INFINITY
-                                        : std::lerp(std::max(near_floor, under.cleared[i]), under.cleared[i],
-                                                    std::min(2 * planted[i], 1.0));
-                least = std::max(least, std::min(lowest_after[i] + clearance - path.toe[i].y() - floor.lift[i], most));
-            }
-            toe.least_rise.push_back(lift(i) + std::min(least, share(i) * least));
+            toe.least_rise.push_back(lift(i) + std::min(least[i], share(i) * least[i]));
             // The heel and the tip go no deeper than they began.
             heel.least_rise.push_back(std::min(under.heel[i] - path.heel[i].y(), 0.0));
             tip.least_rise.push_back(std::min(under.tip[i] - path.tip[i].y(), 0.0));
         }
-        // Where the clip is rough, or its floor is given, all of a planted toe's rise is an error. Otherwise it is only
-        // what both the toe and the heel do, since one of them alone moves as the foot rolls.
-        const double roughness = floor.flattens ? 1 : damage.roughness;
-        for (int i = 0; i < body.intervals() && !floor.leaves_heights; ++i) {
-            const bool slides = still.toe[i] != 0 && ground_speed(path.toe, i, body.dt) >= exact_speed;
-            const double rests = std::lerp(std::min(firmness[i], firmness[i + 1]), 1, roughness);
-            toe.steadiness.push_back(slides ? rests * std::lerp(captured_sureness / 4, 1, firm) : 0);
-            const auto rise = [&](const Path& point) { return (point[i + 1] - point[i]).y() + lift(i + 1) - lift(i); };
-            const double error = std::lerp(shared_part(rise(path.toe), rise(path.heel)),
-                                           under.settle[i] - under.settle[i + 1], roughness);
-            toe.anchor[i + 1].y() = toe.anchor[i].y() + rise(path.toe) - share(i) * error;
-        }
+        schedule_steadiness(toe, leg, segment, body, still, effort);
     }
 }
 

@@ -40,10 +40,12 @@ Ends<bool> pinned_ends(const SegmentAnalysis& segment, const TakeContext& contex
     const bool is_idle = segment.motion == Motion::stationary && segment.loop.ends_as_it_began;
     // A range that loops is played by itself, and one whose root follows cannot come back to where the rest is.
     const bool joins_rest = !segment.loop.exists() && options.root != RootMode::follow;
-    return {is_idle || segment.is_in_other_cut.first || (segment.frames.start == 0 && context.is_shared.first) ||
-                (joins_rest && segment.runs_on.first),
-            is_idle || segment.is_in_other_cut.last || (segment.frames.end == take_frames && context.is_shared.last) ||
-                (joins_rest && segment.runs_on.last)};
+    return {is_idle || segment.part.is_in_other_cut.first ||
+                (segment.part.frames.start == 0 && context.is_shared.first) ||
+                (joins_rest && segment.part.runs_on.first),
+            is_idle || segment.part.is_in_other_cut.last ||
+                (segment.part.frames.end == take_frames && context.is_shared.last) ||
+                (joins_rest && segment.part.runs_on.last)};
 }
 
 PinnedFrames pinned_frames(const SegmentAnalysis& segment, const Flags& gaps, const Joint& pelvis,
@@ -55,8 +57,8 @@ PinnedFrames pinned_frames(const SegmentAnalysis& segment, const Flags& gaps, co
         std::ranges::for_each(labels[leg].toe, [&](const Plant& plant) { fill(pinned.legs[leg], plant, false); });
     }
     // Where the motion runs on, a second frame keeps its velocity too.
-    const int first = segment.is_pinned.first ? (segment.runs_on.first ? 1 : 0) : -1;
-    const int last = loop.frames - (segment.is_pinned.last ? (segment.runs_on.last ? 2 : 1) : 0);
+    const int first = segment.is_pinned.first ? (segment.part.runs_on.first ? 1 : 0) : -1;
+    const int last = loop.frames - (segment.is_pinned.last ? (segment.part.runs_on.last ? 2 : 1) : 0);
     for (int i = 0; i < loop.unrolled_frames(); ++i) {
         const bool is_last = segment.is_pinned.last && loop.source(i) == loop.source(loop.own().end - 1);
         const bool is_end = loop.source(i) <= first || loop.source(i) >= last || is_last;
@@ -78,7 +80,7 @@ SegmentAnalysis analyse_body(const BodyModel& model, const SharedBody& own, int 
     const SupportEstimate support =
         estimate_support(unrolled(own, loop), loop, gaps, context,
                          labels ? std::optional(labels_within(*labels, part.frames)) : std::nullopt, options, model);
-    SegmentAnalysis segment{part, support, loop};
+    SegmentAnalysis segment{support, part, loop};
     const Body& still = *support.still;
     const Contacts contacts = unrolled(segment.contacts, loop);
     segment.held = support.features.held;

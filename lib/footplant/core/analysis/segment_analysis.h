@@ -14,7 +14,8 @@ struct PinnedFrames {
 };
 
 /// All that is found out about a segment of a take, treated as a clip of its own. It is unrolled by `loop`.
-struct SegmentAnalysis : Segment, Support {
+struct SegmentAnalysis : Support {
+    Segment part;
     Loop loop;
     Motion motion = Motion::airborne;
     Ends<bool> is_pinned;

@@ -63,7 +63,7 @@ Flags aloft_frames(const Body& body, const SupportEstimate& support, const TakeC
     const double slow = share_of_any_foot([&](int leg, int i) { return std::abs(toes[leg][i].y()) < fastest_error; });
     const bool falls = slow < 1 - flat_share && std::abs(mean([&](int i) { return hips[i].y(); })) > fastest_error;
     if (falls || (!travels && 2 * level < 1 - smoothstep(running_speed / 3, running_speed, sweep))) {
-        return Flags(body.frames(), 1);
+        return tabulate<std::uint8_t>(body.frames(), [](int) { return true; });
     }
     const double flat = share_of_any_foot([&](int leg, int i) {
         const Vec3 foot = body.legs[leg].foot(i);

@@ -112,10 +112,10 @@ struct CostModel {
 
     /// Of no foot being planted. In a rough clip neither the speed of a foot nor the fall of the hips says much.
     [[nodiscard]] double unsupported(int i) const {
-        const double lowest = least_of_legs(body, [&](int leg) { return features.feet[leg].height[i]; });
+        const double height = least_of_legs(body, [&](int leg) { return features.feet[leg].height[i]; });
         return no_support * (1 + 1.25 * noise / noisiest) *
                (1 - (1 - rough_fall * noise / noisiest) * features.falling[i]) *
-               (1 - smoothstep(near_floor, 2 * near_floor, lowest));
+               (1 - smoothstep(near_floor, 2 * near_floor, height));
     }
 };
 

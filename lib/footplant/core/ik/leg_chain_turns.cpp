@@ -34,8 +34,8 @@ void add_rigid_turns(std::vector<TrackEdit>& edits, const BodyModel& model, cons
     const int parts = named.toe != no_joint && skeleton[named.toe].rotation_channels > 0 ? 4 : 3;
     std::vector<TrackEdit> own = tabulate<TrackEdit>(parts, [&](int part) { return TrackEdit{joints.at(part)}; });
     std::vector<WorldTransform> pose;
-    for (int frame = 0; frame < segment.frames.size(); ++frame) {
-        forward_kinematics(skeleton, clip, segment.frames.start + frame, chain, pose, model.world());
+    for (int frame = 0; frame < segment.part.frames.size(); ++frame) {
+        forward_kinematics(skeleton, clip, segment.part.frames.start + frame, chain, pose, model.world());
         const LegTurns turns = turns_at(*segment.body, targets, leg, frame);
         const std::array whole = {Quat(Quat::Identity()), turns.thigh, turns.shin, turns.foot, turns.toe};
         for (int part = 0; part < parts; ++part) {
@@ -52,9 +52,9 @@ void add_rigid_turns(std::vector<TrackEdit>& edits, const BodyModel& model, cons
 /// Has the direct solver bring the heels and the toes to where the leg chain puts them.
 std::vector<TrackEdit> fitted_turns(const BodyModel& model, const Clip& clip, const SegmentAnalysis& segment,
                                     const Targets& targets) {
-    const int frames = segment.frames.size();
+    const int frames = segment.part.frames.size();
     Problem problem{clip,
-                    parameterize_legs(model, clip, segment.frames, *segment.body),
+                    parameterize_legs(model, clip, segment.part.frames, *segment.body),
                     model.world(),
                     segment.body->dt,
                     {0, frames}};

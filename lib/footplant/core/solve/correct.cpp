@@ -28,7 +28,7 @@ Problem problem_of(const Take& take, const SegmentAnalysis& segment, const Body&
     const Loop& loop = segment.loop;
     const RigidMotion level = segment.levelling.value_or(RigidMotion{});
     Problem problem{.clip = take.clip,
-                    .body = parameterize_legs(take.model, take.clip, segment.frames, *segment.body),
+                    .body = parameterize_legs(take.model, take.clip, segment.part.frames, *segment.body),
                     .world = WorldTransform{level.turn.toRotationMatrix(), level.shift} * take.model.world(),
                     .dt = body.dt,
                     .frames = {loop.margin, loop.own_intervals().end + 1},
@@ -55,9 +55,9 @@ CorrectedSegment by_least_squares(const Problem& problem, const SegmentAnalysis&
         parameters.col(loop.period) = parameters.col(0);
     }
     const Quat unlevel = segment.levelling.value_or(RigidMotion{}).turn.conjugate();
-    Path shift =
-        tabulate<Vec3>(segment.frames.size(), [&](int frame) -> Vec3 { return unlevel * Vec3(&parameters(0, frame)); });
-    return {{segment.frames, turns_of(problem.body, parameters), std::move(shift)}, std::move(slips)};
+    Path shift = tabulate<Vec3>(segment.part.frames.size(),
+                                [&](int frame) -> Vec3 { return unlevel * Vec3(&parameters(0, frame)); });
+    return {{segment.part.frames, turns_of(problem.body, parameters), std::move(shift)}, std::move(slips)};
 }
 
 /// Adds the moves of the whole body that the settings ask for. Returns whether any of them shows.
@@ -83,14 +83,15 @@ std::optional<CorrectedSegment> correct_segment(const Take& take, const SegmentA
     const std::vector<GroundTransform> moves = following_moves(segment, 1);
     const SharedBody body = transformed(over_still_ground(segment), moves);
     const bool is_solved = effort.overall() > 0 && has_something_to_gain(segment, *body);
-    CorrectedSegment result{{segment.frames, {}, Path(segment.frames.size(), Vec3::Zero())}};
+    CorrectedSegment result{{segment.part.frames, {}, Path(segment.part.frames.size(), Vec3::Zero())}};
     if (is_solved && take.options.solver == Solver::direct) {
         Problem problem = problem_of(take, segment, *body, moves, effort);
         problem.bounds = bounds;
         result = by_least_squares(problem, segment, take.model.spread());
     } else if (is_solved) {
         const Targets targets = article_targets(*body, segment, take.options);
-        result.correction = {segment.frames, leg_chain_turns(take.model, take.clip, segment, targets), targets.pelvis};
+        result.correction = {segment.part.frames, leg_chain_turns(take.model, take.clip, segment, targets),
+                             targets.pelvis};
     }
     const bool moves_whole = add_whole_moves(result.correction, segment, effort.strength);
     return is_solved || moves_whole ? std::optional(std::move(result)) : std::nullopt;

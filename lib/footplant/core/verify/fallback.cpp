@@ -22,7 +22,7 @@ constexpr double blame_time = 0.15;
 class Attempt {
 public:
     Attempt(const SegmentAnalysis& segment, const Take& take)
-        : segment_(segment), take_(take), judge_(take, segment), blame_(segment.frames.size()) {
+        : segment_(segment), take_(take), judge_(take, segment), blame_(segment.part.frames.size()) {
         if (has_any(segment.contacts) || !segment.removal.empty()) {
             solve();
         }
@@ -51,7 +51,7 @@ public:
     [[nodiscard]] Verdict verdict() const {
         const Character& character = take_.model.character();
         if (take_.options.solver != Solver::direct) {
-            return {solved_.has_value(), false, warnings_of_breaches(breaches_, character, segment_.frames.start)};
+            return {solved_.has_value(), false, warnings_of_breaches(breaches_, character, segment_.part.frames.start)};
         }
         Verdict verdict{solved_.has_value()};
         for (const Harm& slip : solved_ ? solved_->slips : std::vector<Harm>()) {

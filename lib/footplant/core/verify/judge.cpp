@@ -83,7 +83,7 @@ std::vector<Harm> Judge::breaches(const std::vector<TrackEdit>& edits) const {
         limits.cycle_move = limits.added_seam = no_limit;
         const BodyModel model(take_.model, to_ends);
         return breaches_of(
-            model, std::make_shared<const Body>(model.body_of(take_.clip, segment_.body->dt, segment_.frames, {})),
+            model, std::make_shared<const Body>(model.body_of(take_.clip, segment_.body->dt, segment_.part.frames, {})),
             edits, limits);
     }
     return breaches;
@@ -91,7 +91,7 @@ std::vector<Harm> Judge::breaches(const std::vector<TrackEdit>& edits) const {
 
 std::vector<Harm> Judge::breaches_of(const BodyModel& model, const SharedBody& input,
                                      const std::vector<TrackEdit>& edits, const Limits& limits) const {
-    const auto posed = std::make_shared<const Body>(model.body_of(take_.clip, input->dt, segment_.frames, edits));
+    const auto posed = std::make_shared<const Body>(model.body_of(take_.clip, input->dt, segment_.part.frames, edits));
     return find_breaches(*without_tilt(own_frames(input, segment_, false), segment_.floor),
                          *own_frames(posed, segment_, true), limits, size_, model.spread());
 }

@@ -47,7 +47,7 @@ Warning warning_of_giving_way(const Harm& harm, const SegmentAnalysis& segment, 
     constexpr std::array outcomes = {", so heights are left as they are", ", so some slide is left",
                                      ", so it is left as it is"};
     Warning warning =
-        warning_for(harm, character, segment.frames.start, outcomes.at(static_cast<std::size_t>(shortfall)));
+        warning_for(harm, character, segment.part.frames.start, outcomes.at(static_cast<std::size_t>(shortfall)));
     if (segment.motion == Motion::in_place && segment.loop.exists()) {
         warning.code = "stylised_cycle";
     }
