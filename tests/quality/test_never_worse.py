@@ -162,3 +162,4 @@ def test_a_dodge_that_skids_is_not_dragged_back(tmp_path: Path) -> None:
     assert skids
     for take in skids:
         assert take["after"]["pose_change"] < 2, take["name"]
+        assert take["outcome"] != "cleaned", take["name"]

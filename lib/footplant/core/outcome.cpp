@@ -141,10 +141,12 @@ void describe_outcome(TakeResult& result, const Take& take, const SolvedTake& so
         const Worst place = worst.value_or(Worst{});
         result.warnings.push_back({code, message, place.frames.start, place.frames.end, place.foot});
     };
-    result.slides = feet_slide(after, result, take);
+    // A slide that can no longer be measured has not been shown to be gone.
+    const Measures& known = std::isnan(after.support) ? result.before : after;
+    result.slides = feet_slide(known, result, take);
     if (result.slides && reason_not_to_solve(take).empty()) {
-        warn("still_slides", after.worst_support,
-             "the feet that bear the body still move at " + whole_centimetres(after.support) + "/s");
+        warn("still_slides", known.worst_support,
+             "the feet that bear the body still move at " + whole_centimetres(known.support) + "/s");
     }
     if (take.options.solver != Solver::direct && after.slide > result.before.slide + unseen_slide) {
         warn("made_worse", after.worst_slide, "planted toes slide more than they did; --solver direct avoids this");
