@@ -134,13 +134,13 @@ for name, scale in [
     assert left < 0.1 or any("slide" in warning for warning in warnings)
 
 # A modifier that adds to a curve is in the sampled pose, and is added once more to the keys that are made from it.
-for speed in (0.15, 4):
+for speed in (0.15, 1.5, 4):
     armature = load(BVH)
     original = armature.animation_data.action
     curve = keys.curves_of(armature.animation_data).find(bone_named(armature, "Hips").path_from_id("location"))
     drift = curve.modifiers.new("GENERATOR")
     drift.use_additive, drift.coefficients = True, (0, speed)
-    if speed < 1:
+    if speed < 2:
         left, warnings = check_report(armature, "with a modifier")
         assert any("still slide" in warning for warning in warnings)
     else:

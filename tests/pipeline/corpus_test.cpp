@@ -50,16 +50,6 @@ Signal moves(const std::vector<Path>& from, const std::vector<Path>& to) {
     return distances;
 }
 
-/// `paths` with the pelvis, which is the first, back at the heights that it has in `input`. Drift may be of any size.
-std::vector<Path> without_lift(std::vector<Path> paths, const std::vector<Path>& input, Axis up) {
-    const int axis = coordinate_of(up);
-    for (int frame = 0; frame < count(paths.front()); ++frame) {
-        const double lift = paths.front()[frame][axis] - input.front()[frame][axis];
-        std::ranges::for_each(paths, [&](Path& path) { path[frame][axis] -= lift; });
-    }
-    return paths;
-}
-
 bool warns(const TakeResult& take, std::string_view code) {
     return std::any_of(take.warnings.begin(), take.warnings.end(),
                        [&](const Warning& one) { return one.code == code; });
@@ -106,8 +96,7 @@ TEST_CASE("no real take is moved far, made to pop, or moved again by a second pa
         CHECK(is_within(take.after->pop, std::max(1.2 * take.before.pop, 10.0)));
         CHECK(is_within(take.after->penetration, take.before.penetration + 0.005));
         // The limits of never worse hold for any take. One that hardly slides needs far less than they allow.
-        CHECK(quantile(moves(input, without_lift(output, input, result.up)), 1) <
-              (take.before.support >= 0.15 ? 0.25 : 0.15));
+        CHECK(quantile(moves(input, output), 1) < (take.before.support >= 0.15 ? 0.25 : 0.15));
         if (take.motion == Motion::in_place && take.loop) {
             check_cycle(take, input, output);
         } else if (take.feet.size() == 2 && take.outcome != TakeOutcome::partly) {
