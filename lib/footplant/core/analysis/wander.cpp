@@ -71,8 +71,9 @@ Wander find_wander(const Body& body, const Loop& loop, Height height) {
     const bool has_usual = !loop.exists() && quantile(heights, 0.75) - quantile(heights, 0.25) < near_floor;
     const double level = has_usual ? quantile(heights, 0.5) : heights[loop.margin];
     const double opening = std::abs(heights[loop.margin] - level);
-    const double q = quantile(count(rise), 0.6, [&](int i) { return std::abs(slow[i]); });
-    wander.floats = height == Height::unknown || q > least_float || (opening > near_zero / 2 && opening < near_zero);
+    const double usual_rise = quantile(count(rise), 0.6, [&](int i) { return std::abs(slow[i]); });
+    wander.floats =
+        height == Height::unknown || usual_rise > least_float || (opening > near_zero / 2 && opening < near_zero);
     for (int i = 0; i < body.frames() && wander.floats; ++i) {
         wander.offset.resize(body.frames(), Vec3::Zero());
         wander.offset[i].y() = heights[i] - level;

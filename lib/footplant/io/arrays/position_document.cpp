@@ -1,51 +1,12 @@
 // Motion as the world positions of the joints.
 
-#include <ranges>
-
 #include "footplant/core/motion/kinematics.h"
 #include "footplant/io/arrays/bone_frames.h"
-#include "footplant/io/arrays/joint_orders.h"
-#include "footplant/io/arrays/positions.h"
+#include "footplant/io/arrays/joint_positions.h"
 #include "footplant/io/arrays/rotation_array.h"
 
 namespace footplant::arrays {
 namespace {
-
-class JointPositions : public Positions {
-public:
-    JointPositions(NpyArray& array, Layout layout, const JointOrder& order)
-        : array_(array),
-          layout_(std::move(layout)),
-          hips_(order.has_pelvis ? std::vector<int>() : std::vector{order.legs[0][0], order.legs[1][0]}) {}
-
-    [[nodiscard]] std::vector<Path> read(int sample, const std::vector<int>& frames) const override {
-        auto paths = tabulate<Path>(static_cast<int>(layout_.joints.extent), [&](int joint) {
-            return tabulate<Vec3>(count(frames), [&](int i) {
-                return vector_at(array_, layout_.index(sample, frames[i], joint), layout_.values.stride);
-            });
-        });
-        if (!hips_.empty()) {
-            paths.push_back(tabulate<Vec3>(
-                count(frames), [&](int i) -> Vec3 { return (paths[hips_[0]][i] + paths[hips_[1]][i]) / 2; }));
-        }
-        return paths;
-    }
-
-    void move(int sample, const std::vector<Path>& moves) override {
-        const std::size_t stride = layout_.values.stride;
-        for (int joint = 0; joint < static_cast<int>(layout_.joints.extent); ++joint) {
-            for (int frame = 0; frame < count(moves[joint]); ++frame) {
-                const std::size_t index = layout_.index(sample, frame, joint);
-                set_vector(array_, index, vector_at(array_, index, stride) + moves[joint][frame], stride);
-            }
-        }
-    }
-
-private:
-    NpyArray& array_;
-    Layout layout_;
-    std::vector<int> hips_;  ///< Of an order that has no pelvis, which is then midway between them.
-};
 
 /// What Kimodo keeps beside the positions.
 struct Followers {
@@ -146,58 +107,6 @@ private:
     Figure figure_;
 };
 
-/// Without the frames at its end that are all zero or all NaN, which pad a batch. Zero if there is nothing else.
-int unpadded_length(const NpyArray& array, const Layout& layout, int sample, int frames) {
-    const auto is_padding = [&](int frame) {
-        for (std::size_t i = 0; i < layout.joints.extent * layout.values.extent; ++i) {
-            const std::size_t index = layout.index(sample, frame, static_cast<int>(i / layout.values.extent));
-            if (std::abs(array.at(index + i % layout.values.extent * layout.values.stride)) > 0) {
-                return false;
-            }
-        }
-        return true;
-    };
-    while (frames > 0 && is_padding(frames - 1)) {
-        --frames;
-    }
-    return frames;
-}
-
-/// The `survey_frames`, each put off until a frame with no gap. If they all have one, they stay.
-std::vector<int> whole_frames(const NpyArray& array, const Layout& layout, int sample, int frames) {
-    const auto has_gap = [&](int frame) {
-        return std::ranges::any_of(std::views::iota(std::size_t{0}, 3 * layout.joints.extent), [&](std::size_t i) {
-            return std::isnan(
-                array.at(layout.index(sample, frame, static_cast<int>(i / 3)) + i % 3 * layout.values.stride));
-        });
-    };
-    std::vector<int> whole;
-    int next = 0;
-    for (const int frame : survey_frames(frames)) {
-        for (next = std::max(next, frame); next < frames && has_gap(next);) {
-            ++next;
-        }
-        whole.resize(whole.size() + (next < frames ? 1 : 0), next);
-    }
-    return whole.empty() ? survey_frames(frames) : whole;
-}
-
-/// Whether most samples are bodies of that order. The takes are not known yet.
-bool has_bodies_of(const JointOrder& order, NpyArray& array, const Layout& layout, const NpyArray* lengths) {
-    return holds_for_most(static_cast<int>(layout.samples.extent), [&](int sample) -> std::optional<bool> {
-        auto length = static_cast<double>(layout.frames.extent);
-        if (lengths != nullptr && lengths->size() == layout.samples.extent && lengths->at(sample) >= 0) {
-            length = std::min(length, lengths->at(sample));
-        }
-        const int frames = unpadded_length(array, layout, sample, static_cast<int>(length));
-        if (frames == 0) {
-            return std::nullopt;
-        }
-        return has_legs_of(
-            order, JointPositions(array, layout, order).read(sample, whole_frames(array, layout, sample, frames)));
-    });
-}
-
 /// Cuts the padding off each take.
 void trim_samples(Contents& contents, const NpyArray& array, const Layout& layout) {
     contents.set_aside_bad_samples([&](int sample, int frames) {
@@ -209,67 +118,6 @@ void trim_samples(Contents& contents, const NpyArray& array, const Layout& layou
         int& frames = contents.takes[sample].frames;
         frames = std::max(unpadded_length(array, layout, sample, frames), 1);
     }
-}
-
-struct Reading {
-    Layout layout;
-    JointOrder order;
-};
-
-/// Whether the shape may be (3, T, 3 J), whose first axis `layouts_of` takes for the coordinates.
-bool may_be_batch_of_three_rows(const Shape& shape) {
-    return shape.size() == 3 && shape.front() == 3 && shape.back() % 3 == 0;
-}
-
-/// Nothing if no layout gives a body. A bad value spoils every frame of a wrong layout, so it is an error only if the
-/// array can be read in no other way.
-std::optional<Reading> read_as_joints(ArrayFile& file, NpyArray& array, const ArrayOptions& options) {
-    std::vector<Layout> layouts = layouts_of(array, 3, true, options.layout);
-    std::vector<JointOrder> orders;
-    std::exception_ptr bad_value;
-    const auto is_no_body = [&](const Layout& layout) {
-        if (describes_skeleton(options)) {
-            // Nothing tells its joints from its frames but their number, or the habit of the coordinates coming next.
-            const bool has_size = options.parents.empty() || options.parents.size() == layout.joints.extent;
-            return options.layout.empty() && (layout.letters.find("JC") == std::string::npos || !has_size);
-        }
-        for (JointOrder& order : known_orders(static_cast<int>(layout.joints.extent))) {
-            try {
-                if (has_bodies_of(order, array, layout, file.find({"lengths"}))) {
-                    orders.push_back(std::move(order));
-                    return false;
-                }
-            } catch (const Error&) {
-                bad_value = std::current_exception();
-            }
-        }
-        return true;
-    };
-    std::erase_if(layouts, is_no_body);
-    // Only the bones of a known skeleton can confirm that reading.
-    if (layouts.empty() && options.layout.empty() && !describes_skeleton(options) &&
-        may_be_batch_of_three_rows(array.shape())) {
-        layouts = layouts_of(array, 3, true, "NTJC");
-        std::erase_if(layouts, is_no_body);
-    }
-    // MediaPipe gives each landmark a fourth value, its visibility.
-    if (const Shape& shape = array.shape();
-        layouts.empty() && !describes_skeleton(options) && shape.size() > 2 && shape.back() == 4) {
-        layouts = layouts_of(array, 4, true, options.layout);
-        std::erase_if(layouts, [&](const Layout& layout) {
-            return layout.joints.extent != mediapipe_landmarks || is_no_body(layout);
-        });
-    }
-    if (layouts.empty()) {
-        if (bad_value && layouts_of(array, feature_count, false, options.layout).empty()) {
-            std::rethrow_exception(bad_value);
-        }
-        return std::nullopt;
-    }
-    const Layout layout = only_layout(array, layouts, !options.layout.empty());
-    return Reading{layout, orders.empty()
-                               ? described_order(options, static_cast<int>(layout.joints.extent), array.name())
-                               : orders.front()};
 }
 
 [[noreturn]] void refuse_as_no_motion(const NpyArray& array, const ArrayOptions& options) {
@@ -369,7 +217,7 @@ std::unique_ptr<Document> open_positions(Contents contents, NpyArray& array, con
     contents.facts = {
         {"kind", has_features ? "features" : "joints"}, {"skeleton", order.name}, {"layout", layout.letters}};
     Figure figure{has_features ? open_features(contents, array, layout, options.mean)
-                               : std::make_unique<JointPositions>(array, layout, order)};
+                               : open_joints(array, layout, order)};
     figure.followers = has_features ? Followers() : followers_in(*contents.file, layout);
     if (!has_features) {
         bridge_joints(contents, array, layout, figure.followers);
