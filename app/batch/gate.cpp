@@ -38,6 +38,9 @@ SideFile kind_of(const Job& job, const fs::path& file) {
     if (file == events_file_of(job)) {
         return SideFile::events;
     }
+    if (file == root_file_of(job.output)) {
+        return SideFile::root;
+    }
     return file.extension() == ".csv" ? SideFile::csv : SideFile::npy;
 }
 

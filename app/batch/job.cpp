@@ -5,13 +5,16 @@
 #include "app/batch/cache.h"
 #include "app/batch/clean_once.h"
 #include "app/batch/pages.h"
+#include "app/batch/side_files.h"
 #include "app/batch/unity_clips.h"
+#include "footplant/io/encoding.h"
 #include "footplant/pipeline.h"
 #include "footplant/report/csv.h"
 #include "footplant/report/curves.h"
 #include "footplant/report/events.h"
 #include "footplant/report/npy.h"
 #include "footplant/report/report.h"
+#include "footplant/report/root_file.h"
 
 namespace footplant::app {
 namespace {
@@ -21,6 +24,7 @@ namespace fs = std::filesystem;
 Options options_of(const Job& job, const UnityClips& unity) {
     Options options = job.settings.resolve().options;
     options.spread = job.spread;
+    options.finds_root_motion = job.settings.resolve().exports.root;
     options.take_settings = [&job, &unity](const std::string& name) {
         TakeOptions take = job.settings.resolve(name).options.take;
         if (const auto cuts = unity.cuts.find(name); cuts != unity.cuts.end()) {
@@ -68,7 +72,7 @@ OutputFile file_of(fs::path path, std::string bytes) {
 
 /// The exports, and last the report.
 std::vector<OutputFile> contact_files(const Job& job, const Exports& exports, const Document& document,
-                                      const Result& result) {
+                                      const Result& result, const std::string& input_digest) {
     std::vector<OutputFile> files;
     const std::string stem = export_stem(job);
     if (exports.npy) {
@@ -81,6 +85,13 @@ std::vector<OutputFile> contact_files(const Job& job, const Exports& exports, co
     }
     if (exports.events) {
         files.push_back(file_of(events_file_of(job), events_json(result, document.takes())));
+    }
+    if (exports.root) {
+        const fs::path beside = root_file_of(job.input.path);
+        const std::string& digest = result.clip_digest.empty() ? input_digest : result.clip_digest;
+        const std::string earlier = has_content(beside) ? saved_text(read_file(beside)) : "";
+        files.push_back(
+            file_of(root_file_of(job.output), root_json(result, document.takes(), digest, earlier, input_digest)));
     }
     files.push_back(file_of(job.report, report_json(result)));
     return files;
@@ -122,7 +133,7 @@ Outcome write_outputs(const Request& request, WriteGate& gate, const Job& job, D
     Outcome outcome{.summary = summarise(result), .companions = document.companions()};
 
     // The main output goes last: once it is there, so is all that belongs with it.
-    std::vector<OutputFile> files = contact_files(job, exports, document, result);
+    std::vector<OutputFile> files = contact_files(job, exports, document, result, cache.input_digest());
     if (request.preview) {
         files.insert(files.begin(), page_file(request, job, document, result, std::move(source_for_page)));
     }

@@ -11,6 +11,7 @@
 #include "footplant/preview/preview.h"
 #include "footplant/report/events.h"
 #include "footplant/report/names.h"
+#include "footplant/report/root_file.h"
 
 namespace footplant::app {
 namespace {
@@ -149,6 +150,10 @@ fs::path events_file_of(const Job& job) {
     return fs::path(job.output).concat(events_suffix);
 }
 
+fs::path root_file_of(const fs::path& clip) {
+    return fs::path(clip).concat(root_suffix);
+}
+
 std::string export_stem(const Job& job) {
     return fs::path(job.report).replace_extension().string();
 }
@@ -157,6 +162,7 @@ bool is_written_about(const Job& job, const fs::path& file) {
     const std::string name = file.string();
     const bool is_export = name.ends_with(".npy") || name.ends_with(".csv");
     return file == job.report || file == page_of(job) || file == events_file_of(job) ||
+           file == root_file_of(job.output) ||
            (is_export && file != job.output && name.starts_with(export_stem(job) + '.'));
 }
 

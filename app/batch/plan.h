@@ -43,9 +43,10 @@ struct Plan {
 [[nodiscard]] std::filesystem::path report_of(const std::filesystem::path& clip);
 [[nodiscard]] std::filesystem::path page_of(const Job& job);
 [[nodiscard]] std::filesystem::path events_file_of(const Job& job);
+[[nodiscard]] std::filesystem::path root_file_of(const std::filesystem::path& clip);
 /// How the paths of the job's exports begin.
 [[nodiscard]] std::string export_stem(const Job& job);
-/// Whether `file` is the job's report, page or events, or is named as its exports are.
+/// Whether `file` is the job's report, page, events or root motion, or is named as its exports are.
 [[nodiscard]] bool is_written_about(const Job& job, const std::filesystem::path& file);
 
 /// Whether the clip with this path within OUT belongs to `shard`. It depends on nothing but that path.

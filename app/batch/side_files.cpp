@@ -48,6 +48,10 @@ bool is_events_file(const fs::path& path) {
     return has_schema_and_key(path, "footplant.events/", "takes");
 }
 
+bool is_root_file(const fs::path& path) {
+    return has_schema_and_key(path, "footplant.root/", "takes");
+}
+
 bool is_contact_table(const fs::path& path) {
     const auto lines = lines_in(path);
     return !lines.empty() && lines.front() + "\r\n" == saved_text(contacts_csv({}));
@@ -94,10 +98,11 @@ struct SideFileKind {
 };
 
 /// By SideFile.
-constexpr std::array<SideFileKind, 8> side_file_kinds = {{
+constexpr std::array<SideFileKind, 9> side_file_kinds = {{
     {is_report, "a report", "-o"},
     {is_page, "a page", "-o"},
     {is_events_file, "an events file", "-o"},
+    {is_root_file, "a file of root motion", "-o"},
     {is_contact_table, "a table of contacts", "-o"},
     {is_contact_array, "an array of contacts", "-o"},
     {is_stamp, "a stamp", "--stamp"},

@@ -8,7 +8,7 @@
 
 namespace footplant::app {
 
-enum class SideFile { report, page, events, csv, npy, stamp, depfile, junit };
+enum class SideFile { report, page, events, root, csv, npy, stamp, depfile, junit };
 
 /// Whether there is a file at `path`, and it is not empty.
 [[nodiscard]] bool has_content(const std::filesystem::path& path);

@@ -56,6 +56,31 @@ FrameRange parse_range(const std::string& word) {
     return range;
 }
 
+/// A list of `names`, or `none`, which turns on just their `members`.
+template <typename Switches>
+Codec<Switches> switches_codec(Words names, const std::vector<bool Switches::*>& members) {
+    const std::string placeholder = join(names, ",");
+    names.emplace_back("none");
+    const auto parse = [=](const Words& words, Switches& switches) {
+        switches = {};
+        for (const std::string& word : words.empty() ? words : split(join(words, ","), ',')) {
+            if (const std::size_t choice = parse_choice(word, names); choice < members.size()) {
+                switches.*members[choice] = true;
+            }
+        }
+    };
+    const auto show = [=](const Switches& switches) {
+        Words chosen;
+        for (std::size_t choice = 0; choice < members.size(); ++choice) {
+            if (switches.*members[choice]) {
+                chosen.push_back(names[choice]);
+            }
+        }
+        return chosen.empty() ? names.back() : join(chosen, ",");
+    };
+    return {{.placeholder = placeholder, .choices = names, .repeats = true}, parse, show};
+}
+
 std::string show_range(const FrameRange& range) {
     return fmt::format("{}:{}", range.start, range.end);
 }
@@ -251,26 +276,18 @@ Codec<std::vector<FrameRange>> ranges_codec() {
 }
 
 Codec<Exports> exports_codec() {
-    static constexpr std::array members = {&Exports::npy, &Exports::csv, &Exports::curves, &Exports::events};
-    const Words names = {"npy", "csv", "curves", "events", "none"};
-    const auto parse = [names](const Words& words, Exports& exports) {
-        exports = {};
-        for (const std::string& word : words.empty() ? words : split(join(words, ","), ',')) {
-            if (const std::size_t choice = parse_choice(word, names); choice < members.size()) {
-                exports.*members.at(choice) = true;
-            }
-        }
-    };
-    const auto show = [names](const Exports& exports) {
-        Words chosen;
-        for (std::size_t choice = 0; choice < members.size(); ++choice) {
-            if (exports.*members.at(choice)) {
-                chosen.push_back(names[choice]);
-            }
-        }
-        return chosen.empty() ? names.back() : join(chosen, ",");
-    };
-    return {{.placeholder = "npy,csv,curves,events", .choices = names, .repeats = true}, parse, show};
+    return switches_codec<Exports>({"npy", "csv", "curves", "events", "root"},
+                                   {&Exports::npy, &Exports::csv, &Exports::curves, &Exports::events, &Exports::root});
+}
+
+Codec<RootParts> root_parts_codec() {
+    Words names;
+    std::vector<bool RootParts::*> members;
+    for (const auto& [name, member] : root_part_names) {
+        names.emplace_back(name);
+        members.push_back(member);
+    }
+    return switches_codec(names, members);
 }
 
 }  // namespace footplant::app

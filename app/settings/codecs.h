@@ -67,5 +67,6 @@ enum class Bounds { positive, not_negative, fraction };
 [[nodiscard]] Codec<std::vector<LegOverride>> legs_codec();
 [[nodiscard]] Codec<std::vector<FrameRange>> ranges_codec();
 [[nodiscard]] Codec<Exports> exports_codec();
+[[nodiscard]] Codec<RootParts> root_parts_codec();
 
 }  // namespace footplant::app

@@ -47,13 +47,15 @@ void add_solving(SettingsTable& table) {
                    choice_codec<Detector>({"tracking", "threshold"}), &TakeOptions::detector);
     table.per_take("root", "The horizontal root path may sway; is untouched; follows the feet; is taken out",
                    choice_codec<RootMode>({"adjust", "keep", "follow", "remove"}), &TakeOptions::root);
+    table.per_take("extract", "What --root remove takes out: the way over the ground, turns, jumps and climbs",
+                   root_parts_codec(), &TakeOptions::extract);
     table.per_take("floor",
                    "Find levels and slopes; find one level; leave heights alone; one level at HEIGHT file units",
                    floor_codec());
     table.per_take("motion", "Whether the body travels over the ground, or the ground passes under it",
                    choice_codec<MotionMode>({"auto", "travelling", "in_place"}), &TakeOptions::motion);
-    table.per_take("loop", "Whether the take is a cycle, whose seam is to be kept",
-                   choice_codec<LoopMode>({"auto", "yes", "no"}), &TakeOptions::loop);
+    table.per_take("loop", "Whether the take is a cycle, whose seam is to be kept; make it close exactly",
+                   choice_codec<LoopMode>({"auto", "yes", "no", "close"}), &TakeOptions::loop);
     table.per_take("ends", "Whether the first and last poses stay exactly as they are",
                    choice_codec<EndsMode>({"auto", "pinned", "free"}), &TakeOptions::ends);
     table.per_take("strength", "The share of the correction to take", number_codec("0..1", Bounds::fraction),
@@ -140,8 +142,7 @@ std::vector<Setting> make_settings() {
     table.begin(Group::exchange);
     table.per_file("contacts", "Use these labels as given: a report, an .npy, or a folder of them", path_codec(),
                    &Settings::contacts);
-    table.per_file("emit",
-                   "Also write the contacts as NumPy arrays, a table, curves inside an FBX, or events for an engine",
+    table.per_file("emit", "Also write contacts as NumPy arrays, a table, FBX curves or engine events; the root's path",
                    exports_codec(), &Settings::exports);
     add_arrays(table);
     table.begin(Group::budget);

@@ -25,6 +25,7 @@ struct Exports {
     bool csv = false;
     bool curves = false;
     bool events = false;
+    bool root = false;
 };
 
 /// All that a flag or a config file can set for one clip, or for one of its takes.

@@ -17,12 +17,13 @@ inline constexpr double reference_leg_length = 0.85;
 
 enum class Solver { direct, relax, inertial };
 enum class Detector { tracking, threshold };
-/// The horizontal root path may sway about the original, is untouched, follows the feet, or loses its travel.
+/// The horizontal root path may sway about the original, is untouched, follows the feet, or is taken out.
 enum class RootMode { adjust, keep, follow, remove };
 /// Levels and slopes are found; one level is found; heights are left alone; one level at `floor_height`.
 enum class FloorMode { automatic, flat, none, fixed };
 enum class MotionMode { automatic, travelling, in_place };
-enum class LoopMode { automatic, yes, no };
+/// `close` first makes the take end exactly as it begins, if it nearly does.
+enum class LoopMode { automatic, yes, no, close };
 /// Whether the first and last poses stay exactly as they are.
 enum class EndsMode { automatic, pinned, free };
 
@@ -95,6 +96,7 @@ struct TakeOptions {
     double max_root_move = 0.5;  ///< How far the pelvis may move horizontally, beyond the drift taken out of a stance.
     std::vector<Cut> cuts;       ///< Stand for `ranges` if there are none. These may repeat and overlap.
     bool repair = false;         ///< Mend swapped legs, pops, jitter and short gaps first.
+    RootParts extract{.travel = true};  ///< What RootMode::remove takes out.
 };
 
 /// When one foot's toe and heel are still. The ranges are sorted, apart and within the take.
@@ -126,6 +128,7 @@ struct Options {
     /// Takes, characters, and the legs and stretches of a long take are spread so, and the other hooks are then called
     /// from those threads.
     Spread spread;
+    bool finds_root_motion = false;  ///< Whether to fill in TakeResult::root_motion.
 };
 
 }  // namespace footplant

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include <utility>
 #include "footplant/axis.h"
 #include "footplant/error.h"
 
@@ -132,6 +133,27 @@ struct FloorResult {
     double slope = 0;            ///< In degrees.
 };
 
+/// Some of the parts of a root's motion.
+struct RootParts {
+    bool travel = false;  ///< Over the ground.
+    bool turn = false;    ///< About the up axis.
+    bool rise = false;    ///< In a jump or a climb.
+
+    [[nodiscard]] bool any() const { return travel || turn || rise; }
+    friend bool operator==(const RootParts&, const RootParts&) = default;
+};
+
+inline constexpr std::array<std::pair<const char*, bool RootParts::*>, 3> root_part_names = {
+    {{"travel", &RootParts::travel}, {"turn", &RootParts::turn}, {"rise", &RootParts::rise}}};
+
+/// Where the root's path is at one frame, from where it starts.
+struct RootSample {
+    Point position{};     ///< On the ground.
+    double distance = 0;  ///< Along the path to there.
+    double heading = 0;   ///< In degrees about the up axis.
+    double rise = 0;
+};
+
 /// What was found for one character in one take, or in one of its ranges.
 struct Analysis {
     Motion motion = Motion::airborne;
@@ -177,6 +199,11 @@ struct TakeResult : Analysis {
     std::vector<Point> removed_travel;
     /// Its `support` is more than the body's speed accounts for; after cleaning, if it was cleaned.
     bool slides = false;
+    RootParts removed;  ///< What cleaning has taken out of the motion.
+    /// Degrees about the origin by which to turn the body at each frame, before `removed_travel` puts it back.
+    std::vector<double> removed_turn;
+    std::vector<double> ground_turns;     ///< Degrees by which the ground has turned at each frame of `ground_travel`.
+    std::vector<RootSample> root_motion;  ///< For each frame, if Options::finds_root_motion. Each range starts afresh.
 };
 
 struct Result {

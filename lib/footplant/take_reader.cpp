@@ -36,7 +36,8 @@ Rig rig_of(const Document& document, const Options& options) {
     const auto samples =
         tabulate<Clip>(surveyed, options.spread, [&](int i) { return sample(i, std::numeric_limits<int>::max()); });
     try {
-        return find_rig(document.skeleton(), samples, options.rig);
+        return find_rig(document.skeleton(), samples, options.rig,
+                        [&](SkinSieve& sieve) { document.read_skin(sieve); });
     } catch (const NothingToClean& error) {
         throw NothingToClean(in_file(document, error.what()));
     } catch (const Error& error) {
@@ -54,6 +55,7 @@ TakeReader::TakeReader(const Document& document, const Options& options)
     subsets_ = subsets_of(nullptr);
     for (const Subset& subset : *subsets_) {
         subset.list_in_whole(BodyModel(subset.skeleton(), subset.character(), rig_.up).moving_joints(), essential_);
+        subset.list_in_whole(BodyModel(subset.skeleton(), subset.character(), rig_.up).body_joints(), shown_);
     }
     choose_takes();
     if (document.own_skeleton(0) == nullptr) {
@@ -116,7 +118,7 @@ TakeOptions TakeReader::settings_for(const TakeInfo& take) {
 }
 
 Clip TakeReader::context_sample(int take) const {
-    return document_.evaluate({take, essential_, {}, context_frames(document_.takes()[take].frames)});
+    return document_.evaluate({take, shown_, {}, context_frames(document_.takes()[take].frames)});
 }
 
 /// `own` is the skeleton of a sample of a batch, or null for the document's.
@@ -149,11 +151,12 @@ Cast TakeReader::read(int entry) const {
         return cast;
     }
     Clip legs = reader_->read(cast.legs);
-    for (std::size_t i = 0; i < cast.takes.size() && (settings.repair || !info.gaps.empty()); ++i) {
+    for (std::size_t i = 0;
+         i < cast.takes.size() && (settings.repair || settings.loop == LoopMode::close || !info.gaps.empty()); ++i) {
         const Character character =
             own != nullptr ? resized(rig_.characters[i], *own, options_.rig) : rig_.characters[i];
         cast.takes[i].repairs = repair_take({own != nullptr ? *own : document_.skeleton(), character, rig_.up, spread},
-                                            info, settings, [&](const std::vector<int>& joints) {
+                                            info, settings, cast.takes[i].place, [&](const std::vector<int>& joints) {
                                                 return reader_->read({cast.take, joints, essential_, {}, spread});
                                             });
         legs = with_edits(std::move(legs), cast.takes[i].repairs.edits);

@@ -48,6 +48,7 @@ private:
     Result result_;
     std::shared_ptr<const std::vector<Subset>> subsets_;
     std::vector<int> essential_;
+    std::vector<int> shown_;  ///< The joints that a Body needs.
     std::vector<Entry> entries_;
     std::vector<std::vector<TakeContext>> contexts_;  ///< By character and take. Empty for a batch.
     std::unique_ptr<ClipReader> reader_;

@@ -74,14 +74,20 @@ def probe(file: Path, mode: str = "native", joints: Sequence[str] = (), edited: 
         return takes
 
 
+def converted(file: Path, fps: int) -> tuple[str, bytes]:
+    """The log of FBX2glTF, and the GLB that it makes."""
+    with tempfile.TemporaryDirectory() as folder:
+        flags = ["--binary", "--user-properties", "--anim-framerate", f"bake{fps}", "--fbx-temp-dir", folder]
+        log = run(FBX2GLTF, *flags, "--input", file, "--output", f"{folder}/scene")
+        return log, Path(folder, "scene.glb").read_bytes()
+
+
 class SdkScene:
-    """A file whose takes the SDK has sampled at `fps`, one of SDK_RATES."""
+    """An FBX whose takes the SDK has sampled at `fps`, one of SDK_RATES, or a GLB with a key at each such frame."""
 
     def __init__(self, file: Path, fps: int) -> None:
-        with tempfile.TemporaryDirectory() as folder:
-            flags = ["--binary", "--user-properties", "--anim-framerate", f"bake{fps}", "--fbx-temp-dir", folder]
-            log = run(FBX2GLTF, *flags, "--input", file, "--output", f"{folder}/scene")
-            self.glb = glb = Path(folder, "scene.glb").read_bytes()
+        log, self.glb = ("", file.read_bytes()) if file.suffix == ".glb" else converted(file, fps)
+        glb = self.glb
         (json_size,) = struct.unpack_from("<I", glb, 12)
         self.gltf: dict[str, Any] = json.loads(glb[20 : 20 + json_size])
         self._buffer = glb[28 + json_size :]
@@ -120,7 +126,7 @@ class SdkScene:
                 world[:, child] = world[:, parent] @ local[:, child]
                 paths[child] = (*paths[parent], nodes[child]["name"])
                 order.append(child)
-        times = (self._first_frames[animation["name"]] + np.arange(frames)) / fps
+        times = (self._first_frames.get(animation["name"], 0) + np.arange(frames)) / fps
         return Poses([paths[node] for node in order], times, world[:, order, :3], local[:, order, :3])
 
 

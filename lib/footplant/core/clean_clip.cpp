@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "footplant/core/analysis/root_motion.h"
 #include "footplant/core/describe.h"
 #include "footplant/core/outcome.h"
 #include "footplant/core/repair/swaps.h"
@@ -63,9 +64,12 @@ AnalysedTake analyse_take(const Take& take, const Options& options) {
         }
     }
     if (take.options.root == RootMode::remove && take.options.ends != EndsMode::pinned) {
-        remove_travel(segments);
+        remove_root_motion(segments, take.options.extract);
     }
     describe_motion(result, take, segments);
+    if (options.finds_root_motion) {
+        describe_root_motion(result, take, segments);
+    }
     result.before = describe_contacts(result, take, segments, nullptr, Flags(segments.size())).measures();
     result.slides = feet_slide(result.before, result, take);
     return {std::move(result), std::move(segments), labels.has_value()};
@@ -98,9 +102,8 @@ SolvedTake solve_as_asked(const Take& take, const Options& options) {
     auto [edits, verdicts] = solve_within_limits(take, solved.segments, options.on_stage);
     for (const Verdict& verdict : verdicts) {
         const SegmentAnalysis& segment = solved.segments[solved.is_solved.size()];
-        for (int i = 0; i < count(segment.removal) && verdict.is_changed; ++i) {
-            solved.result.removed_travel.resize(solved.result.frames);
-            solved.result.removed_travel[segment.part.frames.start + i] = take.model.in_file(-segment.removal[i].shift);
+        if (verdict.is_changed) {
+            describe_removal(solved.result, take, segment);
         }
         solved.is_solved.push_back(verdict.is_changed ? 1 : 0);
         solved.gave_way = solved.gave_way || verdict.gave_way;
@@ -138,8 +141,8 @@ Result for_each_character(const Skeleton& skeleton, const Clip& clip, const Opti
     Result result = describe_rig(rig);
     for (const Character& character : rig.characters) {
         const BodyModel model(skeleton, character, rig.up, spread_within(clip.frames(), options.spread));
-        Repairs repairs =
-            repair_take(model, info, options.take, [&](const std::vector<int>& /*joints*/) { return clip; });
+        Repairs repairs = repair_take(model, info, options.take,
+                                      "the clip: ", [&](const std::vector<int>& /*joints*/) { return clip; });
         const TakeContext context = take_contexts(model, {sampled(clip, context_frames(clip.frames()))}).front();
         const Clip arms = sampled(clip, hand_frames(info, options.take));
         result.takes.push_back(work(Take{model, 0, info, options.take, context,

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <string>
+#include "footplant/core/analysis/root_motion.h"
 
 namespace footplant {
 namespace {
@@ -22,7 +23,7 @@ Analysis analysis_of(const BodyModel& model, const SegmentAnalysis& segment) {
                       segment.is_pinned.first && segment.is_pinned.last,
                       speed / scale,
                       model.in_file(unit_or(way, Vec3::Zero()) * scale),
-                      degrees(segment.ground.turn)};
+                      degrees(mean_over(segment.ground.turning.rates, segment.loop.own_intervals()))};
     analysis.travel_speed = segment.travel.speed / scale;
     if (const Floor& floor = segment.floor; !floor.legs.empty()) {
         analysis.floor = {floor.height / scale,
@@ -79,7 +80,7 @@ void warn_about(const SegmentAnalysis& segment, const Character& character, cons
                                    (options.root == RootMode::follow ? "follow" : "remove") +
                                    " has no effect; drop one");
     }
-    if (!segment.removal.empty() && !segment.travel.is_steady) {
+    if (segment.removed.travel && !segment.travel.is_steady && options.extract == TakeOptions().extract) {
         warn("uneven_travel",
              "it starts, stops or turns, so in place its feet keep to no one velocity; "
              "--range can cut out a steady part");
@@ -87,8 +88,31 @@ void warn_about(const SegmentAnalysis& segment, const Character& character, cons
     if (options.ends == EndsMode::pinned && options.floor == FloorMode::fixed) {
         warn("flags_conflict", "--ends pinned keeps the first and last poses off the height of --floor; drop one");
     }
+    if (options.extract != TakeOptions().extract && options.root != RootMode::remove) {
+        warn("flags_conflict", "--extract has no effect without --root remove; add that, or drop it");
+    }
+    if (options.ends == EndsMode::pinned && options.loop == LoopMode::close) {
+        warn("flags_conflict", "--ends pinned keeps the last pose as it is, so --loop close has no effect; drop one");
+    }
     if (options.ground_speed && segment.motion != Motion::in_place) {
         warn("not_in_place", "--ground-speed applies only to motion in place; --motion in_place says that this is");
+    }
+}
+
+/// Under the mean place of the pelvis.
+void add_ground_motion(TakeResult& result, const BodyModel& model, const SegmentAnalysis& segment) {
+    if (!segment.ground.moves()) {
+        return;
+    }
+    const auto [start, end] = segment.part.frames;
+    const Vec3 centre = horizontal(sum_over(segment.body->pelvis, {0, end - start})) / (end - start);
+    result.ground_travel.resize(result.frames);
+    result.ground_turns.resize(result.frames);
+    for (int frame = start + 1; frame < end; ++frame) {
+        const int at = segment.loop.margin + frame - start;
+        result.ground_travel[frame] = model.in_file(segment.transforms[at].inverse().moved(centre) - centre);
+        result.ground_turns[frame] =
+            result.ground_turns[frame - 1] + degrees(segment.ground.turn_at(at - 1) * segment.body->dt);
     }
 }
 
@@ -120,7 +144,7 @@ void add_feet(TakeResult& take, const BodyModel& model, const SegmentAnalysis& s
         FootResult& foot = take.feet[leg];
         add_contacts(foot.toe, segment.contacts[leg].toe, body.legs[leg].toe, model, segment);
         add_contacts(foot.heel, segment.contacts[leg].heel, body.legs[leg].heel, model, segment);
-        const Plants steps = plants_within(segment.steps[leg], segment.loop.own());
+        const Plants steps = plants_within(segment.footsteps[leg], segment.loop.own());
         for (int i = 0; i < count(steps); ++i) {
             foot.steps.push_back(interval_of(steps, i, segment));
         }
@@ -190,13 +214,35 @@ void describe_motion(TakeResult& result, const Take& take, const std::vector<Seg
         if (!take.options.ranges.empty() || !take.options.cuts.empty()) {
             result.ranges.push_back({analysis, segment.part.frames});
         }
-        for (int i = 0; i < segment.loop.frames && segment.ground.moves(); ++i) {
-            const Vec3& centre = segment.ground.centre;
-            result.ground_travel.resize(result.frames);
-            result.ground_travel[segment.part.frames.start + i] =
-                take.model.in_file(segment.transforms[segment.loop.margin + i].inverse().moved(centre) - centre);
-        }
+        add_ground_motion(result, take.model, segment);
         warn_about(segment, take.model.character(), take.options, result.warnings);
+    }
+}
+
+void describe_root_motion(TakeResult& result, const Take& take, const std::vector<SegmentAnalysis>& segments) {
+    const double scale = take.model.character().scale;
+    result.root_motion.resize(result.frames);
+    for (const SegmentAnalysis& segment : segments) {
+        const auto [travel, heading, rise] = root_motion_of(segment);
+        double distance = 0;
+        for (int i = 0; i < count(travel); ++i) {
+            distance += (travel[i] - travel[std::max(i - 1, 0)]).norm() / scale;
+            result.root_motion[segment.part.frames.start + i] = {take.model.in_file(travel[i]), distance,
+                                                                 degrees(heading[i]), rise[i] / scale};
+        }
+    }
+}
+
+void describe_removal(TakeResult& result, const Take& take, const SegmentAnalysis& segment) {
+    for (const auto& [name, part] : root_part_names) {
+        result.removed.*part = result.removed.*part || segment.removed.*part;
+    }
+    for (int i = 0; i < count(segment.removal); ++i) {
+        const GroundTransform back = segment.removal[i].inverse();
+        result.removed_travel.resize(result.frames);
+        result.removed_turn.resize(result.frames);
+        result.removed_travel[segment.part.frames.start + i] = take.model.in_file(back.shift);
+        result.removed_turn[segment.part.frames.start + i] = degrees(std::atan2(back.sine, back.cosine));
     }
 }
 

@@ -16,6 +16,12 @@ namespace footplant {
 /// Adds the kind of motion, the ground and the floor of each segment, and a warning for what deserves a look.
 void describe_motion(TakeResult& result, const Take& take, const std::vector<SegmentAnalysis>& segments);
 
+/// Fills in `root_motion`.
+void describe_root_motion(TakeResult& result, const Take& take, const std::vector<SegmentAnalysis>& segments);
+
+/// Adds what has been taken out of the root motion of `segment`.
+void describe_removal(TakeResult& result, const Take& take, const SegmentAnalysis& segment);
+
 /// Sets the contacts, the steps and the toe speeds as `written` has them, or if that is null the input, and measures
 /// it. It has the corrections of the segments that `is_solved` marks.
 MeasureAccumulator describe_contacts(TakeResult& result, const Take& take, const std::vector<SegmentAnalysis>& segments,

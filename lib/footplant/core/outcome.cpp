@@ -26,7 +26,7 @@ double typical_speed(const TakeResult& result, const Take& take) {
     const Path pelvis = take.model.path_of(take.clip, take.model.character().pelvis);
     const Signal speeds =
         tabulate<double>(count(pelvis) - 1, [&](int i) { return ground_speed(pelvis, i, 1 / result.fps); });
-    return quantile(speeds, 0.75) + result.ground_speed * result.scale;
+    return quantile(speeds, 0.5) + result.ground_speed * result.scale;
 }
 
 std::string reason_for_leaving(const TakeResult& result, const Take& take, const SolvedTake& solved) {

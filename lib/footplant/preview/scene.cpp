@@ -79,20 +79,11 @@ Version version_of(const Clip& clip, const BodyModel& model, const Scene& scene)
     return version;
 }
 
-double ground_turn_at(const TakeResult& take, int frame) {
-    for (const RangeResult& range : take.ranges) {
-        if (frame >= range.frames.start && frame < range.frames.end) {
-            return radians(range.ground_turn);
-        }
-    }
-    return radians(take.ground_turn);
-}
-
 /// The ground's travel starts afresh with each range. Here it goes on from where it was.
 std::vector<GroundTransform> ground_transforms(const TakeResult& take, const BodyModel& model, const Scene& scene) {
     const std::vector<Point>& travel = take.ground_travel;
-    const Flags has_moved =
-        tabulate<std::uint8_t>(count(travel), [&](int frame) { return !to_vector(travel[frame]).isZero(0); });
+    const Flags has_moved = tabulate<std::uint8_t>(
+        count(travel), [&](int frame) { return !to_vector(travel[frame]).isZero(0) || take.ground_turns[frame] != 0; });
     std::vector<GroundTransform> ground;
     for (const FrameRange run : runs_of(has_moved)) {
         const int origin = std::max(run.start - 1, 0);
@@ -104,7 +95,7 @@ std::vector<GroundTransform> ground_transforms(const TakeResult& take, const Bod
         const GroundTransform so_far = ground.empty() ? GroundTransform{} : ground.back();
         ground.resize(run.start, so_far);
         for (int frame = run.start; frame < run.end; ++frame) {
-            const double angle = ground_turn_at(take, frame) * (frame - origin) * scene.dt;
+            const double angle = radians(take.ground_turns[frame]);
             GroundTransform passed{std::cos(angle), std::sin(angle)};
             passed.shift = centre - passed.turned(centre) + model.world().to_world(to_vector(travel[frame]));
             ground.push_back(so_far.after(passed.inverse()));
@@ -148,7 +139,9 @@ void add_versions(Scene& scene, const TakeResult& take, const BodyModel& model, 
         std::vector<GroundTransform> ground = take.root_follows ? std::vector<GroundTransform>() : scene.ground;
         for (int frame = 0; frame < count(take.removed_travel); ++frame) {
             ground.resize(take.frames);
-            ground[frame].shift += ground[frame].turned(model.world().to_world(to_vector(take.removed_travel[frame])));
+            const double angle = radians(take.removed_turn[frame]);
+            ground[frame] = ground[frame].after(
+                {std::cos(angle), std::sin(angle), model.world().to_world(to_vector(take.removed_travel[frame]))});
         }
         put_on_ground(*scene.after, floor, ground);
     }

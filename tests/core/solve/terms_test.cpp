@@ -25,7 +25,14 @@ void ask_for_everything(Problem& problem) {
     }
     problem.schedule.normal = Vec3(0.1, 1, 0).normalized();
     fill(problem.frozen, {5, 9}, true);
-    problem.bounds = {0.01, 0.01, 0.001, 0.01, 0.01, 0.2, 1, 0, true};
+    problem.bounds = {0.01, 0.01, 0.001, 0.01, 0.01, 0.2, 1, 0, 0, 0, true};
+    problem.extremes = {{3, Vec3::UnitX(), 0.01}, {3, -Vec3::UnitX(), 0.01}, {12, Vec3::UnitZ(), 0.01}};
+    for (LimbChain& limb : problem.body.limbs) {
+        for (const double side : {-1, 1}) {
+            limb.sites.push_back({limb.links.back().joint, {side, -0.1, side}});
+        }
+        problem.schedule.skin_floors.emplace_back(frames);
+    }
 }
 
 /// The residuals of `term` at every knot, and their derivatives by all of `parameters`.

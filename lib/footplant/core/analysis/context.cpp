@@ -67,6 +67,24 @@ bool is_end_of_another(const EndPoses& ends, const Body& own, int frame) {
                        });
 }
 
+/// Per frame, of the skin or else the toes.
+Signal lowest_point(const Body& body) {
+    return tabulate<double>(body.frames(), [&](int i) {
+        return least_of_legs(body, [&](int leg) {
+            const LegPath& own = body.legs[leg];
+            return (own.skin.empty() ? own.toe : own.skin)[i].y();
+        });
+    });
+}
+
+Signal flat_toes_of(const Body& rest, std::optional<double> floor) {
+    return tabulate<double>(count(rest.legs), [&](int leg) {
+        const LegPath& own = rest.legs[leg];
+        const double height = own.toe[0].y() - (own.skin.empty() ? floor.value_or(INFINITY) : own.skin[0].y());
+        return height > 0 && height < 2 * near_zero ? height : 0;
+    });
+}
+
 /// A rest pose may be a heap, or lie along another axis.
 Signal flat_heels_of(const Body& rest) {
     return tabulate<double>(count(rest.legs), [&](int leg) {
@@ -78,6 +96,18 @@ Signal flat_heels_of(const Body& rest) {
 
 }  // namespace
 
+std::vector<Signal> sole_heights(const Body& body, const TakeContext& context) {
+    return tabulate<Signal>(count(body.legs), [&](int leg) {
+        const LegPath& own = body.legs[leg];
+        const auto under_joints = [&](int i) {
+            return std::min(own.toe[i].y(), own.heel[i].y() - context.flat_heels[leg]) - context.flat_toes[leg];
+        };
+        return tabulate<double>(body.frames(), [&](int i) {
+            return (own.skin.empty() ? under_joints(i) : own.skin[i].y()) - context.floor.value_or(0);
+        });
+    });
+}
+
 std::vector<int> context_frames(int frames) {
     const int samples = std::min(frames, context_samples);
     return tabulate<int>(samples, [&](int i) { return i * (frames - 1) / std::max(samples - 1, 1); });
@@ -88,8 +118,8 @@ std::vector<TakeContext> take_contexts(const BodyModel& model, const std::vector
     const auto takes = tabulate<Body>(count(samples), [&](int take) { return model.body_of(samples[take], 1); });
     // A take is no witness to its own floor.
     Signal heights = tabulate<double>(count(takes) > 1 ? count(takes) : 0,
-                                      [&](int take) { return quantile(lowest_toe(takes[take]), 0.3); });
-    heights.resize(heights.size() + (model.skeleton().has_rest_pose ? 1 : 0), lowest_toe(rest).front());
+                                      [&](int take) { return quantile(lowest_point(takes[take]), 0.3); });
+    heights.resize(heights.size() + (model.skeleton().has_rest_pose ? 1 : 0), lowest_point(rest).front());
     std::ranges::sort(heights);
     const auto agreed =
         std::ranges::adjacent_find(heights, [](double low, double high) { return high - low < near_floor; });
@@ -99,6 +129,7 @@ std::vector<TakeContext> take_contexts(const BodyModel& model, const std::vector
     } else if (agreed != heights.end() && *agreed < 0) {  // Takes that agree on a height over zero may all be flying.
         shared.floor = *agreed;
     }
+    shared.flat_toes = flat_toes_of(rest, shared.floor);
     const EndPoses ends = end_poses(takes);
     return tabulate<TakeContext>(count(takes), [&](int take) {
         TakeContext context = shared;

@@ -18,11 +18,16 @@ struct Ends {
 /// What the rest pose and the other takes say about one take.
 struct TakeContext {
     Ends<bool> is_shared;  ///< Another take begins or ends in that pose.
-    /// The height of a toe on the floor, if they show it, as those of a game do. In video capture it means nothing.
+    /// The height of the floor, if they show it, as those of a game do. In video capture it means nothing.
     std::optional<double> floor;
     bool is_in_set = false;  ///< The file has other takes.
     Signal flat_heels;       ///< By leg, how far above its toe the heel is in the rest pose.
+    Signal flat_toes;        ///< By leg, how far above the floor its toe is there. Zero if that does not show.
 };
+
+/// By leg and frame, the height of the skin over the file's floor, or over zero. With no skin, the sole lies under the
+/// toe and the heel as it does at rest.
+[[nodiscard]] std::vector<Signal> sole_heights(const Body& body, const TakeContext& context);
 
 /// The frames of a take that `take_contexts` wants to see.
 [[nodiscard]] std::vector<int> context_frames(int frames);

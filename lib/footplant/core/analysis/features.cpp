@@ -8,19 +8,6 @@ constexpr double free_fall = 6;      ///< m/s² downward at which the hips surel
 constexpr double steepest_level = 0.1;  ///< m of height that a metre of travel adds to the doubt of being on a level.
 constexpr double restless = 15;         ///< m/s² at which a foot looks a good third as likely to be resting.
 
-Flags held_intervals(const Body& body) {
-    Flags held(body.intervals());
-    const auto is_held = [&](int i) {
-        const auto stays = [&](const Path& path) { return (path[i + 1] - path[i]).norm() < exact_speed / 2 * body.dt; };
-        return stays(body.pelvis) &&
-               std::ranges::all_of(body.legs, [&](const LegPath& leg) { return stays(leg.toe) && stays(leg.knee); });
-    };
-    for (const FrameRange run : runs_where(body.intervals(), is_held)) {
-        fill(held, run, run.size() > 1 && run.size() < body.intervals());
-    }
-    return held;
-}
-
 /// Of the times when the toe is low and the foot is quiet, the heel is down in most.
 double flat_heel_of(const LegPath& leg, const FootFeatures& foot, const Flags& held, double dt) {
     const Signal toe = heights_of(leg.toe);
@@ -91,6 +78,30 @@ void prefer_still_toes(ContactFeatures& features, int apart) {
 
 }  // namespace
 
+Signal out_of_floor(Signal sole, double floor) {
+    // One that is mostly under the floor has sunk as a whole.
+    const double least = std::min(floor, quantile(sole, 0.4));
+    std::ranges::for_each(sole, [&](double& height) { height = std::max(height, least); });
+    return sole;
+}
+
+Flags held_intervals(const Body& body) {
+    Flags held(body.intervals());
+    const auto is_held = [&](int i) {
+        const auto stays = [&](const Path& path, double speed = exact_speed / 2) {
+            return (path[i + 1] - path[i]).norm() < speed * body.dt;
+        };
+        // A knee that was baked from IK may creep.
+        return stays(body.pelvis) && std::ranges::all_of(body.legs, [&](const LegPath& leg) {
+                   return stays(leg.toe) && stays(leg.knee, 5 * exact_speed);
+               });
+    };
+    for (const FrameRange run : runs_where(body.intervals(), is_held)) {
+        fill(held, run, run.size() > 1 && run.size() < body.intervals());
+    }
+    return held;
+}
+
 Signal falling_of(const Body& body) {
     const Signal hips = blurred(heights_of(body.pelvis), glitch_time / 2 / body.dt);
     return tabulate<double>(body.intervals(), [&](int i) {
@@ -100,7 +111,7 @@ Signal falling_of(const Body& body) {
     });
 }
 
-ContactFeatures contact_features(const Body& body, const Spread& spread) {
+ContactFeatures contact_features(const Body& body, const Signal& toe_floors, const Spread& spread) {
     ContactFeatures features{velocity_of(body.pelvis, body.dt, smoothing), falling_of(body), held_intervals(body)};
     std::ranges::transform(features.pelvis, features.pelvis.begin(), horizontal);
     const Signal clearances = toe_clearances(body);
@@ -111,11 +122,12 @@ ContactFeatures contact_features(const Body& body, const Spread& spread) {
         foot.toe = velocity_of(leg.toe, body.dt, smoothing);
         foot.heel = velocity_of(leg.heel, body.dt, smoothing);
         foot.flat_heel = flat_heel_of(leg, foot, features.held, body.dt);
-        return tabulate<double>(body.frames(), [&](int i) {
+        const Signal sole = tabulate<double>(body.frames(), [&](int i) {
             // A foot that was on tiptoe all along has no heel to sink: so the heel counts only under a raised toe.
             return std::min(leg.toe[i].y(), leg.heel[i].y() - std::min(foot.flat_heel, leg.foot(i).norm() / 2)) -
                    clearances[index];
         });
+        return toe_floors.empty() ? sole : out_of_floor(sole, toe_floors[index] - clearances[index]);
     });
     const Signal lowest = tabulate<double>(
         body.frames(), [&](int i) { return least_of_legs(body, [&](int leg) { return soles[leg][i]; }); });

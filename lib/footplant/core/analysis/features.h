@@ -16,6 +16,7 @@ struct FootFeatures {
     /// How much the foot looks to be resting, 0 to 1: it is low, it neither rises nor rolls, and its speed is steady.
     /// It is zero in a held pose, which says nothing about the rest.
     Signal resting;
+    Flags swings;          ///< Whether its gait has it in mid-swing. Empty if there is no gait.
     double flat_heel = 0;  ///< How far above the toe the heel of the flat foot is.
 
     /// How fast the whole sole rises. A foot that rolls raises one end and not the other.
@@ -30,7 +31,11 @@ struct ContactFeatures {
     std::vector<FootFeatures> feet;
 };
 
+/// A sole that is keyed to dip into the `floor` is on it.
+[[nodiscard]] Signal out_of_floor(Signal sole, double floor);
+[[nodiscard]] Flags held_intervals(const Body& body);
 [[nodiscard]] Signal falling_of(const Body& body);
-[[nodiscard]] ContactFeatures contact_features(const Body& body, const Spread& spread = {});
+/// `toe_floors` are by leg the height of a toe on the floor. There are none if that is not known.
+[[nodiscard]] ContactFeatures contact_features(const Body& body, const Signal& toe_floors, const Spread& spread);
 
 }  // namespace footplant

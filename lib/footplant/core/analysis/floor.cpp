@@ -196,4 +196,15 @@ Floor fit_floor(const SupportEstimate& support, FloorMode mode, double height, c
     return floor;
 }
 
+void add_skin_floor(Floor& floor, const Body& body, const TakeContext& context, FloorMode mode) {
+    for (int leg = 0; leg < count(floor.legs) && !body.legs[leg].skin.empty(); ++leg) {
+        for (const double toe : floor.legs[leg].stand) {
+            // The file's floor is surer than the toes, where they stand on that.
+            const double own = toe - context.flat_toes[leg];
+            const double known = mode == FloorMode::fixed ? own : context.floor.value_or(own);
+            floor.legs[leg].skin.push_back(std::abs(known - own) < near_zero ? known : own);
+        }
+    }
+}
+
 }  // namespace footplant

@@ -19,6 +19,7 @@ struct LegFloor {
     Signal settle;   ///< How far the leg should raise its planted toe once the body is lifted. Mostly zero.
     Signal lowest;   ///< The least that it may raise its toe. Positive if that is through the floor.
     Signal cleared;  ///< What `lowest` would be were every dragging toe given its whole clearance.
+    Signal skin;     ///< The height below which its skin is in the floor. Empty with no skin.
 };
 
 struct Floor {
@@ -34,5 +35,8 @@ struct Floor {
 /// `height` is for FloorMode::fixed. The body is not lifted in frames that are `held`.
 [[nodiscard]] Floor fit_floor(const SupportEstimate& support, FloorMode mode, double height, const Flags& held,
                               Motion motion);
+
+/// Fills in LegFloor::skin, for a `body` that has one.
+void add_skin_floor(Floor& floor, const Body& body, const TakeContext& context, FloorMode mode);
 
 }  // namespace footplant

@@ -10,11 +10,10 @@ namespace {
 constexpr double slowest_ground = 0.12;  ///< m/s under which a ground is still.
 constexpr double least_stride = 0.35;    ///< m that the feet swing under a body in place, and that its ground travels.
 constexpr double steadiness = 0.7;       ///< The share of its speed that a steady ground has along one direction.
-constexpr double least_turn = radians(30);  ///< That a turning ground turns in all, and in two seconds.
-constexpr double steady_stray = 0.2;        ///< m that a ground may stray from a constant velocity, and be given one.
-constexpr double least_share = -1.5;  ///< Of the pelvis's velocity, in the slip: a root at 0.4 of the right speed.
-constexpr double most_share = 0.6;    ///< A root at 2.5 times it. A share of 1 would be a skid.
-constexpr double drift_spread = 3.2;  ///< Times its typical speed, past which drift is part of the move.
+constexpr double steady_stray = 0.2;     ///< m that a ground may stray from a constant velocity, and be given one.
+constexpr double least_share = -1.5;     ///< Of the pelvis's velocity, in the slip: a root at 0.4 of the right speed.
+constexpr double most_share = 0.6;       ///< A root at 2.5 times it. A share of 1 would be a skid.
+constexpr double drift_spread = 3.2;     ///< Times its typical speed, past which drift is part of the move.
 
 /// A foot's word on the velocity of the ground.
 struct VelocitySample {
@@ -71,6 +70,18 @@ Vec3 median_velocity(const Samples& samples) {
     return median_fit<Vec3>(samples, Vec3::Zero(), INFINITY, [](int /*interval*/) { return 1.0; });
 }
 
+/// A gait of uneven speed is held with the least change at its mean, unless many of its samples keep to one velocity.
+Vec3 velocity_of_gait(const Samples& samples) {
+    const Vec3 median = median_velocity(samples);
+    Vec3 mean = Vec3::Zero();
+    int agreeing = 0;
+    for (const VelocitySample& one : samples) {
+        mean += one.velocity / count(samples);
+        agreeing += 100 * (one.velocity - median).norm() < median.norm() ? 1 : 0;
+    }
+    return 3 * agreeing > count(samples) ? median : mean;
+}
+
 /// The smooth curve through what `share` of the pelvis's velocity leaves of the samples, plus that share. A sample
 /// that is `reach` from `earlier` loses its weight.
 Path smooth_fit(const Samples& samples, const ContactFeatures& features, double share, const Path& earlier,
@@ -93,24 +104,17 @@ Path smooth_fit(const Samples& samples, const ContactFeatures& features, double 
     return curve;
 }
 
-/// A turning ground turns every resting foot one way, and not the hips.
-double turn_of_ground(const Body& body, const ContactFeatures& features) {
-    std::vector<Weighted> rates;
-    double hips = 0;
-    for (int i = 0; i < body.intervals(); i += sparse_stride(body.dt)) {
-        const auto across = [&](int frame) -> Vec3 {
-            return body.legs.back().hip[frame] - body.legs.front().hip[frame];
-        };
-        hips += yaw_between(across(i), across(std::min(i + sparse_stride(body.dt), body.intervals())));
-        for (int leg = 0; leg < count(body.legs); ++leg) {
-            const LegPath& path = body.legs[leg];
-            rates.push_back({yaw_between(path.foot(i), path.foot(i + 1)) / body.dt, features.feet[leg].resting[i]});
-        }
+/// How far the point that the ground turns about is from its `centre`, if that is near and so explains what is left of
+/// the velocities. Otherwise the ground passes as well as turning.
+Vec3 offset_of_pivot(const Samples& samples, const Ground& ground, const Body& body) {
+    Vec3 sum = Vec3::Zero();
+    double total = 1e-9;
+    for (const auto& [i, velocity, weight, leg] : samples) {
+        sum += weight * ground.turn_at(i) * Vec3::UnitY().cross(velocity);
+        total += weight * square(ground.turn_at(i));
     }
-    const double turn = quantile(rates, 0.5);
-    const double time = body.intervals() * body.dt;
-    const bool shows = std::abs(turn) * std::min(time, 2.0) > least_turn && 3 * std::abs(hips) < std::abs(turn) * time;
-    return shows && quantile(std::move(rates), turn > 0 ? 0.3 : 0.7) / turn > steadiness ? turn : 0;
+    const double trunk = (body.legs.front().hip[0] - body.legs.back().hip[0]).norm();
+    return sum.norm() < (least_stride + trunk) * total ? Vec3(sum / total) : Vec3::Zero();
 }
 
 /// The velocity near `estimate` that low toes keep to exactly, as they do once keyed or cleaned.
@@ -132,7 +136,15 @@ std::optional<Vec3> exact_velocity(const Body& body, const ContactFeatures& feat
     const Vec3 exact = median_velocity(steady);
     const auto agrees = [&](const VelocitySample& one) { return (one.velocity - exact).norm() < exact_speed; };
     const auto agreeing = std::ranges::count_if(steady, agrees);
-    return 2 * agreeing > count(steady) && 12 * agreeing > body.intervals() ? std::optional(exact) : std::nullopt;
+    // An eased stance is at one speed on both sides of its middle, by symmetry.
+    double stances = 0;
+    for (const FootFeatures& foot : features.feet) {
+        stances += foot.swings.empty() ? 0 : sum_over(foot.resting, {0, body.intervals()});
+    }
+    return 2 * agreeing > count(steady) && 5.0 * static_cast<double>(agreeing) > stances &&
+                   12 * agreeing > body.intervals()
+               ? std::optional(exact)
+               : std::nullopt;
 }
 
 /// The ground of a body in place: it outruns the hips, and the feet step over it and do not merely slide out.
@@ -172,7 +184,7 @@ Path passing_velocity(const Body& body, const ContactFeatures& features, const G
     // A ground that changes its direction must be faster, under hips that hardly move at all.
     const bool passes =
         steady ? speed > std::max(slowest_ground, 3 * hip_speed) : speed > std::max(2 * slowest_ground, 10 * hip_speed);
-    const bool turns = ground.turn != 0 && hip_speed < slowest_ground;
+    const bool turns = !ground.turning.rates.empty() && hip_speed < slowest_ground;
     if (mode == MotionMode::automatic && !turns && !(passes && steps)) {
         return {};
     }
@@ -212,18 +224,19 @@ double share_of_pelvis(Samples samples, const ContactFeatures& features) {
 }  // namespace
 
 Vec3 Ground::at(int interval, const Vec3& point) const {
-    return turn * Vec3::UnitY().cross(point - centre) + (moves() ? velocity[interval] : Vec3::Zero());
+    return turn_at(interval) * Vec3::UnitY().cross(point - centre) + (moves() ? velocity[interval] : Vec3::Zero());
 }
 
 std::vector<GroundTransform> Ground::transforms(double dt, int origin) const {
     if (!moves()) {
         return {};
     }
-    const GroundTransform half{std::cos(turn * dt / 2), std::sin(turn * dt / 2)};
-    const GroundTransform whole = half.after(half);
     std::vector<GroundTransform> result(1);
-    for (const Vec3& passing : velocity) {
-        const GroundTransform step{whole.cosine, whole.sine, centre - whole.turned(centre) + half.turned(passing) * dt};
+    for (int i = 0; i < count(velocity); ++i) {
+        const GroundTransform half{std::cos(turn_at(i) * dt / 2), std::sin(turn_at(i) * dt / 2)};
+        const GroundTransform whole = half.after(half);
+        const GroundTransform step{whole.cosine, whole.sine,
+                                   centre - whole.turned(centre) + half.turned(velocity[i]) * dt};
         result.push_back(result.back().after(step.inverse()));
     }
     std::ranges::for_each(result, [back = result[origin].inverse()](GroundTransform& one) { one = back.after(one); });
@@ -231,21 +244,23 @@ std::vector<GroundTransform> Ground::transforms(double dt, int origin) const {
     return result;
 }
 
-Ground estimate_ground(const Body& body, const ContactFeatures& features, MotionMode mode) {
+Ground estimate_ground(const Body& body, const ContactFeatures& features, FrameRange own, MotionMode mode) {
     const FrameRange all{0, body.intervals()};
     const auto resting = [&](int leg, int i) { return features.feet[leg].resting[i]; };
     Ground ground{.centre = horizontal(sum_over(body.pelvis, {0, body.frames()})) / body.frames()};
     if (mode != MotionMode::travelling) {
         Path straight = passing_velocity(body, features, ground, resting, mode);
         // Under a run, a foot that twists is far likelier than a ground that turns a corner at each step.
-        const double turn = turn_of_ground(body, features);
+        const Turning turning = estimate_turning(body, features, own);
         const double speed =
             straight.empty() ? 10 * horizontal(body.pelvis.back() - body.pelvis.front()).norm() / (all.end * body.dt)
                              : quantile(all.end, 0.5, [&](int i) { return straight[i].norm(); });
-        ground.turn = std::abs(turn) * speed < 2 ? turn : 0;
-        ground.velocity =
-            ground.turn != 0 ? passing_velocity(body, features, ground, resting, mode) : std::move(straight);
-        ground.turn = ground.moves() ? ground.turn : 0;
+        const bool may_turn =
+            std::abs(mean_over(turning.rates, own)) * speed < 2 && (turning.is_steady || speed < fastest_error);
+        ground.turning = may_turn ? turning : Turning{};
+        ground.velocity = ground.turning.rates.empty() ? std::move(straight)
+                                                       : passing_velocity(body, features, ground, resting, mode);
+        ground.turning = ground.moves() ? ground.turning : Turning{};
     }
     if (!ground.moves()) {
         ground.share = share_of_pelvis(samples_of(body, ground, all, false, resting), features);
@@ -271,6 +286,10 @@ Ground fit_ground(Ground ground, const Body& body, const ContactFeatures& featur
         return features.held[i] != 0 ? 0 : stillness[leg].toe[i] != 0 ? 1 : -stillness[leg].heel[i];
     };
     const Path estimate = std::exchange(ground.velocity, {});
+    ground.turning = fit_turning(std::move(ground.turning), body, features, stillness);
+    if (!ground.turning.rates.empty()) {
+        ground.centre += offset_of_pivot(samples_of(body, ground, own, true, planted), ground, body);
+    }
     Samples samples = samples_of(body, ground, {0, body.intervals()}, true, planted);
     double along = 0;
     double total = 1e-9;
@@ -283,7 +302,7 @@ Ground fit_ground(Ground ground, const Body& body, const ContactFeatures& featur
     std::erase_if(samples,
                   [&](const VelocitySample& one) { return one.interval < own.start || one.interval >= own.end; });
     if (estimate.empty() || samples.empty()) {
-        ground.turn = 0;
+        ground.turning = {};
         return ground;
     }
     // Only what strays within a few steps counts: the strides take up a slower change unseen.
@@ -297,8 +316,8 @@ Ground fit_ground(Ground ground, const Body& body, const ContactFeatures& featur
     }
     const bool constant =
         speed || (own.start > 0 && own.size() * body.dt < 1.5 * stride_time) || furthest < steady_stray;
-    const Vec3 median = median_velocity(samples);
-    const Vec3 usual = exact_velocity(body, features, ground, median).value_or(median);
+    const Vec3 typical = features.feet.front().swings.empty() ? median_velocity(samples) : velocity_of_gait(samples);
+    const Vec3 usual = exact_velocity(body, features, ground, typical).value_or(typical);
     const Vec3 steady = speed ? Vec3(*speed * unit_or(usual, Vec3::Zero())) : usual;
     ground.velocity = tabulate<Vec3>(body.intervals(), [&](int i) {
         return constant && features.held[i] == 0 ? steady : horizontal(ground.slip[i]);

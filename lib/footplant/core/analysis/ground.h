@@ -4,6 +4,7 @@
 // contacts are decoded against that, fitted again to those that are planted.
 
 #include "footplant/core/analysis/features.h"
+#include "footplant/core/analysis/turning.h"
 #include "footplant/options.h"
 
 namespace footplant {
@@ -11,7 +12,7 @@ namespace footplant {
 struct Ground {
     /// Per interval, at `centre`: how the ground passes under a body that runs in place. Empty if it is still.
     Path velocity;
-    double turn = 0;  ///< About the up axis through `centre`, in radians per second.
+    Turning turning;  ///< About `centre`.
     Vec3 centre = Vec3::Zero();
     /// Per interval, the error of velocity that planted feet share: `share` of the pelvis's, and a smooth drift in
     /// all three directions.
@@ -20,6 +21,7 @@ struct Ground {
     double fastest_drift = 0;  ///< A foot that drifts faster is meant to move.
 
     [[nodiscard]] bool moves() const { return !velocity.empty(); }
+    [[nodiscard]] double turn_at(int interval) const { return turning.rates.empty() ? 0 : turning.rates[interval]; }
     /// The velocity of the moving ground at a point.
     [[nodiscard]] Vec3 at(int interval, const Vec3& point) const;
     /// Per frame, what takes the body to where it would be had it moved and the ground stood still. It leaves the
@@ -27,9 +29,12 @@ struct Ground {
     [[nodiscard]] std::vector<GroundTransform> transforms(double dt, int origin) const;
 };
 
-[[nodiscard]] Ground estimate_ground(const Body& body, const ContactFeatures& features, MotionMode mode);
+// In both, `own` are the intervals of one cycle, or all of them.
 
-/// `own` are the intervals of one cycle, or all of them. A `speed` replaces that of a moving ground.
+[[nodiscard]] Ground estimate_ground(const Body& body, const ContactFeatures& features, FrameRange own,
+                                     MotionMode mode);
+
+/// A `speed` replaces that of a moving ground.
 [[nodiscard]] Ground fit_ground(Ground ground, const Body& body, const ContactFeatures& features,
                                 const Stillness& stillness, FrameRange own, std::optional<double> speed);
 

@@ -30,7 +30,7 @@ Flags find_skids(const Body& body, const ContactFeatures& features, const Ground
 
 /// Marks when a foot is drawn far over the floor beside a stiller one, and the end of it that swings about the other.
 void mark_foot(FootStillness& moves, const Body& body, int leg, const FootFeatures& foot, const Toes& toes,
-               double turn) {
+               const Ground& ground) {
     const Path& own = toes.velocities[leg];
     const auto is_slow = [&](int i) { return foot.height[i] < near_floor && own[i].norm() < fastest_error; };
     const auto gain = [&](int i) {
@@ -45,7 +45,7 @@ void mark_foot(FootStillness& moves, const Body& body, int leg, const FootFeatur
     }
     const Signal turns = tabulate<double>(count(own), [&](int i) {
         const bool stands = is_slow(i) || (foot.height[i] < near_floor && foot.heel[i].norm() < resting_speed / 2);
-        return stands ? yaw_rate(body.legs[leg].foot(i), foot.heel[i] - foot.toe[i]) - turn : 0;
+        return stands ? yaw_rate(body.legs[leg].foot(i), foot.heel[i] - foot.toe[i]) - ground.turn_at(i) : 0;
     });
     const Signal rates = blurred(turns, glitch_time / 2 / body.dt);
     for (const double sign : {1, -1}) {
@@ -55,6 +55,34 @@ void mark_foot(FootStillness& moves, const Body& body, int leg, const FootFeatur
                 const Vec3 heel = toe + horizontal(sum_over(foot.heel, run) - sum_over(foot.toe, run));
                 fill(2 * heel.norm() < toe.norm() ? moves.toe : moves.heel, run, true);
             }
+        }
+    }
+}
+
+/// A stance of a gait is as long as its foot can keep to the ground with a small change of pose. This marks the rest.
+void mark_gait(FootStillness& moves, const Body& body, int leg, const ContactFeatures& features, const Ground& ground) {
+    const FootFeatures& foot = features.feet[leg];
+    const auto error = [&](int i) {
+        const Vec3 passing = ground.at(i, body.legs[leg].toe[i]) + ground.share * features.pelvis[i];
+        const Vec3 toe = horizontal(foot.toe[i] - passing);
+        const Vec3 heel = horizontal(foot.heel[i] - passing);
+        return toe.norm() < heel.norm() ? toe : heel;
+    };
+    const Path strayed = integrated(body.intervals(), body.dt, error);
+    for (const FrameRange stride : runs_where(count(foot.swings), [&](int i) { return foot.swings[i] == 0; })) {
+        FrameRange best{stride.start, stride.start};
+        for (FrameRange part = best; ++part.end <= stride.end;) {
+            while (part.size() > 0 && extent_of(strayed, {part.start, part.end + 1}) > longest_error) {
+                ++part.start;
+            }
+            const auto rest = [&](FrameRange range) {
+                return range.size() > 0 ? sum_over(foot.resting, range) + 0.01 * range.size() : 0;
+            };
+            best = rest(part) > rest(best) ? part : best;
+        }
+        for (const FrameRange rest : {FrameRange{stride.start, best.start}, FrameRange{best.end, stride.end}}) {
+            fill(moves.toe, rest, true);
+            fill(moves.heel, rest, true);
         }
     }
 }
@@ -79,7 +107,10 @@ Stillness find_meant_moves(const Body& body, const ContactFeatures& features, co
     const Flags skids = find_skids(body, features, ground, toes);
     Stillness moves(body.legs.size(), {{skids, skids}});
     for (int leg = 0; leg < count(body.legs); ++leg) {
-        mark_foot(moves[leg], body, leg, features.feet[leg], toes, ground.turn);
+        mark_foot(moves[leg], body, leg, features.feet[leg], toes, ground);
+        if (!features.feet[leg].swings.empty()) {
+            mark_gait(moves[leg], body, leg, features, ground);
+        }
     }
     return moves;
 }

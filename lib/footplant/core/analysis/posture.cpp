@@ -63,7 +63,9 @@ OffFeet find_off_feet(const Body& body, bool may_sit) {
     const Signal floor =
         tabulate<double>(frames, [&](int i) { return std::min(lowest(&LegPath::toe, i), lowest(&LegPath::heel, i)); });
     const Flags lies = lasting(body, shortest_rest, [&](int i) {
-        return lowest(&LegPath::hip, i) < floor[i] + off_the_floor || (may_sit && is_seated(body, i));
+        // A spider carries its body low, under its knees.
+        const double knee = body.legs.size() > 2 ? lowest(&LegPath::knee, i) : floor[i];
+        return std::max(lowest(&LegPath::hip, i), knee) < floor[i] + off_the_floor || (may_sit && is_seated(body, i));
     });
     const Flags kneels =
         lasting(body, stride_time, [&](int i) { return lowest(&LegPath::knee, i) < floor[i] + kneeling_height; });

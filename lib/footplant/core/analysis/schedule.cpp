@@ -127,6 +127,9 @@ ContactSchedule schedule_feet(const SegmentAnalysis& segment, const Body& body, 
     ContactSchedule schedule{{},
                              tabulate<double>(body.frames(), [&](int i) { return share * floor.lift[i]; }),
                              (Vec3::UnitY() - (floor.flattens ? share : 0) * floor.gradient).normalized()};
+    for (int leg = 0; leg < count(floor.legs) && !floor.legs[leg].skin.empty(); ++leg) {
+        schedule.skin_floors.push_back(floor.legs[leg].skin);
+    }
     for (FootSchedule& foot : feet) {
         std::vector<SiteSchedule>& sites = schedule.sites.emplace_back(1);  // The knee never rests.
         for (SiteSchedule* site : {&foot.heel, &foot.toe, &foot.tip}) {

@@ -25,6 +25,8 @@ struct ContactSchedule {
     std::vector<std::vector<SiteSchedule>> sites;  ///< By limb and site.
     Signal lift;                                   ///< Per frame, how far the whole body should rise.
     Vec3 normal = Vec3::UnitY();                   ///< The direction in the input that should be up for a sole.
+    /// By limb and frame, the height under which its skin is in the floor. Empty with no skin.
+    std::vector<Signal> skin_floors;
 };
 
 /// How much of what is wrong to take out, each from 0 to 1. The signals are per unrolled frame.

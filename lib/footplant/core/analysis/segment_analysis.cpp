@@ -15,13 +15,13 @@ Contacts labels_within(const std::vector<FootLabels>& labels, FrameRange frames)
     });
 }
 
-Motion kind_of_motion(const Body& body, const SegmentAnalysis& segment, MotionMode mode) {
+Motion kind_of_motion(const Body& body, const SegmentAnalysis& segment, const Gait& gait, MotionMode mode) {
     if (segment.ground.moves()) {
         return Motion::in_place;
     }
     const Loop& loop = segment.loop;
     const bool travels = mode == MotionMode::travelling || !segment.travel.path.empty();
-    if (has_any(segment.contacts)) {
+    if (has_any(segment.contacts) || gait.exists()) {
         return travels ? Motion::travelling : Motion::stationary;
     }
     // Upright, level and near the floor, it travels on the ground though no foot holds.
@@ -74,7 +74,8 @@ PinnedFrames pinned_frames(const SegmentAnalysis& segment, const Flags& gaps, co
 SegmentAnalysis analyse_body(const BodyModel& model, const SharedBody& own, int take_frames, const Segment& part,
                              const TakeContext& context, const TakeOptions& options,
                              const std::optional<std::vector<FootLabels>>& labels) {
-    const Loop loop = find_loop(*own, options.loop == LoopMode::automatic ? part.loop_mode : options.loop);
+    const bool is_given = options.loop == LoopMode::yes || options.loop == LoopMode::no;
+    const Loop loop = find_loop(*own, is_given ? options.loop : part.loop_mode);
     const Flags gaps = tabulate<std::uint8_t>(
         loop.unrolled_frames(), [&](int i) { return !part.unknown.empty() && part.unknown[loop.source(i)] != 0; });
     const SupportEstimate support =
@@ -85,7 +86,7 @@ SegmentAnalysis analyse_body(const BodyModel& model, const SharedBody& own, int 
     const Contacts contacts = unrolled(segment.contacts, loop);
     segment.held = support.features.held;
     segment.travel = segment.ground.moves() ? Travel{} : travel_of(*own, loop);
-    segment.motion = kind_of_motion(still, segment, options.motion);
+    segment.motion = kind_of_motion(still, segment, support.gait, options.motion);
     segment.is_pinned = pinned_ends(segment, context, take_frames, options);
     segment.root_follows = options.root == RootMode::follow && options.ends != EndsMode::pinned &&
                            !(segment.is_pinned.first && segment.is_pinned.last && segment.motion == Motion::stationary);
@@ -102,8 +103,13 @@ SegmentAnalysis analyse_body(const BodyModel& model, const SharedBody& own, int 
     segment.steps = tabulate<Plants>(count(contacts), [&](int leg) {
         return find_steps(still, leg, contacts[leg], support.features.feet[leg].flat_heel, segment.ground.slip);
     });
+    segment.footsteps = tabulate<Plants>(count(contacts), [&](int leg) {
+        const bool by_gait = support.gait.exists() && !labels;
+        return by_gait ? one_step_a_stride(support.gait.strides[leg], segment.steps[leg]) : segment.steps[leg];
+    });
     const double height = options.floor_height * model.character().scale;
     segment.floor = fit_floor(support, options.floor, height, segment.pinned.pelvis, segment.motion);
+    add_skin_floor(segment.floor, still, context, options.floor);
     return segment;
 }
 
@@ -142,15 +148,6 @@ SegmentAnalysis analyse_segment(const BodyModel& model, const SharedBody& take, 
     }
     segment.body = own;
     return segment;
-}
-
-void remove_travel(std::vector<SegmentAnalysis>& segments) {
-    for (SegmentAnalysis& segment : segments) {
-        const Vec3 start = horizontal(segments.front().body->pelvis.front());
-        for (const Vec3& place : segment.travel.path) {
-            segment.removal.push_back({.shift = start - place});
-        }
-    }
 }
 
 SharedBody own_frames(const SharedBody& own, const SegmentAnalysis& segment, bool is_solved) {

@@ -26,11 +26,13 @@ struct SegmentAnalysis : Support {
     double free_move = 0;  ///< How far a root that does not follow may still go with feet that step, in metres.
     /// What takes out the tilt of a camera. All the rest is then of the levelled body.
     std::optional<RigidMotion> levelling;
-    std::vector<Plants> steps;  ///< By leg.
+    std::vector<Plants> steps;      ///< By leg, its contacts grown to all the time that it touches.
+    std::vector<Plants> footsteps;  ///< Those, or in a gait one for each stride, whether or not the foot is ever still.
     Floor floor;
     SharedBody body;  ///< Its own frames, as they were read.
     Travel travel;
     std::vector<GroundTransform> removal;  ///< Per own frame, what makes the solved body in place. Empty for none.
+    RootParts removed;                     ///< What that takes out.
 };
 
 /// Finds the loop, the ground, the contacts, the steps and the floor of `part` of `take`.
@@ -38,9 +40,6 @@ struct SegmentAnalysis : Support {
 [[nodiscard]] SegmentAnalysis analyse_segment(const BodyModel& model, const SharedBody& take, const Segment& part,
                                               const TakeContext& context, const TakeOptions& options,
                                               const std::optional<std::vector<FootLabels>>& labels);
-
-/// Has every segment that travels stay where the first one starts.
-void remove_travel(std::vector<SegmentAnalysis>& segments);
 
 /// The body of a segment as the solvers see it: unrolled, and over still ground.
 [[nodiscard]] SharedBody over_still_ground(const SegmentAnalysis& segment);

@@ -47,12 +47,25 @@ int frames_of_touch(const Body& body, const LegPath& leg, const Path& slip, ToeA
     return static_cast<int>(std::lerp(lasts[0], lasts[1], 0.3));
 }
 
+/// A foot that is drawn from one place to the next, at one height all the way, does not leave the ground.
+Flags with_drags(const LegPath& leg, Flags planted) {
+    const int frames = count(planted);
+    for (const FrameRange gap : runs_where(frames, [&](int i) { return planted[i] == 0; })) {
+        const auto is_level = [&](const Path& point) {
+            const auto [low, high] = std::ranges::minmax(heights_of(slice(point, widened(gap, 1, frames))));
+            return high - low < touch_height / 4;
+        };
+        fill(planted, gap, gap.size() < frames && is_level(leg.toe));
+    }
+    return planted;
+}
+
 }  // namespace
 
 Plants find_steps(const Body& body, int leg, const FootContacts& contacts, double flat_heel, const Path& slip) {
     const LegPath& path = body.legs[leg];
     const Flags on_toe = planted_frames(contacts.toe, body.frames());
-    const std::vector<FrameRange> stances = runs_of(planted_frames(contacts, body.frames()));
+    const std::vector<FrameRange> stances = runs_of(with_drags(path, planted_frames(contacts, body.frames())));
     Plants steps;
     for (int n = 0; n < count(stances); ++n) {
         FrameRange step = stances[n];

@@ -4,6 +4,7 @@
 // surface is. docs/method.md gives the model.
 
 #include "footplant/core/analysis/context.h"
+#include "footplant/core/analysis/gait.h"
 #include "footplant/core/analysis/posture.h"
 #include "footplant/core/analysis/terrain.h"
 #include "footplant/core/analysis/wander.h"
@@ -32,6 +33,7 @@ struct Support {
 /// With what the estimate was made from, which is not kept.
 struct SupportEstimate : Support {
     ContactFeatures features;
+    Gait gait;
     SharedBody still;  ///< The body without its wander, over still ground.
 };
 

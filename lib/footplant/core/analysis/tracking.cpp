@@ -42,9 +42,14 @@ struct CostModel {
     const Ground& ground;
     double noise = 0;  ///< What the usual speed of resting toes is beyond that of sound capture.
 
-    [[nodiscard]] PointSpeeds speeds_of(const Path& point, const Path& velocity, const Signal& resting) const {
+    /// `evenness` is the share of its horizontal speed that counts against it.
+    [[nodiscard]] PointSpeeds speeds_of(const Path& point, const Path& velocity, const Signal& resting,
+                                        double evenness) const {
         const int size = body.intervals();
-        const auto own = [&](int i) -> Vec3 { return velocity[i] - ground.at(i, point[i]) - ground.slip[i]; };
+        const auto own = [&](int i) -> Vec3 {
+            const Vec3 whole = velocity[i] - ground.at(i, point[i]) - ground.slip[i];
+            return whole - horizontal(whole) * (1 - evenness);
+        };
         PointSpeeds speeds{net_speeds(tabulate<Vec3>(size, own), frames_in(glitch_time, body.dt)), Path(size)};
         CurveFit<double> fit(size);
         fit.add_smoothness(stride_time / 2 / body.dt, 0);
@@ -95,6 +100,7 @@ struct CostModel {
             const double of_toe = speeds.toe.slip[i].norm() < exact_speed ? 0 : speeds.toe.exactness[i];
             speeds.heel.exactness[i] = std::max(speeds.heel.exactness[i], of_toe);
         }
+        const Flags& swings = features.feet[leg].swings;
         FootCosts costs{point_costs(leg, speeds.toe, support.off_feet.legs[leg], resting_speed, -1.5 * near_floor),
                         point_costs(leg, speeds.heel, support.off_feet.legs[leg], heel_speed, near_floor / 2)};
         for (int i = 0; i < body.intervals(); ++i) {
@@ -104,8 +110,9 @@ struct CostModel {
             const double doubt =
                 support.is_placed || meant.heel[i] != 0 ? 0 : std::min(2 * flat * noise / noisiest, 1.0);
             costs.toe[i] -= doubt * std::max(costs.toe[i] - costs.heel[i] + 0.2, 0.0);
-            costs.toe[i] += meant.toe[i] + support.aloft[i] != 0 ? INFINITY : 0;
-            costs.heel[i] += meant.heel[i] + support.aloft[i] != 0 ? INFINITY : 0;
+            const int is_up = support.aloft[i] + (swings.empty() ? 0 : swings[i]);
+            costs.toe[i] += meant.toe[i] + is_up != 0 ? INFINITY : 0;
+            costs.heel[i] += meant.heel[i] + is_up != 0 ? INFINITY : 0;
         }
         return costs;
     }
@@ -118,6 +125,23 @@ struct CostModel {
                (1 - smoothstep(near_floor, 2 * near_floor, height));
     }
 };
+
+/// A gait may be keyed to no one speed, and its feet then bear the body at speeds far from the ground's.
+double evenness_of(const Body& body, const ContactFeatures& features, const Ground& ground) {
+    std::vector<Weighted> errors;
+    double pace = 0;
+    for (int i = 0; i < body.intervals(); ++i) {
+        pace = std::max(pace, (features.pelvis[i] - ground.at(i, body.pelvis[i])).norm());
+        for (int leg = 0; leg < count(body.legs); ++leg) {
+            const FootFeatures& foot = features.feet[leg];
+            errors.push_back(
+                {horizontal(foot.toe[i] - ground.at(i, body.legs[leg].toe[i]) - ground.share * features.pelvis[i])
+                     .norm(),
+                 foot.resting[i]});
+        }
+    }
+    return resting_speed / std::max(std::min(2 * per_noise * quantile(std::move(errors), 0.5), pace), resting_speed);
+}
 
 /// Lets each state come from any other, at `cost` for each bit that differs. Returns where each now comes from.
 std::array<std::uint8_t, 16> switch_states(std::array<double, 16>& totals, int states, double cost) {
@@ -191,10 +215,11 @@ Contacts track_contacts(const Body& body, const SupportEstimate& support, const 
     const int size = body.intervals();
     const int legs = count(body.legs);
     CostModel model{body, support.features, support.ground};
+    const double evenness = support.gait.exists() ? evenness_of(body, support.features, support.ground) : 1;
     auto speeds = tabulate<ToeAndHeel<PointSpeeds>>(legs, spread, [&](int leg) {
         const FootFeatures& foot = support.features.feet[leg];
-        return ToeAndHeel<PointSpeeds>{model.speeds_of(body.legs[leg].toe, foot.toe, foot.resting),
-                                       model.speeds_of(body.legs[leg].heel, foot.heel, foot.resting)};
+        return ToeAndHeel<PointSpeeds>{model.speeds_of(body.legs[leg].toe, foot.toe, foot.resting, evenness),
+                                       model.speeds_of(body.legs[leg].heel, foot.heel, foot.resting, evenness)};
     });
     std::vector<Weighted> resting;
     for (int leg = 0; leg < legs; ++leg) {

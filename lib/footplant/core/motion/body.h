@@ -25,6 +25,9 @@ struct LegPoints {
 using LegPose = LegPoints<Vec3>;
 
 struct LegPath : LegPoints<Path> {
+    /// Straight under or over the toe, at the height of the lowest skin of the shin and foot. Empty with no skin.
+    Path skin;
+
     [[nodiscard]] LegPose at(int frame) const {
         return {hip[frame], knee[frame], heel[frame], toe[frame], tip[frame], side[frame]};
     }
@@ -75,7 +78,8 @@ template <typename OfPoints, typename OfDirections>
     Body result{body.dt, of_points(body.pelvis)};
     for (const LegPath& leg : body.legs) {
         result.legs.push_back({{of_points(leg.hip), of_points(leg.knee), of_points(leg.heel), of_points(leg.toe),
-                                of_points(leg.tip), of_directions(leg.side)}});
+                                of_points(leg.tip), of_directions(leg.side)},
+                               leg.skin.empty() ? Path() : of_points(leg.skin)});
     }
     for (const Path& hand : body.hands) {
         result.hands.push_back(of_points(hand));

@@ -1,5 +1,7 @@
 #include "footplant/core/repair/repair.h"
 
+#include "footplant/core/analysis/segments.h"
+#include "footplant/core/repair/close_loop.h"
 #include "footplant/core/repair/mend_motion.h"
 
 namespace footplant {
@@ -18,6 +20,18 @@ Flags free_frames(const TakeOptions& options, int frames) {
         free[run.start] = free[run.end - 1] = 0;
     }
     return free;
+}
+
+/// The parts of a take that are played by themselves, and may loop.
+std::vector<FrameRange> cycles_of(const Body& body, const TakeOptions& options, const std::string& place) {
+    std::vector<Warning> told_later;
+    std::vector<FrameRange> cycles;
+    for (const Segment& part : segments_of(body, options, place, told_later)) {
+        if (part.loop_mode != LoopMode::no && !part.is_in_other_cut.first && !part.is_in_other_cut.last) {
+            cycles.push_back(part.frames);
+        }
+    }
+    return cycles;
 }
 
 /// One for each run of frames in which any of `gaps` is, which names the first of its joints.
@@ -41,13 +55,17 @@ void warn_of_gaps(std::vector<Warning>& warnings, const Skeleton& skeleton, std:
 
 }  // namespace
 
-Repairs repair_take(const BodyModel& model, const TakeInfo& info, const TakeOptions& options,
+Repairs repair_take(const BodyModel& model, const TakeInfo& info, const TakeOptions& options, const std::string& place,
                     const std::function<Clip(const std::vector<int>& joints)>& read) {
     const double fps = options.fps.value_or(info.fps);
-    const bool mends =
-        options.repair && options.strength > 0 && (options.fps || fps >= lowest_believed_fps) && is_usable_rate(fps);
+    const bool may_change = options.strength > 0 && (options.fps || fps >= lowest_believed_fps) && is_usable_rate(fps);
+    const bool mends = may_change && options.repair;
     const Flags free = mends ? free_frames(options, info.frames) : Flags();
     Repairs repairs = mends ? mend_motion(model, read(repaired_joints(model)), 1 / fps, free) : Repairs();
+    if (may_change && options.loop == LoopMode::close && options.ends != EndsMode::pinned) {
+        const Clip clip = with_edits(read(closed_joints(model)), repairs.edits);
+        close_loops(repairs, model, clip, 1 / fps, cycles_of(model.body_of(clip, 1 / fps), options, place));
+    }
     const std::vector<int> legs = model.skeleton().with_ancestors(model.moving_joints());
     std::vector<Gap> filled;
     std::vector<Gap> left;

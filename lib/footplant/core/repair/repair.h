@@ -1,6 +1,6 @@
 #pragma once
 
-// Mends the errors of a tracker before anything is made of a clip.
+// What is mended on request before anything is made of a clip: the errors of a tracker, and the seam of a cycle.
 
 #include "footplant/core/rig/body_model.h"
 
@@ -16,8 +16,10 @@ struct Repairs {
 };
 
 /// Without `options.repair` it only finds what the gaps hide. With it, the pelvis and all that hangs from it are
-/// mended. `read` gives the take with some joints loaded.
+/// mended. Then, under LoopMode::close, its cycles are closed. `read` gives the take with some joints loaded. Throws
+/// Error, beginning with `place`, if the ranges do not fit.
 [[nodiscard]] Repairs repair_take(const BodyModel& model, const TakeInfo& info, const TakeOptions& options,
+                                  const std::string& place,
                                   const std::function<Clip(const std::vector<int>& joints)>& read);
 
 }  // namespace footplant

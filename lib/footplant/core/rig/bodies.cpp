@@ -28,6 +28,7 @@ constexpr double fingers = 1.5;
 constexpr double fan = 1.5;  // For each of a third and a fourth chain alongside.
 constexpr double wide = 1;
 constexpr double far_out = 2;
+constexpr double outstretched = 3;
 }  // namespace worth
 
 bool is_named(const Survey& survey, const LimbPair& pair, Word word) {
@@ -128,6 +129,7 @@ struct Signs {
     double on_floor = 0;
     double feet = 0;
     double splay = 0;
+    double outstretched = 0;  ///< Against: they stick straight out to the sides, as fins and wings do.
     bool carries = false;
     bool named = false;
 };
@@ -137,6 +139,7 @@ Signs signs_of(const Survey& survey, const Trunk& body, std::optional<Axis> give
     constexpr double bent = radians(55);
     constexpr double rest_alone = 0.6;
     constexpr double widest_splay = 0.6;
+    constexpr double level_splay = 0.75;
     // Any pair of chains hangs along some axis, so an unusual one proves less.
     constexpr double odd_axis = 0.5;
     const UpEvidence& up = given_up ? body.up.at(static_cast<std::size_t>(*given_up))
@@ -144,10 +147,14 @@ Signs signs_of(const Survey& survey, const Trunk& body, std::optional<Axis> give
     const bool is_usual = given_up || up.declared || up.axis == Axis::plus_y || up.axis == Axis::plus_z;
     const double stands = std::max(up.stands, up.rests ? rest_alone : 0);
     const auto& [first, second] = body.legs.limbs;
+    const double splay = splay_of(survey, body.legs, up.axis);
+    const double knee = survey.bend(first.hip, first.knee, first.ankle).median;
     return {.stands = is_usual ? stands : odd_axis * stands,
             .on_floor = up.stands * up.floor_at_zero,
             .feet = ramp((first.foot.bend + second.foot.bend) / 2, straight, bent),
-            .splay = std::min(splay_of(survey, body.legs, up.axis), widest_splay),
+            .splay = std::min(splay, widest_splay),
+            .outstretched =
+                ramp(splay, widest_splay, level_splay) * (1 - ramp(std::max(knee, first.foot.bend), straight, bent)),
             .carries = carries_limbs(survey, body.legs, body.pairs),
             .named = is_named(survey, body.legs, Word::leg)};
 }
@@ -159,8 +166,8 @@ double leg_weight(const Survey& survey, const Trunk& body, const Signs& signs) {
     constexpr double wide = 0.65;
     const LimbPair& pair = body.legs;
     double weight =
-        worth::standing * signs.stands + worth::on_floor * signs.on_floor + worth::feet * signs.feet +
-        worth::flexing * ramp(pair.flex(), 0, clear_flex) +
+        worth::standing * signs.stands + worth::on_floor * signs.on_floor + worth::feet * signs.feet -
+        worth::outstretched * signs.outstretched + worth::flexing * ramp(pair.flex(), 0, clear_flex) +
         worth::size * std::log(pair.length() / std::ranges::max(body.pairs, {}, &LimbPair::length).length());
     if (signs.named) {
         weight += worth::name;
@@ -253,24 +260,21 @@ bool bears_weight(const Survey& survey, const LimbPair& legs, const LimbPair& ot
     constexpr double highest_foot = 0.35;
     constexpr double lowest_hip = 0.2;
     constexpr double shortest_wheelbase = 0.45;
-    constexpr double sprawl = 0.9;
     // Rise over run of the trunk. That of a sitting dog is steep.
     constexpr double steepest = 1.5;
     const Vec3 upward = direction_of(up);
     const double foot = foot_height(survey, other, up, pose);
+    const bool is_raised = other.centre(survey, pose).dot(upward) - foot > lowest_hip * other.length() ||
+                           hangs_from_knees(survey, other, up, pose);
     if (std::abs(foot - foot_height(survey, legs, up, pose)) > highest_foot * std::min(legs.length(), other.length()) ||
-        other.centre(survey, pose).dot(upward) - foot < lowest_hip * other.length()) {
+        !is_raised) {
         return false;
     }
-    const auto sprawls = [&](const LimbPair& pair) {
-        const auto& [first, second] = pair.limbs;
-        const Vec3 across = unit_or(survey.between(first.hip, second.hip, pose), Vec3::Zero());
-        return survey.between(first.end(), second.end(), pose).dot(across) > sprawl * pair.length();
-    };
     const Vec3 trunk = other.centre(survey, pose) - legs.centre(survey, pose);
     const double rise = std::abs(trunk.dot(upward));
     const double run = (trunk - trunk.dot(upward) * upward).norm();
-    return rise < steepest * run && (run > shortest_wheelbase * legs.length() || (sprawls(legs) && sprawls(other)));
+    return rise < steepest * run &&
+           (run > shortest_wheelbase * legs.length() || (sprawls(survey, legs, pose) && sprawls(survey, other, pose)));
 }
 
 /// Whether `other` are arms by the build of the body, whatever it does with them.
@@ -310,7 +314,8 @@ bool is_walked_on(const Survey& survey, const LimbPair& legs, const LimbPair& ot
          (is_stiff || is_named(survey, other, Word::appendage) || is_built_upright(survey, legs, other, rest)))) {
         return false;
     }
-    return (rest && bears_weight(survey, legs, other, *rest, survey.rest())) ||
+    const auto bears_at_rest = [&](Axis axis) { return bears_weight(survey, legs, other, axis, survey.rest()); };
+    return bears_at_rest(up) || bears_at_rest(rest.value_or(up)) ||
            survey.mean([&](int pose) { return bears_weight(survey, legs, other, up, pose); }) > least_share_of_poses;
 }
 

@@ -33,8 +33,20 @@ std::vector<int> BodyModel::moving_joints() const {
     return joints;
 }
 
-std::vector<int> BodyModel::joints_to_load() const {
+std::vector<int> BodyModel::body_joints() const {
     std::vector<int> joints = moving_joints();
+    for (const Leg& leg : character_.legs) {
+        for (const SkinVertex& vertex : leg.skin) {
+            std::ranges::transform(vertex, std::back_inserter(joints), &BoneWeight::joint);
+        }
+    }
+    std::ranges::sort(joints);
+    joints.erase(std::unique(joints.begin(), joints.end()), joints.end());
+    return joints;
+}
+
+std::vector<int> BodyModel::joints_to_load() const {
+    std::vector<int> joints = body_joints();
     for (const Leg& leg : character_.legs) {
         joints.insert(joints.end(), leg.markers.begin(), leg.markers.end());
         for (const TwistBone& twist : leg.twist_bones) {
@@ -79,7 +91,7 @@ Body BodyModel::body_of(const Clip& clip, double dt) const {
 }
 
 Body BodyModel::body_of(const Clip& clip, double dt, FrameRange frames, const std::vector<TrackEdit>& edits) const {
-    const std::vector<int> joints = skeleton_.with_ancestors(moving_joints());
+    const std::vector<int> joints = skeleton_.with_ancestors(body_joints());
     const std::vector<Vec3> sides = knee_sides(clip, edits);
     Body body{dt, Path(frames.size())};
     body.legs.resize(character_.legs.size());
@@ -87,6 +99,7 @@ Body BodyModel::body_of(const Clip& clip, double dt, FrameRange frames, const st
         for (Path* path : {&leg.hip, &leg.knee, &leg.heel, &leg.toe, &leg.tip, &leg.side}) {
             path->resize(frames.size());
         }
+        leg.skin.resize(character_.legs.front().skin.empty() ? 0 : frames.size());
     }
     spread_frames({0, frames.size()}, spread_, [&](FrameRange own) {
         const Clip part =
@@ -104,6 +117,9 @@ Body BodyModel::body_of(const Clip& clip, double dt, FrameRange frames, const st
                 leg.toe[frame] = points.toe;
                 leg.tip[frame] = points.tip;
                 leg.side[frame] = axis_through(pose[character_.legs[i].knee].basis, sides[i]);
+                if (!leg.skin.empty()) {
+                    leg.skin[frame] = {points.toe.x(), lowest_of(character_.legs[i].skin, pose), points.toe.z()};
+                }
             }
         }
     });

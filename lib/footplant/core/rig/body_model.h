@@ -25,10 +25,12 @@ public:
 
     /// The pelvis and the joints of the legs.
     [[nodiscard]] std::vector<int> moving_joints() const;
+    /// Those, and the bones that move the skin of the legs.
+    [[nodiscard]] std::vector<int> body_joints() const;
     /// Those, and the markers and twist bones that follow them.
     [[nodiscard]] std::vector<int> joints_to_load() const;
 
-    /// The body, without hands, that `clip` shows. It needs `moving_joints` loaded.
+    /// The body, without hands, that `clip` shows. It needs `body_joints` loaded.
     [[nodiscard]] Body body_of(const Clip& clip, double dt) const;
     /// Its `frames` alone, as they are once `edits` are written.
     [[nodiscard]] Body body_of(const Clip& clip, double dt, FrameRange frames,

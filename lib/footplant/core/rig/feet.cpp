@@ -112,7 +112,7 @@ StandIn stand_in_by(const Survey& survey, Poses poses, const Limb& leg, const st
         const double run = level.norm() / unit / leg.length();
         const double fall = -end.dot(flat.up) / square(unit) / leg.length();
         // A long bone down to the ground is an animal's foot, which stands on its end.
-        if (fall > farthest_ball) {
+        if (fall > farthest_ball || (legs.size() > 4 && run > farthest_ball)) {
             return {end, true};
         }
         if (run > nearest_ball && fall > -run && level.dot(flat.ahead) > -level.norm() * unit / 2) {

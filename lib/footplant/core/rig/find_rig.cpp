@@ -11,6 +11,7 @@
 #include "footplant/core/rig/given_legs.h"
 #include "footplant/core/rig/reasons.h"
 #include "footplant/core/rig/root_joints.h"
+#include "footplant/core/rig/soles.h"
 #include "footplant/core/rig/twist_bones.h"
 
 namespace footplant {
@@ -195,7 +196,8 @@ Character resized(Character character, const Skeleton& skeleton, const RigOption
     return character;
 }
 
-Rig find_rig(const Skeleton& skeleton, const std::vector<Clip>& samples, const RigOptions& options) {
+Rig find_rig(const Skeleton& skeleton, const std::vector<Clip>& samples, const RigOptions& options,
+             const SkinReader& read_skin) {
     if (options.unit && !(std::isfinite(*options.unit) && *options.unit > 0)) {
         throw Error("--unit must be a positive number of metres per file unit, such as 0.01 for centimetres");
     }
@@ -244,6 +246,9 @@ Rig find_rig(const Skeleton& skeleton, const std::vector<Clip>& samples, const R
     }
     find_markers(survey, samples, result.characters);
     explain(survey, drafts, options.unit.has_value(), result);
+    if (read_skin) {
+        find_soles(survey, read_skin, result);
+    }
     return result;
 }
 

@@ -11,10 +11,14 @@ namespace footplant {
 /// The frames of a take that `find_rig` wants to see, ascending. Few enough to cost little on a long take.
 [[nodiscard]] std::vector<int> rig_sample_frames(int frames);
 
+/// Shows a sieve the meshes of a file.
+using SkinReader = std::function<void(SkinSieve&)>;
+
 /// Finds the characters of a skeleton from its shape and from `samples`: a clip for each take, with every joint
 /// loaded at `rig_sample_frames`. Throws NothingToClean if there are no legs, and Error if `options` do not fit.
 /// The messages leave it to the caller to put the file's name in front.
-[[nodiscard]] Rig find_rig(const Skeleton& skeleton, const std::vector<Clip>& samples, const RigOptions& options = {});
+[[nodiscard]] Rig find_rig(const Skeleton& skeleton, const std::vector<Clip>& samples, const RigOptions& options = {},
+                           const SkinReader& read_skin = {});
 
 /// `character` with the leg length that it has in the rest pose of `skeleton`, which has the same joints as its own.
 [[nodiscard]] Character resized(Character character, const Skeleton& skeleton, const RigOptions& options);

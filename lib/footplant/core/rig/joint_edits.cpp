@@ -52,6 +52,21 @@ public:
         }
     }
 
+    /// Takes `parts` of its own motion out of `joint`, so that in those it stays as it is at frame `start`.
+    void hold(int joint, FrameRange frames, int start, const RootParts& parts) {
+        const std::vector<int> chain = skeleton_.with_ancestors({joint});
+        const WorldTransform first = placed(chain, start).first;
+        carry(joint, frames, [&](int frame) {
+            const WorldTransform own = placed(chain, frame).first;
+            const Mat3 back = first.basis * own.basis.inverse();
+            const double yaw = parts.turn ? std::atan2(back(0, 2) - back(2, 0), back(0, 0) + back(2, 2)) : 0;
+            const Vec3 taken(parts.travel ? 1 : 0, parts.rise ? 1 : 0, parts.travel ? 1 : 0);
+            GroundTransform move{std::cos(yaw), std::sin(yaw)};
+            move.shift = own.position + taken.cwiseProduct(first.position - own.position) - move.turned(own.position);
+            return as_transform(move);
+        });
+    }
+
     /// Moves `joint` as the edits so far move `leader`.
     void follow(int joint, int leader, FrameRange frames) {
         const std::vector<int> chain = skeleton_.with_ancestors({leader});
@@ -105,18 +120,16 @@ private:
 };
 
 /// `start` is the frame at which a root that is stilled stays.
-void move_body(Editor& editor, const BodyModel& model, const Clip& clip, const Correction& correction, int start) {
+void move_body(Editor& editor, const BodyModel& model, const Correction& correction, int start) {
     const Character& character = model.character();
     const auto travel = [&](int frame) {
         return correction.transforms.empty() ? WorldTransform{}
                                              : as_transform(correction.transforms[frame - correction.frames.start]);
     };
     const bool has_root = character.root != character.pelvis;
-    if (has_root && correction.stills_root &&
+    if (has_root && correction.stilled.any() &&
         std::ranges::count(model.skeleton()[character.pelvis].can_translate, false) == 0) {
-        const Path root = model.path_of(clip, character.root);
-        editor.carry(character.root, correction.frames,
-                     [&](int frame) { return WorldTransform{.position = horizontal(root[start] - root[frame])}; });
+        editor.hold(character.root, correction.frames, start, correction.stilled);
     } else if (has_root && !correction.transforms.empty()) {
         editor.carry(character.root, correction.frames, travel);
     }
@@ -156,7 +169,7 @@ std::vector<TrackEdit> joint_edits(const BodyModel& model, const Clip& clip,
     const auto followers = followers_of(model, clip);
     Editor editor(model, clip);
     for (const Correction& correction : corrections) {
-        move_body(editor, model, clip, correction, corrections.front().frames.start);
+        move_body(editor, model, correction, corrections.front().frames.start);
         for (const TrackEdit& edit : correction.turns) {
             for (int i = 0; i < count(edit.turn); ++i) {
                 editor.set_turn(edit.joint, correction.frames.start + i, edit.turn[i]);

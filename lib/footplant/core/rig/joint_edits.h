@@ -16,7 +16,7 @@ struct Correction {
     std::optional<RigidMotion> levelling;
     /// Per frame, a move of the whole character that comes last. Empty for none.
     std::vector<GroundTransform> transforms;
-    bool stills_root = false;  ///< A root above the pelvis stays where the take starts, and the pelvis has the sway.
+    RootParts stilled;  ///< In these, a root above the pelvis stays as the take starts, and the pelvis has the sway.
 };
 
 /// The changes to the joints of `clip` that make `corrections`. A foot that does not hang from its shin is moved too,

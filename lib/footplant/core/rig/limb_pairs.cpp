@@ -78,6 +78,7 @@ private:
         constexpr double cost_of_asymmetry = 3;
         constexpr double cost_of_width = 1;
         constexpr double cost_of_swing_across = 0.3;
+        constexpr double cost_of_rest_pose = 0.6;
         constexpr double cost_of_side = 0.3;
         constexpr double cost_of_hips_at_one_place = 0.5;
         const Survey& survey = *survey_;
@@ -111,7 +112,13 @@ private:
             return (survey.between(limb.hip, limb.ankle, pose) - survey.between(other.hip, other.ankle, pose))
                 .dot(across);
         };
-        return cost_of_asymmetry * (asymmetry + std::min(lopsided, most_lopsided)) +
+        // Where legs are copies of each other, only the rest pose tells a mirror from a neighbour. Most face along Y or
+        // Z.
+        const Vec3 end = survey.between(anchor, limb.end(), survey.rest());
+        const Vec3 other_end = survey.between(anchor, other.end(), survey.rest());
+        const double unmirrored = (end.cwiseProduct(Vec3(-1, 1, 1)) - other_end).norm() / length;
+        return cost_of_rest_pose * ramp(unmirrored, 0, most_lopsided) +
+               cost_of_asymmetry * (asymmetry + std::min(lopsided, most_lopsided)) +
                cost_of_swing_across * survey.summarise(reach_across).spread() / length +
                cost_of_width * width.median / length + (hips_meet ? cost_of_hips_at_one_place : 0) +
                (named_side(survey, limb) * named_side(survey, other) > 0 ? cost_of_side : 0);

@@ -195,8 +195,10 @@ bool starts_in_trunk(const Survey& survey, const Limb& limb) {
         return other != limb.hip && survey[other].reach > limb.length() / 2 &&
                survey.between(other, limb.hip, 0).norm() < near_middle * limb.thigh;
     };
-    return fork != no_joint && survey[fork].children.size() <= most_siblings &&
-           std::ranges::any_of(survey[fork].children, is_beside) &&
+    // Such a bone is shorter than the next. The first of a spider's three is not.
+    constexpr double longest_girdle = 0.9;
+    return fork != no_joint && limb.thigh < longest_girdle * limb.shin &&
+           survey[fork].children.size() <= most_siblings && std::ranges::any_of(survey[fork].children, is_beside) &&
            std::ranges::any_of(survey[limb.ankle].children, is_long);
 }
 

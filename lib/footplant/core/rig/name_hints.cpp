@@ -27,8 +27,7 @@ constexpr std::array vocabulary = {
     Entry{"heel", bit(Word::heel)},
     Entry{"arm uparm upperarm forearm lowerarm elbow hand palm wrist shldr humerus radius", bit(Word::arm)},
     Entry{"finger thumb index middle ring pinky wing tail ear hair skirt dress coat cape cloak cloth antenna tentacle "
-          "lip brow "
-          "eyelid tongue",
+          "fin flipper lip brow eyelid tongue",
           bit(Word::appendage)},
     Entry{"twist roll ik fk ctrl control pole target mch org tweak share helper corrective socket offset pivot",
           bit(Word::helper)},

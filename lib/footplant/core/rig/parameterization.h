@@ -11,6 +11,7 @@ struct ContactSite {
     int joint = no_joint;
     Vec3 offset = Vec3::Zero();  ///< In the joint's frame.
     double radius = 0;           ///< How far over its support it is when it rests, in metres.
+    Path offsets;                ///< Per frame, in place of `offset`, for a corner of the skin.
 };
 
 /// A way in which a joint may turn from the input, in its parent's space: a ball joint has three parameters, and a
@@ -43,7 +44,7 @@ struct Fold {
 
 struct LimbChain {
     std::vector<Link> links;         ///< From a root of the skeleton down to the sole.
-    std::vector<ContactSite> sites;  ///< In the order of their links.
+    std::vector<ContactSite> sites;  ///< Those with a schedule, and then the corners of its skin.
     FrameRange parameters;
     std::optional<Fold> fold;
 };

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "footplant/core/motion/skeleton.h"
+#include "footplant/core/motion/skin.h"
 #include "footplant/error.h"
 
 namespace footplant {
@@ -31,6 +32,7 @@ struct Leg {
     /// Joints outside the leg that keep to its ankle in some take, such as Unreal's `ik_foot_l`.
     std::vector<int> markers;
     std::vector<TwistBone> twist_bones;
+    Skin skin;  ///< The outermost vertices of its shin and foot. All legs of a character have some, or none has.
 };
 
 struct Character {

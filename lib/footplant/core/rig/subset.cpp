@@ -19,6 +19,9 @@ void for_each_joint_of(Character& character, const Visit& visit) {
             visit(twist.joint);
             visit(twist.leader);
         }
+        for (SkinVertex& vertex : leg.skin) {
+            std::ranges::for_each(vertex, visit, &BoneWeight::joint);
+        }
     }
 }
 

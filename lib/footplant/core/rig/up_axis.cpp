@@ -13,8 +13,9 @@ double standing(const Survey& survey, const LimbPair& legs, const Underside& und
     constexpr double slightly = 0.12;  // A hem may dip into the floor.
     constexpr double clearly = 0.35;
     Vec3 rise = Vec3::Zero();
+    const bool hangs = hangs_from_knees(survey, legs, up, pose);
     for (const Limb& leg : legs.limbs) {
-        rise += survey.between(leg.ankle, leg.hip, pose);
+        rise += hangs ? survey.between(leg.end(), leg.knee, pose) : survey.between(leg.ankle, leg.hip, pose);
     }
     const double clearance = (foot_height(survey, legs, up, pose) - underside.height(up, pose)) / legs.length();
     const double lean = rise.isZero(0) ? 0 : cosine(rise, direction_of(up));
@@ -46,6 +47,24 @@ Underside::Underside(const Survey& survey, const std::vector<LimbPair>& pairs) :
         }
         heights_[pose] = {least.x(), least.y(), least.z(), -most.x(), -most.y(), -most.z()};
     }
+}
+
+bool sprawls(const Survey& survey, const LimbPair& pair, int pose) {
+    constexpr double least_spread = 0.75;  // As a share of the limb.
+    const auto& [first, second] = pair.limbs;
+    const Vec3 across = unit_or(survey.between(first.hip, second.hip, pose), Vec3::Zero());
+    return survey.between(first.end(), second.end(), pose).dot(across) > least_spread * pair.length();
+}
+
+bool hangs_from_knees(const Survey& survey, const LimbPair& pair, Axis up, int pose) {
+    constexpr double least_arch = 0.15;  // As a share of the limb.
+    return sprawls(survey, pair, pose) && std::ranges::all_of(pair.limbs, [&](const Limb& leg) {
+               const auto under_knee = [&](int joint) {
+                   return survey.between(joint, leg.knee, pose).dot(direction_of(up)) / leg.length();
+               };
+               return under_knee(leg.hip) > least_arch &&
+                      under_knee(leg.end()) > std::max(under_knee(leg.hip), 2 * least_arch);
+           });
 }
 
 double foot_height(const Survey& survey, const LimbPair& legs, Axis up, int pose) {

@@ -44,4 +44,10 @@ using UpEvidences = std::array<UpEvidence, axis_names.size()>;
 /// The evidence for each axis, in the order of Axis, if `legs` are the legs.
 [[nodiscard]] UpEvidences weigh_axes(const Survey& survey, const LimbPair& legs, const Underside& underside);
 
+/// Whether the pair ends far out to both sides.
+[[nodiscard]] bool sprawls(const Survey& survey, const LimbPair& pair, int pose);
+
+/// Whether it does, with its knees over its hips and its ends under them, as a spider's legs are.
+[[nodiscard]] bool hangs_from_knees(const Survey& survey, const LimbPair& pair, Axis up, int pose);
+
 }  // namespace footplant::rig

@@ -7,6 +7,8 @@ namespace {
 
 /// A move of the whole body by less than this, in metres or radians, is not worth making.
 constexpr double unseen_move = 0.001;
+/// The share of the reach that may be lost which the solver aims for, since its terms give a little.
+constexpr double aimed_loss = 0.85;
 
 GroundTransform move_at(const std::vector<GroundTransform>& moves, int frame) {
     return moves.empty() ? GroundTransform{} : moves[frame];
@@ -49,6 +51,27 @@ Problem problem_of(const Take& take, const SegmentAnalysis& segment, const Body&
     return problem;
 }
 
+/// The ends of the box round `pelvis`, among which the range that it may lose is shared out.
+std::vector<Extreme> extremes_of(const Path& pelvis, const Problem& problem) {
+    Eigen::AlignedBox3d box;
+    std::ranges::for_each(pelvis, [&](const Vec3& point) { box.extend(horizontal(point)); });
+    const double range = box.diagonal().norm();
+    const double loss = (1 - problem.bounds.kept_reach) * range + problem.bounds.lost_reach;
+    std::vector<Extreme> extremes;
+    for (const int axis : {0, 2}) {
+        for (const double sign : {1, -1}) {
+            const auto furthest = std::ranges::min_element(pelvis, {}, [&](const Vec3& at) { return sign * at[axis]; });
+            const double share = loss / range * box.sizes()[axis];
+            // Along an axis that counts for little, it may lose the whole range.
+            if (loss < range && 4 * square(box.sizes()[axis]) > loss * range) {
+                const int frame = problem.frames.start + static_cast<int>(furthest - pelvis.begin());
+                extremes.push_back({frame, sign * Vec3::Unit(axis), aimed_loss * share / 2});
+            }
+        }
+    }
+    return extremes;
+}
+
 CorrectedSegment by_least_squares(const Problem& problem, const SegmentAnalysis& segment, const Spread& spread) {
     auto [parameters, slips] = solve(problem, spread);
     if (const Loop& loop = segment.loop; loop.exists() && loop.period < loop.frames) {
@@ -64,7 +87,7 @@ CorrectedSegment by_least_squares(const Problem& problem, const SegmentAnalysis&
 bool add_whole_moves(Correction& correction, const SegmentAnalysis& segment, double strength) {
     correction.levelling = segment.levelling;
     correction.transforms = segment.removal;
-    correction.stills_root = !segment.removal.empty();
+    correction.stilled = segment.removed;
     const std::vector<GroundTransform> moves = following_moves(segment, strength);
     for (int frame = segment.loop.own().start; frame < segment.loop.own().end && !moves.empty(); ++frame) {
         correction.transforms.push_back(moves[frame].after(move_at(segment.transforms, frame)));
@@ -72,7 +95,7 @@ bool add_whole_moves(Correction& correction, const SegmentAnalysis& segment, dou
     const auto shows = [](const GroundTransform& move) {
         return move.shift.norm() > unseen_move || std::abs(move.sine) > unseen_move;
     };
-    return correction.levelling || correction.stills_root || std::ranges::any_of(correction.transforms, shows);
+    return correction.levelling || correction.stilled.any() || std::ranges::any_of(correction.transforms, shows);
 }
 
 }  // namespace
@@ -87,6 +110,7 @@ std::optional<CorrectedSegment> correct_segment(const Take& take, const SegmentA
     if (is_solved && take.options.solver == Solver::direct) {
         Problem problem = problem_of(take, segment, *body, moves, effort);
         problem.bounds = bounds;
+        problem.extremes = extremes_of(segment.body->pelvis, problem);
         result = by_least_squares(problem, segment, take.model.spread());
     } else if (is_solved) {
         const Targets targets = article_targets(*body, segment, take.options);

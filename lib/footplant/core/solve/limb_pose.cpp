@@ -57,8 +57,7 @@ void pose_limb(const Problem& problem, const LimbChain& limb, int frame, const d
         joint.basis.col(axis) = place.turned(joint.basis.col(axis));
     }
     pose.turns.clear();
-    pose.sites.clear();
-    auto site = limb.sites.begin();
+    pose.sites.resize(limb.sites.size());
     for (const Link& link : limb.links) {
         if (!link.bridge.empty()) {
             joint = joint * link.bridge[source];
@@ -69,8 +68,11 @@ void pose_limb(const Problem& problem, const LimbChain& limb, int frame, const d
             local.rotation = add_turns(link, source, parameters, joint, local, pose.turns) * local.rotation;
         }
         joint = joint.child(local);
-        for (; site != limb.sites.end() && site->joint == link.joint; ++site) {
-            pose.sites.push_back({joint.to_world(site->offset), site->offset.isZero(0) ? above : count(pose.turns)});
+        for (int site = 0; site < count(limb.sites); ++site) {
+            if (const ContactSite& own = limb.sites[site]; own.joint == link.joint) {
+                const Vec3& offset = own.offsets.empty() ? own.offset : own.offsets[source];
+                pose.sites[site] = {joint.to_world(offset), offset.isZero(0) ? above : count(pose.turns)};
+            }
         }
     }
     pose.sole = joint.basis;

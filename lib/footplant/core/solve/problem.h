@@ -10,7 +10,7 @@
 namespace footplant {
 
 /// What a result can have too much of. Of several that hold a plant back, the last is named.
-enum class Limit { support, skate, jerk, pop, limb_move, cycle_move, crouch, root_move, seam };
+enum class Limit { skin, step, support, skate, jerk, pop, limb_move, cycle_move, crouch, root_move, reach, seam };
 
 inline constexpr double no_limit = std::numeric_limits<double>::infinity();
 
@@ -24,6 +24,8 @@ struct Bounds {
     double tilt = no_limit;        ///< Of a sole, in radians.
     double jerk_ratio = no_limit;  ///< Of the mean jerk of the sites that can rest, to the input's,
     double unseen_jerk = 0;        ///< with this many m/s³ added to both.
+    double kept_reach = 0;         ///< The share of the root's horizontal range that it keeps,
+    double lost_reach = 0;         ///< less this.
     bool keeps_seam = false;       ///< The last pose is to get no further from the first.
 };
 
@@ -42,6 +44,13 @@ struct SiteTarget {
 /// By limb and site.
 using SiteTargets = std::vector<std::vector<SiteTarget>>;
 
+/// A frame in which the root is at its furthest along an axis.
+struct Extreme {
+    int frame = 0;
+    Vec3 inward;      ///< Of unit length, in the space of the root's parameters.
+    double room = 0;  ///< How far that way it may be shifted.
+};
+
 struct Problem {
     const Clip& clip;
     Parameterization body;
@@ -56,6 +65,7 @@ struct Problem {
     Flags frozen;                ///< Per interval, whether nothing moves.
     Vec3 travel = Vec3::Zero();  ///< Of the root over the ground, from the first pose to the last.
     Bounds bounds;
+    std::vector<Extreme> extremes;
 };
 
 /// A column for each frame or knot.

@@ -12,8 +12,9 @@ constexpr double usual_pops = 0.98;
 constexpr double first_jerk_price = 3e-4;
 constexpr double jerk_price_rise = 2.5;
 constexpr int most_jerk_prices = 7;
-/// A stance that slips by less than this many metres counts as held.
+// A stance that slips by less than so many metres, and so many m/s, counts as held.
 constexpr double unseen_slip = 0.01;
+constexpr double unseen_speed = 0.02;
 /// The exact lock takes out so many metres of slip at most. More was left for the sake of a limit.
 constexpr double lock_play = 5e-4;
 /// The firmness of the target of a site that only lies on the ground. It must not pull at the one that rests.
@@ -70,7 +71,7 @@ std::vector<Harm> slips_of(Window window, const std::vector<std::optional<Limit>
                 std::fill_n(slips[limb].begin() + stance.start + pins.front().start,
                             pins.back().end - 1 - pins.front().start, 0);
             }
-            if (sum_over(slips[limb], stance) > unseen_slip) {
+            if (sum_over(slips[limb], stance) > std::min(unseen_slip, unseen_speed * stance.size() * window.dt())) {
                 const int first = problem.frames.start;
                 harms.push_back(
                     {std::ranges::max(slice(binding, {stance.start, stance.end + 1})).value_or(Limit::limb_move),

@@ -31,6 +31,18 @@ SharedBody without_tilt(const SharedBody& body, const Floor& floor) {
     return std::make_shared<Body>(map_paths(*body, levelled, std::identity()));
 }
 
+/// A short take for a game that ends as it began has no drift. If its feet go out and back with it, it lunges.
+bool is_action(const SegmentAnalysis& segment) {
+    return segment.is_placed && segment.loop.ends_as_it_began && segment.loop.frames * segment.body->dt < longest_cycle;
+}
+
+/// How far the planted feet drift together.
+double shared_drift(const SegmentAnalysis& segment) {
+    const FrameRange own = segment.loop.own_intervals();
+    const auto slip = [&](int i) { return horizontal(segment.ground.slip[own.start + i]); };
+    return extent_of(integrated(own.size(), segment.body->dt, slip), {0, own.size() + 1});
+}
+
 }  // namespace
 
 Judge::Judge(const Take& take, const SegmentAnalysis& segment)
@@ -41,6 +53,10 @@ Judge::Judge(const Take& take, const SegmentAnalysis& segment)
     const bool is_cycle = segment.motion == Motion::in_place && segment.loop.exists();
     limits_.root_move = segment.root_follows ? no_limit : take.options.max_root_move / (segment.levelling ? 2 : 1);
     limits_.leg_move += fits_speed ? no_limit : 0;
+    const bool moves_root = segment.root_follows || !segment.removal.empty();
+    limits_.lost_reach += moves_root ? no_limit : is_action(segment) ? 0 : shared_drift(segment) / size_;
+    limits_.kept_step *= fits_speed ? 0 : 1;
+    limits_.steps_go_with_root = moves_root || !is_action(segment);
     limits_.added_seam += segment.loop.is_open ? 0 : no_limit;
     limits_.cycle_move =
         is_cycle && !fits_speed && !segment.floor.flattens && !segment.root_follows ? furthest_cycle_move : no_limit;
@@ -68,6 +84,8 @@ Bounds Judge::bounds() const {
             .tilt = is_for_game ? keyed_tilt : no_limit,
             .jerk_ratio = aim * limits_.jerk_ratio,
             .unseen_jerk = size_ * limits_.unseen_jerk,
+            .kept_reach = limits_.kept_reach,
+            .lost_reach = size_ * limits_.lost_reach,
             .keeps_seam = segment_.loop.is_open || is_open_cycle};
 }
 
@@ -92,8 +110,16 @@ std::vector<Harm> Judge::breaches(const std::vector<TrackEdit>& edits) const {
 std::vector<Harm> Judge::breaches_of(const BodyModel& model, const SharedBody& input,
                                      const std::vector<TrackEdit>& edits, const Limits& limits) const {
     const auto posed = std::make_shared<const Body>(model.body_of(take_.clip, input->dt, segment_.part.frames, edits));
-    return find_breaches(*without_tilt(own_frames(input, segment_, false), segment_.floor),
-                         *own_frames(posed, segment_, true), limits, size_, model.spread());
+    std::vector<Signal> floors;
+    for (const LegFloor& under : segment_.floor.legs) {
+        if (!under.skin.empty()) {
+            floors.push_back(slice(under.skin, segment_.loop.own()));
+        }
+    }
+    std::vector<Harm> harms = find_breaches(*without_tilt(own_frames(input, segment_, false), segment_.floor),
+                                            *own_frames(posed, segment_, true), floors, limits, size_, model.spread());
+    std::ranges::copy(find_lost_reach(input->pelvis, posed->pelvis, limits, size_), std::back_inserter(harms));
+    return harms;
 }
 
 }  // namespace footplant

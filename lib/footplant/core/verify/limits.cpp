@@ -9,6 +9,9 @@ namespace {
 constexpr double nearly_all = 0.995;
 /// A mean that is too high is blamed on where it gained most, over about this many samples.
 constexpr double blame_samples = 2;
+// A toe that rises by less than the first, or goes less far than the second, takes no step. Both are in metres.
+constexpr double least_lift = 0.04;
+constexpr double shortest_step = 0.15;
 
 /// Adds the runs in which `values`, one for each `stride` frames, are over `limit` or are no number.
 void add_runs(std::vector<Harm>& harms, Harm harm, const Signal& values, double limit, int stride = 1) {
@@ -98,10 +101,41 @@ double seam_of(const Body& body, int leg) {
     return gap;
 }
 
+/// A step is a swing that lifts the toe and sets it down again further on.
+void limit_steps(std::vector<Harm>& harms, const Body& before, const Body& after, int leg, const Limits& limits,
+                 double size) {
+    const auto lifts_of = [&](const Body& body) {
+        Signal heights = heights_of(body.legs[leg].toe);
+        const Signal ground = without_peaks(heights, frames_in(stride_time / 2, body.dt));
+        std::ranges::transform(heights, ground, heights.begin(), std::minus<>());
+        return heights;
+    };
+    const Signal was = lifts_of(before);
+    const Signal is = lifts_of(after);
+    for (const FrameRange lift : runs_where(count(was), [&](int i) { return was[i] > size * least_lift / 4; })) {
+        const FrameRange swing = widened(lift, 1, count(was));
+        // `against` is the share of the pelvis's move that is left out.
+        const auto length = [&](const Body& body, double against) {
+            const auto at = [&](int i) { return horizontal(body.legs[leg].toe[i] - against * body.pelvis[i]); };
+            return extent_of(tabulate<Vec3>(swing.size(), [&](int i) { return at(swing.start + i); }),
+                             {0, swing.size()});
+        };
+        const auto is_short = [&](double against) {
+            return length(after, against) < limits.kept_step * length(before, against);
+        };
+        const bool is_step =
+            std::ranges::max(slice(was, lift)) > size * least_lift && length(before, 0) > size * shortest_step;
+        if (is_step && ((is_short(0) && (is_short(1) || !limits.steps_go_with_root)) ||
+                        std::ranges::max(slice(is, swing)) < size * least_lift / 4)) {
+            harms.push_back({Limit::step, leg, swing});
+        }
+    }
+}
+
 }  // namespace
 
-std::vector<Harm> find_breaches(const Body& before, const Body& after, const Limits& limits, double size,
-                                const Spread& spread) {
+std::vector<Harm> find_breaches(const Body& before, const Body& after, const std::vector<Signal>& floors,
+                                const Limits& limits, double size, const Spread& spread) {
     using enum Limit;
     std::vector<Harm> harms;
     double drift = std::numeric_limits<double>::infinity();
@@ -119,7 +153,14 @@ std::vector<Harm> find_breaches(const Body& before, const Body& after, const Lim
     const auto body_move = [&](int i) -> Vec3 { return after.pelvis[i] - before.pelvis[i]; };
     limit_frames({root_move}, limits.root_move + drift, [&](int i) { return horizontal(body_move(i)).norm(); });
     limit_frames({crouch}, limits.crouch, [&](int i) { return stature(before, i) - stature(after, i); });
+    for (int leg = 0; leg < count(floors); ++leg) {
+        const auto depth = [&](const Body& body, int i) {
+            return std::max(floors[leg][i] - body.legs[leg].skin[i].y(), 0.0);
+        };
+        limit_frames({skin, leg}, limits.added_depth, [&](int i) { return depth(after, i) - depth(before, i); });
+    }
     for (int leg = 0; leg < count(before.legs); ++leg) {
+        limit_steps(harms, before, after, leg, limits, size);
         const auto furthest = [&](int i, const Vec3& against) {
             double most = 0;
             for (const auto joint : leg_joints) {
@@ -134,6 +175,19 @@ std::vector<Harm> find_breaches(const Body& before, const Body& after, const Lim
             harms.push_back({seam, leg, {0, 1}});
             harms.push_back({seam, leg, {before.intervals(), before.frames()}});
         }
+    }
+    return harms;
+}
+
+std::vector<Harm> find_lost_reach(const Path& before, const Path& after, const Limits& limits, double size) {
+    const FrameRange all{0, count(before)};
+    const auto range = [&](const Path& path) {
+        return extent_of(tabulate<Vec3>(all.end, [&](int i) { return horizontal(path[i]); }), all);
+    };
+    std::vector<Harm> harms;
+    if (range(after) < limits.kept_reach * range(before) - limits.lost_reach * size) {
+        const Signal moves = tabulate<double>(all.end, [&](int i) { return horizontal(after[i] - before[i]).norm(); });
+        add_runs(harms, {Limit::reach}, moves, std::ranges::max(moves) / 2);
     }
     return harms;
 }

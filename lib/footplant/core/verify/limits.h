@@ -19,15 +19,25 @@ struct Limits {
     double pop_ratio = 1.22;
     double unseen_jerk = 20;  ///< In m/s³. It is added to both sides of the ratio, so that a still clip has a fair one.
     double unseen_pop = 18;   ///< In rad/s², likewise.
-    double leg_move = 0.235;       ///< Of a knee, heel or toe against the pelvis.
-    double cycle_move = no_limit;  ///< Of the pelvis or those, in all.
-    double crouch = 0.055;         ///< Lost height of the pelvis over the lowest foot.
-    double root_move = 0.5;        ///< Horizontal, beyond the drift of the feet.
-    double added_seam = 0.001;     ///< To the gap of any leg joint from the last pose to the first.
+    double leg_move = 0.235;         ///< Of a knee, heel or toe against the pelvis.
+    double cycle_move = no_limit;    ///< Of the pelvis or those, in all.
+    double crouch = 0.055;           ///< Lost height of the pelvis over the lowest foot.
+    double root_move = 0.5;          ///< Horizontal, beyond the drift of the feet.
+    double added_seam = 0.001;       ///< To the gap of any leg joint from the last pose to the first.
+    double added_depth = 0.009;      ///< Of the skin in the floor.
+    double kept_reach = 0.86;        ///< The share of the pelvis's horizontal range that stays,
+    double lost_reach = 0.03;        ///< less this.
+    double kept_step = 0.72;         ///< The share of a step's length that stays,
+    bool steps_go_with_root = true;  ///< over the ground or else against the pelvis.
 };
 
 /// Where `after` breaks a limit against `before`. Both are over still ground, with legs `size` times the reference.
-[[nodiscard]] std::vector<Harm> find_breaches(const Body& before, const Body& after, const Limits& limits, double size,
-                                              const Spread& spread);
+/// `floors` are by leg and frame, the height below which its skin is in the floor. There are none without a skin.
+[[nodiscard]] std::vector<Harm> find_breaches(const Body& before, const Body& after, const std::vector<Signal>& floors,
+                                              const Limits& limits, double size, const Spread& spread);
+
+/// The same for the range of the pelvis, whose paths are as a file has them, whether or not the ground moves.
+[[nodiscard]] std::vector<Harm> find_lost_reach(const Path& before, const Path& after, const Limits& limits,
+                                                double size);
 
 }  // namespace footplant

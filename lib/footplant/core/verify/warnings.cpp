@@ -9,7 +9,9 @@ struct Wording {
 };
 
 /// By Limit.
-constexpr std::array<Wording, 9> wordings = {{
+constexpr std::array<Wording, 12> wordings = {{
+    {"gave_way", "puts a sole into the floor"},
+    {"gave_way", "shortens a step"},
     {"gave_way", "makes the feet that bear the body slide more"},
     {"gave_way", "makes the toes skate more"},
     {"gave_way", "makes the feet jerk"},
@@ -18,6 +20,7 @@ constexpr std::array<Wording, 9> wordings = {{
     {"stylised_cycle", "moves a joint by over 10 cm"},
     {"out_of_reach", "takes a crouch"},
     {"gave_way", "moves the pelvis past --max-root-move"},
+    {"gave_way", "shortens the reach of the body"},
     {"gave_way", "widens the seam of the cycle"},
 }};
 

@@ -4,6 +4,7 @@
 #include "footplant/io/fbx/apply_edits.h"
 #include "footplant/io/fbx/assimp_view.h"
 #include "footplant/io/fbx/evaluate.h"
+#include "footplant/io/fbx/mesh.h"
 
 namespace footplant::fbx {
 namespace {
@@ -32,6 +33,8 @@ public:
         }
         return found;
     }
+
+    void read_skin(SkinSieve& sieve) const override { fbx::read_skin(*scene_, sieve); }
 
     [[nodiscard]] Clip evaluate(const ClipRequest& request) const override {
         return fbx::evaluate(*scene_, takes_.at(request.take), request);

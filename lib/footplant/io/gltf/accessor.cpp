@@ -24,21 +24,21 @@ Component component_of(const Json& type, std::initializer_list<Component> allowe
 }
 
 template <typename Integer>
-float normalised(const char* bytes) {
-    return std::max(static_cast<float>(load<Integer>(bytes)) / std::numeric_limits<Integer>::max(), -1.0F);
+float number_in(const char* bytes, bool is_normalised) {
+    const auto whole = static_cast<float>(load<Integer>(bytes));
+    return is_normalised ? std::max(whole / std::numeric_limits<Integer>::max(), -1.0F) : whole;
 }
 
-/// In animation, glTF allows integers only as normalised ones.
-float decode(const char* bytes, Component component) {
+float decode(const char* bytes, Component component, bool is_normalised) {
     switch (component) {
         case Component::int8:
-            return normalised<std::int8_t>(bytes);
+            return number_in<std::int8_t>(bytes, is_normalised);
         case Component::uint8:
-            return normalised<std::uint8_t>(bytes);
+            return number_in<std::uint8_t>(bytes, is_normalised);
         case Component::int16:
-            return normalised<std::int16_t>(bytes);
+            return number_in<std::int16_t>(bytes, is_normalised);
         case Component::uint16:
-            return normalised<std::uint16_t>(bytes);
+            return number_in<std::uint16_t>(bytes, is_normalised);
         default:
             return load<float>(bytes);
     }
@@ -56,15 +56,16 @@ const char* bytes_of(const Asset& asset, const Json& owner, std::size_t length) 
 
 }  // namespace
 
-Accessor::Accessor(const Asset& asset, const Json& accessor, int width)
+Accessor::Accessor(const Asset& asset, const Json& accessor, int width, Integers integers)
     : size_(accessor["count"].whole_below(limits::array_bytes / (width * sizeof(float)) + 1)),
       width_(width),
       component_(component_of(accessor["componentType"], {Component::float32, Component::int8, Component::uint8,
-                                                          Component::int16, Component::uint16})) {
+                                                          Component::int16, Component::uint16})),
+      is_normalised_(integers == Integers::normalised || accessor["normalized"].is_true()) {
     if (accessor["type"].text() != type_name(width) || size_ == 0) {
         accessor.fail("must hold at least one " + std::string(type_name(width)) + "; export the file again");
     }
-    if (component_ != Component::float32 && width != 4 && !accessor["normalized"].is_true()) {
+    if (component_ != Component::float32 && width != 4 && is_normalised_ && !accessor["normalized"].is_true()) {
         accessor.fail("holds integers that are not normalized, which animation may not; export the file again");
     }
     if (const Json view = accessor["bufferView"]; view.exists()) {
@@ -127,11 +128,11 @@ const char* Accessor::find(std::size_t index) const {
     return data_ == nullptr ? nullptr : data_ + index * stride_;
 }
 
-Element Accessor::operator[](std::size_t index) const {
+Element Accessor::at(std::size_t index, int first) const {
     Element element{};
     if (const char* bytes = find(index)) {
-        for (int part = 0; part < width_; ++part) {
-            element[part] = decode(bytes + part * size_of(component_), component_);
+        for (int part = 0; part < std::min(width_ - first, 4); ++part) {
+            element[part] = decode(bytes + (first + part) * size_of(component_), component_, is_normalised_);
         }
     }
     return element;

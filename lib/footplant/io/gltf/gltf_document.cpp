@@ -2,6 +2,7 @@
 
 #include "footplant/io/gltf/assimp_view.h"
 #include "footplant/io/gltf/editing.h"
+#include "footplant/io/gltf/mesh.h"
 #include "footplant/io/gltf/writer.h"
 #include "footplant/io/text.h"
 
@@ -52,6 +53,8 @@ public:
     [[nodiscard]] const std::vector<TakeInfo>& takes() const override { return takes_; }
     [[nodiscard]] std::vector<Warning> warnings() const override { return warnings_; }
     [[nodiscard]] std::vector<std::filesystem::path> companions() const override { return asset_.companions(); }
+
+    void read_skin(SkinSieve& sieve) const override { gltf::read_skin(asset_, nodes_, sieve); }
 
     [[nodiscard]] Clip evaluate(const ClipRequest& request) const override {
         const Animation& animation = animations_.at(request.take);

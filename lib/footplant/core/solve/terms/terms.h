@@ -11,6 +11,7 @@
     TERM(steady)              \
     TERM(height)              \
     TERM(floor)               \
+    TERM(skin)                \
     TERM(sole)                \
     TERM(small_turns)         \
     TERM(smooth_turns)        \
@@ -27,7 +28,8 @@
     TERM(crouch)              \
     TERM(limb_move)           \
     TERM(cycle_move)          \
-    TERM(root_move)
+    TERM(root_move)           \
+    TERM(reach)
 
 namespace footplant {
 
