@@ -66,8 +66,7 @@ def test_the_outcomes_of_stylised_takes_agree_with_their_measures(work: Workspac
     assert (death["outcome"], death["reason"]) == ("left", "still_slides") and death["support_after"] > 1
     for take in takes:
         if take.get("reason") == "nothing_to_gain":
-            # A body that travels is allowed a tenth of its speed more.
-            assert take["support_after"] < (0.1 if take["motion"] == "travelling" else 0.05), take["name"]
+            assert take["support_after"] < 0.05, take["name"]
         if take["outcome"] == "partly":
             pairs = [(take[f"{key}_before"], take[f"{key}_after"]) for key in ("support", "skate")]
             gains = [0 if None in (before, after) else 1 - after / before for before, after in pairs]

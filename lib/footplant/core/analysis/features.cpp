@@ -114,7 +114,7 @@ Signal falling_of(const Body& body) {
 ContactFeatures contact_features(const Body& body, const Signal& toe_floors, const Spread& spread) {
     ContactFeatures features{velocity_of(body.pelvis, body.dt, smoothing), falling_of(body), held_intervals(body)};
     std::ranges::transform(features.pelvis, features.pelvis.begin(), horizontal);
-    const Signal clearances = toe_clearances(body);
+    const Signal clearances = toe_floors.empty() ? toe_clearances(body) : toe_floors;
     features.feet.resize(body.legs.size());
     const auto soles = tabulate<Signal>(count(body.legs), spread, [&](int index) {
         const LegPath& leg = body.legs[index];
@@ -127,7 +127,7 @@ ContactFeatures contact_features(const Body& body, const Signal& toe_floors, con
             return std::min(leg.toe[i].y(), leg.heel[i].y() - std::min(foot.flat_heel, leg.foot(i).norm() / 2)) -
                    clearances[index];
         });
-        return toe_floors.empty() ? sole : out_of_floor(sole, toe_floors[index] - clearances[index]);
+        return toe_floors.empty() ? sole : out_of_floor(sole, 0);
     });
     const Signal lowest = tabulate<double>(
         body.frames(), [&](int i) { return least_of_legs(body, [&](int leg) { return soles[leg][i]; }); });

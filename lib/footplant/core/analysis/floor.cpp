@@ -51,6 +51,8 @@ Signal swing_clearances(const Body& body, const std::vector<Flags>& planted, int
 /// The parts of a Floor that follow from its levels. Heights are those of the body without its wander.
 struct FloorFit {
     const SupportEstimate& support;
+    const Signal& flat_toes;  ///< By leg.
+    std::optional<double> file_floor;
     const Flags& held;
     Floor& floor;
     std::vector<Signal> levels;  ///< By leg.
@@ -64,14 +66,21 @@ struct FloorFit {
     [[nodiscard]] double surface(int leg, int i, const Vec3& point) const {
         return levels[leg][i] + support.terrain.clearances[leg] + (floor.flattens ? 0 : floor.gradient.dot(point));
     }
+    /// The height under which its skin is in the floor. The file's floor is surer than the toes, if they stand on that.
+    [[nodiscard]] double skin_floor(int leg, int i) const {
+        const double own = surface(leg, i, body.legs[leg].toe[i]) - flat_toes[leg];
+        return std::abs(file_floor.value_or(own) - own) < near_zero ? file_floor.value_or(own) : own;
+    }
+
     [[nodiscard]] double lift(int i) const { return floor.lift[i] + support.wander.at(i).y(); }
 
-    /// How far a toe floats. One that is raised does not while its heel is down.
+    /// How far a toe floats. One that is raised does not while its heel, or any of its skin, is down.
     [[nodiscard]] double error(int leg, int i) const {
         const LegPath& path = body.legs[leg];
         const double own = path.toe[i].y() - surface(leg, i, path.toe[i]);
         const double raised = support.features.feet[leg].flat_heel - path.foot(i).y() - natural_error;
-        return std::min(own, std::max(own - std::max(raised, 0.0) * (1 - damage.coarseness), 0.0));
+        const double most = path.skin.empty() ? INFINITY : path.skin[i].y() - skin_floor(leg, i);
+        return std::min(own, std::max(std::min(own - std::max(raised, 0.0) * (1 - damage.coarseness), most), 0.0));
     }
 
     /// It takes out the wander's rise and, unless it is natural, the smooth curve through the errors of planted feet.
@@ -153,13 +162,15 @@ struct FloorFit {
             under.lowest.push_back(std::max(as_deep, up_to(-deepest_dip * (1 - damage.coarseness), !damage.is_exact)));
             under.cleared.push_back(std::max(under.lowest[i], up_to(clearances[i], clearances[i] > 0)));
         }
+        under.skin = tabulate<double>(count(path.skin), [&](int i) { return skin_floor(leg, i); });
         return under;
     }
 };
 
 }  // namespace
 
-Floor fit_floor(const SupportEstimate& support, FloorMode mode, double height, const Flags& held, Motion motion) {
+Floor fit_floor(const SupportEstimate& support, const TakeContext& context, FloorMode mode, double height,
+                const Flags& held, Motion motion) {
     const Contacts& contacts = support.holds;
     const int frames = support.still->frames();
     Terrain terrain{support.terrain.footholds};
@@ -181,7 +192,11 @@ Floor fit_floor(const SupportEstimate& support, FloorMode mode, double height, c
     const bool climbs_in_place = !floor.flattens && motion != Motion::travelling && std::abs(rise) > moving_floor;
     floor.leaves_heights = mode == FloorMode::none || climbs_in_place;
 
-    FloorFit fit{support, held, floor,
+    FloorFit fit{support,
+                 context.flat_toes,
+                 mode == FloorMode::fixed ? std::nullopt : context.floor,
+                 held,
+                 floor,
                  tabulate<Signal>(count(contacts), [&](int leg) { return levels_under(terrain, leg, frames); })};
     if (!floor.leaves_heights) {
         fit.find_lift();
@@ -194,17 +209,6 @@ Floor fit_floor(const SupportEstimate& support, FloorMode mode, double height, c
         floor.legs.push_back(fit.leg_floor(leg, settle, swing_clearances(*support.still, planted, leg)));
     }
     return floor;
-}
-
-void add_skin_floor(Floor& floor, const Body& body, const TakeContext& context, FloorMode mode) {
-    for (int leg = 0; leg < count(floor.legs) && !body.legs[leg].skin.empty(); ++leg) {
-        for (const double toe : floor.legs[leg].stand) {
-            // The file's floor is surer than the toes, where they stand on that.
-            const double own = toe - context.flat_toes[leg];
-            const double known = mode == FloorMode::fixed ? own : context.floor.value_or(own);
-            floor.legs[leg].skin.push_back(std::abs(known - own) < near_zero ? known : own);
-        }
-    }
 }
 
 }  // namespace footplant

@@ -33,10 +33,7 @@ struct Floor {
 };
 
 /// `height` is for FloorMode::fixed. The body is not lifted in frames that are `held`.
-[[nodiscard]] Floor fit_floor(const SupportEstimate& support, FloorMode mode, double height, const Flags& held,
-                              Motion motion);
-
-/// Fills in LegFloor::skin, for a `body` that has one.
-void add_skin_floor(Floor& floor, const Body& body, const TakeContext& context, FloorMode mode);
+[[nodiscard]] Floor fit_floor(const SupportEstimate& support, const TakeContext& context, FloorMode mode, double height,
+                              const Flags& held, Motion motion);
 
 }  // namespace footplant

@@ -108,8 +108,7 @@ SegmentAnalysis analyse_body(const BodyModel& model, const SharedBody& own, int 
         return by_gait ? one_step_a_stride(support.gait.strides[leg], segment.steps[leg]) : segment.steps[leg];
     });
     const double height = options.floor_height * model.character().scale;
-    segment.floor = fit_floor(support, options.floor, height, segment.pinned.pelvis, segment.motion);
-    add_skin_floor(segment.floor, still, context, options.floor);
+    segment.floor = fit_floor(support, context, options.floor, height, segment.pinned.pelvis, segment.motion);
     return segment;
 }
 

@@ -147,14 +147,16 @@ Signs signs_of(const Survey& survey, const Trunk& body, std::optional<Axis> give
     const bool is_usual = given_up || up.declared || up.axis == Axis::plus_y || up.axis == Axis::plus_z;
     const double stands = std::max(up.stands, up.rests ? rest_alone : 0);
     const auto& [first, second] = body.legs.limbs;
-    const double splay = splay_of(survey, body.legs, up.axis);
+    // The sine of the angle by which each leans out.
+    const double outward =
+        (survey.distance(first.ankle, second.ankle).median - hip_span(survey, body.legs)) / 2 / body.legs.length();
     const double knee = survey.bend(first.hip, first.knee, first.ankle).median;
     return {.stands = is_usual ? stands : odd_axis * stands,
             .on_floor = up.stands * up.floor_at_zero,
             .feet = ramp((first.foot.bend + second.foot.bend) / 2, straight, bent),
-            .splay = std::min(splay, widest_splay),
+            .splay = std::min(splay_of(survey, body.legs, up.axis), widest_splay),
             .outstretched =
-                ramp(splay, widest_splay, level_splay) * (1 - ramp(std::max(knee, first.foot.bend), straight, bent)),
+                ramp(outward, widest_splay, level_splay) * (1 - ramp(std::max(knee, first.foot.bend), straight, bent)),
             .carries = carries_limbs(survey, body.legs, body.pairs),
             .named = is_named(survey, body.legs, Word::leg)};
 }

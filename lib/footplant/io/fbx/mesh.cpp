@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 #include <utility>
+#include "footplant/error.h"
+#include "footplant/io/limits.h"
 
 namespace footplant::fbx {
 namespace {
@@ -124,6 +126,8 @@ private:
     }
 
     void read_rigid(const std::vector<float>& points, const std::set<int>& joints, SkinSieve& sieve) const {
+ if (points.size() * joints.size() > limits::array_bytes) {
+ throw Error(tree_.file + ": a mesh is repeated over too many nodes"); }
         SkinVertex vertex;
         for (const int joint : joints) {
             const WorldTransform geometric = geometric_transform(joint);
