@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Writes the FBX test scenes, binary and ASCII, as seeds for fuzzing."""
+"""Writes the FBX test scenes, binary and ASCII, as seeds for fuzzing, and a skinned character as those and glTF."""
 
 from __future__ import annotations
 
@@ -10,6 +10,8 @@ from pathlib import Path
 TOP = Path(__file__).resolve().parents[2]
 sys.path[:0] = [str(TOP / "scripts"), str(TOP / "tests" / "interop")]
 
+import moves  # noqa: E402
+import puppet  # noqa: E402
 from cases import CASES  # noqa: E402
 
 JOINTS = 4  # One leg is enough, and a small seed is mutated to more effect.
@@ -27,6 +29,12 @@ def main() -> None:
         for scene.binary, target in ((True, "fbx_binary"), (False, "fbx_ascii")):
             (arguments.folder / target).mkdir(parents=True, exist_ok=True)
             (arguments.folder / target / f"{name}.fbx").write_bytes(scene.to_bytes())
+    person = puppet.person()
+    takes = {"walk": moves.gait(person, period=6, uneven=1)}
+    person.write(arguments.folder / "gltf/skinned.glb", takes)
+    scene = person.fbx_scene(takes)
+    for scene.binary, target in ((True, "fbx_binary"), (False, "fbx_ascii")):
+        (arguments.folder / target / "skinned.fbx").write_bytes(scene.to_bytes())
 
 
 if __name__ == "__main__":

@@ -128,11 +128,13 @@ class Puppet:
     def write(self, path: Path, takes, skinned=True, more_vertices=0):
         """`more_vertices` lie within each foot's box."""
         path.write_bytes(
-            self._fbx(takes, skinned) if path.suffix == ".fbx" else self._glb(takes, skinned, more_vertices)
+            self.fbx_scene(takes, skinned).to_bytes()
+            if path.suffix == ".fbx"
+            else self._glb(takes, skinned, more_vertices)
         )
         return path
 
-    def _fbx(self, takes, skinned):
+    def fbx_scene(self, takes, skinned=True):
         joints = [
             fbx.Joint(self.name(joint), parent, {fbx.TRANSLATION: 100 * self._offset(joint)})
             for joint, parent in enumerate(self.parents)
@@ -159,7 +161,7 @@ class Puppet:
             matrices[:, :3, 3] = 100 * np.array(self.places)
             points = [np.resize(self.boxes.get(joint, place), (9, 3)) for joint, place in enumerate(self.places)]
             scene.skin = fbx.Skin(100 * np.array(points), matrices)
-        return scene.to_bytes()
+        return scene
 
     def _glb(self, takes, skinned, more_vertices):
         count = len(self.parents)

@@ -125,6 +125,7 @@ IN_THE_AIR = {
     "a hover": {"height": 1, "bob": 0.005},
     "floating in water": {"height": -1, "bob": 0.01},
     "treading water": {"height": -1.2, "kick": 0.15},
+    "treading water at the floor's height": {"height": 0.05, "kick": 0.1},
     "pedalling in a fall": {"height": 0.6, "kick": 0.15},
 }
 

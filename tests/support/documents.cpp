@@ -7,6 +7,7 @@
 
 #include "footplant/core/motion/kinematics.h"
 #include "footplant/io/clip_reader.h"
+#include "footplant/core/motion/skin.h"
 
 /// Assimp leaks the nodes that it has read when it refuses a file. LeakSanitizer calls this to learn what to pass over.
 // NOLINTNEXTLINE(bugprone-reserved-identifier): LeakSanitizer sets the name.
@@ -89,6 +90,26 @@ void check_written(const Document& document, const std::string& original, const 
     }
 }
 
+void check_skin(const Document& document) {
+    constexpr int most_bones = 64;  // Keeps each run short.
+    std::vector<SkinRole> roles(document.skeleton().size());
+    std::fill_n(roles.begin(), std::min(document.skeleton().size(), most_bones), SkinRole::carries);
+    SkinSieve sieve(roles);
+    try {
+        document.read_skin(sieve);
+    } catch (const Error&) {
+        return;  // Cleaning goes on without it.
+    }
+    for (const SkinVertex& vertex : sieve.skin()) {
+        double total = 0;
+        for (const auto& [joint, weight, offset] : vertex) {
+            require(joint >= 0 && joint < document.skeleton().size() && offset.allFinite(), "a vertex is on a joint");
+            total += weight;
+        }
+        require(std::abs(total - 1) < 1e-9, "the weights of a vertex add up to one");
+    }
+}
+
 void exercise(Document& document, const std::string& bytes) {
     constexpr int most_poses = 20'000;  // Keeps each run short.
     const Skeleton& skeleton = document.skeleton();
@@ -96,6 +117,7 @@ void exercise(Document& document, const std::string& bytes) {
         require(skeleton[joint].parent >= no_joint && skeleton[joint].parent < joint, "a parent comes first");
     }
     require(bytes_of(document) == bytes, "with no edit, the same bytes are written");
+    check_skin(document);
     if (document.takes().empty() || skeleton.size() == 0) {
         return;
     }

@@ -62,8 +62,18 @@ struct Bearing {
     [[nodiscard]] bool is_flat(int leg, int i) const {
         const Vec3 foot = body.legs[leg].foot(i);
         const double flat = context.flat_heels[leg];
-        return std::abs(toes[leg][i].y()) < steady_rise &&
-               foot.y() <= flat + std::sqrt(std::max(foot.squaredNorm() - square(flat), 0.0)) * flat_pitch;
+        return foot.y() <= flat + std::sqrt(std::max(foot.squaredNorm() - square(flat), 0.0)) * flat_pitch;
+    }
+
+    /// Whether its gait sets a foot flat on the floor. Big feet that roll keep no joint at one height.
+    [[nodiscard]] bool treads() const {
+        for (int leg = 0; leg < count(support.gait.strides); ++leg) {
+            for (const Stride& stride : support.gait.strides[leg]) {
+                const int middle = (stride.step.start + stride.step.end) / 2;
+                if (is_flat(leg, middle) && std::abs(soles[leg][middle]) < near_zero / 2) { return true; }
+            }
+        }
+        return false;
     }
 
     /// Gravity is accounted for while the hips fall, or the lowest foot keeps its height, if only against the hips.
@@ -122,7 +132,7 @@ struct Bearing {
             body.frames(), [&](int i) { return horizontal(body.legs.front().toe[i] - body.legs.back().toe[i]); });
         const bool steps = extent_of(apart, {0, count(apart)}) > off_the_floor;
         const bool stands =
-            share_of_any_foot([&](int leg, int i) { return is_flat(leg, i); }) > flat_share && hangs < 0.5;
+            share_of_any_foot([&](int leg, int i) { return is_flat(leg, i) && std::abs(toes[leg][i].y()) < steady_rise; }) > flat_share && hangs < 0.5;
         const bool has_own_floor =
             (stands && (steps || bears > 0.7 || !context.floor)) || (steps && travels() && bears > 1 - flat_share);
         const Signal height = tabulate<double>(
@@ -132,9 +142,8 @@ struct Bearing {
         const bool dangles = shows_floor && !is_ever_on_floor && !has_own_floor && !support.gait.exists() &&
                              !travels() && !steps &&
                              (!stands || (context.is_in_set && std::abs(lowest) > near_zero / 2));
-        const bool walks = support.gait.exists() && shows_floor && std::abs(lowest) < near_zero / 2;
         const bool is_exact = shows_floor && context.is_in_set && !body.legs.front().skin.empty();
-        const bool is_adrift = dangles || (!walks && defies_gravity());
+        const bool is_adrift = dangles || (!(shows_floor && treads()) && defies_gravity());
         return tabulate<std::uint8_t>(body.frames(), [&](int i) {
             // Where nothing shows the floor, height counts only against a body that is not on its feet.
             const bool counts = !has_own_floor && (support.is_placed || support.off_feet.body[i] != 0 || hangs > 0.5);

@@ -1,6 +1,7 @@
 #include "footplant/core/rig/parameterization.h"
 
 #include "footplant/core/motion/knee.h"
+#include "footplant/core/rig/corners.h"
 
 namespace footplant {
 namespace {
@@ -8,8 +9,6 @@ namespace {
 // A knee and an ankle move less of the leg than the hip does, so their turns count for these shares of its turn.
 constexpr double ankle_resistance = 0.75;
 constexpr double knee_resistance = 0.65;
-/// In radians, how far a correction is likely to tilt a foot, and a shin.
-constexpr std::array likely_tilts = {0.06, 0.2};
 
 /// A hinge for each channel that the limits of a joint leave free.
 std::vector<Freedom> channel_hinges(const RotationLimits& limits, const Track& track, FrameRange frames) {
@@ -71,44 +70,8 @@ private:
             leg_.toe != no_joint ? ContactSite{leg_.toe} : ContactSite{leg_.ankle, leg_.toe_stand_in};
         const ContactSite tip = leg_.toe != no_joint && leg_.toe_tip ? ContactSite{leg_.toe, *leg_.toe_tip} : toe;
         std::vector<ContactSite> sites = {{leg_.knee}, {leg_.ankle}, toe, tip};
-        if (!leg_.skin.empty()) {
-            add_corners(sites);
-        }
+        std::ranges::move(corners_of(model_, clip_, frames_, leg_), std::back_inserter(sites));
         return sites;
-    }
-
-    /// At each frame, the lowest vertex of the foot, and those that would be lowest were it tilted each way. The shin
-    /// has the same, and may be tilted further.
-    void add_corners(std::vector<ContactSite>& sites) const {
-        const std::array links = {leg_.ankle, leg_.knee};
-        const std::array<Vec3, 5> tilts = {Vec3::Zero(), Vec3::UnitX(), -Vec3::UnitX(), Vec3::UnitZ(), -Vec3::UnitZ()};
-        std::array<std::vector<const SkinVertex*>, 2> parts;
-        for (const SkinVertex& vertex : leg_.skin) {
-            parts[skeleton_.is_under(vertex.front().joint, leg_.ankle) ? 0 : 1].push_back(&vertex);
-        }
-        const int first = count(sites);
-        for (int i = 0; i < std::ssize(tilts) * (parts[1].empty() ? 1 : 2); ++i) {
-            sites.push_back({.joint = links.at(i / tilts.size()), .offsets = Path(frames_.size())});
-        }
-        const std::vector<int> joints = skeleton_.with_ancestors(model_.body_joints());
-        spread_frames({0, frames_.size()}, model_.spread(), [&](FrameRange own) {
-            std::vector<WorldTransform> pose;
-            Path points;
-            for (int frame = own.start; frame < own.end; ++frame) {
-                forward_kinematics(skeleton_, clip_, frames_.start + frame, joints, pose, model_.world());
-                for (int site = first, part = 0; site < count(sites); ++part) {
-                    points.resize(parts[part].size());
-                    std::ranges::transform(parts[part], points.begin(),
-                                           [&](const auto* one) { return position_of(*one, pose); });
-                    const WorldTransform back = pose[links[part]].inverse();
-                    for (const Vec3& tilt : tilts) {
-                        const Vec3 up = Vec3::UnitY() + likely_tilts[part] * tilt;
-                        sites[site++].offsets[frame] =
-                            back.to_world(std::ranges::min(points, {}, [&](const Vec3& at) { return up.dot(at); }));
-                    }
-                }
-            }
-        });
     }
 
     [[nodiscard]] std::vector<Link> links() const {

@@ -126,8 +126,9 @@ private:
     }
 
     void read_rigid(const std::vector<float>& points, const std::set<int>& joints, SkinSieve& sieve) const {
- if (points.size() * joints.size() > limits::array_bytes) {
- throw Error(tree_.file + ": a mesh is repeated over too many nodes"); }
+        if (points.size() * joints.size() > limits::array_bytes) {
+            throw Error(tree_.file + ": a mesh is repeated over too many nodes");
+        }
         SkinVertex vertex;
         for (const int joint : joints) {
             const WorldTransform geometric = geometric_transform(joint);

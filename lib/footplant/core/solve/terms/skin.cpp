@@ -5,12 +5,16 @@
 namespace footplant {
 namespace {
 
+/// In metres. A sole that rests on the floor would otherwise meet this limit and leave it again at every step.
+constexpr double skin_play = 0.003;
+
 void add_skin(const Window& window, Residuals& residuals) {
     const ContactSchedule& schedule = window.problem().schedule;
     for (int limb = 0; limb < count(schedule.skin_floors); ++limb) {
         const std::vector<SitePose>& input = window.input(0, limb).sites;
         for (int site = count(schedule.sites[limb]); site < count(input); ++site) {
-            const double least = std::min(input[site].position.y(), schedule.skin_floors[limb][window.frame()]);
+            const double least =
+                std::min(input[site].position.y(), schedule.skin_floors[limb][window.frame()]) - skin_play;
             if (const double depth = least - window.position(0, limb, site).y(); depth > 0) {
                 residuals.add(limit_weight * depth).by_site(0, limb, site, along(-limit_weight * Vec3::UnitY()));
             }
