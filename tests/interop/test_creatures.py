@@ -158,7 +158,7 @@ def rolling_walk(puppet):
     """Big boots roll from heel to toe on the floor, so that their joints are at no one height."""
     walk = moves.gait(puppet, uneven=1, sweep=0.45)
     walk.body -= 0.03 * UP
-    walk.foot_turns = [pitch(-60 * path[:, 2]) for path in walk.feet]
+    walk.foot_turns = [pitch(-100 * path[:, 2]) for path in walk.feet]
     for path, turn, leg in zip(walk.feet, walk.foot_turns, puppet.legs, strict=True):
         ankle = puppet.places[leg[2]]
         path[:, 1] -= (turn.as_matrix()[:, 1] @ (puppet.boxes[leg[2]] - ankle).T).min(axis=1) + ankle[1]

@@ -214,7 +214,7 @@ SupportEstimate estimate_support(const SharedBody& body, const Loop& loop, const
     support.off_feet.hands = stays ? hands : Flags(hands.size());
     const std::vector<Signal> soles = sole_heights(*steady, context);
     const bool shows_floor = support.is_placed && context.floor;
-    if (support.is_placed && std::ranges::max(support.off_feet.body) == 0 && std::ranges::max(unknown) == 0) {
+    if (support.is_placed && 2 * count_set(support.off_feet.body, loop.own()) < loop.frames && std::ranges::max(unknown) == 0) {
         const auto over_floor = [&](int leg) { return out_of_floor(soles[leg], shows_floor ? 0 : -INFINITY); };
         support.gait = find_gait(*steady, loop, tabulate<Signal>(count(soles), over_floor));
     }

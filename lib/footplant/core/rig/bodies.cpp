@@ -275,8 +275,10 @@ bool bears_weight(const Survey& survey, const LimbPair& legs, const LimbPair& ot
     const Vec3 trunk = other.centre(survey, pose) - legs.centre(survey, pose);
     const double rise = std::abs(trunk.dot(upward));
     const double run = (trunk - trunk.dot(upward) * upward).norm();
-    return rise < steepest * run &&
-           (run > shortest_wheelbase * legs.length() || (sprawls(survey, legs, pose) && sprawls(survey, other, pose)));
+    // A cartoon's trunk may be short, over feet that are well apart.
+    const double stance = survey.between(legs.limbs[0].end(), other.limbs[0].end(), pose).cross(upward).norm();
+    const double wheelbase = std::max(run, std::min(stance, 1.5 * run));
+    return rise < steepest * run && (wheelbase > shortest_wheelbase * legs.length() || (sprawls(survey, legs, pose) && sprawls(survey, other, pose)));
 }
 
 /// Whether `other` are arms by the build of the body, whatever it does with them.
