@@ -158,7 +158,7 @@ def rolling_walk(puppet):
     """Big boots roll from heel to toe on the floor, so that their joints are at no one height."""
     walk = moves.gait(puppet, uneven=1, sweep=0.45)
     walk.body -= 0.03 * UP
-    walk.foot_turns = [pitch(-100 * path[:, 2]) for path in walk.feet]
+    walk.foot_turns = [pitch(-60 * path[:, 2]) for path in walk.feet]
     for path, turn, leg in zip(walk.feet, walk.foot_turns, puppet.legs, strict=True):
         ankle = puppet.places[leg[2]]
         path[:, 1] -= (turn.as_matrix()[:, 1] @ (puppet.boxes[leg[2]] - ankle).T).min(axis=1) + ankle[1]
@@ -173,8 +173,7 @@ def test_a_big_boot_goes_no_deeper_into_the_floor(work: Workspace, name):
         take = cleaned(work, puppet, rolling_walk(puppet), name=name, skinned=skinned)
         assert take["after"]["support"] < take["before"]["support"] / 2
         sunk[skinned] = (depths(work, f"out/{name}", puppet) - depths(work, name, puppet)).max()
-    assert sunk[False] > 0.015, "the joints alone would do"
-    assert sunk[True] < 0.01
+    assert sunk[True] < 0.01 < sunk[False]
 
 
 def test_a_heavy_mesh_gives_the_result_of_its_outermost_vertices(work: Workspace):

@@ -182,11 +182,28 @@ def test_a_cycle_that_almost_closes_is_closed_on_all_joints(work: Workspace, nam
     assert take["loop"] and take["changed"] and take["after"]["support"] < 0.01
 
 
+@FORMATS
+def test_a_cycle_that_lacks_its_last_frame_is_played_whole(work: Workspace, name):
+    whole, short = (moves.gait(PUPPET, period=period, phases=[0.2, 0.7]) for period in (24, 25))
+    PUPPET.write(work / name, {"one": replace(short, body=short.body[:-1], feet=short.feet[:, :-1])})
+    PUPPET.write(work / f"whole_{name}", {"one": whole})
+    work.run("clean", name, "-o", "out", "--loop", "close")
+    after = poses_of(work, f"out/{name}")
+    assert seam_of(after)[0] < 1e-4
+    assert np.linalg.norm(after - poses_of(work, f"whole_{name}"), axis=2)[..., 3].max() < 0.015
+
+
+def test_hips_that_sway_in_a_walk_take_no_turn(work: Workspace):
+    cycle = moves.travelling(moves.gait(PUPPET), 0.5 / 0.6)
+    cycle.body_turn = yaw(18 * np.sin(np.linspace(0, 2 * np.pi, 31)))
+    assert extracted(work, "hero.glb", cycle, "travel,turn")[2]["extracted"] == ["travel"]
+
+
 def test_a_cycle_that_is_far_off_is_not_closed(work: Workspace):
     half = moves.gait(PUPPET)
     PUPPET.write(work / "hero.glb", {"one": replace(half, body=half.body[:16], feet=half.feet[:, :16])})
     work.run("clean", "hero.glb", "-o", "plain")
-    assert "too far from the first" in work.run("clean", "hero.glb", "-o", "out", "--loop", "close", "-v").stderr
+    assert "the loop is not closed" in work.run("clean", "hero.glb", "-o", "out", "--loop", "close", "-v").stderr
     assert "loop_not_closed" in [warning["code"] for warning in work.report("out/hero.glb")["takes"][0]["warnings"]]
     assert (work / "out/hero.glb").read_bytes() == (work / "plain/hero.glb").read_bytes()
 

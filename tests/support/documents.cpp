@@ -6,8 +6,8 @@
 #include <stdexcept>
 
 #include "footplant/core/motion/kinematics.h"
-#include "footplant/io/clip_reader.h"
 #include "footplant/core/motion/skin.h"
+#include "footplant/io/clip_reader.h"
 
 /// Assimp leaks the nodes that it has read when it refuses a file. LeakSanitizer calls this to learn what to pass over.
 // NOLINTNEXTLINE(bugprone-reserved-identifier): LeakSanitizer sets the name.

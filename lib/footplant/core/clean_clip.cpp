@@ -59,6 +59,7 @@ AnalysedTake analyse_take(const Take& take, const Options& options) {
     std::vector<SegmentAnalysis> segments;
     for (Segment& part : segments_of(*body, take.options, take.place, result.warnings)) {
         if (is_usable_rate(result.fps)) {
+            part.loop_mode = std::ranges::count(take.repairs.closed, part.frames) > 0 ? LoopMode::yes : part.loop_mode;
             part.unknown = take.repairs.unknown.empty() ? Flags() : slice(take.repairs.unknown, part.frames);
             segments.push_back(analyse_segment(take.model, body, part, take.context, take.options, labels));
         }

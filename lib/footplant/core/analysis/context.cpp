@@ -101,8 +101,8 @@ std::vector<Signal> sole_heights(const Body& body, const TakeContext& context) {
         const LegPath& own = body.legs[leg];
         const auto under_joints = [&](int i) {
             // A foot that stands steeply, as an animal's does, has no sole under its heel.
-const double heel = own.heel[i].y() - std::min(context.flat_heels[leg], own.foot(i).norm() / 2);
-return std::min({own.toe[i].y(), heel, own.tip[i].y() - context.flat_tips[leg]}) - context.flat_toes[leg];
+            const double heel = own.heel[i].y() - std::min(context.flat_heels[leg], own.foot(i).norm() / 2);
+            return std::min({own.toe[i].y(), heel, own.tip[i].y() - context.flat_tips[leg]}) - context.flat_toes[leg];
         };
         return tabulate<double>(body.frames(), [&](int i) {
             return (own.skin.empty() ? under_joints(i) : own.skin[i].y()) - context.floor.value_or(0);
@@ -132,7 +132,8 @@ std::vector<TakeContext> take_contexts(const BodyModel& model, const std::vector
         shared.floor = *agreed;
     }
     shared.flat_toes = flat_toes_of(rest, shared.floor);
-    shared.flat_tips = tabulate<double>(count(rest.legs), [&](int leg) { return std::min((rest.legs[leg].tip[0] - rest.legs[leg].toe[0]).y(), 0.0); });
+    shared.flat_tips = tabulate<double>(
+        count(rest.legs), [&](int leg) { return std::min((rest.legs[leg].tip[0] - rest.legs[leg].toe[0]).y(), 0.0); });
     const EndPoses ends = end_poses(takes);
     return tabulate<TakeContext>(count(takes), [&](int take) {
         TakeContext context = shared;

@@ -23,7 +23,7 @@ struct TakeContext {
     bool is_in_set = false;  ///< The file has other takes.
     Signal flat_heels;       ///< By leg, how far above its toe the heel is in the rest pose.
     Signal flat_toes;        ///< By leg, how far above the floor its toe is there. Zero if that does not show.
- Signal flat_tips; ///< By leg, how far above its toe the tip of that is there, or zero if it is higher.
+    Signal flat_tips;        ///< By leg, how far above its toe the tip of that is there, or zero if it is higher.
 };
 
 /// By leg and frame, the height of the skin over the file's floor, or over zero. With no skin, the sole lies under the

@@ -6,6 +6,7 @@ namespace {
 
 constexpr double longest_gait = 8;       ///< s. Longer motion changes its gait or its direction.
 constexpr double shortest_swing = 0.06;  ///< m
+constexpr double shortest_hop = 0.2;     ///< m
 constexpr double least_lift = 0.008;     ///< m by which a foot is higher on its way forward than on its way back.
 constexpr double landing_speed = 0.8;    ///< m/s up or down, at which a toe in a step is a third as likely to rest.
 constexpr double touching = 0.02;        ///< m over its lowest, within which a sole that lifts well is down.
@@ -75,15 +76,15 @@ std::vector<Stride> strides_of(const Signal& along, const Signal& sole) {
     return strides;
 }
 
-/// Whether the feet that are down keep going back for most of the time, and do not stand still under the body.
-bool keeps_going(const Gait& gait, const std::vector<Path>& toes, const std::vector<Signal>& soles, const Flags& held,
-                 FrameRange own, double dt) {
+/// Whether the feet that are down keep going for most of the time, and do not stand still under the body.
+bool keeps_going(const std::vector<Path>& toes, const std::vector<Signal>& soles, const Flags& held, FrameRange own,
+                 double dt) {
     Signal fastest(own.end, -INFINITY);
     for (int leg = 0; leg < count(toes); ++leg) {
         const double down = std::ranges::min(soles[leg]) + touching;
         for (int i = own.start; i < own.end; ++i) {
             if (held[i] == 0 && std::min(soles[leg][i], soles[leg][i + 1]) < down) {
-                fastest[i] = std::max(fastest[i], gait.forward[leg].dot(toes[leg][i] - toes[leg][i + 1]) / dt);
+                fastest[i] = std::max(fastest[i], ground_speed(toes[leg], i, dt));
             }
         }
     }
@@ -145,10 +146,10 @@ Gait find_gait(const Body& body, const Loop& loop, const std::vector<Signal>& so
     }
     // Feet that go out and back with the hips lunge or hop.
     const bool stays = 2 * extent_of(in_place(body.pelvis), loop.own()) < longest;
-    // Feet that swing as one hop if they reach the floor, and otherwise dangle.
+    // Feet that swing as one hop if they go far and reach the floor, and otherwise dangle.
     const double lowest = least_of_legs(body, [&](int leg) { return std::ranges::min(soles[leg]); });
-    const bool dangles = unison_of(toes, own) > 0.5 && std::abs(lowest) > near_zero / 2;
-    return stays && !dangles && keeps_going(gait, toes, soles, held_intervals(body), own, body.dt) ? gait : Gait{};
+    const bool dangles = unison_of(toes, own) > 0.5 && (std::abs(lowest) > near_zero / 2 || longest < shortest_hop);
+    return stays && !dangles && keeps_going(toes, soles, held_intervals(body), own, body.dt) ? gait : Gait{};
 }
 
 void rest_by_gait(ContactFeatures& features, const Gait& gait) {

@@ -5,11 +5,13 @@ namespace {
 
 constexpr double hip_sway = radians(25);  ///< Hips that range over less than this about a steady turn only sway.
 constexpr double lowest_jump = 0.1;       ///< m that a body rises or falls in a jump. Less is the bob of a run.
-constexpr double sway_time = 0.2;         ///< s, the sigma that evens out the steps of a turn or a climb.
+// In seconds, the sigmas that even out the steps of a turn or a climb, and the sway of a walk.
+constexpr double step_time = 0.2;
+constexpr double sway_time = 0.35;
 
-/// `signal` blurred, with the ends that it had.
-Signal evened(const Signal& signal, double dt) {
-    const Signal slow = blurred(signal, sway_time / dt);
+/// `signal` blurred by `sigma` frames, with the ends that it had.
+Signal evened(const Signal& signal, double sigma) {
+    const Signal slow = blurred(signal, sigma);
     const double last = std::max(count(signal) - 1, 1);
     return tabulate<double>(count(signal), [&](int i) {
         return slow[i] + std::lerp(signal.front() - slow.front(), signal.back() - slow.back(), i / last);
@@ -21,7 +23,7 @@ double range_of(const Signal& signal) {
 }
 
 /// Of the line across the hips. While that is steep, as in a cartwheel, it says nothing.
-Signal heading_of(const Body& body) {
+Signal heading_of(const Body& body, const SegmentAnalysis& segment) {
     const auto across = [&](int i) {
         Vec3 sum = Vec3::Zero();
         for (int leg = 0; leg + 1 < count(body.legs); leg += 2) {
@@ -38,10 +40,13 @@ Signal heading_of(const Body& body) {
     const Signal steady = tabulate<double>(body.frames(), [&](int i) { return turns.back() * i / body.intervals(); });
     Signal sway = turns;
     std::ranges::transform(turns, steady, sway.begin(), std::minus<>());
-    if (range_of(sway) > hip_sway) {
-        return evened(turns, body.dt);
+    const double sigma = (segment.travel.path.empty() ? step_time : sway_time) / body.dt;
+    const bool ends_turned = std::abs(turns.back()) > hip_sway;
+    // Hips that twist in an attack or a cycle, and come back, take no turn.
+    if (range_of(blurred(sway, sigma)) > hip_sway && (ends_turned || !segment.loop.exists())) {
+        return evened(turns, sigma);
     }
-    return std::abs(turns.back()) > hip_sway ? steady : Signal(body.frames());
+    return ends_turned ? steady : Signal(body.frames());
 }
 
 /// Per frame, the height of what the feet stand on. It runs straight from one plant to the next, and is NaN throughout
@@ -97,7 +102,7 @@ Signal rise_of(const SegmentAnalysis& segment, const Body& body) {
         }
     }
     for (const FrameRange walk : runs_where(body.frames(), [&](int i) { return jumps[i] == 0; })) {
-        std::ranges::copy(evened(slice(rise, walk), body.dt), rise.begin() + walk.start);
+        std::ranges::copy(evened(slice(rise, walk), step_time / body.dt), rise.begin() + walk.start);
     }
     const bool shows = range_of(rise) > lowest_jump;
     const auto from_start = [&, start = rise.front()](int i) { return shows ? rise[i] - start : 0; };
@@ -110,7 +115,7 @@ Signal rise_of(const SegmentAnalysis& segment, const Body& body) {
 RootMotion parts_of(const SegmentAnalysis& segment, const RootParts& parts) {
     const SharedBody body = transformed(segment.body, segment.levelling);
     const int frames = body->frames();
-    RootMotion motion{Path(frames, Vec3::Zero()), parts.turn ? heading_of(*body) : Signal(frames),
+    RootMotion motion{Path(frames, Vec3::Zero()), parts.turn ? heading_of(*body, segment) : Signal(frames),
                       parts.rise ? rise_of(segment, *body) : Signal(frames)};
     // A turn or a jump that is taken out is to end where it began, however short its way.
     const bool is_action = range_of(motion.heading) > 0 || range_of(motion.rise) > 0;

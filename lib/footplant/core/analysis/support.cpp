@@ -70,7 +70,9 @@ struct Bearing {
         for (int leg = 0; leg < count(support.gait.strides); ++leg) {
             for (const Stride& stride : support.gait.strides[leg]) {
                 const int middle = (stride.step.start + stride.step.end) / 2;
-                if (is_flat(leg, middle) && std::abs(soles[leg][middle]) < near_zero / 2) { return true; }
+                if (is_flat(leg, middle) && std::abs(soles[leg][middle]) < near_zero / 2) {
+                    return true;
+                }
             }
         }
         return false;
@@ -131,8 +133,10 @@ struct Bearing {
         const Path apart = tabulate<Vec3>(
             body.frames(), [&](int i) { return horizontal(body.legs.front().toe[i] - body.legs.back().toe[i]); });
         const bool steps = extent_of(apart, {0, count(apart)}) > off_the_floor;
-        const bool stands =
-            share_of_any_foot([&](int leg, int i) { return is_flat(leg, i) && std::abs(toes[leg][i].y()) < steady_rise; }) > flat_share && hangs < 0.5;
+        const bool stands = share_of_any_foot([&](int leg, int i) {
+                                return is_flat(leg, i) && std::abs(toes[leg][i].y()) < steady_rise;
+                            }) > flat_share &&
+                            hangs < 0.5;
         const bool has_own_floor =
             (stands && (steps || bears > 0.7 || !context.floor)) || (steps && travels() && bears > 1 - flat_share);
         const Signal height = tabulate<double>(
@@ -214,7 +218,8 @@ SupportEstimate estimate_support(const SharedBody& body, const Loop& loop, const
     support.off_feet.hands = stays ? hands : Flags(hands.size());
     const std::vector<Signal> soles = sole_heights(*steady, context);
     const bool shows_floor = support.is_placed && context.floor;
-    if (support.is_placed && 2 * count_set(support.off_feet.body, loop.own()) < loop.frames && std::ranges::max(unknown) == 0) {
+    if (support.is_placed && 2 * count_set(support.off_feet.body, loop.own()) < loop.frames &&
+        std::ranges::max(unknown) == 0) {
         const auto over_floor = [&](int leg) { return out_of_floor(soles[leg], shows_floor ? 0 : -INFINITY); };
         support.gait = find_gait(*steady, loop, tabulate<Signal>(count(soles), over_floor));
     }

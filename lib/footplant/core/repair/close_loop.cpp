@@ -10,8 +10,10 @@ namespace {
 // the legs, and the furthest of all.
 constexpr double widest_mean_gap = 0.15;
 constexpr double widest_gap = 0.4;
-/// s over which a kink is eased out on each side. A gap in velocity counts as what it moves in a quarter of this.
+/// s over which a kink is eased out on each side.
 constexpr double ease_time = 0.25;
+/// m/s. Feet that are slower than this at the seam may turn back there.
+constexpr double least_speed = 0.5;
 /// m. A cycle that ends nearer than this to where it began is in place, and has only drifted.
 constexpr double least_travel = 0.15;
 /// In metres or radians. Less is the rounding of a file.
@@ -34,13 +36,14 @@ Vec3 kink_of(int last, const Step& step) {
     return step(0) - step(last - 1) - (before + after) / 2;
 }
 
-/// Per frame, what takes that kink out and moves neither end. Empty if the path is smooth there.
+/// Per frame, what takes that kink out and moves neither end. It is zero if the path is smooth there.
 template <typename Step>
-Path easing_of(int last, int ease, double unit, const Step& step) {
+Path easing_of(int last, int ease, const Step& step) {
     const Vec3 kink = kink_of(last, step);
-    const double natural = ((step(1) - step(0)).norm() + (step(last - 1) - step(last - 2)).norm()) / 4;
-    if (ease < 2 || kink.norm() < natural + 8 * closed_enough * unit) {
-        return {};
+    // A bend beside the seam that is sharper still is a glitch or a footfall, and the seam is not at fault.
+    const double beside = std::max((step(1) - step(0)).norm(), (step(last - 1) - step(last - 2)).norm());
+    if (ease < 2 || 2 * kink.norm() <= beside || (step(0) - step(last - 1)).norm() <= beside) {
+        return Path(last + 1, Vec3::Zero());
     }
     const auto bump = [&](int i) {
         const int from_seam = std::min(i, last - i);
@@ -67,19 +70,49 @@ public:
         travel_ = horizontal(net).norm() < least_travel ? Vec3::Zero() : climbs ? net : horizontal(net);
     }
 
-    /// Empty if it almost closes.
-    [[nodiscard]] std::string why_far_off() const {
-        const auto gap_of = [&](int joint) {
-            const auto at = [&](int pose) { return poses_[pose][joint].position; };
-            const Vec3 turn = (at(1) - at(0) - at(3) + at(2)) / dt_;
-            // A foot that lands at the seam is stopped by the ground, and no cycle is the worse for that.
-            const double slowest =
-                std::min((at(1) - at(0) - travel_ / last()).norm(), (at(3) - at(2) - travel_ / last()).norm()) / dt_;
-            return (net_move(joint) - travel_).norm() + ease_time / 4 * std::min(turn.norm(), 2 * slowest);
-        };
+    /// Whether its first pose is a step on from its last, so that a whole cycle would take one more frame.
+    [[nodiscard]] bool lacks_a_frame() const {
+        double as_it_is = 0;
+        double a_step_on = 0;
+        for (const int joint : model_.moving_joints()) {
+            as_it_is += gap_at(joint, 0).squaredNorm();
+            a_step_on += gap_at(joint, 1).squaredNorm();
+        }
+        return 2 * a_step_on < as_it_is;
+    }
+
+    /// What plays that whole cycle in the frames that there are.
+    [[nodiscard]] std::vector<TrackEdit> retiming() const {
+        std::vector<TrackEdit> edits;
+        const double rate = (last() + 1.0) / last();
+        for (const int joint : closed_joints(model_)) {
+            const auto given = [&](int i) {
+                Transform pose = clip_.tracks[joint][frames_.start + i % frames_.size()];
+                pose.translation += (i > last() ? rate : 0) * own_travel(joint);
+                return pose;
+            };
+            Path shifts(frames_.size());
+            std::vector<Quat> rotations(frames_.size());
+            for (int i = 0; i <= last(); ++i) {
+                const double share = 1.0 * i / last();
+                shifts[i] = share * (given(i + 1).translation - given(i).translation);
+                rotations[i] = given(i).rotation.slerp(share, given(i + 1).rotation);
+            }
+            add_changes(edits, joint, shifts, rotations);
+        }
+        return edits;
+    }
+
+    /// Empty if it almost closes, with so many `steps` more.
+    [[nodiscard]] std::string why_far_off(int steps) const {
+        const std::string advice = ", so the loop is not closed; --range can choose frames that match better";
+        const auto gap_of = [&](int joint) { return gap_at(joint, steps).norm(); };
         const std::vector<int> legs = model_.moving_joints();
         double mean = 0;
         std::ranges::for_each(legs, [&](int joint) { mean += square(gap_of(joint)) / count(legs); });
+        if (turns_back()) {
+            return "the legs end by going the opposite way to their first move" + advice;
+        }
         int worst = legs.front();
         for (const int joint : joints_) {
             const bool counts =
@@ -90,16 +123,12 @@ public:
             return {};
         }
         return "the last pose is too far from the first, by " + std::to_string(std::lround(100 * gap_of(worst))) +
-               " cm at '" + skeleton_[worst].name +
-               "', so the loop is not closed; --range can choose frames that match better";
+               " cm at '" + skeleton_[worst].name + "'" + advice;
     }
 
-    void add_edits(std::vector<TrackEdit>& edits) const {
+    void add_closing(std::vector<TrackEdit>& edits) const {
         for (const int joint : closed_joints(model_)) {
-            TrackEdit edit{joint, shifts_of(joint), turns_of(joint)};
-            if (!edit.shift.empty() || !edit.turn.empty()) {
-                add_edit(edits, std::move(edit));
-            }
+            add_changes(edits, joint, closing_shifts(joint), closed_rotations(joint));
         }
     }
 
@@ -114,45 +143,81 @@ private:
                                      (net_move(joint) - travel_).norm() < net_move(joint).norm());
     }
 
-    [[nodiscard]] Path shifts_of(int joint) const {
-        const Joint& own = skeleton_[joint];
-        const auto at = [&](int i) { return clip_.tracks[joint].translation[frames_.start + i]; };
-        const Mat3 basis = own.parent == no_joint ? model_.world().basis : poses_[0][own.parent].basis;
-        const Vec3 travel = travels(joint) && !travels(own.parent) ? Vec3(basis.inverse() * travel_) : Vec3::Zero();
-        const Vec3 gap = at(0) + travel - at(last());
-        const double unit = std::sqrt(3 / basis.squaredNorm());
-        const Path easing = easing_of(last(), ease(), unit, [&](int i) -> Vec3 { return at(i + 1) - at(i); });
-        if (!gap.allFinite() || (gap.norm() < closed_enough * unit && easing.empty()) ||
-            std::ranges::count(own.can_translate, true) == 0) {
-            return {};
-        }
-        Path shifts(clip_.frames(), Vec3::Zero());
-        for (int i = 0; i <= last(); ++i) {
-            const Vec3 shift = gap * i / last() + (easing.empty() ? Vec3::Zero() : easing[i]);
-            for (int axis = 0; axis < 3; ++axis) {
-                shifts[frames_.start + i][axis] = own.can_translate.at(axis) ? shift[axis] : 0;
-            }
-        }
-        return shifts;
+    /// The move of a joint from one of the poses to the next, against the travel.
+    [[nodiscard]] Vec3 step_from(int pose, int joint) const {
+        return poses_[pose + 1][joint].position - poses_[pose][joint].position - travel_ / last();
     }
 
-    [[nodiscard]] std::vector<Quat> turns_of(int joint) const {
-        const Joint& own = skeleton_[joint];
+    /// From the first pose to where a joint is so many `steps` after the last.
+    [[nodiscard]] Vec3 gap_at(int joint, int steps) const {
+        return net_move(joint) - travel_ + steps * (step_from(0, joint) + step_from(2, joint)) / 2;
+    }
+
+    /// Whether the feet reverse at the seam at about their usual speed, as they do after half a cycle.
+    [[nodiscard]] bool turns_back() const {
+        double agreement = 0;
+        double usual = 0;
+        for (const Leg& leg : model_.character().legs) {
+            const Path ankle = slice(model_.path_of(clip_, leg.ankle), frames_);
+            for (int i = 0; i < last(); ++i) {
+                usual += (ankle[i + 1] - ankle[i] - travel_ / last()).squaredNorm() / last();
+            }
+            agreement += step_from(0, leg.ankle).dot(step_from(2, leg.ankle));
+        }
+        return agreement < -std::max(usual / 2, square(least_speed * dt_));
+    }
+
+    [[nodiscard]] const Mat3& parent_basis(int joint) const {
+        return skeleton_[joint].parent == no_joint ? model_.world().basis : poses_[0][skeleton_[joint].parent].basis;
+    }
+
+    /// The part of the travel that is in the translation of this joint.
+    [[nodiscard]] Vec3 own_travel(int joint) const {
+        return travels(joint) && !travels(skeleton_[joint].parent) ? Vec3(parent_basis(joint).inverse() * travel_)
+                                                                   : Vec3::Zero();
+    }
+
+    /// A metre, in the units of its translation.
+    [[nodiscard]] double metre_of(int joint) const { return std::sqrt(3 / parent_basis(joint).squaredNorm()); }
+
+    [[nodiscard]] Path closing_shifts(int joint) const {
+        const auto at = [&](int i) { return clip_.tracks[joint].translation[frames_.start + i]; };
+        const Vec3 gap = at(0) + own_travel(joint) - at(last());
+        const Path easing = easing_of(last(), ease(), [&](int i) -> Vec3 { return at(i + 1) - at(i); });
+        return tabulate<Vec3>(frames_.size(), [&](int i) -> Vec3 { return gap * i / last() + easing[i]; });
+    }
+
+    [[nodiscard]] std::vector<Quat> closed_rotations(int joint) const {
         const auto given = [&](int i) { return clip_.tracks[joint].rotation[frames_.start + i]; };
         const Vec3 gap = vector_of(given(0) * given(last()).conjugate());
         const auto closed = [&](int i) -> Quat { return turn_by(gap * i / last()) * given(i); };
         const Path easing =
-            easing_of(last(), ease(), 1, [&](int i) { return vector_of(closed(i + 1) * closed(i).conjugate()); });
-        if (own.rotation_channels == 0 || (gap.norm() < closed_enough && easing.empty())) {
-            return {};
-        }
-        std::vector<Quat> turns(clip_.frames(), Quat::Identity());
+            easing_of(last(), ease(), [&](int i) { return vector_of(closed(i + 1) * closed(i).conjugate()); });
+        return tabulate<Quat>(frames_.size(), [&](int i) -> Quat { return turn_by(easing[i]) * closed(i); });
+    }
+
+    /// Adds as much of them as the joint can take, if that shows. Both are by frame of the cycle.
+    void add_changes(std::vector<TrackEdit>& edits, int joint, const Path& shifts,
+                     const std::vector<Quat>& rotations) const {
+        const Joint& own = skeleton_[joint];
+        const Vec3 free = Eigen::Matrix<bool, 3, 1>(own.can_translate.data()).cast<double>();
+        TrackEdit edit{joint};
         for (int i = 1; i <= last(); ++i) {
-            const Quat wanted = turn_by(easing.empty() ? Vec3::Zero() : easing[i]) * closed(i);
-            turns[frames_.start + i] =
-                (own.limits ? own.limits->rotation(own.limits->angles_of(wanted)) : wanted) * given(i).conjugate();
+            if (const Vec3 shift = free.cwiseProduct(shifts[i]);
+                shift.allFinite() && shift.norm() > closed_enough * metre_of(joint)) {
+                edit.shift.resize(clip_.frames(), Vec3::Zero());
+                edit.shift[frames_.start + i] = shift;
+            }
+            const Quat allowed = own.limits ? own.limits->rotation(own.limits->angles_of(rotations[i])) : rotations[i];
+            const Quat turn = allowed * clip_.tracks[joint].rotation[frames_.start + i].conjugate();
+            if (own.rotation_channels > 0 && turn.vec().norm() > closed_enough) {
+                edit.turn.resize(clip_.frames(), Quat::Identity());
+                edit.turn[frames_.start + i] = turn;
+            }
         }
-        return turns;
+        if (!edit.shift.empty() || !edit.turn.empty()) {
+            add_edit(edits, std::move(edit));
+        }
     }
 
     const BodyModel& model_;
@@ -183,10 +248,19 @@ void close_loops(Repairs& repairs, const BodyModel& model, const Clip& clip, dou
                  const std::vector<FrameRange>& cycles) {
     for (const FrameRange frames : cycles) {
         const Cycle cycle(model, clip, frames, dt);
-        if (const std::string reason = cycle.why_far_off(); reason.empty()) {
-            cycle.add_edits(repairs.edits);
-        } else {
+        const bool lacks_a_frame = cycle.lacks_a_frame();
+        if (const std::string reason = cycle.why_far_off(lacks_a_frame ? 1 : 0); !reason.empty()) {
             repairs.warnings.push_back({"loop_not_closed", reason, frames.start, frames.end});
+            continue;
+        }
+        repairs.closed.push_back(frames);
+        if (lacks_a_frame) {
+            const std::vector<TrackEdit> retiming = cycle.retiming();
+            std::ranges::for_each(retiming, [&](const TrackEdit& edit) { add_edit(repairs.edits, edit); });
+            const Clip retimed = with_edits(clip, retiming);
+            Cycle(model, retimed, frames, dt).add_closing(repairs.edits);
+        } else {
+            cycle.add_closing(repairs.edits);
         }
     }
 }

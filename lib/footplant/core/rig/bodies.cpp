@@ -278,7 +278,8 @@ bool bears_weight(const Survey& survey, const LimbPair& legs, const LimbPair& ot
     // A cartoon's trunk may be short, over feet that are well apart.
     const double stance = survey.between(legs.limbs[0].end(), other.limbs[0].end(), pose).cross(upward).norm();
     const double wheelbase = std::max(run, std::min(stance, 1.5 * run));
-    return rise < steepest * run && (wheelbase > shortest_wheelbase * legs.length() || (sprawls(survey, legs, pose) && sprawls(survey, other, pose)));
+    return rise < steepest * run && (wheelbase > shortest_wheelbase * legs.length() ||
+                                     (sprawls(survey, legs, pose) && sprawls(survey, other, pose)));
 }
 
 /// Whether `other` are arms by the build of the body, whatever it does with them.

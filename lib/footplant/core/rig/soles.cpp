@@ -72,7 +72,12 @@ void find_soles(const Survey& survey, const SkinReader& read_skin, Rig& rig) {
     for (Character& character : rig.characters) {
         // A mesh that misses a foot, such as that of a knee pad, says nothing of the floor.
         const bool is_shod = std::ranges::all_of(character.legs, [&](const Leg& leg) {
-            const auto is_on_foot = [&](const SkinVertex& vertex) { return parts[vertex[0].joint].link != leg.knee; };
+            // A leg may end at the tip of its shin.
+            const auto is_on_foot = [&](const SkinVertex& vertex) {
+                const Vec3 place = survey.placement(vertex[0].joint, 0).to_world(vertex[0].offset);
+                const auto from = [&](int joint) { return (place - survey.at(joint, 0)).norm(); };
+                return parts[vertex[0].joint].link != leg.knee || 3 * from(leg.ankle) < from(leg.knee);
+            };
             return std::ranges::any_of(leg.skin, is_on_foot);
         });
         for (Leg& leg : character.legs) {
