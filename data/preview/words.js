@@ -52,6 +52,7 @@ const WARNINGS = {
   layered_rotation_order: "layers with an unusual rotation order",
   levelled: "tilted camera levelled",
   levels: "floor has several levels",
+  loop_not_closed: "loop too far off to close",
   loose_joints: "joints apart from the body",
   made_worse: "slides more than before",
   no_contacts: "no planted foot",

@@ -7,9 +7,9 @@
 #include <limits>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include <utility>
 #include "footplant/axis.h"
 #include "footplant/error.h"
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <string>
+
 #include "footplant/core/analysis/root_motion.h"
 
 namespace footplant {
@@ -75,6 +76,13 @@ void warn_about(const SegmentAnalysis& segment, const Character& character, cons
         warn("implausible_fps",
              "the steps are too slow or too quick for the file's frame rate; set the true one with --fps");
     }
+}
+
+/// Of settings that have no effect, or not all of it.
+void warn_about_settings(const SegmentAnalysis& segment, const TakeOptions& options, std::vector<Warning>& warnings) {
+    const auto warn = [&](const char* code, const std::string& message) {
+        warnings.push_back({code, message, segment.part.frames.start, segment.part.frames.end});
+    };
     if (options.ends == EndsMode::pinned && (options.root == RootMode::follow || options.root == RootMode::remove)) {
         warn("flags_conflict", std::string("--ends pinned keeps the root where it was, so --root ") +
                                    (options.root == RootMode::follow ? "follow" : "remove") +
@@ -216,6 +224,7 @@ void describe_motion(TakeResult& result, const Take& take, const std::vector<Seg
         }
         add_ground_motion(result, take.model, segment);
         warn_about(segment, take.model.character(), take.options, result.warnings);
+        warn_about_settings(segment, take.options, result.warnings);
     }
 }
 

@@ -1,4 +1,5 @@
 #include "footplant/core/analysis/gait.h"
+
 #include <utility>
 
 namespace footplant {
@@ -17,7 +18,8 @@ std::vector<FrameRange> swings_of(const Signal& along, double least) {
     bool is_swinging = false;
     for (int i = 0, turn = 0; i < count(along); ++i) {
         const double onward = (is_swinging ? 1 : -1) * (along[i] - along[turn]);
-        if (onward < -least && (is_swinging = !is_swinging)) {
+        is_swinging = is_swinging != (onward < -least);
+        if (onward < -least && is_swinging) {
             swings.push_back({turn, i + 1});
         }
         turn = onward > 0 || onward < -least ? i : turn;
@@ -26,6 +28,20 @@ std::vector<FrameRange> swings_of(const Signal& along, double least) {
         }
     }
     return swings;
+}
+
+/// The frames in which the sole is no higher than `down`, which it is in some. A foot that skims the floor on its way
+/// forward has not stepped yet, unless it is never down otherwise.
+FrameRange step_within(FrameRange frames, const Signal& along, const Signal& sole, double down) {
+    const auto is_down = [&](int i) { return sole[frames.start + i] <= down; };
+    const auto back = [&](int i) {
+        const auto [first, last] = widened({frames.start + i, frames.start + i}, 1, count(along) - 1);
+        return is_down(i) ? (along[first] - along[last]) / (last - first) : 0;
+    };
+    const double fastest = quantile(frames.size(), 1, back);
+    const auto runs =
+        runs_where(frames.size(), [&](int i) { return is_down(i) && (fastest <= 0 || back(i) > fastest / 4); });
+    return {frames.start + runs.front().start, frames.start + runs.back().end};
 }
 
 /// One in which the foot does not come down, or which the clip cuts off before it does, is left out.
@@ -48,18 +64,7 @@ std::vector<Stride> strides_of(const Signal& along, const Signal& sole) {
         if (frames.size() <= 0 || own > lowest + std::min((is_cut ? 2 : 4) * near_floor, (highest - lowest) / 2)) {
             continue;
         }
-        const auto is_down = [&](int i) {
-            return sole[frames.start + i] <= own + std::min(touching, (highest - lowest) / 4);
-        };
-        const auto back = [&](int i) {
-            const auto [first, last] = widened({frames.start + i, frames.start + i}, 1, count(along) - 1);
-            return is_down(i) ? (along[first] - along[last]) / (last - first) : 0;
-        };
-        // A foot that skims the floor on its way forward has not stepped yet, unless it is never down otherwise.
-        const double fastest = quantile(frames.size(), 1, back);
-        const auto runs =
-            runs_where(frames.size(), [&](int i) { return is_down(i) && (fastest <= 0 || back(i) > fastest / 4); });
-        step = {frames.start + runs.front().start, frames.start + runs.back().end};
+        step = step_within(frames, along, sole, own + std::min(touching, (highest - lowest) / 4));
         const auto near = runs_where(frames.size(), [&](int i) { return sole[frames.start + i] < own + near_zero; });
         frames = {frames.start + near.front().start, frames.start + near.back().end};
     }

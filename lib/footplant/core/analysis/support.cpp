@@ -1,5 +1,6 @@
 #include "footplant/core/analysis/support.h"
 
+#include "footplant/core/analysis/aloft.h"
 #include "footplant/core/analysis/gait_rate.h"
 #include "footplant/core/analysis/threshold.h"
 #include "footplant/core/analysis/tracking.h"
@@ -7,11 +8,7 @@
 namespace footplant {
 namespace {
 
-constexpr double steady_rise = 0.09;    ///< m/s under which a foot keeps its height.
-constexpr double flat_share = 0.85;     ///< Of the time, in which some foot of a body that stands lies flat.
-constexpr double flat_pitch = 0.36;     ///< Radians by which the heel of a flat foot may be raised.
-constexpr double hanging_hands = 0.75;  ///< m over the pelvis.
-constexpr double skid_speed = 2.5;      ///< m/s over a whole stance. No limit would let such a foot be held.
+constexpr double skid_speed = 2.5;  ///< m/s over a whole stance. No limit would let such a foot be held.
 
 /// Hips that stay at the origin, or anywhere if the joints are only points, are no part of the motion. A file that
 /// shows its floor was made to stand on it, and so was a cycle or a set of takes. Hands that rest may hold the body up.
@@ -25,145 +22,6 @@ Height height_of(const Body& body, const Loop& loop, const Flags& hands, const T
     const bool is_meant =
         is_staged || (!is_level && ((loop.exists() && is_rigged) || 2 * count_set(hands, all) > all.end));
     return is_centred && !is_staged ? Height::unknown : is_meant ? Height::meant : Height::doubtful;
-}
-
-/// The signs of whether a body stands on anything.
-struct Bearing {
-    const Body& body;
-    const SupportEstimate& support;
-    const TakeContext& context;
-    const std::vector<Signal>& soles;
-    const ContactFeatures& features = support.features;
-    Path hips = velocity_of(body.pelvis, body.dt, glitch_time / 2);
-    std::vector<Path> toes = tabulate<Path>(
-        count(body.legs), [&](int leg) { return velocity_of(body.legs[leg].toe, body.dt, glitch_time / 2); });
-
-    /// The mean of a sign over the time in which anything moves.
-    template <typename Sign>
-    [[nodiscard]] double mean(const Sign& sign) const {
-        double sum = 0;
-        int samples = 0;
-        for (int i = 0; i < body.intervals(); i += sparse_stride(body.dt)) {
-            sum += features.held[i] != 0 ? 0 : sign(i);
-            samples += 1 - features.held[i];
-        }
-        return sum / std::max(samples, 1);
-    }
-
-    template <typename Holds>
-    [[nodiscard]] double share_of_any_foot(const Holds& holds) const {
-        return mean([&](int i) { return 1 - least_of_legs(body, [&](int leg) { return !holds(leg, i); }); });
-    }
-
-    [[nodiscard]] bool travels() const {
-        return mean([&](int i) { return horizontal(hips[i]).norm(); }) > resting_speed;
-    }
-
-    [[nodiscard]] bool is_flat(int leg, int i) const {
-        const Vec3 foot = body.legs[leg].foot(i);
-        const double flat = context.flat_heels[leg];
-        return foot.y() <= flat + std::sqrt(std::max(foot.squaredNorm() - square(flat), 0.0)) * flat_pitch;
-    }
-
-    /// Whether its gait sets a foot flat on the floor. Big feet that roll keep no joint at one height.
-    [[nodiscard]] bool treads() const {
-        for (int leg = 0; leg < count(support.gait.strides); ++leg) {
-            for (const Stride& stride : support.gait.strides[leg]) {
-                const int middle = (stride.step.start + stride.step.end) / 2;
-                if (is_flat(leg, middle) && std::abs(soles[leg][middle]) < near_zero / 2) {
-                    return true;
-                }
-            }
-        }
-        return false;
-    }
-
-    /// Gravity is accounted for while the hips fall, or the lowest foot keeps its height, if only against the hips.
-    [[nodiscard]] bool defies_gravity() const {
-        const auto lowest = [&](int i) {
-            const auto height = [&](const FootFeatures& foot) { return foot.height[i]; };
-            return std::ranges::min_element(features.feet, {}, height) - features.feet.begin();
-        };
-        const double level = share_of_any_foot([&](int leg, int i) {
-            const FootFeatures& foot = features.feet[leg];
-            const bool is_locked =
-                horizontal(foot.toe[i]).norm() < exact_speed && features.pelvis[i].norm() > steady_rise;
-            const double rise = std::min(std::abs(toes[leg][i].y()), 2 * std::abs(toes[leg][i].y() - hips[i].y()));
-            const bool is_down = foot.height[i] < features.feet[lowest(i)].height[i] + near_floor / 4;
-            return features.falling[i] > 0.5 || (is_down && (is_locked || rise < steady_rise));
-        });
-        // The faster the feet sweep, the briefer their stances may be. But a body that only falls has none.
-        const double sweep = mean([&](int i) { return horizontal(toes[lowest(i)][i]).norm(); });
-        const double slow =
-            share_of_any_foot([&](int leg, int i) { return std::abs(toes[leg][i].y()) < fastest_error; });
-        const bool falls = slow < 1 - flat_share && std::abs(mean([&](int i) { return hips[i].y(); })) > fastest_error;
-        return falls || (!travels() && 2 * level < 1 - smoothstep(running_speed / 3, running_speed, sweep));
-    }
-
-    /// Per frame, whether a foot keeps its height on the file's floor, or lies flat on a ledge while the hips rise or
-    /// sink over it. One that dangles through the floor's height goes up and down with the hips.
-    [[nodiscard]] Flags standing() const {
-        Flags stands(body.frames());
-        for (int leg = 0; leg < count(toes) && context.floor && support.is_placed; ++leg) {
-            const auto stays = [&](int i) {
-                return std::abs(toes[leg][i].y()) <
-                       (is_flat(leg, i) ? creep_speed / 2 : 2 * exact_speed + std::abs(hips[i].y()) / 4);
-            };
-            for (const FrameRange run : runs_where(body.intervals(), stays)) {
-                const int middle = (run.start + run.end) / 2;
-                const auto [low, high] = std::ranges::minmax(heights_of(slice(body.pelvis, run)));
-                const bool is_on_floor = soles[leg][middle] > -near_zero && soles[leg][middle] < near_zero / 2;
-                if ((run.size() * body.dt > glitch_time || run.size() == body.intervals()) &&
-                    (is_on_floor || (is_flat(leg, middle) && high - low > near_zero / 2))) {
-                    fill(stands, widened(run, frames_in(smooth_time, body.dt), body.frames()), true);
-                }
-            }
-        }
-        return stands;
-    }
-
-    /// Per frame, whether it flies, swims or hangs, were no foot on the file's floor.
-    [[nodiscard]] Flags aloft(bool is_ever_on_floor) const {
-        const double hangs = mean([&](int i) {
-            return std::ranges::any_of(
-                body.hands, [&](const Path& hand) { return (hand[i] - body.pelvis[i]).y() > hanging_hands; });
-        });
-        const double bears =
-            share_of_any_foot([&](int leg, int i) { return 2.5 * toes[leg][i].norm() < hips[i].norm(); });
-        const Path apart = tabulate<Vec3>(
-            body.frames(), [&](int i) { return horizontal(body.legs.front().toe[i] - body.legs.back().toe[i]); });
-        const bool steps = extent_of(apart, {0, count(apart)}) > off_the_floor;
-        const bool stands = share_of_any_foot([&](int leg, int i) {
-                                return is_flat(leg, i) && std::abs(toes[leg][i].y()) < steady_rise;
-                            }) > flat_share &&
-                            hangs < 0.5;
-        const bool has_own_floor =
-            (stands && (steps || bears > 0.7 || !context.floor)) || (steps && travels() && bears > 1 - flat_share);
-        const Signal height = tabulate<double>(
-            body.frames(), [&](int i) { return least_of_legs(body, [&](int leg) { return soles[leg][i]; }); });
-        const bool shows_floor = support.is_placed && context.floor;
-        const double lowest = std::ranges::min(height);
-        const bool dangles = shows_floor && !is_ever_on_floor && !has_own_floor && !support.gait.exists() &&
-                             !travels() && !steps &&
-                             (!stands || (context.is_in_set && std::abs(lowest) > near_zero / 2));
-        const bool is_exact = shows_floor && context.is_in_set && !body.legs.front().skin.empty();
-        const bool is_adrift = dangles || (!(shows_floor && treads()) && defies_gravity());
-        return tabulate<std::uint8_t>(body.frames(), [&](int i) {
-            // Where nothing shows the floor, height counts only against a body that is not on its feet.
-            const bool counts = !has_own_floor && (support.is_placed || support.off_feet.body[i] != 0 || hangs > 0.5);
-            const double own = support.gait.exists() ? lowest : height[i];
-            return is_adrift ||
-                   (counts && (own > (is_exact && !support.gait.exists() ? near_zero / 2 : off_the_floor) ||
-                               (shows_floor && context.is_in_set && own < -off_the_floor)));
-        });
-    }
-};
-
-/// A body that stays up without falling stands on something, unless its legs or its file say otherwise.
-Flags aloft_frames(const Bearing& bearing) {
-    const Flags on_floor = bearing.standing();
-    const Flags aloft = bearing.aloft(std::ranges::max(on_floor) != 0);
-    return tabulate<std::uint8_t>(count(aloft), [&](int i) { return aloft[i] != 0 && on_floor[i] == 0; });
 }
 
 Contacts decode(const SharedBody& body, const SupportEstimate& support, const Loop& loop, const TakeOptions& options,
@@ -228,7 +86,7 @@ SupportEstimate estimate_support(const SharedBody& body, const Loop& loop, const
     const ContactFeatures& features = support.features = contact_features(*steady, toe_floors, model.spread());
     // Settings that speak of the ground say that there is one.
     const bool has_ground = options.floor == FloorMode::fixed || options.motion != MotionMode::automatic;
-    support.aloft = has_ground ? Flags(body->frames()) : aloft_frames({*steady, support, context, soles});
+    support.aloft = has_ground ? Flags(body->frames()) : aloft_frames(*steady, support, context, soles);
     if (std::ranges::max(support.aloft) != 0) {
         support.gait = {};
     }

@@ -42,15 +42,13 @@ Path easing_of(int last, int ease, const Step& step) {
     const Vec3 kink = kink_of(last, step);
     // A bend beside the seam that is sharper still is a glitch or a footfall, and the seam is not at fault.
     const double beside = std::max((step(1) - step(0)).norm(), (step(last - 1) - step(last - 2)).norm());
-    if (ease < 2 || 2 * kink.norm() <= beside || (step(0) - step(last - 1)).norm() <= beside) {
-        return Path(last + 1, Vec3::Zero());
-    }
+    const bool is_sharp = ease > 1 && 2 * kink.norm() > beside && (step(0) - step(last - 1)).norm() > beside;
     const auto bump = [&](int i) {
         const int from_seam = std::min(i, last - i);
         return from_seam * square(std::max(1 - 1.0 * from_seam / ease, 0.0));
     };
     const double own = kink_of(last, [&](int i) { return Vec3(bump(i + 1) - bump(i), 0, 0); }).x();
-    return tabulate<Vec3>(last + 1, [&](int i) -> Vec3 { return -bump(i) / own * kink; });
+    return tabulate<Vec3>(last + 1, [&](int i) -> Vec3 { return (is_sharp ? -bump(i) / own : 0) * kink; });
 }
 
 class Cycle {

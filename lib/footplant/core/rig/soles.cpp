@@ -1,8 +1,8 @@
 #include "footplant/core/rig/soles.h"
 
 #include <algorithm>
-
 #include <utility>
+
 #include "footplant/core/motion/signal.h"
 #include "footplant/error.h"
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 #include <utility>
+
 #include "footplant/error.h"
 #include "footplant/io/limits.h"
 
