@@ -59,7 +59,7 @@ def _bone_frames(motion: Motion) -> Floats:
     return frames
 
 
-def _euler(matrices: Floats) -> Floats:
+def euler_angles(matrices: Floats) -> Floats:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # In gimbal lock any of the solutions will do.
         return np.array(Rotation.from_matrix(matrices).as_euler("xyz", degrees=True))
@@ -103,7 +103,7 @@ def _joints(motion: Motion, frames: Floats, style: Style) -> list[Joint]:
     for index, (name, parent) in enumerate(zip(motion.names, motion.parents, strict=True)):
         to_parent = frames[parent].T if index else np.eye(3)
         joint = Joint(f"mixamorig:{name}", parent, {"RotationActive": True, "InheritType": 1})
-        joint.properties["PreRotation"] = _euler(to_parent @ frames[index])
+        joint.properties["PreRotation"] = euler_angles(to_parent @ frames[index])
         joint.properties[TRANSLATION] = to_parent @ motion.offsets[index] * style.scale
         if style.vertices:
             joint.properties.update({"InheritType": 2, SCALING: (1 + 1e-15, 1 - 1e-15, 1)})
@@ -119,7 +119,7 @@ def mixamo_scene(motion: Motion, style: Style) -> Scene:
     frames = _bone_frames(motion)
     channels = {(0, TRANSLATION): motion.root_path[order] * style.scale}
     for joint in sorted(set(motion.parents) - {-1}):
-        angles = _euler(frames[joint].T @ motion.rotations[joint, order] @ frames[joint])
+        angles = euler_angles(frames[joint].T @ motion.rotations[joint, order] @ frames[joint])
         channels[joint, ROTATION] = np.unwrap(angles, period=360, axis=0)
 
     scene = Scene(_joints(motion, frames, style), [], fps)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 from fbx_builder import scene as fbx
+from fbx_builder.mixamo import euler_angles
 from scipy.spatial.transform import Rotation
 
 FPS = 30
@@ -145,7 +146,7 @@ class Puppet:
             channels = {(joint, fbx.TRANSLATION): 100 * shift for joint, shift in enumerate(shifts)}
             for joint, turn in enumerate(local):
                 # Past a quarter turn, the angles that are nearest to the last go on as a turn about Y does.
-                angles = turn.as_euler("xyz", degrees=True)
+                angles = euler_angles(turn.as_matrix())
                 angles = np.where(
                     np.abs(angles[:, [0, 2]]).min(axis=1, keepdims=True) > 90, angles * [1, -1, 1] + 180, angles
                 )

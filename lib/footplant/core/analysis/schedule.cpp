@@ -65,15 +65,20 @@ FootSchedule schedule_foot(const SegmentAnalysis& segment, const Body& body, int
     return foot;
 }
 
-/// In a cleaned clip, a toe that turns about an exact heel is meant to move.
+/// Among exact plants, a heel that moves as it begins or ends a stance is meant to. In a cleaned clip, so is a toe that
+/// turns about an exact heel.
 Stillness stillness_to_hold(const SegmentAnalysis& segment, const Body& body) {
     Stillness stillness = stillness_of(segment.holds, body.frames());
-    for (int leg = 0; leg < count(stillness) && segment.damage.is_cleaned(); ++leg) {
-        const auto is_exact = [&](const Path& point, int i) { return ground_speed(point, i, body.dt) < exact_speed; };
+    for (int leg = 0; leg < count(stillness) && segment.damage.is_exact; ++leg) {
+        FootStillness& still = stillness[leg];
         for (int i = 0; i < body.intervals(); ++i) {
-            if (stillness[leg].toe[i] != 0 && is_exact(body.legs[leg].heel, i) && !is_exact(body.legs[leg].toe, i)) {
-                stillness[leg].toe[i] = 0;
-                stillness[leg].heel[i] = 1;
+            const auto is_exact = [&](const Path& point) { return ground_speed(point, i, body.dt) < exact_speed; };
+            if (!is_exact(body.legs[leg].heel)) {
+                const bool is_edge = still.toe[i] == 0 && count_set(still.toe, {i - 1, i + 2}) > 0;
+                still.heel[i] = is_edge ? 0 : still.heel[i];
+            } else if (segment.damage.is_cleaned() && still.toe[i] != 0 && !is_exact(body.legs[leg].toe)) {
+                still.toe[i] = 0;
+                still.heel[i] = 1;
             }
         }
     }

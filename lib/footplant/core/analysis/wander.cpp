@@ -57,7 +57,8 @@ Signal standing_rise(const Body& body) {
 }  // namespace
 
 Wander find_wander(const Body& body, const Loop& loop, Height height) {
-    Wander wander{shake_of(body)};
+    // The quick sway of a cycle that was made for a game is no jitter.
+    Wander wander{height == Height::meant && loop.exists() ? Path() : shake_of(body)};
     if (height == Height::meant) {
         return wander;
     }
