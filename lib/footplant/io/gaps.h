@@ -3,7 +3,6 @@
 // A tracker writes NaN where it loses a joint. A reader bridges such a gap with stand-ins, which it does not write.
 
 #include <cmath>
-#include <ranges>
 
 #include "footplant/core/motion/signal.h"
 
@@ -30,7 +29,14 @@ template <typename ValueAt, typename StandIn>
 void bridge_gaps(int frames, int width, double widest_join, const ValueAt& value_at, const StandIn& stand_in) {
     // Over more frames than this, the velocities at the ends of a gap say little about its middle.
     constexpr int longest_curve = 12;
-    const auto any = [&](const auto& holds) { return std::ranges::any_of(std::views::iota(0, width), holds); };
+    const auto any = [&](const auto& holds) {
+        for (int k = 0; k < width; ++k) {
+            if (holds(k)) {
+                return true;
+            }
+        }
+        return false;
+    };
     const auto is_lost = [&](int frame) { return any([&](int k) { return std::isnan(value_at(frame, k)); }); };
     const Flags lost = tabulate<std::uint8_t>(frames, is_lost);
     if (count_set(lost, {0, frames}) == frames) {

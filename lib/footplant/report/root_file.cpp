@@ -47,7 +47,9 @@ RootJson entry_of(const TakeResult& take, const TakeInfo& info) {
 RootJson or_earlier(RootJson own, const RootJson& earlier) {
     for (const RootJson& entry : own["extracted"].empty() && earlier.is_array() ? earlier : RootJson::array()) {
         const auto has_same = [&](const char* key) { return entry.contains(key) && entry[key] == own[key]; };
-        if (has_same("index") && has_same("character") && entry.contains("extracted") && !entry["extracted"].empty()) {
+        const bool is_numbered = entry.contains("index") && entry["index"].is_number();
+        if (has_same(is_numbered ? "index" : "name") && has_same("character") && entry.contains("extracted") &&
+            !entry["extracted"].empty()) {
             return entry;
         }
     }

@@ -1,6 +1,6 @@
 #include "footplant/io/arrays/joint_positions.h"
 
-#include <ranges>
+#include <cmath>
 
 namespace footplant::arrays {
 namespace {
@@ -44,10 +44,13 @@ private:
 /// The `survey_frames`, each put off until a frame with no gap. If they all have one, they stay.
 std::vector<int> whole_frames(const NpyArray& array, const Layout& layout, int sample, int frames) {
     const auto has_gap = [&](int frame) {
-        return std::ranges::any_of(std::views::iota(std::size_t{0}, 3 * layout.joints.extent), [&](std::size_t i) {
-            return std::isnan(
-                array.at(layout.index(sample, frame, static_cast<int>(i / 3)) + i % 3 * layout.values.stride));
-        });
+        for (std::size_t i = 0; i < 3 * layout.joints.extent; ++i) {
+            if (std::isnan(
+                    array.at(layout.index(sample, frame, static_cast<int>(i / 3)) + i % 3 * layout.values.stride))) {
+                return true;
+            }
+        }
+        return false;
     };
     std::vector<int> whole;
     int next = 0;

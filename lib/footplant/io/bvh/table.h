@@ -7,6 +7,7 @@
 #include "footplant/io/bvh/numbers.h"
 #include "footplant/io/bvh/rows.h"
 #include "footplant/io/bvh/source.h"
+#include "footplant/result.h"
 
 namespace footplant::bvh {
 
