@@ -8,6 +8,16 @@
 
 namespace footplant {
 
+template <typename Holds>
+[[nodiscard]] bool holds_for_any(int size, const Holds& holds) {
+    for (int i = 0; i < size; ++i) {
+        if (holds(i)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /// How one value changes across a gap, as `t` goes from 0 to 1. `leaving` and `arriving` are its slopes at the ends.
 struct Bridge {
     bool joins = false;
@@ -29,14 +39,7 @@ template <typename ValueAt, typename StandIn>
 void bridge_gaps(int frames, int width, double widest_join, const ValueAt& value_at, const StandIn& stand_in) {
     // Over more frames than this, the velocities at the ends of a gap say little about its middle.
     constexpr int longest_curve = 12;
-    const auto any = [&](const auto& holds) {
-        for (int k = 0; k < width; ++k) {
-            if (holds(k)) {
-                return true;
-            }
-        }
-        return false;
-    };
+    const auto any = [&](const auto& holds) { return holds_for_any(width, holds); };
     const auto is_lost = [&](int frame) { return any([&](int k) { return std::isnan(value_at(frame, k)); }); };
     const Flags lost = tabulate<std::uint8_t>(frames, is_lost);
     if (count_set(lost, {0, frames}) == frames) {
