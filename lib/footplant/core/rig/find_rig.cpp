@@ -9,6 +9,7 @@
 #include "footplant/core/rig/detached_feet.h"
 #include "footplant/core/rig/feet.h"
 #include "footplant/core/rig/given_legs.h"
+#include "footplant/core/rig/other_limbs.h"
 #include "footplant/core/rig/reasons.h"
 #include "footplant/core/rig/root_joints.h"
 #include "footplant/core/rig/soles.h"
