@@ -33,14 +33,29 @@ std::string show_list(const Items& items, const char* if_empty, Show show) {
     return words.empty() ? if_empty : join(words, " ");
 }
 
-LegOverride parse_leg(const std::string& word) {
-    const std::size_t equals = word.find('=');
-    LegOverride leg{word.substr(0, equals), split(word.substr(equals + 1), ',')};
-    if (equals == std::string::npos || leg.name.empty() || leg.joints.size() < 3 || leg.joints.size() > 4 ||
-        std::count(leg.joints.begin(), leg.joints.end(), "") > 0) {
-        expected("NAME=HIP,KNEE,ANKLE or NAME=HIP,KNEE,ANKLE,TOE", word);
-    }
-    return leg;
+/// For a `limb` of three joints, or of up to `most_joints`. `forms` are the ways to write one.
+Codec<std::vector<LegOverride>> limbs_codec(const char* limb, const char* placeholder, const char* forms,
+                                            std::size_t most_joints) {
+    const auto parse = [=](const Words& words, std::vector<LegOverride>& limbs) {
+        limbs.clear();
+        for (const std::string& word : words) {
+            const std::size_t equals = word.find('=');
+            const LegOverride one{word.substr(0, equals), split(word.substr(equals + 1), ',')};
+            if (equals == std::string::npos || one.name.empty() || one.joints.size() < 3 ||
+                one.joints.size() > most_joints || std::ranges::count(one.joints, "") > 0) {
+                expected(forms, word);
+            }
+            if (std::ranges::count(limbs, one.name, &LegOverride::name) > 0) {
+                throw Error(fmt::format("two {}s are named {}", limb, excerpt(one.name)));
+            }
+            limbs.push_back(one);
+        }
+        std::ranges::sort(limbs, {}, &LegOverride::name);
+    };
+    const auto show = [](const std::vector<LegOverride>& limbs) {
+        return show_list(limbs, "auto", [](const LegOverride& one) { return one.name + '=' + join(one.joints, ","); });
+    };
+    return {{.placeholder = placeholder, .repeats = true}, parse, show};
 }
 
 FrameRange parse_range(const std::string& word) {
@@ -241,21 +256,22 @@ Codec<TakeOptions> floor_codec() {
 }
 
 Codec<std::vector<LegOverride>> legs_codec() {
-    const auto parse = [](const Words& words, std::vector<LegOverride>& legs) {
-        legs.clear();
-        for (const std::string& word : words) {
-            const LegOverride leg = parse_leg(word);
-            if (std::any_of(legs.begin(), legs.end(), [&](const auto& other) { return other.name == leg.name; })) {
-                throw Error(fmt::format("two legs are named {}", excerpt(leg.name)));
-            }
-            legs.push_back(leg);
+    return limbs_codec("leg", "NAME=HIP,KNEE,ANKLE[,TOE]", "NAME=HIP,KNEE,ANKLE or NAME=HIP,KNEE,ANKLE,TOE", 4);
+}
+
+Codec<std::vector<LegOverride>> arms_codec() {
+    return limbs_codec("arm", "NAME=SHOULDER,ELBOW,WRIST", "NAME=SHOULDER,ELBOW,WRIST", 3);
+}
+
+Codec<Words> spine_codec() {
+    const auto parse = [](const Words& words, Words& joints) {
+        joints = split(join(words, ","), ',');
+        if (std::ranges::count(joints, "") > 0) {
+            expected("the names of joints, with commas between", join(words, ","));
         }
-        std::ranges::sort(legs, {}, &LegOverride::name);
     };
-    const auto show = [](const std::vector<LegOverride>& legs) {
-        return show_list(legs, "auto", [](const LegOverride& leg) { return leg.name + '=' + join(leg.joints, ","); });
-    };
-    return {{.placeholder = "NAME=HIP,KNEE,ANKLE[,TOE]", .repeats = true}, parse, show};
+    return {{.placeholder = "JOINT,...", .repeats = true}, parse,
+            [](const Words& joints) { return joints.empty() ? "auto" : join(joints, ","); }};
 }
 
 Codec<std::vector<FrameRange>> ranges_codec() {

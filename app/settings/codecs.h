@@ -65,6 +65,8 @@ enum class Bounds { positive, not_negative, fraction };
 /// Sets `floor` and `floor_height`.
 [[nodiscard]] Codec<TakeOptions> floor_codec();
 [[nodiscard]] Codec<std::vector<LegOverride>> legs_codec();
+[[nodiscard]] Codec<std::vector<LegOverride>> arms_codec();
+[[nodiscard]] Codec<Words> spine_codec();
 [[nodiscard]] Codec<std::vector<FrameRange>> ranges_codec();
 [[nodiscard]] Codec<Exports> exports_codec();
 [[nodiscard]] Codec<RootParts> root_parts_codec();

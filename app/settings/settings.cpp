@@ -45,6 +45,8 @@ void add_solving(SettingsTable& table) {
                    choice_codec<Solver>({"direct", "relax", "inertial"}), &TakeOptions::solver);
     table.per_take("detector", "Finds contacts even where they slide; the article's speed and height test",
                    choice_codec<Detector>({"tracking", "threshold"}), &TakeOptions::detector);
+    table.per_take("limbs", "Pose the pelvis and legs; the arms and spine too, to hold hands, knees, elbows and the seat",
+                   choice_codec<Limbs>({"legs", "all"}), &TakeOptions::limbs);
     table.per_take("root", "The horizontal root path may sway; is untouched; follows the feet; is taken out",
                    choice_codec<RootMode>({"adjust", "keep", "follow", "remove"}), &TakeOptions::root);
     table.per_take("extract", "What --root remove takes out: the way over the ground, turns, jumps and climbs",
@@ -74,6 +76,10 @@ void add_overrides(SettingsTable& table) {
     table.begin(Group::overrides);
     table.per_file("leg", "Name a leg's joints; give it once for every leg", legs_codec(), &Settings::options,
                    &Options::rig, &RigOptions::legs);
+    table.per_file("arm", "Name an arm's joints; give it once for every arm", arms_codec(), &Settings::options,
+                   &Options::rig, &RigOptions::arms);
+    table.per_file("spine", "Name the joints of the spine, from the lowest up", spine_codec(), &Settings::options,
+                   &Options::rig, &RigOptions::spine);
     table.per_file("up", "The file's up axis: y, z, -y and so on", or_auto(axis_codec()), &Settings::options,
                    &Options::rig, &RigOptions::up);
     table.per_file("unit", "The file's unit (m, cm, in, or metres per unit); thresholds are then true metres",

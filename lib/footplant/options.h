@@ -27,6 +27,9 @@ enum class LoopMode { automatic, yes, no, close };
 /// Whether the first and last poses stay exactly as they are.
 enum class EndsMode { automatic, pinned, free };
 
+/// What may be posed: the pelvis and the legs; the arms and the spine too.
+enum class Limbs { legs, all };
+
 /// The article's detector.
 struct ThresholdOptions {
     double plant_speed = 0.4;       ///< World-space speed below which a point is planted, in m/s.
@@ -55,7 +58,7 @@ struct LegChainOptions {
     bool clamp_height = true;  ///< Keep the heel, the toe and its tip above their resting heights.
 };
 
-/// A leg named by the user, from the hip down.
+/// A leg named by the user, from the hip down, or an arm from the shoulder down.
 struct LegOverride {
     std::string name;
     std::vector<std::string> joints;  ///< Hip, knee, ankle and perhaps toe.
@@ -66,6 +69,8 @@ struct RigOptions {
     std::optional<Axis> up;
     /// Metres per file unit. If set, thresholds are true metres rather than scaled to the legs.
     std::optional<double> unit;
+    std::vector<LegOverride> arms;   ///< Shoulder, elbow and wrist. If there are any, these are all the arms.
+    std::vector<std::string> spine;  ///< The joints that may bend, from the pelvis up. Empty to find them.
 };
 
 /// A clip that an engine cuts from a take.
@@ -97,6 +102,7 @@ struct TakeOptions {
     std::vector<Cut> cuts;       ///< Stand for `ranges` if there are none. These may repeat and overlap.
     bool repair = false;         ///< Mend swapped legs, pops, jitter and short gaps first.
     RootParts extract{.travel = true};  ///< What RootMode::remove takes out.
+    Limbs limbs = Limbs::legs;
 };
 
 /// When one foot's toe and heel are still. The ranges are sorted, apart and within the take.
@@ -104,6 +110,9 @@ struct FootLabels {
     std::vector<FrameRange> toe;
     std::vector<FrameRange> heel;
 };
+
+/// When each of TakeResult::supports rests. The ranges of each are sorted, apart and within the take.
+using SupportLabels = std::vector<std::vector<FrameRange>>;
 
 /// What the pipeline spends its time on. `write` puts the changes into the document, in memory.
 enum class Stage { read, rig, detect, solve, pose, write, measure };
@@ -121,7 +130,7 @@ struct Options {
     /// If set, gives the settings of the take with this name, in place of `take`.
     std::function<TakeOptions(const std::string& name)> take_settings;
     /// If set, gives labels to use instead of a detector's: one entry per foot of `take`, or nothing to detect them.
-    /// `take` has its name, character, rate, frame count and the names of its feet, and no more.
+    /// `take` has its name, character, rate, frame count and the names of its feet and supports, and no more.
     std::function<std::optional<std::vector<FootLabels>>(const TakeResult& take)> labels;
     /// Is told of each stage as it begins, which most do once for each take.
     std::function<void(Stage)> on_stage = [](Stage /*stage*/) {};
@@ -129,6 +138,8 @@ struct Options {
     /// from those threads.
     Spread spread;
     bool finds_root_motion = false;  ///< Whether to fill in TakeResult::root_motion.
+    /// As `labels`, for hands, knees, elbows and the seat.
+    std::function<std::optional<SupportLabels>(const TakeResult& take)> support_labels;
 };
 
 }  // namespace footplant

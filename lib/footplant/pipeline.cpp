@@ -18,15 +18,23 @@ std::vector<TakeResult> results_of(const Cast& cast, const Options& options, con
     return tabulate<TakeResult>(count(cast.takes), options.spread, [&](int character) {
         const Subset& subset = (*cast.subsets)[character];
         TakeResult result = result_of(character);
-        result.pelvis.index = subset.in_whole(result.pelvis.index);
+        const auto in_whole = [&](JointRef& joint) { joint.index = subset.in_whole(joint.index); };
+        in_whole(result.pelvis);
         for (FootResult& foot : result.feet) {
             for (JointRef* joint : {&foot.hip, &foot.knee, &foot.ankle}) {
-                joint->index = subset.in_whole(joint->index);
+                in_whole(*joint);
             }
             if (foot.toe_joint) {
-                foot.toe_joint->index = subset.in_whole(foot.toe_joint->index);
+                in_whole(*foot.toe_joint);
             }
         }
+        for (ArmResult& arm : result.arms) {
+            for (JointRef* joint : {&arm.shoulder, &arm.elbow, &arm.wrist}) {
+                in_whole(*joint);
+            }
+        }
+        std::ranges::for_each(result.spine, in_whole);
+        std::ranges::for_each(result.supports, in_whole, &SupportResult::joint);
         return result;
     });
 }

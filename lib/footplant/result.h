@@ -7,6 +7,7 @@
 #include <limits>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -93,6 +94,27 @@ struct FootResult {
     std::vector<float> toe_speed;  ///< Over the ground at each frame, in m/s; after cleaning, if it was cleaned.
 };
 
+/// What a body can rest on besides its feet.
+enum class Part { hand, knee, elbow, seat };
+
+[[nodiscard]] constexpr std::string_view name_of(Part part) {
+    return std::array<std::string_view, 4>{"hand", "knee", "elbow", "seat"}.at(static_cast<std::size_t>(part));
+}
+
+struct SupportResult {
+    Part part = Part::hand;
+    std::string name;  ///< "left_hand", "seat" and so on. Unique within its character.
+    JointRef joint;    ///< The wrist, the knee, the elbow or the pelvis.
+    std::vector<Contact> contacts;
+};
+
+struct ArmResult {
+    std::string name;
+    JointRef shoulder;
+    JointRef elbow;
+    JointRef wrist;
+};
+
 /// Where a measure is at its worst.
 struct Worst {
     std::string foot;
@@ -125,6 +147,10 @@ struct Measures {
     double jerk = not_measured;   ///< Mean jerk of the toes and heels, in m/s³.
     double root_move = 0;         ///< Greatest horizontal move of the pelvis from the input, in metres.
     std::optional<Worst> worst_support;
+
+    // Mean speeds over the ground while they rest, in m/s.
+    double hand_slide = not_measured;
+    double rest_slide = not_measured;  ///< Of hands, knees, elbows and the seat together.
 };
 
 struct FloorResult {
@@ -204,6 +230,10 @@ struct TakeResult : Analysis {
     std::vector<double> removed_turn;
     std::vector<double> ground_turns;     ///< Degrees by which the ground has turned at each frame of `ground_travel`.
     std::vector<RootSample> root_motion;  ///< For each frame, if Options::finds_root_motion. Each range starts afresh.
+    std::vector<ArmResult> arms;
+    std::vector<JointRef> spine;  ///< From the pelvis up.
+    /// Every hand, knee and elbow, and the seat, whether or not it ever rests.
+    std::vector<SupportResult> supports;
 };
 
 struct Result {

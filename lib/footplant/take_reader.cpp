@@ -139,11 +139,11 @@ Cast TakeReader::read(int entry) const {
     const Spread spread = spread_within(info.frames, options_.spread);
     Cast cast{
         take, own != nullptr ? subsets_of(own) : subsets_, {.take = take, .essential = essential_, .spread = spread}};
-    ClipRequest hands{.take = take, .frames = hand_frames(info, settings), .spread = spread};
+    ClipRequest sparse{.take = take, .frames = arm_frames(info, settings), .spread = spread};
     for (const Subset& subset : *cast.subsets) {
         const BodyModel model(subset.skeleton(), subset.character(), rig_.up, spread);
-        subset.list_in_whole(model.joints_to_load(), cast.legs.joints);
-        subset.list_in_whole(subset.character().hands, hands.joints);
+        subset.list_in_whole(model.joints_to_load(settings.limbs), cast.legs.joints);
+        subset.list_in_whole(model.arm_joints(), sparse.joints);
         cast.takes.push_back(
             {model, take, info, settings, {}, in_file(document_, "take " + excerpt(info.name) + ": ")});
     }
@@ -162,7 +162,7 @@ Cast TakeReader::read(int entry) const {
         legs = with_edits(std::move(legs), cast.takes[i].repairs.edits);
     }
     std::vector<Clip> clips = cast.parts_of(std::move(legs));
-    std::vector<Clip> arms = cast.parts_of(reader_->read(hands));
+    std::vector<Clip> arms = cast.parts_of(reader_->read(sparse));
     for (std::size_t character = 0; character < cast.takes.size(); ++character) {
         Take& one = cast.takes[character];
         one.context = own != nullptr

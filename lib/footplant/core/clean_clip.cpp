@@ -18,24 +18,37 @@ struct AnalysedTake {
     bool has_given_labels = false;
 };
 
-void check_labels(const std::vector<FootLabels>& labels, const Take& take) {
-    const std::size_t feet = take.model.character().legs.size();
-    if (labels.size() != feet) {
-        throw Error(take.place + "it has " + std::to_string(feet) + " feet, and the labels have " +
-                    std::to_string(labels.size()) + "; give one entry for each foot");
-    }
-    const auto is_sound = [&](const std::vector<FrameRange>& ranges) {
-        int earliest = 0;
-        return std::ranges::all_of(ranges, [&](FrameRange range) {
-            return std::exchange(earliest, range.end) <= range.start && range.start <= range.end &&
-                   range.end <= take.info.frames;
-        });
+/// Those of the hooks of `options`.
+GivenLabels labels_of(const Take& take, const TakeResult& result, const Options& options) {
+    GivenLabels labels{options.labels ? options.labels(result) : std::nullopt,
+                             options.support_labels ? options.support_labels(result) : std::nullopt};
+    const auto check_count = [&](std::size_t own, std::size_t given, const std::string& many, const std::string& one) {
+        if (given != own) {
+            throw Error(take.place + "it has " + std::to_string(own) + ' ' + many + ", and the labels have " +
+                        std::to_string(given) + "; give one entry for each " + one);
+        }
     };
-    if (!std::ranges::all_of(labels,
-                             [&](const FootLabels& foot) { return is_sound(foot.toe) && is_sound(foot.heel); })) {
-        throw Error(take.place + "the labels of a foot must be sorted, apart and within its " +
-                    std::to_string(take.info.frames) + " frames");
+    const auto check_ranges = [&](const std::vector<FrameRange>& ranges, const std::string& owner) {
+        int earliest = 0;
+        for (const FrameRange range : ranges) {
+            if (std::exchange(earliest, range.end) > range.start || range.start > range.end || range.end > take.info.frames) {
+                throw Error(take.place + "the labels of a " + owner + " must be sorted, apart and within its " +
+                            std::to_string(take.info.frames) + " frames");
+            }
+        }
+    };
+    if (labels.feet) {
+        check_count(result.feet.size(), labels.feet->size(), "feet", "foot");
+        for (const FootLabels& foot : *labels.feet) {
+            check_ranges(foot.toe, "foot");
+            check_ranges(foot.heel, "foot");
+        }
     }
+    if (labels.supports) {
+        check_count(result.supports.size(), labels.supports->size(), "supports", "support");
+        std::ranges::for_each(*labels.supports, [&](const auto& ranges) { check_ranges(ranges, "support"); });
+    }
+    return labels;
 }
 
 AnalysedTake analyse_take(const Take& take, const Options& options) {
@@ -45,10 +58,7 @@ AnalysedTake analyse_take(const Take& take, const Options& options) {
         result.warnings.push_back({"bad_sample", "this sample is left as it is: " + take.info.problem});
         return {std::move(result)};
     }
-    const auto labels = options.labels ? options.labels(result) : std::nullopt;
-    if (labels) {
-        check_labels(*labels, take);
-    }
+    const GivenLabels labels = labels_of(take, result, options);
     const auto body = std::make_shared<const Body>(body_of(take));
     options.on_stage(Stage::detect);
     result.warnings = take.repairs.warnings;
@@ -62,6 +72,11 @@ AnalysedTake analyse_take(const Take& take, const Options& options) {
             part.loop_mode = std::ranges::count(take.repairs.closed, part.frames) > 0 ? LoopMode::yes : part.loop_mode;
             part.unknown = take.repairs.unknown.empty() ? Flags() : slice(take.repairs.unknown, part.frames);
             segments.push_back(analyse_segment(take.model, body, part, take.context, take.options, labels));
+            if (SegmentAnalysis& segment = segments.back(); take.options.limbs == Limbs::all && has_any(segment.rests)) {
+                Body exact = *segment.body;
+                exact.arms = arms_of(take, take.clip, part.frames);
+                segment.body = std::make_shared<const Body>(std::move(exact));
+            }
         }
     }
     if (take.options.root == RootMode::remove && take.options.ends != EndsMode::pinned) {
@@ -73,7 +88,7 @@ AnalysedTake analyse_take(const Take& take, const Options& options) {
     }
     result.before = describe_contacts(result, take, segments, nullptr, Flags(segments.size())).measures();
     result.slides = feet_slide(result.before, result, take);
-    return {std::move(result), std::move(segments), labels.has_value()};
+    return {std::move(result), std::move(segments), labels.feet.has_value()};
 }
 
 /// Whether the edits are wanted even if the feet slide no less: they do what a setting asks, or are the article's.
@@ -145,7 +160,7 @@ Result for_each_character(const Skeleton& skeleton, const Clip& clip, const Opti
         Repairs repairs = repair_take(model, info, options.take,
                                       "the clip: ", [&](const std::vector<int>& /*joints*/) { return clip; });
         const TakeContext context = take_contexts(model, {sampled(clip, context_frames(clip.frames()))}).front();
-        const Clip arms = sampled(clip, hand_frames(info, options.take));
+        const Clip arms = sampled(clip, arm_frames(info, options.take));
         result.takes.push_back(work(Take{model, 0, info, options.take, context,
                                          "the clip: ", with_edits(clip, repairs.edits), arms, std::move(repairs)}));
     }

@@ -45,7 +45,7 @@ void warn_about(const SegmentAnalysis& segment, const Character& character, cons
         warnings.push_back({code, message, segment.part.frames.start, segment.part.frames.end});
     };
     const Floor& floor = segment.floor;
-    if (!has_any(segment.contacts) && segment.removal.empty()) {
+    if (!segment.has_holds() && segment.removal.empty()) {
         warn("no_contacts", "no foot is ever planted; the motion is left as it is");
     }
     if (floor.gradient.norm() > gentlest_slope && !floor.flattens) {
@@ -165,6 +165,13 @@ void add_feet(TakeResult& take, const BodyModel& model, const SegmentAnalysis& s
     }
 }
 
+/// With its arms only if anything rests.
+SharedBody body_as_written(const Take& take, const SegmentAnalysis& segment, const Clip& written, double fps) {
+    Body body = take.model.body_of(written, 1 / fps, segment.part.frames, {});
+    body.arms = has_any(segment.rests) ? arms_of(take, written, segment.part.frames) : std::vector<ArmPath>();
+    return std::make_shared<const Body>(std::move(body));
+}
+
 }  // namespace
 
 Result describe_rig(const Rig& rig, std::vector<Warning> warnings) {
@@ -200,6 +207,16 @@ TakeResult describe_take(const Take& take) {
             foot.toe_offset = to_point(offset);
         }
         result.feet.push_back(std::move(foot));
+    }
+    for (const Arm& arm : character.arms) {
+        result.arms.push_back({arm.name, named(arm.hip), named(arm.knee), named(arm.ankle)});
+    }
+    std::ranges::transform(character.spine, std::back_inserter(result.spine), named);
+    for (const BodyPart part : parts_of(count(character.arms), count(character.legs))) {
+        const Leg& limb = (part.is_of_arm() ? character.arms : character.legs)[part.limb];
+        const bool is_seat = part.kind == Part::seat;
+        result.supports.push_back({part.kind, (is_seat ? "" : limb.name + '_') + std::string(name_of(part.kind)),
+                                   named(is_seat ? character.pelvis : part.kind == Part::hand ? limb.ankle : limb.knee)});
     }
     return result;
 }
@@ -262,17 +279,19 @@ MeasureAccumulator describe_contacts(TakeResult& result, const Take& take, const
         foot.steps = {};
         foot.toe_speed.resize(result.frames);
     }
+    std::ranges::for_each(result.supports, [](SupportResult& support) { support.contacts.clear(); });
     MeasureAccumulator measures(take.model.character());
     for (int i = 0; i < count(segments); ++i) {
         const SegmentAnalysis& segment = segments[i];
-        const SharedBody body =
-            written == nullptr
-                ? segment.body
-                : std::make_shared<const Body>(take.model.body_of(*written, 1 / result.fps, segment.part.frames, {}));
+        const SharedBody body = written == nullptr ? segment.body : body_as_written(take, segment, *written, result.fps);
         const SharedBody over_ground = own_frames(body, segment, is_solved[i] != 0);
         measures.add(*over_ground, segment.contacts, segment.floor, segment.part.frames.start, segment.loop.margin);
         measures.add_unlabelled(*over_ground, segment.part.frames.start, segment.motion != Motion::airborne);
+        measures.add_rests(*over_ground, segment.rests);
         add_feet(result, take.model, segment, *body, *over_ground);
+        for (int part = 0; part < count(segment.rests) && has_any(segment.rests); ++part) {
+            add_contacts(result.supports[part].contacts, segment.rests[part], body->path(body->parts()[part]), take.model, segment);
+        }
     }
     return measures;
 }

@@ -13,6 +13,8 @@ constexpr double support_per_speed = 0.1;
 constexpr double unseen_slide = 0.002;
 /// Planted toes that are faster than this are not still, in m/s.
 constexpr double still_plant = 0.01;
+/// Resting hands that are faster than this are warned of, in m/s.
+constexpr double sliding_hand = 0.02;
 // A measure that falls by less than this share of itself is no better. The limits take 2% of `support`, and 7% of
 // `skate`, for no change.
 constexpr double least_gain_in_support = 0.03;
@@ -41,7 +43,7 @@ std::string reason_for_leaving(const TakeResult& result, const Take& take, const
     if (all([](const SegmentAnalysis& one) { return one.motion == Motion::airborne; })) {
         return "airborne";
     }
-    if (all([](const SegmentAnalysis& one) { return !has_any(one.contacts); })) {
+    if (all([](const SegmentAnalysis& one) { return !one.has_holds(); })) {
         return "no_contacts";
     }
     if (solved.gave_way) {
@@ -75,6 +77,7 @@ bool is_better(const TakeResult& result, double strength, bool has_given_labels)
     };
     return falls(&Measures::support, least_gain_in_support) ||
            (falls(&Measures::skate) && after.support <= before.support) ||
+           (falls(&Measures::rest_slide, 0.5) && !(after.support > before.support)) ||
            (has_given_labels && (falls(&Measures::slide) || falls(&Measures::heel_slide)));
 }
 
@@ -150,6 +153,10 @@ void describe_outcome(TakeResult& result, const Take& take, const SolvedTake& so
     }
     if (take.options.solver != Solver::direct && after.slide > result.before.slide + unseen_slide) {
         warn("made_worse", after.worst_slide, "planted toes slide more than they did; --solver direct avoids this");
+    }
+    if (take.options.limbs == Limbs::legs && after.hand_slide > sliding_hand && reason_not_to_solve(take).empty()) {
+        result.warnings.push_back({"hands_slide", "the hands move at " + whole_centimetres(after.hand_slide) +
+                                                      "/s while they rest; --limbs all holds them", 0, result.frames});
     }
     if (!result.changed) {
         result.reason = reason_for_leaving(result, take, solved);

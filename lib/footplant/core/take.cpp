@@ -5,15 +5,43 @@
 namespace footplant {
 namespace {
 
-int hand_stride(double fps) {
-    constexpr double hand_rate = 15;
-    return is_usable_rate(fps) ? frames_in(1 / hand_rate, 1 / fps) : 1;
+int arm_stride(const TakeInfo& info, const TakeOptions& options) {
+    constexpr double arm_rate = 15;
+    const double fps = options.fps.value_or(info.fps);
+    return is_usable_rate(fps) ? frames_in(1 / arm_rate, 1 / fps) : 1;
+}
+
+/// Splines through the arms at `arm_frames`, carried by the pelvis that `clip` and `edits` give.
+std::vector<ArmPath> sketched_arms(const Take& take, const Clip& clip, FrameRange frames,
+                                   const std::vector<TrackEdit>& edits) {
+    const std::vector<int> samples = arm_frames(take.info, take.options);
+    Clip carriers{clip.times, std::vector<Track>(clip.tracks.size())};
+    const std::vector<int> above = take.model.skeleton().with_ancestors({take.model.character().pelvis});
+    std::ranges::for_each(above, [&](int joint) { carriers.tracks[joint] = clip.tracks[joint]; });
+    carriers = sampled(carriers, samples, edits);
+    Clip sparse = take.arms;
+    std::ranges::for_each(above, [&](int joint) { sparse.tracks[joint] = std::move(carriers.tracks[joint]); });
+
+    std::vector<ArmPath> arms = take.model.arms_of(sparse);
+    const int stride = arm_stride(take.info, take.options);
+    // The last sample may be nearer than a stride.
+    const int before_last = std::max(count(samples) - 2, 0);
+    const auto position = [&](double frame) {
+        const double past = frame - samples[before_last];
+        return past > 0 ? before_last + past / (samples.back() - samples[before_last]) : frame / stride;
+    };
+    for (ArmPath& arm : arms) {
+        for (Path* path : {&arm.shoulder, &arm.elbow, &arm.wrist}) {
+            *path = tabulate<Vec3>(frames.size(), [&](int i) { return spline_at(*path, position(frames.start + i)); });
+        }
+    }
+    return arms;
 }
 
 }  // namespace
 
-std::vector<int> hand_frames(const TakeInfo& info, const TakeOptions& options) {
-    const int stride = hand_stride(options.fps.value_or(info.fps));
+std::vector<int> arm_frames(const TakeInfo& info, const TakeOptions& options) {
+    const int stride = arm_stride(info, options);
     const int last = info.frames - 1;
     return tabulate<int>((last + stride - 1) / stride + 1, [&](int i) { return std::min(i * stride, last); });
 }
@@ -25,12 +53,17 @@ Body body_of(const Take& take) {
         throw Error(take.place + "it has no usable frame rate; give one with --fps");
     }
     Body body = take.model.body_of(take.clip, is_usable_rate(fps) ? 1 / fps : 1);
-    const double stride = hand_stride(fps);
-    for (const int hand : take.model.character().hands) {
-        const Path sparse = take.model.path_of(take.arms, hand);
-        body.hands.push_back(tabulate<Vec3>(body.frames(), [&](int i) { return spline_at(sparse, i / stride); }));
-    }
+    body.arms = sketched_arms(take, take.clip, {0, body.frames()}, {});
     return body;
+}
+
+std::vector<ArmPath> arms_of(const Take& take, const Clip& clip, FrameRange frames,
+                             const std::vector<TrackEdit>& edits) {
+    if (take.options.limbs == Limbs::legs) {
+        return sketched_arms(take, clip, frames, edits);
+    }
+    return take.model.arms_of(
+        sampled(clip, tabulate<int>(frames.size(), [&](int i) { return frames.start + i; }), edits));
 }
 
 }  // namespace footplant

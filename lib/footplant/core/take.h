@@ -16,8 +16,8 @@ struct Take {
     TakeOptions options;
     TakeContext context;
     std::string place;  ///< What a message about it begins with.
-    Clip clip;          ///< With `model.joints_to_load()` loaded. Empty if `info` has a problem.
-    Clip arms;          ///< With the hands loaded, at `hand_frames`.
+    Clip clip;          ///< With `model.joints_to_load` loaded. Empty if `info` has a problem.
+    Clip arms;          ///< With `model.arm_joints` loaded, at `arm_frames`.
     Repairs repairs;    ///< `clip` has its edits, whose joints are those of the whole file.
 };
 
@@ -29,11 +29,17 @@ struct SolvedTake {
     std::vector<TrackEdit> edits;  ///< None if there is nothing to gain.
 };
 
-/// The frames at which hands are looked at: enough to tell whether one rests, at a fraction of the cost of all.
-[[nodiscard]] std::vector<int> hand_frames(const TakeInfo& info, const TakeOptions& options);
+/// The frames at which arms are looked at: enough to tell whether one rests, at a fraction of the cost of all.
+[[nodiscard]] std::vector<int> arm_frames(const TakeInfo& info, const TakeOptions& options);
 
-/// With its hands. Throws Error if the take has no frame rate, or is given one that cannot be used.
+/// With its arms as `arm_frames` show them, whatever limbs are posed. Throws Error if the take has no frame rate, or
+/// is given one that cannot be used.
 [[nodiscard]] Body body_of(const Take& take);
+
+/// The arms in `frames` of `clip`, which has the joints of `take.clip`, once `edits` are written. They are exact if
+/// they may be posed.
+[[nodiscard]] std::vector<ArmPath> arms_of(const Take& take, const Clip& clip, FrameRange frames,
+                                           const std::vector<TrackEdit>& edits = {});
 
 /// These use the hooks of `options`, and throw Error if its settings do not fit the take.
 [[nodiscard]] TakeResult annotate_take(const Take& take, const Options& options);

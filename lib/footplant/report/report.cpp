@@ -39,13 +39,30 @@ ReportJson describe_interval(const Interval& interval, double fps) {
     return json;
 }
 
-ReportJson describe_foot(const FootResult& foot, double fps) {
-    const auto describe_contact = [fps](const Contact& contact) {
+ReportJson describe_contacts(const std::vector<Contact>& contacts, double fps) {
+    return list_of(contacts, [fps](const Contact& contact) {
         ReportJson json = describe_interval(contact, fps);
         json["position"] = list_of(contact.position, rounded_for_report);
         json["confidence"] = rounded_for_report(contact.confidence);
         return json;
-    };
+    });
+}
+
+/// Those that ever rest.
+ReportJson describe_supports(const std::vector<SupportResult>& supports, double fps) {
+    ReportJson list = ReportJson::array();
+    for (const SupportResult& support : supports) {
+        if (!support.contacts.empty()) {
+            list.push_back({{"part", name_of(support.part)},
+                            {"name", as_utf8(support.name)},
+                            {"joint", as_utf8(support.joint.name)},
+                            {"contacts", describe_contacts(support.contacts, fps)}});
+        }
+    }
+    return list;
+}
+
+ReportJson describe_foot(const FootResult& foot, double fps) {
     ReportJson json;
     json["name"] = as_utf8(foot.name);
     ReportJson& joints = json["joints"];
@@ -54,8 +71,8 @@ ReportJson describe_foot(const FootResult& foot, double fps) {
     joints["ankle"] = as_utf8(foot.ankle.name);
     joints["toe"] = foot.toe_joint ? ReportJson(as_utf8(foot.toe_joint->name)) : ReportJson();
     json["toe_offset"] = list_of(foot.toe_offset, rounded_for_report);
-    json["toe"] = list_of(foot.toe, describe_contact);
-    json["heel"] = list_of(foot.heel, describe_contact);
+    json["toe"] = describe_contacts(foot.toe, fps);
+    json["heel"] = describe_contacts(foot.heel, fps);
     json["steps"] = list_of(foot.steps, [fps](const Interval& step) { return describe_interval(step, fps); });
     return json;
 }
@@ -80,6 +97,8 @@ ReportJson describe_measures(const Measures& measures, double fps) {
     json["jerk"] = rounded_for_report(measures.jerk);
     json["slide"] = rounded_for_report(measures.slide);
     json["heel_slide"] = rounded_for_report(measures.heel_slide);
+    json["hand_slide"] = rounded_for_report(measures.hand_slide);
+    json["rest_slide"] = rounded_for_report(measures.rest_slide);
     json["penetration"] = rounded_for_report(measures.penetration);
     json["pop"] = rounded_for_report(measures.pop);
     json["pose_change"] = rounded_for_report(measures.pose_change);
@@ -153,6 +172,7 @@ ReportJson describe_take(const TakeResult& take) {
     }
     json["pelvis"] = as_utf8(take.pelvis.name);
     json["feet"] = list_of(take.feet, [fps](const FootResult& foot) { return describe_foot(foot, fps); });
+    json["supports"] = describe_supports(take.supports, fps);
     json["before"] = describe_measures(take.before, fps);
     if (take.after) {
         json["after"] = describe_measures(*take.after, fps);

@@ -1,5 +1,7 @@
 #include "footplant/core/analysis/aloft.h"
 
+#include "footplant/core/analysis/rests.h"
+
 namespace footplant {
 namespace {
 
@@ -103,11 +105,31 @@ struct Bearing {
         return stands;
     }
 
+    /// Per frame, whether some other part keeps its height on the file's floor.
+    [[nodiscard]] Flags lying() const {
+        Flags lies(body.frames());
+        const std::vector<BodyPart> parts = body.parts();
+        for (int part = 0; part < count(parts) && context.floor && support.is_placed; ++part) {
+            const PartFeatures& own = features.parts[part];
+            const auto stays = [&](int i) {
+                const double height = body.path(parts[part])[i].y() - *context.floor;
+                return support.posture.parts[part].is_low(i) && height > -near_floor && height < off_the_floor &&
+                       std::abs(own.velocity[i].y()) < creep_speed / 2;
+            };
+            for (const FrameRange run : runs_where(count(own.velocity), stays)) {
+                if (run.size() * body.dt > stride_time / 3 || run.size() == body.intervals()) {
+                    fill(lies, widened(run, frames_in(smooth_time, body.dt), body.frames()), true);
+                }
+            }
+        }
+        return lies;
+    }
+
     /// Per frame, whether it flies, swims or hangs, were no foot `standing`.
     [[nodiscard]] Flags aloft(bool ever_stands) const {
         const double hangs = mean([&](int i) {
             return std::ranges::any_of(
-                body.hands, [&](const Path& hand) { return (hand[i] - body.pelvis[i]).y() > hanging_hands; });
+                body.arms, [&](const ArmPath& arm) { return (arm.wrist[i] - body.pelvis[i]).y() > hanging_hands; });
         });
         const double bears =
             share_of_any_foot([&](int leg, int i) { return 2.5 * toes[leg][i].norm() < hips[i].norm(); });
@@ -133,7 +155,7 @@ struct Bearing {
         const double highest = is_exact ? near_zero / 2 : off_the_floor;
         return tabulate<std::uint8_t>(body.frames(), [&](int i) {
             // Where nothing shows the floor, height counts only against a body that is not on its feet.
-            const bool counts = !has_own_floor && (support.is_placed || support.off_feet.body[i] != 0 || hangs > 0.5);
+            const bool counts = !has_own_floor && (support.is_placed || support.posture.is_down[i] != 0 || hangs > 0.5);
             const double own = support.gait.exists() ? lowest : height[i];
             return is_adrift || (counts && (own > highest || (is_sure && own < -off_the_floor)));
         });
@@ -144,8 +166,12 @@ struct Bearing {
 
 Flags aloft_frames(const Body& body, const SupportEstimate& support, const TakeContext& context,
                    const std::vector<Signal>& soles) {
+    if (crawls(body, support.posture)) {
+        return Flags(body.frames());
+    }
     const Bearing bearing{body, support, context, soles};
-    const Flags standing = bearing.standing();
+    Flags standing = bearing.standing();
+    std::ranges::transform(standing, bearing.lying(), standing.begin(), std::ranges::max);
     const Flags aloft = bearing.aloft(std::ranges::max(standing) != 0);
     return tabulate<std::uint8_t>(count(aloft), [&](int i) { return aloft[i] != 0 && standing[i] == 0; });
 }

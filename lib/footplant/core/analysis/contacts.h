@@ -39,6 +39,9 @@ using FootContacts = ToeAndHeel<Plants>;
 /// By leg.
 using Contacts = std::vector<FootContacts>;
 
+/// When a hand, a knee, an elbow or the seat is still on something, by part.
+using Rests = std::vector<Plants>;
+
 /// Per interval, whether the toe and the heel are still.
 struct FootStillness : ToeAndHeel<Flags> {
     [[nodiscard]] bool either(int interval) const { return toe[interval] != 0 || heel[interval] != 0; }
@@ -52,12 +55,17 @@ struct FootStillness : ToeAndHeel<Flags> {
 /// By leg.
 using Stillness = std::vector<FootStillness>;
 
+[[nodiscard]] Flags still_intervals(const Plants& plants, int frames);
 [[nodiscard]] Stillness stillness_of(const Contacts& contacts, int frames);
+
+/// The runs of intervals that are `still`. `costs` run from -1 for one that surely is.
+[[nodiscard]] Plants plants_of(const Flags& still, const Signal& costs);
 /// The parts of `plants` that are within `frames`, counted from the first of those.
 [[nodiscard]] Plants plants_within(const Plants& plants, FrameRange frames);
 [[nodiscard]] Flags planted_frames(const Plants& plants, int frames);
 /// Of its toe or its heel.
 [[nodiscard]] Flags planted_frames(const FootContacts& foot, int frames);
+[[nodiscard]] bool has_any(const Rests& rests);
 [[nodiscard]] bool has_any(const Contacts& contacts);
 
 }  // namespace footplant

@@ -61,6 +61,17 @@ Signal resting_of(const LegPath& leg, const FootFeatures& foot, const ContactFea
     });
 }
 
+/// Of a point whose limb lies on the floor: it is low, it does not rise, and its speed is steady.
+Signal lying_of(const Path& velocity, const Clearance& clearance, const Flags& held, double dt) {
+    constexpr double unsteady = 4;  // m/s². A crawl is slow, and so are its swings.
+    return tabulate<double>(count(velocity), [&](int i) {
+        const FrameRange around = widened({i, i + 1}, sparse_stride(dt), count(velocity));
+        const Vec3 change = (velocity[around.end - 1] - velocity[around.start]) / (around.size() * dt);
+        const double unrest = square(velocity[i].y() / (resting_speed / 2)) + change.squaredNorm() / square(unsteady);
+        return held[i] != 0 ? 0 : bell(unrest) * (1 - smoothstep(0.6, 1, clearance.share[i]));
+    });
+}
+
 /// A low toe that stays where it is rests, even on tiptoe, and a foot that moves beside it does not: so in a moonwalk.
 void prefer_still_toes(ContactFeatures& features, int apart) {
     Signal still(features.feet.size());
@@ -111,7 +122,7 @@ Signal falling_of(const Body& body) {
     });
 }
 
-ContactFeatures contact_features(const Body& body, const Signal& toe_floors, const Spread& spread) {
+ContactFeatures contact_features(const Body& body, const Posture& posture, const Signal& toe_floors, const Spread& spread) {
     ContactFeatures features{velocity_of(body.pelvis, body.dt, smoothing), falling_of(body), held_intervals(body)};
     std::ranges::transform(features.pelvis, features.pelvis.begin(), horizontal);
     const Signal clearances = toe_floors.empty() ? toe_clearances(body) : toe_floors;
@@ -143,6 +154,25 @@ ContactFeatures contact_features(const Body& body, const Signal& toe_floors, con
         foot.resting = resting_of(body.legs[leg], foot, features, body.dt);
     });
     prefer_still_toes(features, sparse_stride(body.dt));
+
+    const std::vector<BodyPart> parts = body.parts();
+    features.parts.resize(parts.size());
+    if (std::ranges::max(posture.is_down) == 0) {
+        return features;
+    }
+    for (int leg = 0; leg < count(body.legs); ++leg) {
+        FootFeatures& foot = features.feet[leg];
+        const Signal lying = lying_of(foot.toe, posture.feet[leg].toe, features.held, body.dt);
+        for (int i = 0; i < body.intervals(); ++i) {
+            foot.resting[i] = posture.lies[leg][i] != 0 ? lying[i] : foot.resting[i];
+        }
+    }
+    for (int part = 0; part < count(parts); ++part) {
+        auto& [velocity, resting] = features.parts[part];
+        velocity = velocity_of(body.path(parts[part]), body.dt, smoothing);
+        resting = lying_of(velocity, posture.parts[part], features.held, body.dt);
+        std::ranges::transform(resting, posture.is_down, resting.begin(), std::multiplies<>());
+    }
     return features;
 }
 

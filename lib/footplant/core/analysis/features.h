@@ -4,6 +4,7 @@
 
 #include "footplant/core/analysis/contacts.h"
 #include "footplant/core/motion/spread.h"
+#include "footplant/core/analysis/posture.h"
 
 namespace footplant {
 
@@ -23,12 +24,19 @@ struct FootFeatures {
     [[nodiscard]] double rise(int i) const { return shared_part(toe[i].y(), heel[i].y()); }
 };
 
+/// Per interval, of a part that may be on the floor. Both are empty if it never is.
+struct PartFeatures {
+    Path velocity;
+    Signal resting;  ///< As a foot's.
+};
+
 /// Per interval.
 struct ContactFeatures {
     Path pelvis;     ///< Its horizontal velocity.
     Signal falling;  ///< How surely the hips are in free fall, 0 to 1.
     Flags held;      ///< Whether nothing moves. Exporters pad takes so.
     std::vector<FootFeatures> feet;
+    std::vector<PartFeatures> parts;
 };
 
 /// A sole that is keyed to dip into the `floor` is on it.
@@ -36,6 +44,6 @@ struct ContactFeatures {
 [[nodiscard]] Flags held_intervals(const Body& body);
 [[nodiscard]] Signal falling_of(const Body& body);
 /// `toe_floors` are by leg the height of a toe on the floor. There are none if that is not known.
-[[nodiscard]] ContactFeatures contact_features(const Body& body, const Signal& toe_floors, const Spread& spread);
+[[nodiscard]] ContactFeatures contact_features(const Body& body, const Posture& posture, const Signal& toe_floors, const Spread& spread);
 
 }  // namespace footplant

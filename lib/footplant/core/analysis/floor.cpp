@@ -171,7 +171,7 @@ struct FloorFit {
 
 Floor fit_floor(const SupportEstimate& support, const TakeContext& context, FloorMode mode, double height,
                 const Flags& held, Motion motion) {
-    const Contacts& contacts = support.holds;
+    const Contacts contacts = without_lying(support.holds, support.posture);
     const int frames = support.still->frames();
     Terrain terrain{support.terrain.footholds};
     Floor floor{.lift = Signal(frames), .gradient = support.terrain.gradient};

@@ -15,26 +15,30 @@ constexpr double least_share = -1.5;     ///< Of the pelvis's velocity, in the s
 constexpr double most_share = 0.6;       ///< A root at 2.5 times it. A share of 1 would be a skid.
 constexpr double drift_spread = 3.2;     ///< Times its typical speed, past which drift is part of the move.
 
-/// A foot's word on the velocity of the ground.
+/// The word of a foot, or of another part, on the velocity of the ground.
 struct VelocitySample {
     int interval = 0;
     Vec3 velocity;  ///< Horizontal, and less what `Ground::at` accounts for.
     double weight = 0;
-    int leg = 0;
+    int point = 0;  ///< A leg, or the number of legs plus a part.
 };
 using Samples = std::vector<VelocitySample>;
 
-/// About 30 a second, or of every interval if `dense`. `weight_of(leg, interval)` is negative where the heel speaks.
+/// About 30 a second, or of every interval if `dense`. `weight_of(point, interval)` is negative where a heel speaks.
 template <typename Weight>
 Samples samples_of(const Body& body, const Ground& ground, FrameRange intervals, bool dense, Weight weight_of) {
+    const std::vector<BodyPart> parts = body.parts();
+    const int legs = count(body.legs);
     Samples samples;
     for (int i = intervals.start; i < intervals.end;
          i += dense ? 1 : std::max(sparse_stride(body.dt), intervals.size() / 2000)) {
-        for (int leg = 0; leg < count(body.legs); ++leg) {
-            if (const double weight = weight_of(leg, i); std::abs(weight) > 0.01) {
-                const Path& point = weight > 0 ? body.legs[leg].toe : body.legs[leg].heel;
-                const Vec3 velocity = horizontal(point[i + 1] - point[i]) / body.dt;
-                samples.push_back({i, velocity - ground.at(i, (point[i] + point[i + 1]) / 2), std::abs(weight), leg});
+        for (int point = 0; point < legs + count(parts); ++point) {
+            if (const double weight = weight_of(point, i); std::abs(weight) > 0.01) {
+                const Path& path = point >= legs ? body.path(parts[point - legs])
+                                   : weight > 0  ? body.legs[point].toe
+                                                 : body.legs[point].heel;
+                const Vec3 velocity = horizontal(path[i + 1] - path[i]) / body.dt;
+                samples.push_back({i, velocity - ground.at(i, (path[i] + path[i + 1]) / 2), std::abs(weight), point});
             }
         }
     }
@@ -88,8 +92,10 @@ Path smooth_fit(const Samples& samples, const ContactFeatures& features, double 
                 double reach, double dt) {
     CurveFit<Vec3> fit(count(earlier));
     fit.add_smoothness(smooth_time / dt, 0);
-    for (const auto& [i, velocity, weight, leg] : samples) {
-        const Vec3 whole = velocity + Vec3(0, features.feet[leg].rise(i), 0);
+    for (const auto& [i, velocity, weight, point] : samples) {
+        const int part = point - count(features.feet);
+        const double rise = part < 0 ? features.feet[point].rise(i) : features.parts[part].velocity[i].y();
+        const Vec3 whole = velocity + Vec3(0, rise, 0);
         fit.add_value(i, whole - share * features.pelvis[i],
                       weight * bell((whole - earlier[i]).squaredNorm() / square(reach)));
     }
@@ -109,7 +115,7 @@ Path smooth_fit(const Samples& samples, const ContactFeatures& features, double 
 Vec3 offset_of_pivot(const Samples& samples, const Ground& ground, const Body& body) {
     Vec3 sum = Vec3::Zero();
     double total = 1e-9;
-    for (const auto& [i, velocity, weight, leg] : samples) {
+    for (const auto& [i, velocity, weight, point] : samples) {
         sum += weight * ground.turn_at(i) * Vec3::UnitY().cross(velocity);
         total += weight * square(ground.turn_at(i));
     }
@@ -209,7 +215,7 @@ double share_of_pelvis(Samples samples, const ContactFeatures& features) {
     for (int step = 0; step <= 42; ++step) {
         const double share = std::lerp(least_share, most_share, step / 42.0);
         double score = 0;
-        for (const auto& [i, velocity, weight, leg] : samples) {
+        for (const auto& [i, velocity, weight, point] : samples) {
             score += weight * bell((velocity - share * features.pelvis[i]).squaredNorm() / square(resting_speed));
         }
         if (score *= 1 - std::abs(share) / 10; score > best_score) {
@@ -246,7 +252,11 @@ std::vector<GroundTransform> Ground::transforms(double dt, int origin) const {
 
 Ground estimate_ground(const Body& body, const ContactFeatures& features, FrameRange own, MotionMode mode) {
     const FrameRange all{0, body.intervals()};
-    const auto resting = [&](int leg, int i) { return features.feet[leg].resting[i]; };
+    const auto resting = [&](int point, int i) {
+        const int part = point - count(features.feet);
+        const Signal& weights = part < 0 ? features.feet[point].resting : features.parts[part].resting;
+        return weights.empty() ? 0 : weights[i];
+    };
     Ground ground{.centre = horizontal(sum_over(body.pelvis, {0, body.frames()})) / body.frames()};
     if (mode != MotionMode::travelling) {
         Path straight = passing_velocity(body, features, ground, resting, mode);
@@ -281,8 +291,13 @@ Ground estimate_ground(const Body& body, const ContactFeatures& features, FrameR
 }
 
 Ground fit_ground(Ground ground, const Body& body, const ContactFeatures& features, const Stillness& stillness,
-                  FrameRange own, std::optional<double> speed) {
+                  const std::vector<Flags>& parts, FrameRange own, std::optional<double> speed) {
     const auto planted = [&](int leg, int i) {
+        if (const int part = leg - count(stillness); part >= 0) {
+            // Only one that is on the floor speaks for it.
+            const Signal& resting = features.parts[part].resting;
+            return !resting.empty() && resting[i] > 0 && parts[part][i] != 0 ? 1 : 0;
+        }
         return features.held[i] != 0 ? 0 : stillness[leg].toe[i] != 0 ? 1 : -stillness[leg].heel[i];
     };
     const Path estimate = std::exchange(ground.velocity, {});
@@ -293,7 +308,7 @@ Ground fit_ground(Ground ground, const Body& body, const ContactFeatures& featur
     Samples samples = samples_of(body, ground, {0, body.intervals()}, true, planted);
     double along = 0;
     double total = 1e-9;
-    for (const auto& [i, velocity, weight, leg] : samples) {
+    for (const auto& [i, velocity, weight, point] : samples) {
         along += velocity.dot(features.pelvis[i]);
         total += features.pelvis[i].squaredNorm() + square(noisiest);
     }

@@ -75,27 +75,6 @@ bool feet_close(const Body& body, const Loop& loop) {
     });
 }
 
-Plants unrolled(const Plants& plants, const Loop& loop) {
-    if (plants.empty()) {
-        return {};
-    }
-    const bool wraps = plants.front().start == 0 && plants.back().end == loop.frames;
-    const int cycles = loop.margin / loop.period + 2;
-    Plants result;
-    for (int cycle = -cycles; cycle <= cycles; ++cycle) {
-        const int start = loop.margin + cycle * loop.period;
-        for (const Plant& plant : plants) {
-            const FrameRange frames = overlap({start + plant.start, start + plant.end}, {0, loop.unrolled_frames()});
-            if (frames.size() > 0 && wraps && plant.start == 0 && !result.empty()) {
-                result.back().end = frames.end;
-            } else if (frames.size() > 0) {
-                result.push_back({frames, plant.confidence});
-            }
-        }
-    }
-    return result;
-}
-
 }  // namespace
 
 Loop find_loop(const Body& body, LoopMode mode) {
@@ -146,11 +125,32 @@ SharedBody unrolled(const SharedBody& body, const Loop& loop) {
     return loop.exists() ? std::make_shared<Body>(map_paths(*body, repeated(1), repeated(0))) : body;
 }
 
+Plants unrolled(const Plants& plants, const Loop& loop) {
+    if (plants.empty() || !loop.exists()) {
+        return plants;
+    }
+    const bool wraps = plants.front().start == 0 && plants.back().end == loop.frames;
+    const int cycles = loop.margin / loop.period + 2;
+    Plants result;
+    for (int cycle = -cycles; cycle <= cycles; ++cycle) {
+        const int start = loop.margin + cycle * loop.period;
+        for (const Plant& plant : plants) {
+            const FrameRange frames = overlap({start + plant.start, start + plant.end}, {0, loop.unrolled_frames()});
+            if (frames.size() > 0 && wraps && plant.start == 0 && !result.empty()) {
+                result.back().end = frames.end;
+            } else if (frames.size() > 0) {
+                result.push_back({frames, plant.confidence});
+            }
+        }
+    }
+    return result;
+}
+
 Contacts unrolled(const Contacts& contacts, const Loop& loop) {
     const auto repeated = [&](int leg) {
         return FootContacts{unrolled(contacts[leg].toe, loop), unrolled(contacts[leg].heel, loop)};
     };
-    return loop.exists() ? tabulate<FootContacts>(count(contacts), repeated) : contacts;
+    return tabulate<FootContacts>(count(contacts), repeated);
 }
 
 Contacts rolled_up(const Contacts& contacts, const Loop& loop) {

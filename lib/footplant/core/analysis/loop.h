@@ -36,6 +36,7 @@ struct Loop {
 
 [[nodiscard]] SharedBody unrolled(const SharedBody& body, const Loop& loop);
 /// Plants that touch both ends of the clip become one.
+[[nodiscard]] Plants unrolled(const Plants& plants, const Loop& loop);
 [[nodiscard]] Contacts unrolled(const Contacts& contacts, const Loop& loop);
 
 /// The part of unrolled plants that is within the clip, in its own frames.

@@ -1,86 +1,159 @@
 #include "footplant/core/analysis/posture.h"
 
+#include <utility>
+
 namespace footplant {
 namespace {
 
-constexpr double kneeling_height = 0.11;  ///< m over the lowest point of the feet, under which a knee is on the ground.
-constexpr double seated_drop = 0.17;      ///< m that a seated body's thighs fall at most from hip to knee,
-constexpr double seated_setback = 0.27;   ///< m that its hips are at least behind its heels.
-constexpr double shortest_rest = 0.4;     ///< s. A shorter dip is a landing, a lunge or a step of a dance.
-constexpr double resting_hand = 0.1;      ///< m/s
+/// In metres: how far over a toe joint a joint is when both are on the floor, and how much higher it may be found in a
+/// body that is upright, and in one that is flat. Capture is least sure of a body that hides its own markers.
+struct Thickness {
+    double radius = 0;
+    double upright_play = 0;
+    double flat_play = 0;
+};
 
-/// The runs in which `holds(frame)` for `shortest` seconds, with margins that bridge the steps of a crawl and cover
-/// getting down and up. One that the clip cuts may be shorter.
+constexpr Thickness toe_thickness{0, 0.08, 0.13};
+constexpr Thickness heel_thickness{0.03, 0.06, 0.08};
+/// By Part. A hand may be on its fingertips.
+constexpr std::array<Thickness, 4> part_thicknesses = {
+    {{0.01, 0.1, 0.13}, {0.03, 0.06, 0.12}, {0.02, 0.06, 0.09}, {0.08, 0.08, 0.06}}};
+
+constexpr double seated_drop = 0.2;  ///< m that a seated body's thighs fall at most from hip to knee.
+constexpr double seated_lean = 0.14;  ///< m that its weight is at least behind its heels, where no squat can have it.
+constexpr double shortest_stay = 0.4;  ///< s. A shorter dip is a landing, a lunge or a step of a dance.
+
+Vec3 hips_at(const Body& body, int frame) {
+    return (body.legs.back().hip[frame] + body.legs[std::max(count(body.legs) - 2, 0)].hip[frame]) / 2;
+}
+
+/// With no arms, the trunk is taken to be upright.
+Vec3 shoulders_at(const Body& body, int frame) {
+    return body.arms.empty() ? Vec3(hips_at(body, frame) + reference_leg_length / 2 * Vec3::UnitY())
+                             : Vec3((body.arms.front().shoulder[frame] + body.arms.back().shoulder[frame]) / 2);
+}
+
+/// The runs in which `holds(frame)` for long enough, with margins that bridge the steps of a crawl and cover getting
+/// down and up. One that the clip cuts may be shorter.
 template <typename Predicate>
-Flags lasting(const Body& body, double shortest, Predicate holds) {
+Flags lasting(const Body& body, Predicate holds) {
     Flags result(body.frames());
     for (const FrameRange run : runs_where(body.frames(), holds)) {
         const bool cut = run.start == 0 || run.end == body.frames();
-        if (run.size() * body.dt >= (cut ? shortest / 4 : shortest) || run.size() == body.frames()) {
-            fill(result, widened(run, frames_in(shortest_rest / 2, body.dt), body.frames()), true);
+        if (run.size() * body.dt >= shortest_stay / (cut ? 4 : 1) || run.size() == body.frames()) {
+            fill(result, widened(run, frames_in(shortest_stay / 2, body.dt), body.frames()), true);
         }
     }
     return result;
 }
 
 bool is_seated(const Body& body, int frame) {
-    Vec3 setback = Vec3::Zero();
-    for (const LegPath& leg : body.legs) {
-        if (leg.hip[frame].y() - leg.knee[frame].y() > seated_drop) {
-            return false;
-        }
-        setback += horizontal(leg.hip[frame] - leg.heel[frame]) / count(body.legs);
+    const auto is_raised = [&](const LegPath& leg) { return (leg.hip[frame] - leg.knee[frame]).y() < seated_drop; };
+    if (body.legs.size() > 2 || !std::ranges::all_of(body.legs, is_raised)) {
+        return false;
     }
-    return body.legs.size() <= 2 && setback.norm() > seated_setback;
+    const auto middle = [&](Path LegPath::*joint) -> Vec3 {
+        return ((body.legs.front().*joint)[frame] + (body.legs.back().*joint)[frame]) / 2;
+    };
+    const Vec3 hips = hips_at(body, frame);
+    const Vec3 shoulders = shoulders_at(body, frame);
+    const Vec3 weight = (2 * hips + shoulders + middle(&LegPath::knee)) / 4;
+    const Vec3 back = unit_or(horizontal(hips - middle(&LegPath::knee)), Vec3::Zero());
+    return (weight - middle(&LegPath::heel)).dot(back) > seated_lean && (shoulders - hips).y() > off_the_floor;
 }
 
 }  // namespace
 
-Flags resting_hands(const Body& body) {
-    Flags resting(body.frames());
-    const int radius = sparse_stride(body.dt);
-    for (const Path& hand : body.hands) {
-        const auto is_slow = [&](int frame) {
-            const auto [first, end] = widened({frame, frame + 1}, radius, body.frames());
-            return (hand[end - 1] - hand[first]).squaredNorm() < square(resting_hand * (end - 1 - first) * body.dt);
-        };
-        for (const FrameRange run : runs_where(body.frames(), is_slow)) {
-            const double feet = least_of_legs(body, [&](int leg) { return extent_of(body.legs[leg].toe, run); });
-            const double others = std::max(extent_of(body.pelvis, run), feet);
-            if (run.size() * body.dt >= shortest_rest && others > std::max(near_floor / 2, 3 * extent_of(hand, run))) {
-                fill(resting, widened(run, radius, body.frames()), true);
+Posture find_posture(const Body& body) {
+    const int frames = body.frames();
+    const std::vector<BodyPart> parts = body.parts();
+    const auto thickness = [](BodyPart part) { return part_thicknesses.at(static_cast<std::size_t>(part.kind)); };
+    const auto underside = [&](BodyPart part, int i) {
+        return (part.kind == Part::seat ? hips_at(body, i) : body.path(part)[i]).y() - thickness(part).radius;
+    };
+    const Signal soles = tabulate<double>(frames, [&](int i) {
+        return least_of_legs(body, [&](int leg) {
+            return std::min(body.legs[leg].toe[i].y(), body.legs[leg].heel[i].y() - heel_thickness.radius);
+        });
+    });
+    Signal floor = soles;
+    bool is_ever_low = false;
+    for (const BodyPart part : parts) {
+        for (int i = 0; i < frames; ++i) {
+            floor[i] = std::min(floor[i], underside(part, i));
+            is_ever_low = is_ever_low || underside(part, i) < soles[i] + thickness(part).flat_play;
+        }
+    }
+    Posture posture{std::vector<Clearance>(parts.size()), std::vector<ToeAndHeel<Clearance>>(body.legs.size()),
+                    std::vector(body.legs.size(), Flags(frames)), Flags(frames), Flags(frames)};
+    for (const FrameRange run : runs_where(frames, [&](int i) { return is_seated(body, i); })) {
+        fill(posture.sits, run, run.size() * body.dt >= shortest_stay || run.size() == frames);
+    }
+    if (!is_ever_low) {
+        return posture;
+    }
+
+    const Signal flatness = tabulate<double>(frames, [&](int i) {
+        const double shoulders = body.arms.empty() ? hips_at(body, i).y() : shoulders_at(body, i).y();
+        return 1 - smoothstep(0.6 * reference_leg_length, 0.9 * reference_leg_length, shoulders - floor[i]);
+    });
+    const auto clearance = [&](const Thickness& own, auto underside_at) {
+        Clearance result{tabulate<double>(frames, [&](int i) { return underside_at(i) - floor[i]; })};
+        result.share = tabulate<double>(
+            frames, [&](int i) { return result.height[i] / std::lerp(own.upright_play, own.flat_play, flatness[i]); });
+        return result;
+    };
+    for (int part = 0; part < count(parts); ++part) {
+        posture.parts[part] = clearance(thickness(parts[part]), [&](int i) { return underside(parts[part], i); });
+    }
+    for (int leg = 0; leg < count(body.legs); ++leg) {
+        const LegPath& path = body.legs[leg];
+        posture.feet[leg] = {clearance(toe_thickness, [&](int i) { return path.toe[i].y(); }),
+                             clearance(heel_thickness, [&](int i) { return path.heel[i].y() - heel_thickness.radius; })};
+        const Clearance& knee = posture.parts[count(body.arms) + leg];
+        posture.lies[leg] = lasting(body, [&](int i) {
+            // A spider carries its body low, under its knees.
+            const double top = std::max(path.hip[i].y(), body.legs.size() > 2 ? path.knee[i].y() : floor[i]);
+            const bool is_lifted = flatness[i] > 0.5 && knee.height[i] < off_the_floor && path.hip[i].y() < floor[i] + 2 * off_the_floor &&
+                                   std::ranges::any_of(posture.parts, [&](const Clearance& one) { return one.is_low(i); });
+            return knee.is_low(i) || is_lifted || top < floor[i] + off_the_floor || soles[i] > floor[i] + off_the_floor / 2;
+        });
+        std::ranges::transform(posture.is_down, posture.lies[leg], posture.is_down.begin(), std::ranges::max);
+    }
+    return posture;
+}
+
+Contacts without_lying(Contacts contacts, const Posture& posture) {
+    for (int leg = 0; leg < count(contacts); ++leg) {
+        for (Plants* plants : {&contacts[leg].toe, &contacts[leg].heel}) {
+            for (const Plant& plant : std::exchange(*plants, {})) {
+                const auto stands = [&](int i) { return posture.lies[leg][plant.start + i] == 0; };
+                for (const FrameRange run : runs_where(plant.size(), stands)) {
+                    plants->push_back({{plant.start + run.start, plant.start + run.end}, plant.confidence});
+                }
             }
         }
     }
-    return resting;
+    return contacts;
 }
 
-OffFeet find_off_feet(const Body& body, bool may_sit) {
-    const int frames = body.frames();
-    const auto lowest = [&](Path LegPath::*joint, int frame) {
-        return least_of_legs(body, [&](int leg) { return (body.legs[leg].*joint)[frame].y(); });
+bool is_on_body(const Body& body, const Vec3& wrist, int frame, bool is_low) {
+    // In metres from the middle of a leg, and of the trunk or the head, with the thickness of the wrist.
+    constexpr double leg_radius = 0.14;
+    constexpr double trunk_radius = 0.24;
+    constexpr double neck_and_head = 0.2;
+    const auto touches = [&](const Vec3& from, const Vec3& to, double radius) {
+        const Vec3 way = to - from;
+        const Vec3 away = wrist - from - way * std::clamp((wrist - from).dot(way) / (way.squaredNorm() + 1e-12), 0.0, 1.0);
+        return away.norm() < radius && (!is_low || away.y() > radius / 2);
     };
-    const Signal floor =
-        tabulate<double>(frames, [&](int i) { return std::min(lowest(&LegPath::toe, i), lowest(&LegPath::heel, i)); });
-    const Flags lies = lasting(body, shortest_rest, [&](int i) {
-        // A spider carries its body low, under its knees.
-        const double knee = body.legs.size() > 2 ? lowest(&LegPath::knee, i) : floor[i];
-        return std::max(lowest(&LegPath::hip, i), knee) < floor[i] + off_the_floor || (may_sit && is_seated(body, i));
-    });
-    const Flags kneels =
-        lasting(body, stride_time, [&](int i) { return lowest(&LegPath::knee, i) < floor[i] + kneeling_height; });
-
-    OffFeet off{tabulate<std::uint8_t>(frames, [&](int i) { return lies[i] != 0 || kneels[i] != 0; })};
-    off.falls = off.body;
-    for (const FrameRange down : runs_of(off.body)) {
-        fill(off.falls, {down.start - frames_in(stride_time, body.dt), down.start}, true);
-    }
-    for (const LegPath& leg : body.legs) {
-        off.legs.push_back(tabulate<std::uint8_t>(frames, [&](int i) {
-            return lies[i] != 0 || (kneels[i] != 0 && leg.knee[i].y() < floor[i] + kneeling_height + off_the_floor);
-        }));
-    }
-    return off;
+    const Vec3 hips = hips_at(body, frame);
+    const Vec3 shoulders = shoulders_at(body, frame);
+    return touches(hips, shoulders + neck_and_head * unit_or(shoulders - hips, Vec3::Zero()), trunk_radius) ||
+           std::ranges::any_of(body.legs, [&](const LegPath& leg) {
+               return touches(leg.hip[frame], leg.knee[frame], leg_radius) ||
+                      touches(leg.knee[frame], leg.heel[frame], leg_radius);
+           });
 }
 
 }  // namespace footplant

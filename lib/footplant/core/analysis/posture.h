@@ -1,26 +1,41 @@
 #pragma once
 
-// Where a body rests on more than its feet, and so must not be moved.
+// Which parts of a body are near the floor. That shows in each pose by itself, wherever the body is and however it
+// drifts.
 
 #include "footplant/core/analysis/contacts.h"
+#include "footplant/core/motion/body.h"
 
 namespace footplant {
 
 /// m over the floor, from which a hip does not lie on it and a foot is not near it.
 inline constexpr double off_the_floor = 0.2;
 
-/// Per frame.
-struct OffFeet {
-    Flags body;               ///< It lies, crawls, kneels, sits, swims or stands on its hands.
-    std::vector<Flags> legs;  ///< The same, but not for the upright leg of a body that is down on one knee.
-    Flags falls;              ///< The same as `body`, and the time in which it goes down.
-    Flags hands;              ///< See `resting_hands`.
+/// The height of a point that may lie on the floor, over the lowest point of the body.
+struct Clearance {
+    Signal height;  ///< Per frame, beyond its own thickness. Empty if it is never low.
+    Signal share;   ///< The same, as a share of the most at which it may still touch.
+
+    [[nodiscard]] bool is_low(int frame) const { return !share.empty() && share[frame] < 1; }
 };
 
-/// Per frame, whether a hand stays where it is while the body or the feet move.
-[[nodiscard]] Flags resting_hands(const Body& body);
+/// All is per frame.
+struct Posture {
+    std::vector<Clearance> parts;             ///< By part.
+    std::vector<ToeAndHeel<Clearance>> feet;  ///< By leg.
+    /// By leg, whether its foot lies or hangs rather than stands. It is then one more part, and tells nothing of the
+    /// floor.
+    std::vector<Flags> lies;
+    Flags is_down;  ///< Some foot lies.
+    Flags sits;     ///< The body leans on something under its hips.
+};
 
-/// It leaves out the hands, and a seat unless it `may_sit`.
-[[nodiscard]] OffFeet find_off_feet(const Body& body, bool may_sit);
+[[nodiscard]] Posture find_posture(const Body& body);
+
+/// The parts of `contacts` in which the feet stand.
+[[nodiscard]] Contacts without_lying(Contacts contacts, const Posture& posture);
+
+/// Whether a wrist is at the trunk, the head or a leg. One that `is_low` must be on top of it, or it lies beside it.
+[[nodiscard]] bool is_on_body(const Body& body, const Vec3& wrist, int frame, bool is_low);
 
 }  // namespace footplant

@@ -9,10 +9,16 @@ namespace {
 constexpr double long_stance = 2;
 /// until it keeps this share of its firmness.
 constexpr double least_firmness = 0.1;
+/// It keeps this much in a body that is down on the floor.
+constexpr double down_firmness = 0.3;
+/// The firmness with which it keeps a hand at its rail.
+constexpr double braced_firmness = 20;
 
-Path slip_over_still_ground(const SegmentAnalysis& segment, double share) {
+/// `share_at(interval)` of it.
+template <typename Share>
+Path slip_over_still_ground(const SegmentAnalysis& segment, Share share_at) {
     return tabulate<Vec3>(count(segment.ground.slip), [&](int i) {
-        const Vec3 slip = share * horizontal(segment.ground.slip[i]);
+        const Vec3 slip = share_at(i) * horizontal(segment.ground.slip[i]);
         return segment.transforms.empty() ? slip : segment.transforms[i].turned(slip);
     });
 }
@@ -39,12 +45,13 @@ Path shift_against(const SegmentAnalysis& segment, const Signal& shares) {
 }  // namespace
 
 std::vector<GroundTransform> following_moves(const SegmentAnalysis& segment, double share) {
-    const Ground ground{segment.root_follows ? slip_over_still_ground(segment, share) : Path()};
+    const auto taken = [&](int i) { return share * segment.leaning.share[i]; };
+    const Ground ground{segment.root_follows ? slip_over_still_ground(segment, taken) : Path()};
     return ground.transforms(segment.body->dt, segment.loop.margin);
 }
 
 Path slip_left(const SegmentAnalysis& segment) {
-    return slip_over_still_ground(segment, segment.root_follows ? 0 : 1);
+    return slip_over_still_ground(segment, [&](int i) { return 1 - (segment.root_follows ? segment.leaning.share[i] : 0); });
 }
 
 RootPath root_path(const SegmentAnalysis& segment, const Effort& effort) {
@@ -66,15 +73,23 @@ RootPath root_path(const SegmentAnalysis& segment, const Effort& effort) {
             }
         }
     }
+    // A knee or an elbow cannot take a longer stride, and a seat takes none.
+    const Leaning& leaning = segment.leaning;
+    root.is_rigid = leaning.rides;
+    for (int i = 0; i < frames; ++i) {
+        const bool is_down = leaning.rests[i] != 0 && segment.posture.is_down[i] != 0;
+        root.firmness[i] = leaning.is_braced[i] != 0 ? braced_firmness : is_down ? std::min(root.firmness[i], down_firmness) : root.firmness[i];
+        shares[i] = is_down || leaning.rides[i] + leaning.is_braced[i] != 0 ? 1 : shares[i];
+    }
     if (segment.pinned.keeps_path) {
         return root;
     }
-    const double strength = segment.root_follows ? 0 : 1;
+    const auto taken = [&](int i) { return segment.root_follows ? 0 : effort.at(i) * leaning.share[i]; };
     shares = blurred(shares, 2 * glitch_time / dt);
     const Path standing =
-        shift_against(segment, tabulate<double>(frames, [&](int i) { return strength * effort.at(i) * shares[i]; }));
+        shift_against(segment, tabulate<double>(frames, [&](int i) { return taken(i) * shares[i]; }));
     const Path stepping = shift_against(
-        segment, tabulate<double>(frames, [&](int i) { return strength * effort.at(i) * (1 - shares[i]); }));
+        segment, tabulate<double>(frames, [&](int i) { return taken(i) * (1 - shares[i]); }));
     const bool fits =
         std::ranges::all_of(stepping, [&](const Vec3& shift) { return shift.norm() < segment.free_move; });
     const Signal free =

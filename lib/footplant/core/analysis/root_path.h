@@ -9,7 +9,8 @@ namespace footplant {
 /// Per unrolled frame, where the root should go.
 struct RootPath {
     Path target;      ///< A shift along the ground that takes out drift, and the shake of the root.
-    Signal firmness;  ///< How firmly the root keeps to that, 0 to 1. It is less in a long stance.
+    Signal firmness;  ///< How firmly the root keeps to that. It is about 1, and less in a long stance.
+    Flags is_rigid;   ///< Whether it may not sway from that at all, since it carries a part that rests. May be empty.
 };
 
 /// Per unrolled frame, the move over still ground with which the root takes up `share` of the slip. Empty unless the

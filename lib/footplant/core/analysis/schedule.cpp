@@ -1,14 +1,11 @@
 #include "footplant/core/analysis/schedule.h"
 
 #include "footplant/core/analysis/heights.h"
+#include "footplant/core/analysis/part_schedule.h"
 
 namespace footplant {
 namespace {
 
-/// Plants that stray, and bodies that float, by less than this many metres leave nothing to gain.
-constexpr double unseen_error = 0.001;
-/// In seconds. It is added to every rest, so that a stance has some grip at its very ends.
-constexpr double least_rest = 0.1;
 /// In seconds. A stance that is shorter than this gives way at its ends, and a longer one all along.
 constexpr double short_stance = 0.7;
 /// The drag of a flat foot's heel in sound capture, whose small rolls are mostly true.
@@ -112,14 +109,14 @@ bool has_something_to_gain(const SegmentAnalysis& segment, const Body& body) {
     };
     const Stillness stillness = stillness_to_hold(segment, body);
     for (int leg = 0; leg < count(body.legs); ++leg) {
-        if (strays(body.legs[leg], stillness[leg], segment.pinned.legs[leg], segment.damage.is_cleaned())) {
+        if (strays(body.legs[leg], stillness[leg], segment.pinned.limbs[leg], segment.damage.is_cleaned())) {
             return true;
         }
     }
-    return shows(segment.floor.lift) || std::ranges::any_of(segment.floor.legs, is_off);
+    return parts_stray(segment, body) || shows(segment.floor.lift) || std::ranges::any_of(segment.floor.legs, is_off);
 }
 
-ContactSchedule schedule_feet(const SegmentAnalysis& segment, const Body& body, const Path& slip,
+ContactSchedule schedule_sites(const SegmentAnalysis& segment, const Body& body, const Path& slip,
                               const Effort& effort) {
     const Floor& floor = segment.floor;
     const Stillness stillness = stillness_to_hold(segment, body);
@@ -135,10 +132,25 @@ ContactSchedule schedule_feet(const SegmentAnalysis& segment, const Body& body, 
     for (int leg = 0; leg < count(floor.legs) && !floor.legs[leg].skin.empty(); ++leg) {
         schedule.skin_floors.push_back(floor.legs[leg].skin);
     }
-    for (FootSchedule& foot : feet) {
-        std::vector<SiteSchedule>& sites = schedule.sites.emplace_back(1);  // The knee never rests.
-        for (SiteSchedule* site : {&foot.heel, &foot.toe, &foot.tip}) {
+    // See `parts_of`.
+    const int arms = count(body.arms);
+    const int legs = count(body.legs);
+    const auto of_part = [&](int part) { return schedule_part(segment, body, part, schedule.lift, effort); };
+    for (int leg = 0; leg < legs; ++leg) {
+        auto& [heel, toe, tip] = feet[leg];
+        if (const auto& [under_toe, under_heel] = segment.posture.feet[leg]; floor.legs.empty()) {
+            keep_on_floor(toe, body.legs[leg].toe, under_toe, stillness[leg].toe, schedule.lift);
+            keep_on_floor(heel, body.legs[leg].heel, under_heel, stillness[leg].heel, schedule.lift);
+        }
+        std::vector<SiteSchedule>& sites = schedule.sites.emplace_back(1, of_part(arms + leg));
+        for (SiteSchedule* site : {&heel, &toe, &tip}) {
             sites.push_back(std::move(*site));
+        }
+    }
+    if (segment.poses_trunk()) {
+        schedule.sites.push_back({of_part(2 * arms + legs)});
+        for (int arm = 0; arm < arms; ++arm) {
+            schedule.sites.push_back({of_part(arms + legs + arm), of_part(arm)});
         }
     }
     return schedule;

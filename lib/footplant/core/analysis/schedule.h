@@ -6,6 +6,11 @@
 
 namespace footplant {
 
+/// Plants that stray, and bodies that float, by less than this many metres leave nothing to gain.
+inline constexpr double unseen_error = 0.001;
+/// In seconds. It is added to every rest, so that a stance has some grip at its very ends.
+inline constexpr double least_rest = 0.1;
+
 /// Of one site, over still ground. A signal that is empty asks for nothing.
 struct SiteSchedule {
     /// Per interval, if the limb stands on this site, how firmly: the seconds to the nearer end of that stance.
@@ -42,11 +47,11 @@ struct Effort {
 
 // In both, `body` is `segment` unrolled and over still ground.
 
-/// Whether any foot is visibly off its plants or its floor.
+/// Whether any foot, or any other part that may be held, is visibly off its place.
 [[nodiscard]] bool has_something_to_gain(const SegmentAnalysis& segment, const Body& body);
 
-/// For the `leg_sites`. `slip` is per interval the velocity that the planted feet share.
-[[nodiscard]] ContactSchedule schedule_feet(const SegmentAnalysis& segment, const Body& body, const Path& slip,
+/// For the sites of each leg, and then if it `poses_trunk` for those of the trunk and each arm. `slip` is per interval the velocity that the planted feet share.
+[[nodiscard]] ContactSchedule schedule_sites(const SegmentAnalysis& segment, const Body& body, const Path& slip,
                                             const Effort& effort);
 
 }  // namespace footplant

@@ -6,13 +6,19 @@
 namespace footplant {
 namespace {
 
-Contacts labels_within(const std::vector<FootLabels>& labels, FrameRange frames) {
+Labels labels_within(const GivenLabels& given, FrameRange frames) {
     const auto within = [&](const std::vector<FrameRange>& ranges) {
         return plants_within(tabulate<Plant>(count(ranges), [&](int i) { return Plant{ranges[i]}; }), frames);
     };
-    return tabulate<FootContacts>(count(labels), [&](int i) {
-        return FootContacts{within(labels[i].toe), within(labels[i].heel)};
-    });
+    Labels labels;
+    if (const auto& feet = given.feet) {
+        labels.feet = tabulate<FootContacts>(
+            count(*feet), [&](int i) { return FootContacts{within((*feet)[i].toe), within((*feet)[i].heel)}; });
+    }
+    if (const auto& supports = given.supports) {
+        labels.parts = tabulate<Plants>(count(*supports), [&](int i) { return within((*supports)[i]); });
+    }
+    return labels;
 }
 
 Motion kind_of_motion(const Body& body, const SegmentAnalysis& segment, const Gait& gait, MotionMode mode) {
@@ -21,11 +27,12 @@ Motion kind_of_motion(const Body& body, const SegmentAnalysis& segment, const Ga
     }
     const Loop& loop = segment.loop;
     const bool travels = mode == MotionMode::travelling || !segment.travel.path.empty();
-    if (has_any(segment.contacts) || gait.exists()) {
+    const bool is_borne = has_any(segment.rests) && count_set(segment.aloft, loop.own()) < loop.frames;
+    if (has_any(segment.contacts) || is_borne || gait.exists()) {
         return travels ? Motion::travelling : Motion::stationary;
     }
     // Upright, level and near the floor, it travels on the ground though no foot holds.
-    const int aloft = count_set(segment.aloft, loop.own()) + count_set(segment.off_feet.body, loop.own());
+    const int aloft = count_set(segment.aloft, loop.own()) + count_set(segment.posture.is_down, loop.own());
     const Signal lowest = slice(lowest_toe(body), loop.own());
     const bool is_level = quantile(lowest, 0.5) - quantile(lowest, 0.1) < near_zero;
     return travels && is_level && 2 * aloft < loop.frames ? Motion::travelling : Motion::airborne;
@@ -48,14 +55,10 @@ Ends<bool> pinned_ends(const SegmentAnalysis& segment, const TakeContext& contex
                 (joins_rest && segment.part.runs_on.last)};
 }
 
-PinnedFrames pinned_frames(const SegmentAnalysis& segment, const Flags& gaps, const Joint& pelvis,
-                           const Contacts& labels) {
+PinnedFrames pinned_frames(const SegmentAnalysis& segment, const Flags& gaps, const Joint& pelvis) {
     const Loop& loop = segment.loop;
-    PinnedFrames pinned{segment.off_feet.hands, segment.off_feet.legs};
+    PinnedFrames pinned{Flags(gaps.size()), std::vector(segment.contacts.size(), Flags(gaps.size()))};
     const bool fixed = std::ranges::count(pelvis.can_translate, false) > 0;
-    for (int leg = 0; leg < count(labels); ++leg) {
-        std::ranges::for_each(labels[leg].toe, [&](const Plant& plant) { fill(pinned.legs[leg], plant, false); });
-    }
     // Where the motion runs on, a second frame keeps its velocity too.
     const int first = segment.is_pinned.first ? (segment.part.runs_on.first ? 1 : 0) : -1;
     const int last = loop.frames - (segment.is_pinned.last ? (segment.part.runs_on.last ? 2 : 1) : 0);
@@ -63,27 +66,28 @@ PinnedFrames pinned_frames(const SegmentAnalysis& segment, const Flags& gaps, co
         const bool is_last = segment.is_pinned.last && loop.source(i) == loop.source(loop.own().end - 1);
         const bool is_end = loop.source(i) <= first || loop.source(i) >= last || is_last;
         // In a gap a body that floats still goes with the frames around it.
-        if (is_end || fixed || segment.off_feet.body[i] != 0 || (gaps[i] != 0 && !segment.wander.floats)) {
+        if (is_end || fixed || (gaps[i] != 0 && !segment.wander.floats)) {
             pinned.pelvis[i] = 1;
         }
-        std::ranges::for_each(pinned.legs, [&](Flags& leg) { leg[i] = leg[i] != 0 || is_end || gaps[i] != 0 ? 1 : 0; });
+        std::ranges::for_each(pinned.limbs, [&](Flags& leg) { leg[i] = leg[i] != 0 || is_end || gaps[i] != 0 ? 1 : 0; });
     }
     return pinned;
 }
 
 SegmentAnalysis analyse_body(const BodyModel& model, const SharedBody& own, int take_frames, const Segment& part,
                              const TakeContext& context, const TakeOptions& options,
-                             const std::optional<std::vector<FootLabels>>& labels) {
+                             const GivenLabels& labels) {
     const bool is_given = options.loop == LoopMode::yes || options.loop == LoopMode::no;
     const Loop loop = find_loop(*own, is_given ? options.loop : part.loop_mode);
     const Flags gaps = tabulate<std::uint8_t>(
         loop.unrolled_frames(), [&](int i) { return !part.unknown.empty() && part.unknown[loop.source(i)] != 0; });
     const SupportEstimate support =
         estimate_support(unrolled(own, loop), loop, gaps, context,
-                         labels ? std::optional(labels_within(*labels, part.frames)) : std::nullopt, options, model);
+                         labels_within(labels, part.frames), options, model);
     SegmentAnalysis segment{support, part, loop};
     const Body& still = *support.still;
     const Contacts contacts = unrolled(segment.contacts, loop);
+    segment.limbs = options.solver == Solver::direct ? options.limbs : Limbs::legs;
     segment.held = support.features.held;
     segment.travel = segment.ground.moves() ? Travel{} : travel_of(*own, loop);
     segment.motion = kind_of_motion(still, segment, support.gait, options.motion);
@@ -97,18 +101,33 @@ SegmentAnalysis analyse_body(const BodyModel& model, const SharedBody& own, int 
             ? 0.4 * options.max_root_move
             : 0;
     segment.pinned =
-        pinned_frames(segment, gaps, model.skeleton()[model.character().pelvis], labels ? contacts : Contacts());
+        pinned_frames(segment, gaps, model.skeleton()[model.character().pelvis]);
     segment.pinned.keeps_path = options.root == RootMode::keep;
     segment.has_plausible_rate = options.fps || implausible_slowness(still, contacts) == 1;
     segment.steps = tabulate<Plants>(count(contacts), [&](int leg) {
         return find_steps(still, leg, contacts[leg], support.features.feet[leg].flat_heel, segment.ground.slip);
     });
     segment.footsteps = tabulate<Plants>(count(contacts), [&](int leg) {
-        const bool by_gait = support.gait.exists() && !labels;
+        const bool by_gait = support.gait.exists() && !labels.feet;
         return by_gait ? one_step_a_stride(support.gait.strides[leg], segment.steps[leg]) : segment.steps[leg];
     });
     const double height = options.floor_height * model.character().scale;
-    segment.floor = fit_floor(support, context, options.floor, height, segment.pinned.pelvis, segment.motion);
+    segment.leaning = find_leaning(still, segment, segment.limbs);
+    // A hand on a table shows the height of the body, unless that means nothing or is to change.
+    const bool stays = !segment.wander.floats && options.floor != FloorMode::fixed;
+    const Flags keeps_height = tabulate<std::uint8_t>(still.frames(), [&](int i) {
+        return segment.pinned.pelvis[i] + segment.posture.is_down[i] != 0 || (stays && segment.leaning.is_braced[i] != 0);
+    });
+    segment.floor = fit_floor(support, context, options.floor, height, keeps_height, segment.motion);
+    if (options.solver != Solver::direct) {
+        // The article's solvers know only of feet that stand.
+        for (int i = 0; i < still.frames(); ++i) {
+            segment.pinned.pelvis[i] |= std::max(segment.leaning.rides[i], segment.posture.is_down[i]);
+            for (int leg = 0; leg < count(contacts) && !labels.feet; ++leg) {
+                segment.pinned.limbs[leg][i] |= segment.posture.lies[leg][i];
+            }
+        }
+    }
     return segment;
 }
 
@@ -137,7 +156,7 @@ std::optional<RigidMotion> levelling_of(const Body& body, const SegmentAnalysis&
 
 SegmentAnalysis analyse_segment(const BodyModel& model, const SharedBody& take, const Segment& part,
                                 const TakeContext& context, const TakeOptions& options,
-                                const std::optional<std::vector<FootLabels>>& labels) {
+                                const GivenLabels& labels) {
     const SharedBody own =
         part.frames.size() == take->frames() ? take : std::make_shared<Body>(slice(*take, part.frames));
     SegmentAnalysis segment = analyse_body(model, own, take->frames(), part, context, options, labels);

@@ -3,13 +3,14 @@
 #include "footplant/core/analysis/floor.h"
 #include "footplant/core/analysis/segments.h"
 #include "footplant/core/analysis/travel.h"
+#include "footplant/core/analysis/leaning.h"
 
 namespace footplant {
 
 /// Per frame, what must stay exactly as it is.
 struct PinnedFrames {
     Flags pelvis;
-    std::vector<Flags> legs;
+    std::vector<Flags> limbs;
     bool keeps_path = false;  ///< The pelvis may move only up and down.
 };
 
@@ -22,24 +23,35 @@ struct SegmentAnalysis : Support {
     bool root_follows = false;  ///< The root is to take up the slip, and the travel of the ground.
     bool has_plausible_rate = true;
     PinnedFrames pinned;
+    Limbs limbs = Limbs::legs;  ///< Those that the solver poses.
     Flags held;            ///< Per interval, whether nothing moves.
     double free_move = 0;  ///< How far a root that does not follow may still go with feet that step, in metres.
     /// What takes out the tilt of a camera. All the rest is then of the levelled body.
     std::optional<RigidMotion> levelling;
     std::vector<Plants> steps;      ///< By leg, its contacts grown to all the time that it touches.
     std::vector<Plants> footsteps;  ///< Those, or in a gait one for each stride, whether or not the foot is ever still.
+    Leaning leaning;
     Floor floor;
     SharedBody body;  ///< Its own frames, as they were read.
     Travel travel;
     std::vector<GroundTransform> removal;  ///< Per own frame, what makes the solved body in place. Empty for none.
     RootParts removed;                     ///< What that takes out.
+
+    [[nodiscard]] bool poses_trunk() const { return limbs == Limbs::all && has_any(rests); }
+    /// Whether there is anything for the solver to hold.
+    [[nodiscard]] bool has_holds() const { return has_any(contacts) || poses_trunk(); }
+};
+
+/// The user's labels, in the take's frames.
+struct GivenLabels {
+    std::optional<std::vector<FootLabels>> feet;
+    std::optional<SupportLabels> supports;
 };
 
 /// Finds the loop, the ground, the contacts, the steps and the floor of `part` of `take`.
-/// `labels`, in the take's frames, replace the detector.
 [[nodiscard]] SegmentAnalysis analyse_segment(const BodyModel& model, const SharedBody& take, const Segment& part,
                                               const TakeContext& context, const TakeOptions& options,
-                                              const std::optional<std::vector<FootLabels>>& labels);
+                                              const GivenLabels& labels);
 
 /// The body of a segment as the solvers see it: unrolled, and over still ground.
 [[nodiscard]] SharedBody over_still_ground(const SegmentAnalysis& segment);

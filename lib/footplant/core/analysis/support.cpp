@@ -4,6 +4,8 @@
 #include "footplant/core/analysis/gait_rate.h"
 #include "footplant/core/analysis/threshold.h"
 #include "footplant/core/analysis/tracking.h"
+#include "footplant/core/analysis/rests.h"
+#include <ranges>
 
 namespace footplant {
 namespace {
@@ -12,15 +14,16 @@ constexpr double skid_speed = 2.5;  ///< m/s over a whole stance. No limit would
 
 /// Hips that stay at the origin, or anywhere if the joints are only points, are no part of the motion. A file that
 /// shows its floor was made to stand on it, and so was a cycle or a set of takes. Hands that rest may hold the body up.
-Height height_of(const Body& body, const Loop& loop, const Flags& hands, const TakeContext& context, FloorMode floor,
+Height height_of(const Body& body, const Loop& loop, const TakeContext& context, FloorMode floor,
                  bool is_rigged) {
     const FrameRange all{0, body.frames()};
     const bool is_centred =
         extent_of(body.pelvis, all) < near_floor && (!is_rigged || body.pelvis[0].norm() < near_floor);
     const bool is_level = floor == FloorMode::fixed || floor == FloorMode::flat;
     const bool is_staged = (context.floor || context.is_in_set) && !is_level;
-    const bool is_meant =
-        is_staged || (!is_level && ((loop.exists() && is_rigged) || 2 * count_set(hands, all) > all.end));
+    const auto is_braced = [&](int arm) { return 2 * count_set(braced_hand(body, arm, {}, {}), all) > all.end; };
+    const bool is_meant = is_staged || (!is_level && ((loop.exists() && is_rigged) ||
+                                                      std::ranges::any_of(std::views::iota(0, count(body.arms)), is_braced)));
     return is_centred && !is_staged ? Height::unknown : is_meant ? Height::meant : Height::doubtful;
 }
 
@@ -36,7 +39,7 @@ Contacts decode(const SharedBody& body, const SupportEstimate& support, const Lo
     if (const double slowness = options.fps ? 1 : implausible_slowness(*body, contacts); slowness > 1) {
         Body quickened = *body;
         quickened.dt /= slowness;
-        SupportEstimate again{support, contact_features(quickened, {}, spread)};
+        SupportEstimate again{support, contact_features(quickened, support.posture, {}, spread)};
         again.ground = estimate_ground(quickened, again.features, loop.own_intervals(), options.motion);
         return track_contacts(quickened, again, spread);
     }
@@ -61,29 +64,26 @@ Contacts without_skids(const Body& body, Contacts contacts) {
 }  // namespace
 
 SupportEstimate estimate_support(const SharedBody& body, const Loop& loop, const Flags& unknown,
-                                 const TakeContext& context, const std::optional<Contacts>& labels,
+                                 const TakeContext& context, const Labels& labels,
                                  const TakeOptions& options, const BodyModel& model) {
     const bool is_rigged = model.skeleton().has_rest_pose;
-    const Flags hands = resting_hands(*body);
-    const Height height = height_of(*body, loop, hands, context, options.floor, is_rigged);
-    SupportEstimate support{{find_wander(*body, loop, height), height == Height::meant}};
+    const Height height = height_of(*body, loop, context, options.floor, is_rigged);
+    Posture posture = find_posture(*body);
+    SupportEstimate support{{find_wander(*body, loop, posture.is_down, height), height == Height::meant}};
+    support.posture = std::move(posture);
     const Path& offset = support.wander.offset;
     const SharedBody steady = transformed(
         body, tabulate<GroundTransform>(count(offset), [&](int i) { return GroundTransform{.shift = -offset[i]}; }));
-    // A seat or a hand can be seen to rest only in a body that stays in its place in the world.
-    const bool stays = !support.wander.floats && options.floor != FloorMode::fixed;
-    support.off_feet = find_off_feet(*steady, stays);
-    support.off_feet.hands = stays ? hands : Flags(hands.size());
     const std::vector<Signal> soles = sole_heights(*steady, context);
     const bool shows_floor = support.is_placed && context.floor;
-    if (support.is_placed && 2 * count_set(support.off_feet.body, loop.own()) < loop.frames &&
+    if (support.is_placed && 2 * count_set(support.posture.is_down, loop.own()) < loop.frames &&
         std::ranges::max(unknown) == 0) {
         const auto over_floor = [&](int leg) { return out_of_floor(soles[leg], shows_floor ? 0 : -INFINITY); };
         support.gait = find_gait(*steady, loop, tabulate<Signal>(count(soles), over_floor));
     }
     const Signal toe_floors = tabulate<double>(shows_floor && context.is_in_set ? count(soles) : 0,
                                                [&](int leg) { return *context.floor + context.flat_toes[leg]; });
-    const ContactFeatures& features = support.features = contact_features(*steady, toe_floors, model.spread());
+    const ContactFeatures& features = support.features = contact_features(*steady, support.posture, toe_floors, model.spread());
     // Settings that speak of the ground say that there is one.
     const bool has_ground = options.floor == FloorMode::fixed || options.motion != MotionMode::automatic;
     support.aloft = has_ground ? Flags(body->frames()) : aloft_frames(*steady, support, context, soles);
@@ -93,29 +93,39 @@ SupportEstimate estimate_support(const SharedBody& body, const Loop& loop, const
     rest_by_gait(support.features, support.gait);
     for (const FrameRange gap : runs_of(unknown)) {
         fill(support.aloft, {gap.start - 1, gap.end}, true);
-        for (FootFeatures& foot : support.features.feet) {
-            std::fill(foot.resting.begin() + gap.start, foot.resting.begin() + std::min(gap.end, body->intervals()), 0);
-        }
+        const auto forget = [&](Signal& resting) {
+            const FrameRange part = overlap(gap, {0, count(resting)});
+            std::fill_n(resting.begin() + std::min(part.start, part.end), std::max(part.size(), 0), 0);
+        };
+        std::ranges::for_each(support.features.feet, forget, &FootFeatures::resting);
+        std::ranges::for_each(support.features.parts, forget, &PartFeatures::resting);
     }
     const bool is_in_place =
         support.gait.exists() && options.motion == MotionMode::automatic && horizontal(loop.travel).norm() < near_floor;
     support.ground =
         estimate_ground(*steady, features, loop.own_intervals(), is_in_place ? MotionMode::in_place : options.motion);
-    support.contacts = labels ? *labels : rolled_up(decode(steady, support, loop, options, model.spread()), loop);
+    support.contacts = labels.feet ? *labels.feet : rolled_up(decode(steady, support, loop, options, model.spread()), loop);
     const Contacts contacts = unrolled(support.contacts, loop);
     // Once round, so that a last frame which repeats the first has its labels too.
-    support.contacts = labels ? *labels : rolled_up(contacts, loop);
+    support.contacts = labels.feet ? *labels.feet : rolled_up(contacts, loop);
     const Stillness stillness = stillness_of(contacts, body->frames());
+    const Rests rests = labels.parts ? Rests() : find_rests(*steady, support.posture, support.ground, support.aloft, contacts);
+    for (int part = 0; part < count(body->parts()); ++part) {
+        const Plants whole = unrolled(labels.parts ? (*labels.parts)[part] : plants_within(rests[part], loop.own()), loop);
+        support.rests.push_back(labels.parts ? (*labels.parts)[part] : plants_within(whole, loop.own()));
+        support.resting.push_back(still_intervals(whole, body->frames()));
+    }
     const auto speed =
         options.ground_speed ? std::optional(*options.ground_speed * model.character().scale) : std::nullopt;
-    support.ground = fit_ground(std::move(support.ground), *steady, features, stillness, loop.own_intervals(), speed);
+    support.ground = fit_ground(std::move(support.ground), *steady, features, stillness, support.resting, loop.own_intervals(), speed);
     support.transforms = support.ground.transforms(body->dt, loop.margin);
     support.still = transformed(steady, support.transforms);
     // Over a moving ground it would be the speed of that which is wrong.
     support.holds = support.ground.moves() ? contacts : without_skids(*steady, contacts);
-    support.damage = assess_damage(*support.still, stillness, support.ground.slip, features.held);
+    const Contacts standing = without_lying(contacts, support.posture);
+    support.damage = assess_damage(*support.still, has_any(standing) ? stillness_of(standing, body->frames()) : stillness, support.ground.slip, features.held);
     support.damage.coarseness *= support.is_placed ? 0 : 1;
-    support.terrain = find_terrain(*support.still, features, support.holds, support.ground, support.damage, is_rigged);
+    support.terrain = find_terrain(*support.still, features, without_lying(support.holds, support.posture), support.ground, support.damage, is_rigged);
     return support;
 }
 

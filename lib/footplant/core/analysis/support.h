@@ -21,13 +21,21 @@ struct Support {
     std::vector<GroundTransform> transforms;  ///< What takes the body over still ground. Empty if its ground is still.
     Damage damage;
     Terrain terrain;
-    OffFeet off_feet;
+    Posture posture;
+    Rests rests;                 ///< In the segment's own frames, as `contacts` are.
+    std::vector<Flags> resting;  ///< Those unrolled, by part and interval.
     Flags aloft;  ///< Per frame, whether it flies, swims, hangs or climbs in place. A jump is only a gap in contacts.
 
     /// Whether its path looks to be a guess, as that of video capture is.
     [[nodiscard]] bool is_estimated() const {
         return !is_placed && !ground.moves() && !damage.is_keyed && damage.slide > 0.5;
     }
+};
+
+/// What replaces the detector, for the feet and for the other parts.
+struct Labels {
+    std::optional<Contacts> feet;
+    std::optional<Rests> parts;
 };
 
 /// With what the estimate was made from, which is not kept.
@@ -37,9 +45,9 @@ struct SupportEstimate : Support {
     SharedBody still;  ///< The body without its wander, over still ground.
 };
 
-/// `body` is unrolled by `loop`, as are the frames whose pose is `unknown`. `labels` replace the detector.
+/// `body` is unrolled by `loop`, as are the frames whose pose is `unknown`.
 [[nodiscard]] SupportEstimate estimate_support(const SharedBody& body, const Loop& loop, const Flags& unknown,
-                                               const TakeContext& context, const std::optional<Contacts>& labels,
+                                               const TakeContext& context, const Labels& labels,
                                                const TakeOptions& options, const BodyModel& model);
 
 }  // namespace footplant

@@ -2,6 +2,7 @@
 
 #include "footplant/core/analysis/meant_moves.h"
 #include "footplant/core/motion/curve_fit.h"
+#include "footplant/core/analysis/rests.h"
 
 namespace footplant {
 namespace {
@@ -18,16 +19,6 @@ constexpr double inexact = 3;          ///< Of a point that is not exactly still
 
 /// Per interval, what it costs that a foot's toe is still, and its heel. Negative where that is likely.
 using FootCosts = ToeAndHeel<Signal>;
-
-/// The lesser of a point's speed and that of its net move meanwhile, so that jitter and twitches break no plant.
-Signal net_speeds(const Path& velocity, int radius) {
-    const Path sums = integrated(count(velocity), 1, [&](int i) { return velocity[i]; });
-    return tabulate<double>(count(velocity), [&](int i) {
-        const FrameRange around = widened({i, i + 1}, radius, count(velocity));
-        return std::sqrt(std::min(velocity[i].squaredNorm(),
-                                  (sums[around.end] - sums[around.start]).squaredNorm() / square(around.size())));
-    });
-}
 
 /// Per interval, for a toe or a heel.
 struct PointSpeeds {
@@ -67,7 +58,7 @@ struct CostModel {
     }
 
     /// It earns nothing at the speed `limit`, or if the heel is `lift` over its flat height.
-    [[nodiscard]] Signal point_costs(int leg, const PointSpeeds& speeds, const Flags& off_feet, double limit,
+    [[nodiscard]] Signal point_costs(int leg, const PointSpeeds& speeds, double limit,
                                      double lift) const {
         const FootFeatures& foot = features.feet[leg];
         // A twitch among exact plants comes back and stays: a swing that passes its plant again is none.
@@ -80,15 +71,14 @@ struct CostModel {
             const double widening =
                 std::max(per_noise * noise, per_speed * (pace - running_speed)) * bell(square(height));
             const double allowed = square(limit + per_speed * ground.slip[i].norm()) + square(widening);
-            const double ratio = square(speeds.over_ground[i]) / (off_feet[i] != 0 ? square(creep_speed) : allowed);
+            const double ratio = square(speeds.over_ground[i]) / allowed;
             const double pitch = (body.legs[leg].foot(i).y() + body.legs[leg].foot(i + 1).y()) / 2 - foot.flat_heel;
             const bool slips =
                 net_slip[i] > 10 * exact_speed + per_speed * std::abs(ground.share) * features.pelvis[i].norm();
             // A fast foot is less likely the faster it is, but a body must stand on something.
-            const double cost = (ratio < 1 ? ratio - 1 : std::log(ratio)) +
+            return (ratio < 1 ? ratio - 1 : std::log(ratio)) +
                                 square(square(std::max(pitch / lift, 0.0))) + 4 * square(std::max(height - 1, 0.0)) +
                                 (slips ? inexact * speeds.exactness[i] : 0);
-            return off_feet[i] != 0 && cost < 0 ? cost / 10 : cost;
         });
     }
 
@@ -101,8 +91,8 @@ struct CostModel {
             speeds.heel.exactness[i] = std::max(speeds.heel.exactness[i], of_toe);
         }
         const Flags& swings = features.feet[leg].swings;
-        FootCosts costs{point_costs(leg, speeds.toe, support.off_feet.legs[leg], resting_speed, -1.5 * near_floor),
-                        point_costs(leg, speeds.heel, support.off_feet.legs[leg], heel_speed, near_floor / 2)};
+        FootCosts costs{point_costs(leg, speeds.toe, resting_speed, -1.5 * near_floor),
+                        point_costs(leg, speeds.heel, heel_speed, near_floor / 2)};
         for (int i = 0; i < body.intervals(); ++i) {
             // Noise can make the heel of a flat foot look the stiller, but it does not stand without its toe.
             const double flat =
@@ -114,7 +104,19 @@ struct CostModel {
             costs.toe[i] += meant.toe[i] + is_up != 0 ? INFINITY : 0;
             costs.heel[i] += meant.heel[i] + is_up != 0 ? INFINITY : 0;
         }
+        const auto& [toe, heel] = support.posture.feet[leg];
+        price_lying(costs.toe, body.legs[leg].toe, toe, support.posture.lies[leg], support.aloft);
+        price_lying(costs.heel, body.legs[leg].heel, heel, support.posture.lies[leg], support.aloft);
         return costs;
+    }
+
+    /// While a foot `lies`, its points rest as other parts do, however it is turned.
+    void price_lying(Signal& costs, const Path& point, const Clearance& clearance, const Flags& lies,
+                     const Flags& aloft) const {
+        const Flags rests = rests_on_floor(point, clearance, ground, aloft, body.dt);
+        for (int i = 0; i < body.intervals(); ++i) {
+            costs[i] = lies[i] == 0 ? costs[i] : rests[i] != 0 ? -0.5 : INFINITY;
+        }
     }
 
     /// Of no foot being planted. In a rough clip neither the speed of a foot nor the fall of the hips says much.
@@ -192,23 +194,6 @@ void decode_pair(Stillness& stillness, int first, const std::vector<FootCosts>& 
     }
 }
 
-Plants plants_of(const Flags& still, const Signal& costs) {
-    Plants plants;
-    for (const FrameRange run : runs_of(still)) {
-        Plant plant{{run.start, run.end + 1}, 1 / (2 + std::max(sum_over(costs, run) / run.size(), -1.0))};
-        // Two plants with no frame between them would be one in any list of frames.
-        if (!plants.empty() && plants.back().end == plant.start) {
-            const bool earlier_yields = plants.back().size() > plant.size();
-            plants.back().end -= earlier_yields ? 1 : 0;
-            plant.start += earlier_yields ? 0 : 1;
-        }
-        if (plant.size() > 1) {
-            plants.push_back(plant);
-        }
-    }
-    return plants;
-}
-
 }  // namespace
 
 Contacts track_contacts(const Body& body, const SupportEstimate& support, const Spread& spread) {
@@ -231,8 +216,13 @@ Contacts track_contacts(const Body& body, const SupportEstimate& support, const 
     const Stillness meant = find_meant_moves(body, support.features, support.ground);
     const auto costs = tabulate<FootCosts>(
         legs, spread, [&](int leg) { return model.foot_costs(leg, std::move(speeds[leg]), meant[leg], support); });
-    const Signal unsupported =
-        tabulate<double>(size, [&](int i) { return support.off_feet.falls[i] != 0 ? 0 : model.unsupported(i); });
+    Signal unsupported = tabulate<double>(size, [&](int i) { return model.unsupported(i); });
+    const Posture& posture = support.posture;
+    for (const FrameRange down : runs_where(size, [&](int i) { return posture.is_down[i] + posture.sits[i] != 0; })) {
+        // Nor need a foot bear the body as it goes down.
+        std::fill(unsupported.begin() + std::max(down.start - frames_in(stride_time, body.dt), 0),
+                  unsupported.begin() + down.end, 0);
+    }
     Stillness stillness(legs, {{Flags(size), Flags(size)}});
     // One pair is decoded exactly. More are each decoded alone, and then in turn against the rest.
     for (int pass = legs > 2 ? 0 : 1; pass < 2; ++pass) {

@@ -34,7 +34,7 @@ Path shake_of(const Body& body) {
 
 /// Per interval, the rise of feet that stand. They keep their places to one another, which dangling feet do not, under
 /// hips that neither fall nor are thrown with them.
-Signal standing_rise(const Body& body) {
+Signal standing_rise(const Body& body, const Flags& is_down) {
     const Signal falling = falling_of(body);
     const int radius = sparse_stride(body.dt);
     return tabulate<double>(body.intervals(), [&](int i) {
@@ -50,19 +50,19 @@ Signal standing_rise(const Body& body) {
         }
         const double apart = feet.diagonal().norm() / (resting_speed / 3 + 0.6 * feet.center().norm());
         const double thrown = shared_part(feet.center().y(), velocity(body.pelvis).y()) / fastest_error;
-        return rise * (1 - smoothstep(0.5, 1.5, std::max(apart, std::abs(thrown)))) * (1 - falling[i]);
+        return rise * (1 - smoothstep(0.5, 1.5, std::max(apart, std::abs(thrown)))) * (1 - falling[i]) * (1 - is_down[i]);
     });
 }
 
 }  // namespace
 
-Wander find_wander(const Body& body, const Loop& loop, Height height) {
+Wander find_wander(const Body& body, const Loop& loop, const Flags& is_down, Height height) {
     // The quick sway of a cycle that was made for a game is no jitter.
     Wander wander{height == Height::meant && loop.exists() ? Path() : shake_of(body)};
     if (height == Height::meant) {
         return wander;
     }
-    const Signal rise = standing_rise(body);
+    const Signal rise = standing_rise(body, is_down);
     const Signal slow = blurred(rise, glitch_time / body.dt);
     // A cycle must close.
     const double net = loop.exists() ? mean_over(rise, loop.own_intervals()) : 0;

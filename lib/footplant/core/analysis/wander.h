@@ -17,6 +17,7 @@ struct Wander {
 /// How far the body's height may be believed: fully, as long as its feet bear that out, or not at all.
 enum class Height { meant, doubtful, unknown };
 
-[[nodiscard]] Wander find_wander(const Body& body, const Loop& loop, Height height);
+/// Feet tell nothing in the frames in which the body `is_down`.
+[[nodiscard]] Wander find_wander(const Body& body, const Loop& loop, const Flags& is_down, Height height);
 
 }  // namespace footplant

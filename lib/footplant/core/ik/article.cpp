@@ -33,7 +33,7 @@ void reach_softly(Targets& targets, const Body& body, const SegmentAnalysis& seg
                   const LegChainOptions& options) {
     LegTargets& foot = targets.legs[leg];
     for (int frame = 0; frame < body.frames(); ++frame) {
-        if (segment.pinned.legs[leg][frame] != 0) {
+        if (segment.pinned.limbs[leg][frame] != 0) {
             continue;
         }
         const LegPose pose = body.legs[leg].at(frame);
@@ -82,8 +82,8 @@ Targets article_targets(const Body& body, const SegmentAnalysis& segment, const 
     scale_and_pin(targets.pelvis, segment.pinned.pelvis, options.strength, body.dt);
     for (int leg = 0; leg < count(targets.legs); ++leg) {
         LegTargets& foot = targets.legs[leg];
-        scale_and_pin(foot.toe, segment.pinned.legs[leg], options.strength, body.dt);
-        scale_and_pin(foot.heel, segment.pinned.legs[leg], options.strength, body.dt);
+        scale_and_pin(foot.toe, segment.pinned.limbs[leg], options.strength, body.dt);
+        scale_and_pin(foot.heel, segment.pinned.limbs[leg], options.strength, body.dt);
         reach_softly(targets, body, segment, leg, options.leg_chain);
         foot = {in_own_frames(std::move(foot.toe), segment), in_own_frames(std::move(foot.heel), segment),
                 rolled_up(std::move(foot.bend), segment.loop), rolled_up(std::move(foot.tip_room), segment.loop)};

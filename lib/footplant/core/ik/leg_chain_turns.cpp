@@ -65,7 +65,7 @@ std::vector<TrackEdit> fitted_turns(const BodyModel& model, const Clip& clip, co
     SiteTargets goals;
     Parameters start = Parameters::Zero(body.size(), frames);
     for (int leg = 0; leg < count(body.limbs); ++leg) {
-        problem.pinned.legs.push_back(slice(segment.pinned.legs[leg], segment.loop.own()));
+        problem.pinned.limbs.push_back(slice(segment.pinned.limbs[leg], segment.loop.own()));
         LegPath posed;
         for (int frame = 0; frame < frames; ++frame) {
             const LegPose pose = turns_at(*segment.body, targets, leg, frame).pose;

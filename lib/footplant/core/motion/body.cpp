@@ -2,6 +2,24 @@
 
 namespace footplant {
 
+std::vector<BodyPart> parts_of(int arms, int legs) {
+    std::vector<BodyPart> parts;
+    for (const auto& [kind, limbs] :
+         {std::pair{Part::hand, arms}, {Part::knee, legs}, {Part::elbow, arms}, {Part::seat, 1}}) {
+        for (int limb = 0; limb < limbs; ++limb) {
+            parts.push_back({kind, limb});
+        }
+    }
+    return parts;
+}
+
+const Path& Body::path(BodyPart part) const {
+    if (part.is_of_arm()) {
+        return part.kind == Part::hand ? arms[part.limb].wrist : arms[part.limb].elbow;
+    }
+    return part.kind == Part::knee ? legs[part.limb].knee : pelvis;
+}
+
 Signal toe_clearances(const Body& body) {
     Signal clearances(body.legs.size());
     if (body.legs.size() <= 2) {

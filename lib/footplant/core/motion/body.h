@@ -38,14 +38,33 @@ struct LegPath : LegPoints<Path> {
 /// The points of a leg by which two poses are compared.
 inline constexpr std::array leg_joints = {&LegPath::hip, &LegPath::knee, &LegPath::heel, &LegPath::toe};
 
+struct ArmPath {
+    Path shoulder;
+    Path elbow;
+    Path wrist;
+};
+
+/// A part other than a foot that a body can rest on.
+struct BodyPart {
+    Part kind = Part::seat;
+    int limb = 0;  ///< Among the arms or the legs.
+
+    [[nodiscard]] bool is_of_arm() const { return kind == Part::hand || kind == Part::elbow; }
+};
+
+/// The hands, the knees, the elbows and the seat. All that is "by part" is in this order.
+[[nodiscard]] std::vector<BodyPart> parts_of(int arms, int legs);
+
 struct Body {
     double dt = 0;  ///< Seconds from one frame to the next.
     Path pelvis;
     std::vector<LegPath> legs;
-    std::vector<Path> hands;
+    std::vector<ArmPath> arms;
 
     [[nodiscard]] int frames() const { return count(pelvis); }
     [[nodiscard]] int intervals() const { return frames() - 1; }
+    [[nodiscard]] std::vector<BodyPart> parts() const { return parts_of(count(arms), count(legs)); }
+    [[nodiscard]] const Path& path(BodyPart part) const;
 };
 
 /// Most stages leave a body as it is, and need no copy of it.
@@ -81,8 +100,8 @@ template <typename OfPoints, typename OfDirections>
                                 of_points(leg.tip), of_directions(leg.side)},
                                leg.skin.empty() ? Path() : of_points(leg.skin)});
     }
-    for (const Path& hand : body.hands) {
-        result.hands.push_back(of_points(hand));
+    for (const ArmPath& arm : body.arms) {
+        result.arms.push_back({of_points(arm.shoulder), of_points(arm.elbow), of_points(arm.wrist)});
     }
     return result;
 }

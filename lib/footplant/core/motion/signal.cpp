@@ -122,6 +122,15 @@ Signal without_peaks(const Signal& signal, int radius) {
     return slice(padded, {radius, radius + last + 1});
 }
 
+Signal net_speeds(const Path& velocity, int radius) {
+    const Path sums = integrated(count(velocity), 1, [&](int i) { return velocity[i]; });
+    return tabulate<double>(count(velocity), [&](int i) {
+        const FrameRange around = widened({i, i + 1}, radius, count(velocity));
+        return std::sqrt(std::min(velocity[i].squaredNorm(),
+                                  (sums[around.end] - sums[around.start]).squaredNorm() / square(around.size())));
+    });
+}
+
 Signal lower_envelope(const Signal& signal, double sigma) {
     Signal under = blurred(running_minimum(signal, static_cast<int>(2 * sigma)), sigma);
     std::transform(under.begin(), under.end(), signal.begin(), under.begin(),

@@ -102,6 +102,9 @@ template <typename Value>
 /// The velocity over each interval, blurred by `smoothing` seconds.
 [[nodiscard]] Path velocity_of(const Path& path, double dt, double smoothing);
 
+/// The lesser of each speed and that of the net move within `radius` samples, to which jitter and twitches add nothing.
+[[nodiscard]] Signal net_speeds(const Path& velocity, int radius);
+
 /// The path that starts at zero and has `velocity(interval)`.
 template <typename Velocity>
 [[nodiscard]] Path integrated(int intervals, double dt, Velocity velocity) {

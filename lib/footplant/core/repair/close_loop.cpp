@@ -235,7 +235,7 @@ std::vector<int> closed_joints(const BodyModel& model) {
     // What is above its root may carry other characters too.
     const int top = character.name.empty() ? model.skeleton().with_ancestors({character.root}).front() : character.root;
     std::vector<int> joints = model.skeleton().all_joints();
-    const std::vector<int> legs = model.joints_to_load();
+    const std::vector<int> legs = model.joints_to_load(Limbs::legs);
     std::erase_if(joints, [&](int joint) {
         return !model.skeleton().is_under(joint, top) && std::ranges::count(legs, joint) == 0;
     });

@@ -45,13 +45,25 @@ std::vector<int> BodyModel::body_joints() const {
     return joints;
 }
 
-std::vector<int> BodyModel::joints_to_load() const {
+std::vector<int> BodyModel::joints_to_load(Limbs limbs) const {
     std::vector<int> joints = body_joints();
-    for (const Leg& leg : character_.legs) {
-        joints.insert(joints.end(), leg.markers.begin(), leg.markers.end());
-        for (const TwistBone& twist : leg.twist_bones) {
-            joints.push_back(twist.joint);
-        }
+    const auto add_limb = [&](const Leg& limb) {
+        joints.insert(joints.end(), {limb.knee, limb.ankle});
+        joints.insert(joints.end(), limb.markers.begin(), limb.markers.end());
+        std::ranges::transform(limb.twist_bones, std::back_inserter(joints), &TwistBone::joint);
+    };
+    std::ranges::for_each(character_.legs, add_limb);
+    if (limbs == Limbs::all) {
+        std::ranges::for_each(character_.arms, add_limb);
+        joints.insert(joints.end(), character_.spine.begin(), character_.spine.end());
+    }
+    return joints;
+}
+
+std::vector<int> BodyModel::arm_joints() const {
+    std::vector<int> joints;
+    for (const Arm& arm : character_.arms) {
+        joints.insert(joints.end(), {arm.hip, arm.knee, arm.ankle});
     }
     return joints;
 }
@@ -124,6 +136,21 @@ Body BodyModel::body_of(const Clip& clip, double dt, FrameRange frames, const st
         }
     });
     return body;
+}
+
+std::vector<ArmPath> BodyModel::arms_of(const Clip& clip) const {
+    const std::vector<int> joints = skeleton_.with_ancestors(arm_joints());
+    std::vector<ArmPath> arms(character_.arms.size());
+    std::vector<WorldTransform> pose;
+    for (int frame = 0; frame < clip.frames() && !arms.empty(); ++frame) {
+        forward_kinematics(skeleton_, clip, frame, joints, pose, world_);
+        for (int i = 0; i < count(arms); ++i) {
+            arms[i].shoulder.push_back(pose[character_.arms[i].hip].position);
+            arms[i].elbow.push_back(pose[character_.arms[i].knee].position);
+            arms[i].wrist.push_back(pose[character_.arms[i].ankle].position);
+        }
+    }
+    return arms;
 }
 
 Path BodyModel::path_of(const Clip& clip, int joint) const {

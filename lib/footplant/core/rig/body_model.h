@@ -27,14 +27,18 @@ public:
     [[nodiscard]] std::vector<int> moving_joints() const;
     /// Those, and the bones that move the skin of the legs.
     [[nodiscard]] std::vector<int> body_joints() const;
-    /// Those, and the markers and twist bones that follow them.
-    [[nodiscard]] std::vector<int> joints_to_load() const;
+    /// Those, and the markers and twist bones that follow them. With Limbs::all, the same of the arms and the spine.
+    [[nodiscard]] std::vector<int> joints_to_load(Limbs limbs) const;
+    /// The shoulders, elbows and wrists.
+    [[nodiscard]] std::vector<int> arm_joints() const;
 
-    /// The body, without hands, that `clip` shows. It needs `body_joints` loaded.
+    /// The body, without arms, that `clip` shows. It needs `body_joints` loaded.
     [[nodiscard]] Body body_of(const Clip& clip, double dt) const;
     /// Its `frames` alone, as they are once `edits` are written.
     [[nodiscard]] Body body_of(const Clip& clip, double dt, FrameRange frames,
                                const std::vector<TrackEdit>& edits) const;
+    /// It needs `arm_joints` loaded.
+    [[nodiscard]] std::vector<ArmPath> arms_of(const Clip& clip) const;
     /// The path of any loaded joint.
     [[nodiscard]] Path path_of(const Clip& clip, int joint) const;
 

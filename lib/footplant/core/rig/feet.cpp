@@ -129,14 +129,19 @@ StandIn stand_in_by(const Survey& survey, Poses poses, const Limb& leg, const st
     return {ahead * flat.ahead - sole_depth(survey, poses, leg, legs, upward, flat.height) * flat.up, false};
 }
 
-/// The joints of the legs, all that hangs from them and all that they hang from.
-std::vector<bool> joints_of_legs(const Skeleton& skeleton, const std::vector<Character>& characters) {
+/// The legs of a character, or its arms.
+using LimbsOf = std::vector<Leg> Character::*;
+
+/// The joints of the limbs, all that hangs from them and all that they hang from.
+std::vector<bool> joints_of_limbs(const Skeleton& skeleton, const std::vector<Character>& characters, LimbsOf limbs) {
     std::vector<bool> in_leg(skeleton.joints.size());
     std::vector<int> tops;
     for (const Character& character : characters) {
-        for (const Leg& leg : character.legs) {
-            tops.insert(tops.end(), {leg.hip, leg.ankle});
-            in_leg[leg.hip] = in_leg[leg.ankle] = true;
+        for (const LimbsOf kind : {&Character::legs, limbs}) {
+            for (const Leg& leg : character.*kind) {
+                tops.insert(tops.end(), {leg.hip, leg.ankle});
+                in_leg[leg.hip] = in_leg[leg.ankle] = true;
+            }
         }
     }
     for (int joint = 0; joint < skeleton.size(); ++joint) {
@@ -151,8 +156,8 @@ std::vector<bool> joints_of_legs(const Skeleton& skeleton, const std::vector<Cha
 
 /// The joints outside the legs that could be moved to an ankle. One that is only carried there by the bones above it
 /// could not, without changing its bone's length.
-std::vector<int> free_joints(const Survey& survey, const std::vector<Character>& characters) {
-    const std::vector<bool> in_leg = joints_of_legs(survey.skeleton(), characters);
+std::vector<int> free_joints(const Survey& survey, const std::vector<Character>& characters, LimbsOf limbs) {
+    const std::vector<bool> in_leg = joints_of_limbs(survey.skeleton(), characters, limbs);
     std::vector<bool> carries(in_leg.size());
     std::vector<int> joints;
     for (int joint = 0; joint < survey.size(); ++joint) {
@@ -222,17 +227,17 @@ private:
     std::vector<std::vector<WorldTransform>> poses_;
 };
 
-/// Adds to each leg the `candidates` that keep to its ankle in `take`.
+/// Adds to each of the `limbs` the `candidates` that keep to its ankle or wrist in `take`.
 void add_markers(const Survey& survey, const Clip& take, const std::vector<int>& candidates,
-                 std::vector<Character>& characters) {
+                 std::vector<Character>& characters, LimbsOf limbs) {
     TakePoses poses(survey.skeleton(), take);
     for (Character& character : characters) {
-        for (Leg& leg : character.legs) {
+        for (Leg& leg : character.*limbs) {
             for (const int joint : candidates) {
                 if (poses.keeps_to(joint, leg.ankle, character.leg_length) &&
                     std::ranges::count(leg.markers, joint) == 0 &&
                     !hangs_from_knee_copy(survey, joint, leg, same_spot * character.leg_length)) {
-                    leg.markers.push_back(joint);
+                    leg.markers.insert(std::ranges::upper_bound(leg.markers, joint), joint);
                 }
             }
         }
@@ -278,13 +283,10 @@ std::optional<Vec3> find_toe_tip(const Survey& survey, const Limb& leg) {
 }
 
 void find_markers(const Survey& survey, const std::vector<Clip>& samples, std::vector<Character>& characters) {
-    const std::vector<int> candidates = free_joints(survey, characters);
-    for (const Clip& take : samples) {
-        add_markers(survey, take, candidates, characters);
-    }
-    for (Character& character : characters) {
-        for (Leg& leg : character.legs) {
-            std::ranges::sort(leg.markers);
+    for (const LimbsOf limbs : {&Character::legs, &Character::arms}) {
+        const std::vector<int> candidates = free_joints(survey, characters, limbs);
+        for (const Clip& take : samples) {
+            add_markers(survey, take, candidates, characters, limbs);
         }
     }
 }

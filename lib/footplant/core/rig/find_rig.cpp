@@ -97,7 +97,7 @@ Limb with_last_hinge(const Survey& survey, Limb limb) {
     return limb;
 }
 
-Character make_character(const Survey& survey, const Trunk& body, Draft& draft, Axis up, std::optional<double> unit) {
+Character make_character(const Survey& survey, Draft& draft, Axis up, std::optional<double> unit) {
     const std::vector<Limb>& limbs = draft.legs.limbs;
     Character character;
     for (std::size_t i = 0; i < limbs.size(); ++i) {
@@ -118,10 +118,6 @@ Character make_character(const Survey& survey, const Trunk& body, Draft& draft, 
         character.leg_length += limb.length() / static_cast<double>(limbs.size());
     }
     character.scale = unit.value_or(reference_leg_length / character.leg_length);
-    if (const std::optional<LimbPair> arms = find_arms(survey, body, limbs)) {
-        character.hands = {arms->limbs[0].ankle, arms->limbs[1].ankle};
-        std::ranges::sort(character.hands);
-    }
     return character;
 }
 
@@ -147,7 +143,7 @@ void warn_of_twins(const Survey& survey, const Trunk& body, const NamedLegs& leg
     }
 }
 
-void explain(const Survey& survey, const std::vector<Draft>& drafts, bool unit_given, Rig& result) {
+void explain(const Survey& survey, const std::vector<Draft>& drafts, const RigOptions& options, Rig& result) {
     std::vector<std::string>& reasons = result.reasons;
     for (std::size_t index = 0; index < drafts.size(); ++index) {
         const Character& character = result.characters[index];
@@ -159,7 +155,7 @@ void explain(const Survey& survey, const std::vector<Draft>& drafts, bool unit_g
         for (std::size_t leg = 0; leg < character.legs.size(); ++leg) {
             explain_leg(survey, character.legs[leg], drafts[index].stand_in_from_end[leg], reasons);
         }
-        explain_body(survey, character, unit_given, reasons);
+        explain_body(survey, character, options, reasons);
     }
 }
 
@@ -237,16 +233,25 @@ Rig find_rig(const Skeleton& skeleton, const std::vector<Clip>& samples, const R
             drafts[i].legs = legs_of(survey, bodies[i], result.up, drafts[i].reasons);
             warn_of_twins(survey, bodies[i], drafts[i].legs, result.warnings);
         }
-        result.characters.push_back(make_character(survey, bodies[i], drafts[i], result.up, options.unit));
+        result.characters.push_back(make_character(survey, drafts[i], result.up, options.unit));
     }
     find_root_joints(survey, result.up, result.characters);
-    for (Character& character : result.characters) {
-        for (Leg& leg : character.legs) {
-            leg.twist_bones = find_twist_bones(survey, leg, character.pelvis);
+    add_given_arms(survey, options.arms, result.characters);
+    for (std::size_t i = 0; i < bodies.size(); ++i) {
+        Character& character = result.characters[i];
+        if (options.arms.empty()) {
+            character.arms = find_arms(survey, bodies[i], drafts[i].legs.limbs);
+        }
+        character.spine = options.spine.empty() ? find_spine(skeleton, character)
+                                                : resolve_given_spine(survey, options.spine, character);
+        for (std::vector<Leg>* limbs : {&character.legs, &character.arms}) {
+            for (Leg& limb : *limbs) {
+                limb.twist_bones = find_twist_bones(survey, limb, character.pelvis);
+            }
         }
     }
     find_markers(survey, samples, result.characters);
-    explain(survey, drafts, options.unit.has_value(), result);
+    explain(survey, drafts, options, result);
     if (read_skin) {
         find_soles(survey, read_skin, result);
     }

@@ -5,8 +5,29 @@
 namespace footplant::rig {
 namespace {
 
-[[noreturn]] void refuse(const LegOverride& leg, const std::string& problem) {
-    throw Error("--leg " + leg.name + ": " + problem);
+/// How a message speaks of a kind of limb.
+struct LimbWords {
+    std::string limb;
+    std::string top;
+    std::string bones;
+    std::string form;
+    std::size_t most_joints = 0;
+
+    [[nodiscard]] std::string flag(const LegOverride& given) const { return "--" + limb + " " + given.name; }
+};
+
+LimbWords leg_words() {
+    return {"leg", "hip", "its thigh or shin has no length; name the joints at the hip, the knee and the ankle",
+            "a leg is a name and three or four joints; write NAME=HIP,KNEE,ANKLE[,TOE]", 4};
+}
+
+LimbWords arm_words() {
+    return {"arm", "shoulder", "one of its bones has no length; name the joints at the shoulder, the elbow and the wrist",
+            "an arm is a name and three joints; write NAME=SHOULDER,ELBOW,WRIST", 3};
+}
+
+[[noreturn]] void refuse(const std::string& flag, const std::string& problem) {
+    throw Error(flag + ": " + problem);
 }
 
 std::string folded(std::string_view name) {
@@ -33,7 +54,7 @@ std::string advice_on(const Survey& survey, const std::string& name) {
 }
 
 /// The joints with exactly this name, or else with it but for namespace and letter case. Bones go before meshes.
-std::vector<int> joints_named(const Survey& survey, const LegOverride& leg, const std::string& name) {
+std::vector<int> joints_named(const Survey& survey, const std::string& flag, const std::string& name) {
     std::vector<int> exact;
     std::vector<int> loose;
     const std::string wanted = folded(name);
@@ -48,7 +69,7 @@ std::vector<int> joints_named(const Survey& survey, const LegOverride& leg, cons
     }
     std::vector<int> joints = exact.empty() ? loose : exact;
     if (joints.empty()) {
-        refuse(leg, "no joint is named '" + name + "'; " + advice_on(survey, name));
+        refuse(flag, "no joint is named '" + name + "'; " + advice_on(survey, name));
     }
     const auto is_scenery = [&](int joint) { return survey[joint].is_scenery; };
     if (!std::ranges::all_of(joints, is_scenery)) {
@@ -83,16 +104,17 @@ int detached_foot(const Survey& survey, const std::vector<int>& joints, int hip,
 }
 
 /// Each chain of joints that has the names of `leg`.
-std::vector<Limb> limbs_named(const Survey& survey, const LegOverride& leg) {
+std::vector<Limb> limbs_named(const Survey& survey, const LegOverride& leg, const LimbWords& words) {
     constexpr std::size_t without_toe = 3;
-    if (leg.name.empty() || leg.joints.size() < without_toe || leg.joints.size() > without_toe + 1) {
-        refuse(leg, "a leg is a name and three or four joints; write NAME=HIP,KNEE,ANKLE[,TOE]");
+    const std::string flag = words.flag(leg);
+    if (leg.name.empty() || leg.joints.size() < without_toe || leg.joints.size() > words.most_joints) {
+        refuse(flag, words.form);
     }
     const Skeleton& skeleton = survey.skeleton();
     std::vector<std::vector<int>> named;
     named.reserve(leg.joints.size());
     for (const std::string& name : leg.joints) {
-        named.push_back(joints_named(survey, leg, name));
+        named.push_back(joints_named(survey, flag, name));
     }
     std::vector<Limb> limbs;
     std::size_t broken = 1;  // The deepest link that failed.
@@ -110,12 +132,12 @@ std::vector<Limb> limbs_named(const Survey& survey, const LegOverride& leg) {
         limbs.push_back(measure_limb(survey, hip, knee, ankle));
         limbs.back().foot.toe = toe;
         if (limbs.back().thigh <= 0 || limbs.back().shin <= 0) {
-            refuse(leg, "its thigh or shin has no length; name the joints at the hip, the knee and the ankle");
+            refuse(flag, words.bones);
         }
     }
     if (limbs.empty()) {
-        refuse(leg, "'" + leg.joints[broken] + "' does not hang from '" + leg.joints[broken - 1] +
-                        "'; name the joints of one leg, from the hip down");
+        refuse(flag, "'" + leg.joints[broken] + "' does not hang from '" + leg.joints[broken - 1] +
+                        "'; name the joints of one " + words.limb + ", from the " + words.top + " down");
     }
     return limbs;
 }
@@ -180,10 +202,10 @@ NamedLegs in_order(const Survey& survey, std::vector<GivenLimb> body) {
             const Limb& other = legs.limbs[i];
             if (skeleton.is_under(limb.hip, other.hip) || skeleton.is_under(other.hip, limb.hip) ||
                 limb.ankle == other.ankle) {
-                refuse(*leg, "it shares joints with the leg '" + legs.names[i] + "'; give each leg its own");
+                refuse(leg_words().flag(*leg), "it shares joints with the leg '" + legs.names[i] + "'; give each leg its own");
             }
             if (legs.names[i] == leg->name) {
-                refuse(*leg, "two legs of one character have this name; give each leg its own name and joints");
+                refuse(leg_words().flag(*leg), "two legs of one character have this name; give each leg its own name and joints");
             }
         }
         legs.limbs.push_back(limb);
@@ -197,7 +219,7 @@ NamedLegs in_order(const Survey& survey, std::vector<GivenLimb> body) {
 std::vector<NamedLegs> resolve_given_legs(const Survey& survey, const std::vector<LegOverride>& given) {
     std::vector<GivenLimb> rest;
     for (const LegOverride& leg : given) {
-        for (const Limb& limb : limbs_named(survey, leg)) {
+        for (const Limb& limb : limbs_named(survey, leg, leg_words())) {
             rest.push_back({&leg, limb});
         }
     }
@@ -207,6 +229,45 @@ std::vector<NamedLegs> resolve_given_legs(const Survey& survey, const std::vecto
         characters.push_back(in_order(survey, take_body(survey, rest)));
     }
     return characters;
+}
+
+void add_given_arms(const Survey& survey, const std::vector<LegOverride>& given, std::vector<Character>& characters) {
+    const Skeleton& skeleton = survey.skeleton();
+    for (const LegOverride& arm : given) {
+        for (const Limb& limb : limbs_named(survey, arm, arm_words())) {
+            const auto owner = std::ranges::find_if(
+                characters, [&](const Character& character) { return skeleton.is_under(limb.hip, character.pelvis); });
+            if (owner == characters.end()) {
+                refuse(arm_words().flag(arm), survey.quoted(limb.hip) + " hangs from no pelvis; name an arm of a body");
+            }
+            const auto is_shared = [&](const Leg& other) {
+                return skeleton.is_under(limb.hip, other.hip) || skeleton.is_under(other.hip, limb.hip);
+            };
+            if (std::ranges::any_of(owner->legs, is_shared) || std::ranges::any_of(owner->arms, is_shared) ||
+                std::ranges::count(owner->arms, arm.name, &Arm::name) > 0) {
+                refuse(arm_words().flag(arm), "it shares its joints or its name with another limb; give each its own");
+            }
+            owner->arms.push_back({arm.name, limb.hip, limb.knee, limb.ankle});
+        }
+    }
+}
+
+std::vector<int> resolve_given_spine(const Survey& survey, const std::vector<std::string>& given,
+                                     const Character& character) {
+    const Skeleton& skeleton = survey.skeleton();
+    std::vector<int> spine;
+    for (const std::string& name : given) {
+        const int above = spine.empty() ? character.pelvis : spine.back();
+        const int joint = first_under(skeleton, joints_named(survey, "--spine", name), above);
+        const auto holds_it = [&](const Leg& limb) { return skeleton.is_under(joint, limb.hip); };
+        if (joint == no_joint || std::ranges::any_of(character.legs, holds_it) ||
+            std::ranges::any_of(character.arms, holds_it)) {
+            refuse("--spine", "'" + name + "' is no joint of the trunk that hangs from " + survey.quoted(above) +
+                                  "; name those above the pelvis, from the lowest up");
+        }
+        spine.push_back(joint);
+    }
+    return spine;
 }
 
 LimbPair as_pair(const Survey& survey, const std::vector<Limb>& legs) {

@@ -141,10 +141,10 @@ void move_body(Editor& editor, const BodyModel& model, const Correction& correct
 }
 
 /// Each joint that goes with another that it does not hang from, and that other: the feet first, then from the top.
-std::vector<std::pair<int, int>> followers_of(const BodyModel& model, const Clip& clip) {
+std::vector<std::pair<int, int>> followers_of(const BodyModel& model, const Clip& clip, const std::vector<Leg>& limbs) {
     std::vector<std::pair<int, int>> feet;
     std::vector<std::pair<int, int>> others;
-    for (const Leg& leg : model.character().legs) {
+    for (const Leg& leg : limbs) {
         if (!model.skeleton().is_under(leg.ankle, leg.knee)) {
             feet.emplace_back(leg.ankle, leg.knee);
         }
@@ -166,7 +166,8 @@ std::vector<std::pair<int, int>> followers_of(const BodyModel& model, const Clip
 
 std::vector<TrackEdit> joint_edits(const BodyModel& model, const Clip& clip,
                                    const std::vector<Correction>& corrections) {
-    const auto followers = followers_of(model, clip);
+    const Character& character = model.character();
+    const auto of_legs = followers_of(model, clip, character.legs);
     Editor editor(model, clip);
     for (const Correction& correction : corrections) {
         move_body(editor, model, correction, corrections.front().frames.start);
@@ -174,6 +175,10 @@ std::vector<TrackEdit> joint_edits(const BodyModel& model, const Clip& clip,
             for (int i = 0; i < count(edit.turn); ++i) {
                 editor.set_turn(edit.joint, correction.frames.start + i, edit.turn[i]);
             }
+        }
+        auto followers = of_legs;
+        if (correction.poses_arms) {
+            std::ranges::copy(followers_of(model, clip, character.arms), std::back_inserter(followers));
         }
         for (const auto& [joint, leader] : followers) {
             editor.follow(joint, leader, correction.frames);

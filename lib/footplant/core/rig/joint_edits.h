@@ -17,10 +17,11 @@ struct Correction {
     /// Per frame, a move of the whole character that comes last. Empty for none.
     std::vector<GroundTransform> transforms;
     RootParts stilled;  ///< In these, a root above the pelvis stays as the take starts, and the pelvis has the sway.
+    bool poses_arms = false;
 };
 
 /// The changes to the joints of `clip` that make `corrections`. A foot that does not hang from its shin is moved too,
-/// and so are twist bones, and a marker that keeps to a foot in this clip. Every change is one that its joint can take.
+/// and so are twist bones, and a marker that keeps to a foot, or a posed hand, in this clip. Every change is one that its joint can take.
 [[nodiscard]] std::vector<TrackEdit> joint_edits(const BodyModel& model, const Clip& clip,
                                                  const std::vector<Correction>& corrections);
 

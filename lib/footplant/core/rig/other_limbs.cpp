@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "footplant/core/rig/pair_traits.h"
+#include "footplant/core/rig/sides.h"
 
 namespace footplant::rig {
 namespace {
@@ -100,7 +101,7 @@ std::vector<LimbPair> walking_pairs(const Survey& survey, const Trunk& body, Axi
     return chosen;
 }
 
-std::optional<LimbPair> find_arms(const Survey& survey, const Trunk& body, const std::vector<Limb>& legs) {
+std::vector<Arm> find_arms(const Survey& survey, const Trunk& body, const std::vector<Limb>& legs) {
     // In the unit of Limb::score. Wings and capes are longer than arms.
     constexpr double worth_of_sign = 1;
     constexpr double usual_length = 0.65;
@@ -122,7 +123,21 @@ std::optional<LimbPair> find_arms(const Survey& survey, const Trunk& body, const
             best = score;
         }
     }
-    return arms;
+    return arms ? name_arms(survey, *arms, legs) : std::vector<Arm>();
+}
+
+std::vector<int> find_spine(const Skeleton& skeleton, const Character& character) {
+    const std::vector<Leg>& limbs = character.arms.empty() ? character.legs : character.arms;
+    // Of two arms, or of the front pair of legs.
+    const int fork = skeleton.common_ancestor(skeleton[limbs.front().hip].parent,
+                                              skeleton[limbs[std::min<std::size_t>(1, limbs.size() - 1)].hip].parent);
+    std::vector<int> spine = skeleton.with_ancestors({fork});
+    // A joint that all the legs hang from is part of the pelvis.
+    std::erase_if(spine, [&](int joint) {
+        return !skeleton.is_under(joint, character.pelvis) ||
+               std::ranges::all_of(character.legs, [&](const Leg& leg) { return skeleton.is_under(leg.hip, joint); });
+    });
+    return spine;
 }
 
 bool are_twins(const Survey& survey, const Limb& first, const Limb& second) {

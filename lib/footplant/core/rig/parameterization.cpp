@@ -9,6 +9,10 @@ namespace {
 // A knee and an ankle move less of the leg than the hip does, so their turns count for these shares of its turn.
 constexpr double ankle_resistance = 0.75;
 constexpr double knee_resistance = 0.65;
+/// A joint of the spine moves both arms and the head.
+constexpr double spine_resistance = 2.5;
+/// So many joints of a spine are bent at most. More would add little but cost.
+constexpr int most_spine_joints = 3;
 
 /// A hinge for each channel that the limits of a joint leave free.
 std::vector<Freedom> channel_hinges(const RotationLimits& limits, const Track& track, FrameRange frames) {
@@ -30,9 +34,48 @@ std::vector<Freedom> channel_hinges(const RotationLimits& limits, const Track& t
     return hinges;
 }
 
-class LegParameterizer {
+/// A ball joint, or the hinges that its limits leave it.
+std::vector<Freedom> freedoms_of(const Joint& joint, const Track& track, FrameRange frames) {
+    return joint.limits ? channel_hinges(*joint.limits, track, frames) : std::vector<Freedom>(1);
+}
+
+/// Per frame, how a knee or an elbow bends.
+struct Bending {
+    Path axis;  ///< In its parent's space.
+    Signal bends;
+};
+
+/// An elbow's joint may carry the twist of the forearm, so it has no one axis of its own. It bends in the plane of its
+/// bones, and when it is nearly straight, in the plane that those mostly have.
+Bending bending_of_elbow(const BodyModel& model, const Clip& clip, FrameRange frames, const Arm& arm) {
+    constexpr double nearly_straight = 0.2;  // The sine of a bend.
+    const std::vector<int> joints = model.skeleton().with_ancestors({arm.knee, arm.ankle});
+    std::vector<WorldTransform> pose;
+    Path normals;
+    Signal cosines;
+    Vec3 upper = Vec3::UnitY();
+    for (int frame = frames.start; frame < frames.end; ++frame) {
+        forward_kinematics(model.skeleton(), clip, frame, joints, pose);
+        const Mat3 back = pose[model.skeleton()[arm.knee].parent].basis.inverse();
+        upper = unit_or(back * (pose[arm.knee].position - pose[arm.hip].position), upper);
+        const Vec3 lower = unit_or(back * (pose[arm.ankle].position - pose[arm.knee].position), upper);
+        normals.push_back(upper.cross(lower));
+        cosines.push_back(upper.dot(lower));
+    }
+    const Vec3 usual = unit_or(sum_over(normals, {0, frames.size()}), upper.unitOrthogonal());
+    Bending bending;
+    for (int i = 0; i < frames.size(); ++i) {
+        const double straightness = cosines[i] > 0 ? 1 - smoothstep(0, 2 * nearly_straight, normals[i].norm()) : 0;
+        bending.axis.push_back(unit_or(normals[i] + 2 * nearly_straight * straightness * usual, usual));
+        bending.bends.push_back(std::atan2(normals[i].dot(bending.axis.back()), cosines[i]));
+    }
+    return bending;
+}
+
+/// Of a leg or an arm.
+class LimbParameterizer {
 public:
-    LegParameterizer(const BodyModel& model, const Clip& clip, FrameRange frames, const Leg& leg)
+    LimbParameterizer(const BodyModel& model, const Clip& clip, FrameRange frames, const Leg& leg)
         : model_(model),
           skeleton_(model.skeleton()),
           character_(model.character()),
@@ -40,18 +83,15 @@ public:
           frames_(frames),
           leg_(leg) {}
 
-    /// `side` is the axis of the knee in its own frame.
-    [[nodiscard]] LimbChain limb(const LegPath& path, const Vec3& side, int parameter) const {
-        LimbChain limb{links(), sites(), {parameter, parameter}};
+    [[nodiscard]] LimbChain limb(std::vector<ContactSite> sites, const Bending& bending, int parameter) const {
+        LimbChain limb{links(), std::move(sites), {parameter, parameter}};
         for (Link& link : limb.links) {
             if (!turns(link.joint)) {
                 continue;
             }
-            const std::optional<RotationLimits>& limits = skeleton_[link.joint].limits;
-            link.freedoms =
-                limits ? channel_hinges(*limits, clip_.tracks[link.joint], frames_) : std::vector<Freedom>(1);
+            link.freedoms = freedoms_of(skeleton_[link.joint], clip_.tracks[link.joint], frames_);
             if (link.joint == leg_.knee && !link.freedoms.empty()) {
-                limb.fold = {limb.parameters.end, keep_to_hinge(link, side), bends_of(path)};
+                limb.fold = {limb.parameters.end, keep_to_hinge(link, bending.axis), bending.bends};
             }
             for (Freedom& freedom : link.freedoms) {
                 freedom.parameter = limb.parameters.end;
@@ -64,8 +104,7 @@ public:
         return limb;
     }
 
-private:
-    [[nodiscard]] std::vector<ContactSite> sites() const {
+    [[nodiscard]] std::vector<ContactSite> sites_of_leg() const {
         const ContactSite toe =
             leg_.toe != no_joint ? ContactSite{leg_.toe} : ContactSite{leg_.ankle, leg_.toe_stand_in};
         const ContactSite tip = leg_.toe != no_joint && leg_.toe_tip ? ContactSite{leg_.toe, *leg_.toe_tip} : toe;
@@ -74,6 +113,15 @@ private:
         return sites;
     }
 
+    /// `side` is the axis of the knee in its own frame.
+    [[nodiscard]] Bending bending_of_knee(const LegPath& path, const Vec3& side) const {
+        const auto axis = [&](int i) {
+            return axis_through(WorldTransform{}.child(clip_.tracks[leg_.knee][frames_.start + i]).basis, side);
+        };
+        return {tabulate<Vec3>(frames_.size(), axis), bends_of(path)};
+    }
+
+private:
     [[nodiscard]] std::vector<Link> links() const {
         const bool is_detached = !skeleton_.is_under(leg_.ankle, leg_.knee);
         std::vector<Link> links;
@@ -104,17 +152,15 @@ private:
         const auto is_moved = [&](const Leg& other) { return &other != &leg_ && skeleton_.is_under(other.hip, joint); };
         const bool is_named = joint == leg_.hip || joint == leg_.knee || joint == leg_.ankle;
         const bool is_hinge = skeleton_[joint].rotation_channels < 3 && joint != leg_.toe &&
-                              joint > character_.pelvis && std::ranges::none_of(character_.legs, is_moved);
+                              joint > character_.pelvis && std::ranges::none_of(character_.legs, is_moved) &&
+ std::ranges::none_of(character_.arms, is_moved) && std::ranges::count(character_.spine, joint) == 0;
         return skeleton_[joint].rotation_channels > 0 && (is_named || is_hinge);
     }
 
-    /// Leaves a knee one hinge: about `side`, or else its channel that is nearest to that. Returns its sense.
-    [[nodiscard]] double keep_to_hinge(Link& knee, const Vec3& side) const {
-        Path axis = tabulate<Vec3>(frames_.size(), [&](int i) {
-            return axis_through(WorldTransform{}.child(clip_.tracks[knee.joint][frames_.start + i]).basis, side);
-        });
+    /// Leaves a knee one hinge: about `axis`, or else its channel that is nearest to that. Returns its sense.
+    [[nodiscard]] static double keep_to_hinge(Link& knee, const Path& axis) {
         if (!knee.freedoms.front().is_hinge()) {
-            knee.freedoms.front().axis = std::move(axis);
+            knee.freedoms.front().axis = axis;
             return 1;
         }
         const auto along = [&](const Freedom& hinge) { return std::abs(hinge.axis.front().dot(axis.front())); };
@@ -136,11 +182,51 @@ Parameterization parameterize_legs(const BodyModel& model, const Clip& clip, Fra
     const std::vector<Vec3> sides = model.knee_sides(clip);
     Parameterization parameterization{frames};
     for (int leg = 0; leg < count(sides); ++leg) {
-        parameterization.limbs.push_back(
-            LegParameterizer(model, clip, frames, model.character().legs[leg])
-                .limb(body.legs[leg], sides[leg], leg == 0 ? root_parameters : parameterization.size()));
+        const LimbParameterizer own(model, clip, frames, model.character().legs[leg]);
+        parameterization.limbs.push_back(own.limb(own.sites_of_leg(), own.bending_of_knee(body.legs[leg], sides[leg]),
+                                                  leg == 0 ? root_parameters : parameterization.size()));
     }
     return parameterization;
+}
+
+void parameterize_trunk(Parameterization& parameterization, const BodyModel& model, const Clip& clip) {
+    const Skeleton& skeleton = model.skeleton();
+    const Character& character = model.character();
+    const FrameRange frames = parameterization.frames;
+    std::vector<int> spine = character.spine;
+    std::erase_if(spine, [&](int joint) {
+        const auto hangs_from_it = [&](const Leg& limb) { return skeleton.is_under(limb.hip, joint); };
+        return skeleton[joint].rotation_channels == 0 || std::ranges::any_of(character.legs, hangs_from_it) ||
+               std::ranges::none_of(character.arms, hangs_from_it);
+    });
+    const int bent = std::min(count(spine), most_spine_joints);
+    spine = tabulate<int>(bent, [&](int i) { return spine[i * count(spine) / bent]; });
+
+    LimbChain trunk{{}, {{character.pelvis}}, {parameterization.size(), parameterization.size()}, {}, LimbEnd::other};
+    for (const int joint : skeleton.with_ancestors({spine.empty() ? character.pelvis : spine.back()})) {
+        Link& link = trunk.links.emplace_back(Link{joint});
+        if (std::ranges::count(spine, joint) > 0) {
+            link.freedoms = freedoms_of(skeleton[joint], clip.tracks[joint], frames);
+        }
+        for (Freedom& freedom : link.freedoms) {
+            freedom.parameter = trunk.parameters.end;
+            freedom.resistance = spine_resistance;
+            trunk.parameters.end += freedom.size();
+        }
+    }
+    parameterization.limbs.push_back(trunk);
+    for (const Arm& arm : character.arms) {
+        LimbChain limb = LimbParameterizer(model, clip, frames, arm)
+                             .limb({{arm.knee}, {arm.ankle}}, bending_of_elbow(model, clip, frames, arm),
+                                   parameterization.size());
+        limb.end = limb.links.back().freedoms.empty() ? LimbEnd::other : LimbEnd::palm;
+        for (int i = 0; i < std::min(count(limb.links), count(trunk.links)); ++i) {
+            if (limb.links[i].joint == trunk.links[i].joint) {
+                limb.links[i] = trunk.links[i];
+            }
+        }
+        parameterization.limbs.push_back(std::move(limb));
+    }
 }
 
 }  // namespace footplant

@@ -42,11 +42,19 @@ struct Fold {
     Signal bends;      ///< The input's angle from straight, per frame.
 };
 
+/// What the last link of a limb is.
+enum class LimbEnd { sole, palm, other };
+
 struct LimbChain {
     std::vector<Link> links;         ///< From a root of the skeleton down to the sole.
     std::vector<ContactSite> sites;  ///< Those with a schedule, and then the corners of its skin.
-    FrameRange parameters;
+    FrameRange parameters;  ///< Its own. An arm's links also have the freedoms of the spine, which are the trunk's.
     std::optional<Fold> fold;
+    LimbEnd end = LimbEnd::sole;
+
+    [[nodiscard]] bool owns(const Link& link) const {
+        return !link.freedoms.empty() && link.freedoms.front().parameter >= parameters.start;
+    }
 };
 
 /// The first parameters are the shift of the whole body, in metres along the axes of Body.
@@ -66,5 +74,8 @@ inline constexpr std::array leg_sites = {&LegPath::knee, &LegPath::heel, &LegPat
 /// A limb for each leg. `body` is the `frames` of `clip`.
 [[nodiscard]] Parameterization parameterize_legs(const BodyModel& model, const Clip& clip, FrameRange frames,
                                                  const Body& body);
+
+/// Adds a limb for the trunk, whose site is the seat, and one for each arm, whose sites are its elbow and its wrist.
+void parameterize_trunk(Parameterization& parameterization, const BodyModel& model, const Clip& clip);
 
 }  // namespace footplant

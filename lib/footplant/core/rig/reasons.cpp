@@ -85,7 +85,7 @@ void explain_leg(const Survey& survey, const Leg& leg, bool stand_in_from_end, s
     }
 }
 
-void explain_body(const Survey& survey, const Character& character, bool unit_given,
+void explain_body(const Survey& survey, const Character& character, const RigOptions& options,
                   std::vector<std::string>& reasons) {
     reasons.push_back("The pelvis is " + survey.quoted(character.pelvis) + ": the hips hang from it, and it " +
                       (survey[character.pelvis].slides ? "carries" : "is placed to carry") +
@@ -94,13 +94,21 @@ void explain_body(const Survey& survey, const Character& character, bool unit_gi
         reasons.push_back("The root is " + survey.quoted(character.root) + ": it is above the pelvis and " +
                           (survey[character.root].slides ? "carries" : "could carry") + " root motion.");
     }
-    if (!character.hands.empty()) {
-        reasons.push_back("The hands are " + joints_listed(survey, character.hands) +
-                          ": they end a pair of limbs that the body does not walk on.");
+    for (const Arm& arm : character.arms) {
+        reasons.push_back("The " + arm.name + " arm is " + joints_listed(survey, {arm.hip, arm.knee, arm.ankle}) +
+                          (options.arms.empty() ? ": it is one of a pair of limbs that the body does not walk on."
+                                                : ", as given."));
+        if (!arm.markers.empty()) {
+            reasons.push_back("The " + arm.name + " hand is followed by " + joints_listed(survey, arm.markers) + ".");
+        }
+    }
+    if (!character.spine.empty()) {
+        reasons.push_back("The spine is " + joints_listed(survey, character.spine) +
+                          (options.spine.empty() ? ": it leads from the pelvis to the other limbs." : ", as given."));
     }
     reasons.push_back("Thigh and shin add up to " + rounded(character.leg_length) + " units, and a unit counts as " +
                       rounded(character.scale) + " m" +
-                      (unit_given ? ", as given." : ", which scales the thresholds to these legs."));
+                      (options.unit ? ", as given." : ", which scales the thresholds to these legs."));
 }
 
 }  // namespace footplant::rig

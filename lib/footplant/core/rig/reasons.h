@@ -18,7 +18,7 @@ namespace footplant::rig {
 /// Adds what is special about a leg: joints within it, a detached foot, no toe, markers.
 void explain_leg(const Survey& survey, const Leg& leg, bool stand_in_from_end, std::vector<std::string>& reasons);
 
-/// Adds the choice of pelvis, root, hands and scale.
-void explain_body(const Survey& survey, const Character& character, bool unit_given, std::vector<std::string>& reasons);
+/// Adds the choice of pelvis, root, arms, spine and scale.
+void explain_body(const Survey& survey, const Character& character, const RigOptions& options, std::vector<std::string>& reasons);
 
 }  // namespace footplant::rig

@@ -35,6 +35,9 @@ struct Leg {
     Skin skin;  ///< The outermost vertices of its shin and foot. All legs of a character have some, or none has.
 };
 
+/// An arm is built as a leg with no toe: its `hip` is the shoulder, its `knee` the elbow and its `ankle` the wrist.
+using Arm = Leg;
+
 struct Character {
     std::string name;  ///< Empty if the file has only one. Otherwise unique within it.
     /// The deepest ancestor of all its hips that carries the body's translation.
@@ -45,7 +48,8 @@ struct Character {
     /// Metres of the reference body per file unit: the factor that all thresholds apply after.
     double scale = 1;
     std::vector<Leg> legs;   ///< Left before right, and front before hind.
-    std::vector<int> hands;  ///< The wrists of its arms, if it has any that can be told.
+    std::vector<Arm> arms;   ///< Left before right. Empty if it has none that can be told.
+    std::vector<int> spine;  ///< From the pelvis, which is not among them, to where the arms or the front legs start.
 };
 
 /// The characters of a file, found once for all its takes.

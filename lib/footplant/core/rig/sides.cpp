@@ -120,4 +120,17 @@ NamedLegs name_legs(const Survey& survey, std::vector<LimbPair> pairs, Axis up, 
     return legs;
 }
 
+std::vector<Arm> name_arms(const Survey& survey, LimbPair pair, const std::vector<Limb>& legs) {
+    const auto by_legs = [&](int pose) {
+        return survey.between(pair.limbs[1].hip, pair.limbs[0].hip, pose)
+            .dot(survey.between(legs.back().hip, legs.front().hip, pose));
+    };
+    const int named = named_side(survey, pair.limbs[0]) - named_side(survey, pair.limbs[1]);
+    if (named < 0 || (named == 0 && survey.mean(by_legs) < 0)) {
+        std::ranges::reverse(pair.limbs);
+    }
+    const auto& [left, right] = pair.limbs;
+    return {{"left", left.hip, left.knee, left.ankle}, {"right", right.hip, right.knee, right.ankle}};
+}
+
 }  // namespace footplant::rig

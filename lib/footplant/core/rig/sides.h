@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "footplant/core/rig/limb_pairs.h"
+#include "footplant/core/rig/rig.h"
 
 namespace footplant::rig {
 
@@ -16,5 +17,8 @@ struct NamedLegs {
 /// Orders legs left before right and front before hind, and names them. Adds to `reasons` how the sides were told.
 [[nodiscard]] NamedLegs name_legs(const Survey& survey, std::vector<LimbPair> pairs, Axis up,
                                   std::vector<std::string>& reasons);
+
+/// Left before right: by their names, or else each on the side of its leg. The first of `legs` is a left one.
+[[nodiscard]] std::vector<Arm> name_arms(const Survey& survey, LimbPair pair, const std::vector<Limb>& legs);
 
 }  // namespace footplant::rig

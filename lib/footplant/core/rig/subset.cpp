@@ -9,8 +9,8 @@ template <typename Visit>
 void for_each_joint_of(Character& character, const Visit& visit) {
     visit(character.pelvis);
     visit(character.root);
-    std::ranges::for_each(character.hands, visit);
-    for (Leg& leg : character.legs) {
+    std::ranges::for_each(character.spine, visit);
+    const auto visit_limb = [&](Leg& leg) {
         for (int* joint : {&leg.hip, &leg.knee, &leg.ankle, &leg.toe}) {
             visit(*joint);
         }
@@ -22,7 +22,9 @@ void for_each_joint_of(Character& character, const Visit& visit) {
         for (SkinVertex& vertex : leg.skin) {
             std::ranges::for_each(vertex, visit, &BoneWeight::joint);
         }
-    }
+    };
+    std::ranges::for_each(character.legs, visit_limb);
+    std::ranges::for_each(character.arms, visit_limb);
 }
 
 }  // namespace

@@ -24,6 +24,22 @@ std::vector<Placement> placements_of(const SegmentAnalysis& segment, const std::
     });
 }
 
+/// For the trunk and each arm. An arm changes only about the times when it rests, and the spine only with an arm.
+std::vector<Flags> pinned_trunk(const SegmentAnalysis& segment, const Body& body) {
+    constexpr double easing_time = 0.5;  // In seconds.
+    std::vector<Flags> pinned(1 + body.arms.size(), Flags(body.frames(), 1));
+    const std::vector<BodyPart> parts = body.parts();
+    for (int part = 0; part < count(parts); ++part) {
+        for (const FrameRange run : parts[part].is_of_arm() ? runs_of(segment.resting[part]) : std::vector<FrameRange>()) {
+            const FrameRange free = widened(run, frames_in(easing_time, body.dt), body.frames());
+            for (int i = free.start; i < free.end; ++i) {
+                pinned.front()[i] = pinned[1 + parts[part].limb][i] = segment.pinned.limbs.front()[i];
+            }
+        }
+    }
+    return pinned;
+}
+
 /// `body` is the segment unrolled and over still ground, after the `moves` with which its root follows its feet.
 Problem problem_of(const Take& take, const SegmentAnalysis& segment, const Body& body,
                    const std::vector<GroundTransform>& moves, const Effort& effort) {
@@ -36,17 +52,21 @@ Problem problem_of(const Take& take, const SegmentAnalysis& segment, const Body&
                     .frames = {loop.margin, loop.own_intervals().end + 1},
                     .is_cycle = loop.exists(),
                     .placements = placements_of(segment, moves),
-                    .schedule = schedule_feet(segment, body, slip_left(segment), effort),
+                    .schedule = schedule_sites(segment, body, slip_left(segment), effort),
                     .root = root_path(segment, effort),
                     .pinned = segment.pinned,
                     .frozen = segment.held};
+    if (segment.poses_trunk()) {
+        parameterize_trunk(problem.body, take.model, take.clip);
+        std::ranges::move(pinned_trunk(segment, body), std::back_inserter(problem.pinned.limbs));
+    }
     const auto root_at = [&](int frame) {
         return problem.placements[loop.margin + frame].place.moved(level.of(segment.body->pelvis[frame]));
     };
     problem.travel = horizontal(root_at(loop.frames - 1) - root_at(0));
     for (const FrameRange run : runs_where(count(effort.hold), [&](int i) { return effort.hold[i] == 0; })) {
         fill(problem.pinned.pelvis, run, true);
-        std::ranges::for_each(problem.pinned.legs, [&](Flags& limb) { fill(limb, run, true); });
+        std::ranges::for_each(problem.pinned.limbs, [&](Flags& limb) { fill(limb, run, true); });
     }
     return problem;
 }
@@ -112,6 +132,7 @@ std::optional<CorrectedSegment> correct_segment(const Take& take, const SegmentA
         problem.bounds = bounds;
         problem.extremes = extremes_of(segment.body->pelvis, problem);
         result = by_least_squares(problem, segment, take.model.spread());
+        result.correction.poses_arms = segment.poses_trunk();
     } else if (is_solved) {
         const Targets targets = article_targets(*body, segment, take.options);
         result.correction = {segment.part.frames, leg_chain_turns(take.model, take.clip, segment, targets),

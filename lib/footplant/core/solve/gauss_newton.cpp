@@ -127,7 +127,7 @@ private:
             entries_.clear();
             for (int i = slopes.start; i < slopes.end; ++i) {
                 const auto& [knot, parameter, slope] = residuals.slopes()[i];
-                const bool is_within = knot >= range.start && knot < range.end;
+                const bool is_within = knot >= range.start && knot < range.end && parameter >= knots_.unknowns.start;
                 const int place =
                     is_within ? places_[(knot - range.start) * block_ + parameter - knots_.unknowns.start] : -1;
                 if (place >= 0) {

@@ -35,7 +35,7 @@ Knots knots_of(const Problem& problem, int stride) {
         pinned[1] = knots.is_near(problem.pinned.pelvis, knot);
         for (int limb = 0; limb < count(problem.body.limbs); ++limb) {
             const FrameRange own = problem.body.limbs[limb].parameters;
-            pinned.segment(own.start, own.size()) = knots.is_near(problem.pinned.legs[limb], knot);
+            pinned.segment(own.start, own.size()) = knots.is_near(problem.pinned.limbs[limb], knot);
         }
     }
     return knots;

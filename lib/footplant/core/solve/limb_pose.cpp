@@ -82,6 +82,9 @@ std::vector<TrackEdit> turns_of(const Parameterization& body, const Parameters& 
     std::vector<TrackEdit> edits;
     for (const LimbChain& limb : body.limbs) {
         for (const Link& link : limb.links) {
+            if (!limb.owns(link)) {
+                continue;
+            }
             TrackEdit edit{link.joint};
             for (const Freedom& freedom : link.freedoms) {
                 edit.turn.resize(body.frames.size(), Quat::Identity());

@@ -23,20 +23,21 @@ constexpr double lying_firmness = 0.04;
 double usual_pop_of(const Knots& knots) {
     Signal pops;
     for (const LimbChain& limb : knots.problem.body.limbs) {
-        for (int knot = 1; knot < knots.last && limb.fold; ++knot) {
+        for (int knot = 1; knot < knots.last && limb.fold && limb.end == LimbEnd::sole; ++knot) {
             pops.push_back(std::abs(knots.input_pop(*limb.fold, knot)));
         }
     }
     return quantile(std::move(pops), usual_pops);
 }
 
-bool jerks_too_much(Window window) {
+/// Of the feet, or else of the hands.
+bool jerks_too_much(Window window, bool of_feet) {
     const Bounds& bounds = window.problem().bounds;
     Signal excess(std::max(window.knots().last + 2 - longest_span, 1));
     for (int knot = 0; knot + longest_span - 1 <= window.knots().last; ++knot) {
         window.move_to(knot);
         window.each_site([&](int limb, int site, const SiteSchedule& schedule) {
-            if (!schedule.rest.empty()) {
+            if (!schedule.rest.empty() && (window.problem().body.limbs[limb].end == LimbEnd::sole) == of_feet) {
                 const auto [input, jerk] = window.jerks(limb, site);
                 excess[knot] +=
                     jerk.norm() + bounds.unseen_jerk - bounds.jerk_ratio * (input.norm() + bounds.unseen_jerk);
@@ -66,7 +67,7 @@ std::vector<Harm> slips_of(Window window, const std::vector<std::optional<Limit>
              runs_where(count(slips[limb]), [&](int knot) { return slips[limb][knot] > 0; })) {
             // From one pinned pose to another, a site goes where they take it, and no limit is the cause.
             const auto pins = runs_where(
-                stance.size() + 1, [&](int i) { return knots.is_near(problem.pinned.legs[limb], stance.start + i); });
+                stance.size() + 1, [&](int i) { return knots.is_near(problem.pinned.limbs[limb], stance.start + i); });
             if (!pins.empty()) {
                 std::fill_n(slips[limb].begin() + stance.start + pins.front().start,
                             pins.back().end - 1 - pins.front().start, 0);
@@ -131,7 +132,8 @@ Solution solve(const Problem& problem, const Spread& spread) {
     for (int prices = 0;; ++prices) {
         minimum = minimise(knots, all_terms(), std::move(minimum.parameters));
         poses = poses_at(knots, minimum.parameters);
-        if (prices == most_jerk_prices || !jerks_too_much({knots, minimum.parameters, &poses})) {
+        const Window solved(knots, minimum.parameters, &poses);
+        if (prices == most_jerk_prices || !(jerks_too_much(solved, true) || jerks_too_much(solved, false))) {
             break;
         }
         knots.jerk_price = std::max(jerk_price_rise * knots.jerk_price, first_jerk_price);

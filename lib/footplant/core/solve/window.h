@@ -62,8 +62,11 @@ public:
     template <typename Work>
     void each_freedom(Work work) const {
         for (int limb = knots_.limbs.start; limb < knots_.limbs.end; ++limb) {
-            for (const Link& link : problem().body.limbs[limb].links) {
-                std::ranges::for_each(link.freedoms, work);
+            const LimbChain& chain = problem().body.limbs[limb];
+            for (const Link& link : chain.links) {
+                if (chain.owns(link)) {
+                    std::ranges::for_each(link.freedoms, work);
+                }
             }
         }
     }

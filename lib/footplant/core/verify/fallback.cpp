@@ -23,7 +23,7 @@ class Attempt {
 public:
     Attempt(const SegmentAnalysis& segment, const Take& take)
         : segment_(segment), take_(take), judge_(take, segment), blame_(segment.part.frames.size()) {
-        if (has_any(segment.contacts) || !segment.removal.empty()) {
+        if (segment.has_holds() || !segment.removal.empty()) {
             solve();
         }
     }

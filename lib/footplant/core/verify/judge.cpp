@@ -36,10 +36,10 @@ bool is_action(const SegmentAnalysis& segment) {
     return segment.is_placed && segment.loop.ends_as_it_began && segment.loop.frames * segment.body->dt < longest_cycle;
 }
 
-/// How far the planted feet drift together.
-double shared_drift(const SegmentAnalysis& segment) {
+/// How far the planted feet drift together, in the unrolled frames that `counts` marks or else in all.
+double shared_drift(const SegmentAnalysis& segment, const Flags& counts = {}) {
     const FrameRange own = segment.loop.own_intervals();
-    const auto slip = [&](int i) { return horizontal(segment.ground.slip[own.start + i]); };
+    const auto slip = [&](int i) -> Vec3 { return (counts.empty() ? 1 : counts[own.start + i]) * horizontal(segment.ground.slip[own.start + i]); };
     return extent_of(integrated(own.size(), segment.body->dt, slip), {0, own.size() + 1});
 }
 
@@ -52,6 +52,7 @@ Judge::Judge(const Take& take, const SegmentAnalysis& segment)
     const bool fits_speed = take.options.ground_speed && segment.ground.moves();
     const bool is_cycle = segment.motion == Motion::in_place && segment.loop.exists();
     limits_.root_move = segment.root_follows ? no_limit : take.options.max_root_move / (segment.levelling ? 2 : 1);
+    limits_.rest_drift = has_any(segment.rests) ? shared_drift(segment, segment.leaning.rests) / size_ : 0;
     limits_.leg_move += fits_speed ? no_limit : 0;
     const bool moves_root = segment.root_follows || !segment.removal.empty();
     limits_.lost_reach += moves_root ? no_limit : is_action(segment) ? 0 : shared_drift(segment) / size_;
@@ -109,15 +110,22 @@ std::vector<Harm> Judge::breaches(const std::vector<TrackEdit>& edits) const {
 
 std::vector<Harm> Judge::breaches_of(const BodyModel& model, const SharedBody& input,
                                      const std::vector<TrackEdit>& edits, const Limits& limits) const {
-    const auto posed = std::make_shared<const Body>(model.body_of(take_.clip, input->dt, segment_.part.frames, edits));
+    const bool leans = has_any(segment_.rests) && input->arms.size() == model.character().arms.size();
+    Body body = model.body_of(take_.clip, input->dt, segment_.part.frames, edits);
+    body.arms = leans ? arms_of(take_, take_.clip, segment_.part.frames, edits) : std::vector<ArmPath>();
+    const auto posed = std::make_shared<const Body>(std::move(body));
+    const SharedBody before = own_frames(input, segment_, false);
+    const SharedBody after = own_frames(posed, segment_, true);
     std::vector<Signal> floors;
     for (const LegFloor& under : segment_.floor.legs) {
         if (!under.skin.empty()) {
             floors.push_back(slice(under.skin, segment_.loop.own()));
         }
     }
-    std::vector<Harm> harms = find_breaches(*without_tilt(own_frames(input, segment_, false), segment_.floor),
-                                            *own_frames(posed, segment_, true), floors, limits, size_, model.spread());
+    std::vector<Harm> harms = find_breaches(*without_tilt(before, segment_.floor), *after, floors, limits, size_, model.spread());
+    if (leans) {
+        std::ranges::copy(find_slipped_rests(*before, *after, segment_.rests, limits, size_), std::back_inserter(harms));
+    }
     std::ranges::copy(find_lost_reach(input->pelvis, posed->pelvis, limits, size_), std::back_inserter(harms));
     return harms;
 }

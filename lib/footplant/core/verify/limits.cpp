@@ -1,6 +1,7 @@
 #include "footplant/core/verify/limits.h"
 
 #include "footplant/core/motion/knee.h"
+#include "footplant/core/verify/measures.h"
 
 namespace footplant {
 namespace {
@@ -151,7 +152,7 @@ std::vector<Harm> find_breaches(const Body& before, const Body& after, const std
         add_runs(harms, harm, tabulate<double>(before.frames(), value_at), limit * size);
     };
     const auto body_move = [&](int i) -> Vec3 { return after.pelvis[i] - before.pelvis[i]; };
-    limit_frames({root_move}, limits.root_move + drift, [&](int i) { return horizontal(body_move(i)).norm(); });
+    limit_frames({root_move}, limits.root_move + std::max(drift, limits.rest_drift), [&](int i) { return horizontal(body_move(i)).norm(); });
     limit_frames({crouch}, limits.crouch, [&](int i) { return stature(before, i) - stature(after, i); });
     for (int leg = 0; leg < count(floors); ++leg) {
         const auto depth = [&](const Body& body, int i) {
@@ -175,6 +176,18 @@ std::vector<Harm> find_breaches(const Body& before, const Body& after, const std
             harms.push_back({seam, leg, {0, 1}});
             harms.push_back({seam, leg, {before.intervals(), before.frames()}});
         }
+    }
+    return harms;
+}
+
+std::vector<Harm> find_slipped_rests(const Body& before, const Body& after, const Rests& rests, const Limits& limits,
+                                     double size) {
+    std::vector<Harm> harms;
+    const std::vector<BodyPart> parts = before.parts();
+    for (int part = 0; part < count(parts); ++part) {
+        const Terms was = rest_slide(before, parts[part], rests[part]);
+        limit_mean(harms, Limit::rest, was, rest_slide(after, parts[part], rests[part]),
+                   was.mean() + limits.added_rest_slide * size, 1);
     }
     return harms;
 }

@@ -15,6 +15,7 @@ struct Limits {
     double added_support = 0.003;  ///< m/s
     double skate_ratio = 1.07;
     double added_skate = 0.007;  ///< m/s
+    double added_rest_slide = 0.001;  ///< m/s, on the mean of each part that rests.
     double jerk_ratio = 1.185;
     double pop_ratio = 1.22;
     double unseen_jerk = 20;  ///< In m/s³. It is added to both sides of the ratio, so that a still clip has a fair one.
@@ -22,7 +23,8 @@ struct Limits {
     double leg_move = 0.235;         ///< Of a knee, heel or toe against the pelvis.
     double cycle_move = no_limit;    ///< Of the pelvis or those, in all.
     double crouch = 0.055;           ///< Lost height of the pelvis over the lowest foot.
-    double root_move = 0.5;          ///< Horizontal, beyond the drift of the feet.
+    double root_move = 0.5;          ///< Horizontal, beyond the drift of the feet,
+    double rest_drift = 0;           ///< or this drift of the other parts if it is more.
     double added_seam = 0.001;       ///< To the gap of any leg joint from the last pose to the first.
     double added_depth = 0.009;      ///< Of the skin in the floor.
     double kept_reach = 0.86;        ///< The share of the pelvis's horizontal range that stays,
@@ -35,6 +37,10 @@ struct Limits {
 /// `floors` are by leg and frame, the height below which its skin is in the floor. There are none without a skin.
 [[nodiscard]] std::vector<Harm> find_breaches(const Body& before, const Body& after, const std::vector<Signal>& floors,
                                               const Limits& limits, double size, const Spread& spread);
+
+/// The same for the parts that rest, in the frames of `rests`.
+[[nodiscard]] std::vector<Harm> find_slipped_rests(const Body& before, const Body& after, const Rests& rests,
+                                                   const Limits& limits, double size);
 
 /// The same for the range of the pelvis, whose paths are as a file has them, whether or not the ground moves.
 [[nodiscard]] std::vector<Harm> find_lost_reach(const Path& before, const Path& after, const Limits& limits,

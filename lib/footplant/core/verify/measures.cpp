@@ -6,6 +6,12 @@
 
 namespace footplant {
 
+Terms rest_slide(const Body& body, BodyPart part, const Plants& rests) {
+    const Flags still = still_intervals(rests, body.frames());
+    return {tabulate<double>(count(still), [&](int i) { return ground_speed(body.path(part), i, body.dt); }),
+            {still.begin(), still.end()}};
+}
+
 void MeasureAccumulator::keep_worst(std::optional<Worst>& worst, const Signal& values, int leg, int start) const {
     const int peak = static_cast<int>(std::ranges::max_element(values) - values.begin());
     if (values.empty() || values[peak] <= (worst ? worst->value : 0)) {
@@ -85,6 +91,15 @@ void MeasureAccumulator::add_unlabelled(const Body& body, int start, bool on_gro
     keep_worst(worst_.worst_support, speeds, static_cast<int>(lowest - body.legs.begin()), start);
 }
 
+void MeasureAccumulator::add_rests(const Body& body, const Rests& rests) {
+    const std::vector<BodyPart> parts = body.parts();
+    for (int part = 0; part < count(parts) && has_any(rests); ++part) {
+        const Terms slide = rest_slide(body, parts[part], rests[part]);
+        rest_speed_.add(slide);
+        hand_speed_.add(parts[part].kind == Part::hand ? slide : Terms{});
+    }
+}
+
 void MeasureAccumulator::add_pose_change(const Clip& before, const Clip& after, FrameRange frames) {
     for (int leg = 0; leg < count(character_.legs); ++leg) {
         const Leg& joints = character_.legs[leg];
@@ -107,6 +122,8 @@ Measures MeasureAccumulator::measures() const {
     Measures measures = worst_;
     measures.slide = toe_speed_.value();
     measures.heel_slide = heel_speed_.value();
+    measures.hand_slide = hand_speed_.value();
+    measures.rest_slide = rest_speed_.value();
     measures.penetration = has_floor_ ? worst_.worst_penetration.value_or(Worst{}).value : not_measured;
     measures.pop = has_pops_ ? worst_.worst_pop.value_or(Worst{}).value : not_measured;
     measures.pose_change = squared_turn_.samples > 0 ? std::sqrt(squared_turn_.value()) : 0;

@@ -10,6 +10,9 @@
 
 namespace footplant {
 
+/// The speed of a part over still ground, in the intervals in which it `rests`.
+[[nodiscard]] Terms rest_slide(const Body& body, BodyPart part, const Plants& rests);
+
 /// Adds up the measures of a take, segment by segment.
 class MeasureAccumulator {
 public:
@@ -20,6 +23,9 @@ public:
     void add(const Body& body, const Contacts& contacts, const Floor& floor, int start, int floor_start);
     /// Adds the measures that use no labels. A body that is not `on_ground` has nothing to slide on.
     void add_unlabelled(const Body& body, int start, bool on_ground);
+    /// Adds the slide of the parts that rest.
+    void add_rests(const Body& body, const Rests& rests);
+
     /// Adds how far the hips, knees and ankles of `after` are turned from those of `before`.
     void add_pose_change(const Clip& before, const Clip& after, FrameRange frames);
 
@@ -44,6 +50,8 @@ private:
     const Character& character_;
     Mean toe_speed_;
     Mean heel_speed_;
+    Mean hand_speed_;
+    Mean rest_speed_;
     Mean squared_turn_;
     Mean support_;
     Mean skate_;

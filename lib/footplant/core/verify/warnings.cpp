@@ -9,9 +9,10 @@ struct Wording {
 };
 
 /// By Limit.
-constexpr std::array<Wording, 12> wordings = {{
+constexpr std::array<Wording, 13> wordings = {{
     {"gave_way", "puts a sole into the floor"},
     {"gave_way", "shortens a step"},
+    {"gave_way", "makes a resting hand, knee, elbow or seat slide more"},
     {"gave_way", "makes the feet that bear the body slide more"},
     {"gave_way", "makes the toes skate more"},
     {"gave_way", "makes the feet jerk"},
@@ -26,9 +27,11 @@ constexpr std::array<Wording, 12> wordings = {{
 
 Warning warning_for(const Harm& harm, const Character& character, int start, const std::string& outcome) {
     const Wording& wording = wordings.at(static_cast<std::size_t>(harm.limit));
-    const std::string foot = harm.limb == Harm::every_limb ? "" : character.legs[harm.limb].name;
-    return {wording.code,
-            (foot.empty() ? "holding the feet " : "holding the " + foot + " foot ") + wording.cost + outcome,
+    // The legs are followed by the trunk, and then the arms.
+    const int arm = harm.limb - count(character.legs) - 1;
+    const std::string foot = harm.limb == Harm::every_limb || arm >= 0 ? "" : character.legs[harm.limb].name;
+    const std::string held = arm >= 0 ? character.arms[arm].name + " hand " : foot.empty() ? "feet " : foot + " foot ";
+    return {wording.code, "holding the " + held + (arm >= 0 && harm.limit == Limit::pop ? "makes an elbow pop" : wording.cost) + outcome,
             start + harm.frames.start, start + harm.frames.end, foot};
 }
 

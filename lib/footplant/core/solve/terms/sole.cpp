@@ -13,6 +13,9 @@ constexpr double sole_length = 0.2;
 void add_sole(const Window& window, Residuals& residuals) {
     const double furthest = window.problem().bounds.tilt;
     for (int limb = 0; limb < window.knots().limbs.end; ++limb) {
+        if (window.problem().body.limbs[limb].end != LimbEnd::sole) {
+            continue;
+        }
         const LimbPose& pose = window.pose(0, limb);
         const Vec3 normal = pose.sole * (window.input(0, limb).sole.inverse() * window.problem().schedule.normal);
         const auto add = [&](double weight, double slack) {

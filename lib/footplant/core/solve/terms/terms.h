@@ -13,6 +13,8 @@
     TERM(floor)               \
     TERM(skin)                \
     TERM(sole)                \
+    TERM(palm)                \
+    TERM(ride)                \
     TERM(small_turns)         \
     TERM(smooth_turns)        \
     TERM(small_shift)         \
