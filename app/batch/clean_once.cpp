@@ -53,6 +53,10 @@ void restore(TakeResult& take, const TakeResult& recorded) {
         take.feet[leg].heel = recorded.feet[leg].heel;
         take.feet[leg].steps = recorded.feet[leg].steps;
     }
+    for (SupportResult& support : take.supports) {
+        const auto entry = std::ranges::find(recorded.supports, as_utf8(support.name), &SupportResult::name);
+        support.contacts = entry == recorded.supports.end() ? std::vector<Contact>() : entry->contacts;
+    }
     take.ranges = recorded.ranges;
     take.before = recorded.before;
     take.after = recorded.after;

@@ -83,8 +83,8 @@ std::vector<OutputFile> contact_files(const Job& job, const Exports& exports, co
     if (exports.csv) {
         files.push_back(file_of(stem + ".csv", contacts_csv(result)));
     }
-    if (exports.events) {
-        files.push_back(file_of(events_file_of(job), events_json(result, document.takes())));
+    if (exports.events || exports.support_events) {
+        files.push_back(file_of(events_file_of(job), events_json(result, document.takes(), exports.support_events)));
     }
     if (exports.root) {
         const fs::path beside = root_file_of(job.input.path);

@@ -132,6 +132,10 @@ Result run_with_labels(const LabelFiles& files, const Document& document, Option
         }
         return report ? (*report)(take) : labels_from_arrays(files, document, take);
     };
+    options.support_labels = [&](const TakeResult& take) {
+        const auto corrected = corrections ? corrections->supports(take) : std::nullopt;
+        return corrected || !report ? corrected : report->supports(take);
+    };
     Result result = run(options);
     if (report) {
         report->check_characters(result);

@@ -87,6 +87,14 @@ std::string rig_sections(const Result& result) {
                                                       foot.toe_joint ? foot.toe_joint->name : "(no toe joint)"},
                                                      ", ")});
         }
+        for (const ArmResult& arm : take.arms) {
+            rows.push_back({arm.name + " arm", join({arm.shoulder.name, arm.elbow.name, arm.wrist.name}, ", ")});
+        }
+        Words spine;
+        std::ranges::transform(take.spine, std::back_inserter(spine), &JointRef::name);
+        if (!spine.empty()) {
+            rows.push_back({"spine", join(spine, ", ")});
+        }
         text += section(take.character.empty() ? "Rig" : "Rig of " + take.character, std::move(rows));
     }
     rows.clear();
@@ -133,6 +141,11 @@ std::string take_section(const TakeResult& take) {
             {foot.name + " foot",
              fmt::format("steps {}, toe contacts {}, heel contacts {}", count_intervals(foot.steps, take.frames),
                          count_intervals(foot.toe, take.frames), count_intervals(foot.heel, take.frames))});
+    }
+    for (const SupportResult& support : take.supports) {
+        if (!support.contacts.empty()) {
+            rows.push_back({support.name, fmt::format("contacts {}", count_intervals(support.contacts, take.frames))});
+        }
     }
     const Measures& measures = take.before;
     rows.push_back(

@@ -292,8 +292,8 @@ Codec<std::vector<FrameRange>> ranges_codec() {
 }
 
 Codec<Exports> exports_codec() {
-    return switches_codec<Exports>({"npy", "csv", "curves", "events", "root"},
-                                   {&Exports::npy, &Exports::csv, &Exports::curves, &Exports::events, &Exports::root});
+    return switches_codec<Exports>({"npy", "csv", "curves", "events", "root", "support_events"},
+                                   {&Exports::npy, &Exports::csv, &Exports::curves, &Exports::events, &Exports::root, &Exports::support_events});
 }
 
 Codec<RootParts> root_parts_codec() {

@@ -148,7 +148,7 @@ std::vector<Setting> make_settings() {
     table.begin(Group::exchange);
     table.per_file("contacts", "Use these labels as given: a report, an .npy, or a folder of them", path_codec(),
                    &Settings::contacts);
-    table.per_file("emit", "Also write contacts as NumPy arrays, a table, FBX curves or engine events; the root's path",
+    table.per_file("emit", "Also write contacts as NumPy arrays, a table, FBX curves or engine events; the root's path; events for hands too",
                    exports_codec(), &Settings::exports);
     add_arrays(table);
     table.begin(Group::budget);

@@ -26,6 +26,7 @@ struct Exports {
     bool curves = false;
     bool events = false;
     bool root = false;
+    bool support_events = false;  ///< The events file, with those of hands, knees, elbows and the seat too.
 };
 
 /// All that a flag or a config file can set for one clip, or for one of its takes.

@@ -27,10 +27,10 @@ export function uncovered({ ranges, frames }) {
 
 /**
  * The contacts that the take was cleaned with, and outside its ranges those of the whole take.
- * @type {(take: Take, foot: Foot, part: Part) => Span[]}
+ * @type {(take: Take, foot: Holder, part: Part) => Span[]}
  */
 export const foundContacts = (take, foot, part) =>
-  joined([...foot[part], ...uncovered(take).flatMap((gap) => cutTo(foot.whole?.[part] ?? [], gap))]);
+  joined([...(foot[part] ?? []), ...uncovered(take).flatMap((gap) => cutTo(foot.whole?.[part] ?? [], gap))]);
 
 /** @type {(take: Take, frame: number) => Span | undefined} */
 export const cycleAt = (take, frame) =>

@@ -13,7 +13,7 @@ import { plotViews } from "./plots.js";
 import { saveView } from "./save.js";
 import { stageView } from "./stage.js";
 import { change, redraw, showScene, state, views } from "./state.js";
-import { unpack } from "./take.js";
+import { holdersOf, labelsBy, unpack } from "./take.js";
 import { capitalised, takeLabel } from "./words.js";
 
 /** @type {ClipData} */
@@ -70,7 +70,7 @@ async function startClipPage() {
   const layout = byId("layout", HTMLSelectElement);
   const asked = Number(address.get("take"));
   state.labels = clipData.takes.map((take) =>
-    take.feet.map((foot) => ({ toe: foundContacts(take, foot, "toe"), heel: foundContacts(take, foot, "heel") })),
+    holdersOf(take).map((holder) => labelsBy(holder, (part) => foundContacts(take, holder, part))),
   );
   await openTake(asked in clipData.takes ? asked : 0);
   byId("notice").hidden = true;

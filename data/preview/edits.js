@@ -21,7 +21,7 @@ export const moment = () => ({
 });
 
 /** @param {Lane} lane */
-export const contactsOf = ({ foot, part }) => barsOf(state.scene.take, currentLabels()[foot][part]);
+export const contactsOf = ({ foot, part }) => barsOf(state.scene.take, currentLabels()[foot][part] ?? []);
 
 /**
  * Shows the contacts of `from`, with `next` in place of its selected one. Those that `next` touches become one with it.
@@ -29,7 +29,7 @@ export const contactsOf = ({ foot, part }) => barsOf(state.scene.take, currentLa
  */
 export function tryEdit({ labels, place, lane, selected }, next) {
   const { take } = state.scene;
-  const others = barsOf(take, labels[place][lane.foot][lane.part]).filter((bar) => !isSame(bar, selected));
+  const others = barsOf(take, labels[place][lane.foot][lane.part] ?? []).filter((bar) => !isSame(bar, selected));
   const pieces = (next ? piecesOf(next) : []).map((piece) => {
     const start = clamp(piece.start, 0, take.frames - 1);
     return { start, end: clamp(piece.end, start + 1, take.frames) };

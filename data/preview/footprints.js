@@ -1,6 +1,6 @@
 import { smear } from "./pen.js";
 import { currentLabels, state } from "./state.js";
-import { PARTS, markAt, spansIn } from "./take.js";
+import { holdersOf, lanesOf, markAt, spansIn } from "./take.js";
 
 const MOST_POINTS_IN_A_PRINT = 60;
 
@@ -13,21 +13,20 @@ const MOST_POINTS_IN_A_PRINT = 60;
  * @param {number} width
  */
 export function drawFootprints(pen, version, frames, pixelOf, width) {
-  state.scene.take.feet.forEach(({ marks }, foot) => {
-    for (const part of PARTS) {
-      for (const { start, end } of spansIn(currentLabels()[foot][part], frames)) {
-        const last = Math.min(end, frames.end) - 1;
-        const stride = Math.ceil((end - start) / MOST_POINTS_IN_A_PRINT);
-        const times = Array.from({ length: Math.ceil((last - start) / stride) }, (_, i) => start + i * stride);
-        // A print lies flat, where the toe is lowest. A heel is the ankle joint, well above the sole.
-        const ground = Math.min(...[...times, last].map((frame) => version.marks[marks.toe][1][frame]));
-        const track = [...times, last].map((frame) => {
-          const [x, , z] = markAt(version, marks[part], frame);
-          return pixelOf([x, ground, z]);
-        });
-        const seen = track.filter((pixel) => pixel !== null);
-        smear(pen, seen, version.look, part, part === "toe" ? width : width * 0.7);
-      }
+  for (const { foot, part, mark } of lanesOf(state.scene.take)) {
+    const lowest = holdersOf(state.scene.take)[foot].marks.toe ?? mark;
+    for (const { start, end } of spansIn(currentLabels()[foot][part] ?? [], frames)) {
+      const last = Math.min(end, frames.end) - 1;
+      const stride = Math.ceil((end - start) / MOST_POINTS_IN_A_PRINT);
+      const times = Array.from({ length: Math.ceil((last - start) / stride) }, (_, i) => start + i * stride);
+      // A print lies flat, where the toe is lowest. A heel is the ankle joint, well above the sole.
+      const ground = Math.min(...[...times, last].map((frame) => version.marks[lowest][1][frame]));
+      const track = [...times, last].map((frame) => {
+        const [x, , z] = markAt(version, mark, frame);
+        return pixelOf([x, ground, z]);
+      });
+      const seen = track.filter((pixel) => pixel !== null);
+      smear(pen, seen, version.look, part, part === "toe" ? width : width * 0.7);
     }
-  });
+  }
 }

@@ -1,12 +1,12 @@
-// The contacts of each heel and toe, as bars to drag.
+// The contacts of each heel, toe and support, as bars to drag.
 
 import { frameUnder, placed, shareOf } from "./axis.js";
 import { barAt, barText, barsOf, cycleAt, foundContacts, isSame, piecesOf, uncovered } from "./bars.js";
 import { byId, clamp, element, onDrag, whenChanged } from "./dom.js";
 import { contactsOf, keepEdit, moment, tryEdit } from "./edits.js";
-import { change, currentLabels, state, stopAt } from "./state.js";
-import { PARTS, spansIn } from "./take.js";
-import { capitalised, spaced } from "./words.js";
+import { change, currentLabels, redraw, state, stopAt } from "./state.js";
+import { holdersOf, lanesOf, spansIn } from "./take.js";
+import { capitalised, laneName } from "./words.js";
 
 // In pixels.
 const GRIP = 7;
@@ -75,9 +75,10 @@ function dragContact(down, lane) {
   return { move, end: () => keepEdit(from) };
 }
 
-/** @type {(lane: Lane, name: string) => {row: HTMLElement, draw: View}} */
-function laneRow(lane, name) {
-  const title = `${capitalised(spaced(name))} ${lane.part}`;
+/** @type {(lane: Lane) => {row: HTMLElement, draw: View}} */
+function laneRow(lane) {
+  const holder = holdersOf(state.scene.take)[lane.foot];
+  const title = capitalised(laneName(holder.name, lane.part));
   const label = element("button", { className: "label", title: `Plot and edit: ${title}` }, title);
   const track = element("div", { className: `track lane ${lane.part}`, role: "group", ariaLabel: title });
   label.onclick = () => change({ lane, selected: null });
@@ -90,7 +91,7 @@ function laneRow(lane, name) {
   const draw = () => {
     const isCurrent = state.lane.foot === lane.foot && state.lane.part === lane.part;
     const { take } = state.scene;
-    const found = barsOf(take, foundContacts(take, take.feet[lane.foot], lane.part));
+    const found = barsOf(take, foundContacts(take, holder, lane.part));
     const bars = contactsOf(lane)
       .filter((bar) => spansIn(piecesOf(bar), state.window).length > 0)
       .map((bar) => barElement(bar, found));
@@ -102,11 +103,24 @@ function laneRow(lane, name) {
   return { row, draw };
 }
 
+/** @returns {Lane[]} A support has one if it ever rests or did, or if all are asked for. */
+function shownLanes() {
+  const { take } = state.scene;
+  const isShown = (/** @type {Lane} */ { foot, part }) =>
+    part !== "contacts" ||
+    byId("all-lanes", HTMLInputElement).checked ||
+    foot === state.lane.foot ||
+    [holdersOf(take), currentLabels()].some((all) => all[foot].contacts?.length);
+  return lanesOf(take)
+    .filter(isShown)
+    .map(({ foot, part }) => ({ foot, part }));
+}
+
 /** @param {number} step Goes to the lane above or below. */
 export function stepLane(step) {
-  const lanes = state.scene.take.feet.length * PARTS.length;
-  const next = (state.lane.foot * PARTS.length + PARTS.indexOf(state.lane.part) + step + lanes) % lanes;
-  change({ lane: { foot: Math.floor(next / PARTS.length), part: PARTS[next % PARTS.length] }, selected: null });
+  const lanes = shownLanes();
+  const current = lanes.findIndex(({ foot, part }) => foot === state.lane.foot && part === state.lane.part);
+  change({ lane: lanes[(current + step + lanes.length) % lanes.length], selected: null });
 }
 
 /** @returns {View} */
@@ -116,13 +130,18 @@ export function lanesView() {
   let rows = [];
   /** @type {Scene | undefined} */
   let scene;
+  let shown = "";
+  const all = byId("all-lanes", HTMLInputElement);
+  all.onchange = redraw;
   const draw = () => {
-    if (scene !== state.scene) {
+    if (scene !== state.scene || shown !== JSON.stringify(shownLanes())) {
       scene = state.scene;
-      rows = scene.take.feet.flatMap(({ name }, foot) => PARTS.map((part) => laneRow({ foot, part }, name)));
+      shown = JSON.stringify(shownLanes());
+      rows = shownLanes().map(laneRow);
       area.replaceChildren(...rows.map(({ row }) => row));
     }
     rows.forEach((row) => row.draw());
   };
-  return whenChanged(area, () => [state.scene, state.window, state.lane, state.selected, currentLabels()], draw);
+  const seen = () => [state.scene, state.window, state.lane, state.selected, currentLabels(), all.checked];
+  return whenChanged(area, seen, draw);
 }

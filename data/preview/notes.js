@@ -29,7 +29,7 @@ const frameLink = (text, frame, foot) =>
 function factsOf({ before, after, changed, outcome, reason, corrected, motion, loop, frames, fps }) {
   const both = after && changed ? [before, after] : [before];
   const { support, worstFrame, worstFoot } = after ?? before;
-  /** @type {(key: "support" | "skate" | "slide" | "penetration" | "pop" | "jerk", unit: string, text?: (value: number) => string) => string} */
+  /** @type {(key: "support" | "skate" | "slide" | "restSlide" | "penetration" | "pop" | "jerk", unit: string, text?: (value: number) => string) => string} */
   const measure = (key, unit, text = inCentimetres) =>
     both.some((measures) => measures[key] !== null)
       ? `${both.map((measures) => measureText(measures[key], text)).join(" → ")} ${unit}`
@@ -41,6 +41,7 @@ function factsOf({ before, after, changed, outcome, reason, corrected, motion, l
     Object.assign(fact("Support", measure("support", "cm/s")), { title: SUPPORT_MEANS }),
     fact("Skate", measure("skate", "cm/s")),
     fact("Slide", measure("slide", "cm/s")),
+    ...(before.restSlide === null ? [] : [fact("Other parts", measure("restSlide", "cm/s"))]),
     fact("In the floor", measure("penetration", "cm")),
     fact("Knee pop", measure("pop", "rad/s²", whole)),
     fact("Jerk", measure("jerk", "m/s³", whole)),

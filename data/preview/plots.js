@@ -1,12 +1,12 @@
-// Speed and height of the current heel or toe, and the bend of its knee.
+// Speed and height of the current lane's point, and the bend of its knee or elbow.
 
 import { scrubOn, shareOf } from "./axis.js";
 import { blank, byId, colour, element, whenChanged } from "./dom.js";
 import { contactsOf } from "./edits.js";
 import { strokeAs, traceThrough } from "./pen.js";
 import { currentFrame, currentLabels, state } from "./state.js";
-import { spansIn } from "./take.js";
-import { inCentimetres, roundStep, spaced } from "./words.js";
+import { holdersOf, spansIn } from "./take.js";
+import { inCentimetres, laneName, roundStep, spaced } from "./words.js";
 
 /**
  * @typedef {object} Plot
@@ -34,13 +34,21 @@ function evenTicks(low, high, least, text) {
 const briefly = (metres) =>
   Math.abs(metres) < 0.1 ? inCentimetres(metres) : (100 * metres).toFixed(Math.abs(metres) < 1 ? 1 : 0);
 
-const currentFoot = () => state.scene.take.feet[state.lane.foot];
+const currentHolder = () => holdersOf(state.scene.take)[state.lane.foot];
+
+/** "left knee", for the lanes of the left foot and the left knee. */
+function foldName() {
+  const { feet, supports } = state.scene.take;
+  const support = supports[state.lane.foot - feet.length];
+  const limb = support ? support.name.replace(/_?[a-z]+$/, "") || feet[0].name : currentHolder().name;
+  return `${spaced(limb)} ${support?.fold ?? "knee"}`;
+}
 
 /** @type {Record<string, Plot>} */
 const PLOTS = {
   speed: {
-    title: () => `${spaced(currentFoot().name)} ${state.lane.part} speed`,
-    values: ({ legs }) => legs[state.lane.foot][state.lane.part],
+    title: () => `${laneName(currentHolder().name, state.lane.part)} speed`,
+    values: ({ legs }) => legs[state.lane.foot][state.lane.part] ?? new Float32Array(),
     lag: 1,
     // Even below a millimetre a second and logarithmic above, to show both a creep and a swing.
     warp: (speed) => Math.asinh(speed / MILLIMETRE),
@@ -54,8 +62,8 @@ const PLOTS = {
     unit: "\u00a0cm/s",
   },
   height: {
-    title: () => `${spaced(currentFoot().name)} ${state.lane.part} height`,
-    values: ({ marks }) => marks[currentFoot().marks[state.lane.part]][1],
+    title: () => `${laneName(currentHolder().name, state.lane.part)} height`,
+    values: ({ marks }) => marks[currentHolder().marks[state.lane.part] ?? 0][1],
     lag: 0.5,
     warp: (height) => height,
     ticks: (low, high) => evenTicks(Math.min(low, 0), high, 0.03, (height) => `${Number(inCentimetres(height))} cm`),
@@ -63,7 +71,7 @@ const PLOTS = {
     unit: "\u00a0cm",
   },
   knee: {
-    title: () => `${spaced(currentFoot().name)} knee bend`,
+    title: () => `${foldName()} bend`,
     values: ({ legs }) => legs[state.lane.foot].knee,
     lag: 0.5,
     warp: (bend) => bend,

@@ -3,10 +3,11 @@
 import { byId, element, enable } from "./dom.js";
 import { pastEdits } from "./edits.js";
 import { change, state } from "./state.js";
+import { labelsBy } from "./take.js";
 import { isSameTake, readWaiting, withSaved, writeWaiting } from "./waiting.js";
 import { takeLabel } from "./words.js";
 
-/** @typedef {State["labels"]} Labels */
+/** @typedef {State["labels"]} PageLabels */
 
 /** @type {(one: unknown, other: unknown) => boolean} */
 const areEqual = (one, other) => JSON.stringify(one) === JSON.stringify(other);
@@ -19,12 +20,20 @@ function savedName(data) {
   return `${fileName(data).replace(/[^\p{L}\p{N} ._#&()+,=-]|^[. ]/gu, "_")}.corrections.json`;
 }
 
-/** @type {(data: ClipData, found: Labels) => SavedTake[]} The takes that differ from `found`. */
+/** @type {(data: ClipData, found: PageLabels) => SavedTake[]} The takes that differ from `found`. */
 function editedTakes(data, found) {
   return data.takes
-    .map(({ name, index, character, frames, feet }, place) => {
-      const labelled = feet.map((foot, i) => ({ name: foot.name, ...state.labels[place][i] }));
-      return { name, index, character, frames, feet: labelled };
+    .map((take, place) => {
+      const { name, index, character, frames } = take;
+      const labels = state.labels[place];
+      const feet = take.feet.map((foot, i) => ({ name: foot.name, toe: labels[i].toe ?? [], heel: labels[i].heel ?? [] }));
+      const supports = take.supports
+        .map((support, i) => ({ name: support.name, contacts: labels[feet.length + i].contacts ?? [] }))
+        .filter(({ contacts }) => contacts.length > 0);
+      // An empty list says that nothing rests, which is worth saying only against what was found.
+      const wasListed = data.corrections.some((old) => isSameTake(take, old) && old.supports);
+      const isListed = wasListed || supports.length > 0 || found[place].some(({ contacts }) => contacts?.length);
+      return { name, index, character, frames, feet, ...(isListed ? { supports } : {}) };
     })
     .filter((_, place) => !areEqual(state.labels[place], found[place]));
 }
@@ -36,23 +45,29 @@ function correctedTakes(data, waiting) {
   return [...kept, ...newer].sort((a, b) => a.index - b.index);
 }
 
-/** @type {(data: ClipData, found: Labels, waiting: WaitingTake[]) => Labels} */
+/** @type {(data: ClipData, found: PageLabels, waiting: WaitingTake[]) => PageLabels} */
 function labelsWith(data, found, waiting) {
   return data.takes.map((own, place) => {
-    const saved = waiting.find(({ take }) => isSameTake(own, take));
-    return saved ? saved.take.feet.map(({ toe, heel }) => ({ toe, heel })) : found[place];
+    const saved = waiting.find(({ take }) => isSameTake(own, take))?.take;
+    if (!saved) return found[place];
+    const supports = own.supports.map(({ name }, i) =>
+      saved.supports
+        ? { contacts: saved.supports.find((support) => support.name === name)?.contacts ?? [] }
+        : found[place][own.feet.length + i],
+    );
+    return [...saved.feet.map(({ heel, toe }) => ({ heel, toe })), ...supports];
   });
 }
 
-/** @type {(base: Labels, next: Labels) => Labels} `next`, with the lanes that have been edited since `base`. */
+/** @type {(base: PageLabels, next: PageLabels) => PageLabels} `next`, with the lanes that have been edited since `base`. */
 function withUnsavedEdits(base, next) {
   /** @type {(place: number, foot: number, part: Part) => Span[]} */
   const lane = (place, foot, part) => {
     const own = state.labels[place][foot][part];
-    return areEqual(own, base[place][foot][part]) ? next[place][foot][part] : own;
+    return (areEqual(own, base[place][foot][part]) ? next[place][foot][part] : own) ?? [];
   };
-  const labels = next.map((feet, place) =>
-    feet.map((_, foot) => ({ toe: lane(place, foot, "toe"), heel: lane(place, foot, "heel") })),
+  const labels = next.map((holders, place) =>
+    holders.map((holder, foot) => labelsBy(holder, (part) => lane(place, foot, part))),
   );
   return areEqual(labels, next) ? next : labels;
 }

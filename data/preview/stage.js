@@ -5,7 +5,7 @@ import { blank, byId, clamp, colour, onDrag } from "./dom.js";
 import { drawFootprints } from "./footprints.js";
 import { caption, smear, strokeAs, traceThrough } from "./pen.js";
 import { currentFrame, currentLabels, redraw, shownVersions, state } from "./state.js";
-import { PARTS, markAt, spanAt } from "./take.js";
+import { holdersOf, lanesOf, markAt, spanAt } from "./take.js";
 import { capitalised, initials, roundStep } from "./words.js";
 
 /** @typedef {ReturnType<Camera["lens"]>} Lens */
@@ -94,17 +94,17 @@ function drawShadow(pen, lens, version, width) {
 
 /** @type {(pen: CanvasRenderingContext2D, lens: Lens, version: Version, width: number) => void} */
 function drawPlanted(pen, lens, version, width) {
-  state.scene.take.feet.forEach(({ marks }, foot) => {
-    for (const part of PARTS) {
-      const pixel = lens.pixelOf(markAt(version, marks[part], state.time));
-      if (pixel && spanAt(currentLabels()[foot][part], currentFrame())) smear(pen, [pixel], version.look, part, width);
+  for (const { foot, part, mark } of lanesOf(state.scene.take)) {
+    const pixel = lens.pixelOf(markAt(version, mark, state.time));
+    if (pixel && spanAt(currentLabels()[foot][part] ?? [], currentFrame())) {
+      smear(pen, [pixel], version.look, part, width);
     }
-  });
+  }
 }
 
 /** @type {(pen: CanvasRenderingContext2D, lens: Lens, versions: Version[]) => void} */
 function drawFigures(pen, lens, versions) {
-  const { fps, size, feet } = state.scene.take;
+  const { fps, size } = state.scene.take;
   const width = clamp(0.022 * size * lens.pixelsPerMetre, 3, 6);
   const end = currentFrame() + 1;
   const past = { start: end - SECONDS_OF_FOOTPRINTS * fps, end };
@@ -115,8 +115,8 @@ function drawFigures(pen, lens, versions) {
     if (version.look === "after") drawJoints(pen, lens, version, 1.3 * width);
     drawPlanted(pen, lens, version, 2.2 * width);
   }
-  const { name, marks } = feet[state.lane.foot];
-  const pixel = lens.pixelOf(markAt(versions[versions.length - 1], marks.heel, state.time));
+  const { name, marks } = holdersOf(state.scene.take)[state.lane.foot];
+  const pixel = lens.pixelOf(markAt(versions[versions.length - 1], marks.heel ?? marks.contacts ?? 0, state.time));
   if (pixel) caption(pen, initials(name), [pixel[0] - 2 * width - 4, pixel[1] + 4], "right");
 }
 

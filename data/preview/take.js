@@ -2,8 +2,23 @@
 
 import { clamp } from "./dom.js";
 
-/** @type {Part[]} */
+/** @type {FootPart[]} */
 export const PARTS = ["heel", "toe"];
+
+/** @type {(take: Take) => Holder[]} */
+export const holdersOf = ({ feet, supports }) => [...feet, ...supports];
+
+/** @type {(holder: Labels) => Part[]} */
+export const partsOf = (holder) => (holder.contacts ? ["contacts"] : PARTS);
+
+/** @type {(holder: Labels, spansOf: (part: Part) => Span[]) => Labels} */
+export const labelsBy = (holder, spansOf) => Object.fromEntries(partsOf(holder).map((part) => [part, spansOf(part)]));
+
+/** @type {(take: Take) => (Lane & {mark: number})[]} */
+export const lanesOf = (take) =>
+  holdersOf(take).flatMap((holder, foot) =>
+    partsOf(holder).map((part) => ({ foot, part, mark: holder.marks[part] ?? 0 })),
+  );
 
 /** @param {string} base64 */
 async function inflate(base64) {
@@ -62,11 +77,32 @@ function readVersion(take, next, before) {
   return { look: take.changed && !before ? "before" : "after", marks, legs };
 }
 
+/**
+ * Its speed along the ground, over about a thirtieth of a second since the marks are rounded, and the bend of its limb.
+ * @type {(take: Take, version: Version, support: Support) => Version["legs"][number]}
+ */
+function seriesOfSupport({ fps, frames }, version, { marks, limb }) {
+  const stride = clamp(Math.round(fps / 30), 1, Math.max(frames - 1, 1));
+  const [x, , z] = version.marks[marks.contacts];
+  const contacts = x.map((_, frame) => {
+    const from = clamp(frame, 0, frames - 1 - stride);
+    return frames > 1 ? (Math.hypot(x[from + stride] - x[from], z[from + stride] - z[from]) * fps) / stride : 0;
+  });
+  const knee = x.map((_, frame) => {
+    const [top, middle, end] = limb.map((mark) => markAt(version, mark, frame));
+    const [upper, lower] = [middle.map((value, i) => value - top[i]), end.map((value, i) => value - middle[i])];
+    const cosine = upper.reduce((sum, value, i) => sum + value * lower[i], 0) / Math.hypot(...upper) / Math.hypot(...lower);
+    return (Math.acos(clamp(cosine || 0, -1, 1)) * 180) / Math.PI;
+  });
+  return { contacts, knee };
+}
+
 /** @type {(take: Take, place: number) => Promise<Scene>} */
 export async function unpack(take, place) {
   const next = seriesReader(await inflate(take.series), take.frames);
   const versions = [readVersion(take, next)];
   if (take.changed) versions.push(readVersion(take, next, versions[0]));
+  for (const version of versions) version.legs.push(...take.supports.map((one) => seriesOfSupport(take, version, one)));
   const { length, turn } = take.steps;
   return { take, place, versions, carries: take.groundMoves ? [next(length), next(length), next(turn)] : [] };
 }

@@ -3,11 +3,15 @@
 
 type Vector = [number, number, number];
 type Pixel = [number, number];
-type Part = "heel" | "toe";
+type FootPart = "heel" | "toe";
+/** A foot has a lane for each of its parts, and a support has one for its `contacts`. */
+type Part = FootPart | "contacts";
 type Span = { start: number; end: number };
 /** A contact. If it has a cycle, it may run past that one's ends, and goes on from the other side of the seam. */
 type Bar = Span & { cycle?: Span };
-type FootLabels = Record<Part, Span[]>;
+type FootLabels = Record<FootPart, Span[]>;
+/** Of a foot or a support. */
+type Labels = Partial<Record<Part, Span[]>>;
 
 /** Its span is empty if it concerns no frames in particular. */
 type Warning = Span & { code: string; message: string; foot: string };
@@ -19,19 +23,33 @@ type Measures = {
   jerk: Measure;
   rootMove: number;
   slide: Measure;
+  restSlide: Measure;
   penetration: Measure;
   pop: Measure;
   /** Where `support` is at its worst. */
   worstFrame: number | null;
   worstFoot: string;
 };
-type Foot = FootLabels & { name: string; joints: string[]; marks: Record<Part, number>; whole?: FootLabels };
+type Foot = FootLabels & { name: string; joints: string[]; marks: Record<FootPart, number>; whole?: FootLabels };
+/** A hand, a knee, an elbow or the seat. `limb` has the marks of the two bones whose `fold` is plotted with it. */
+type Support = {
+  name: string;
+  contacts: Span[];
+  marks: { contacts: number };
+  limb: number[];
+  fold: string;
+  whole?: { contacts: Span[] };
+};
+/** A foot or a support. */
+type Holder = Labels & { name: string; marks: Partial<Record<Part, number>>; whole?: Labels };
 type SavedTake = {
   name: string;
   index: number;
   character: string;
   frames: number;
   feet: (FootLabels & { name: string })[];
+  /** Those that have contacts. Without this list, they are found anew. */
+  supports?: { name: string; contacts: Span[] }[];
 };
 
 /** A take that was saved and is not in the page yet. `follows` are the contacts that it was made to replace. */
@@ -59,6 +77,7 @@ interface Take {
   groundMoves: boolean;
   warnings: Warning[];
   feet: Foot[];
+  supports: Support[];
   /** The points of the stick figure, each joined to an earlier one. Both numbers are -1 for none. */
   marks: { from: number; leg: number }[];
   steps: { length: number; speed: number; bend: number; turn: number };
@@ -114,7 +133,8 @@ interface Version {
   look: "before" | "after";
   /** x, y and z of each. */
   marks: Float32Array[][];
-  legs: (Record<Part, Float32Array> & { knee: Float32Array })[];
+  /** By holder: the speed of each part, and the bend of its knee or elbow. */
+  legs: (Partial<Record<Part, Float32Array>> & { knee: Float32Array })[];
 }
 
 interface Scene {
@@ -126,7 +146,7 @@ interface Scene {
   carries: Float32Array[];
 }
 
-/** The heel or the toe of one foot. */
+/** The heel or the toe of one foot, or a support. `foot` counts the feet and then the supports. */
 type Lane = { foot: number; part: Part };
 
 /** All that the views of a clip page show. */
@@ -141,8 +161,8 @@ interface State {
   lane: Lane;
   /** One of the contacts of `lane`. */
   selected: Bar | null;
-  /** By take and foot. An edit replaces what it changes, so that earlier ones can be kept as they are. */
-  labels: FootLabels[][];
+  /** By take and holder. An edit replaces what it changes, so that earlier ones can be kept as they are. */
+  labels: Labels[][];
 }
 
 /** Draws a part of the page from the state. */

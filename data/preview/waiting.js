@@ -7,7 +7,11 @@ const WAITING_KEY = `footplant corrections ${location.pathname}`;
 export const isSameTake = (one, other) => one.index === other.index && one.character === other.character;
 
 /** @param {SavedTake} [take] Its contacts, to compare. */
-const contactsText = (take) => (take ? JSON.stringify(take.feet.map(({ name, toe, heel }) => [name, toe, heel])) : "");
+function contactsText(take) {
+  if (!take) return "";
+  const supports = take.supports ? [take.supports.map(({ name, contacts }) => [name, contacts])] : [];
+  return JSON.stringify([...take.feet.map(({ name, toe, heel }) => [name, toe, heel]), ...supports]);
+}
 
 /** @type {(data: ClipData, take: SavedTake) => string} The correction of that take which the page was made with. */
 const appliedText = (data, take) => contactsText(data.corrections.find((other) => isSameTake(take, other)));

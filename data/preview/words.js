@@ -46,6 +46,7 @@ const WARNINGS = {
   fps_ignored: "frame rate setting ignored",
   gap: "joint lost in some frames",
   gave_way: "fix reduced to protect the motion",
+  hands_slide: "resting hands slide",
   image_not_copied: "texture not copied",
   implausible_fps: "frame rate looks wrong",
   keys_outside_take: "keys outside the take",
@@ -95,6 +96,9 @@ export const warningText = (code) => WARNINGS[code] ?? spaced(code);
 
 /** @param {Span} span */
 export const framesText = ({ start, end }) => (end - start > 1 ? `frames ${start}–${end - 1}` : `frame ${start}`);
+
+/** @type {(holder: string, part: Part) => string} "left toe" or "left hand". */
+export const laneName = (holder, part) => spaced(holder) + (part === "contacts" ? "" : ` ${part}`);
 
 /** @param {string} foot "FL" for "front_left". */
 export const initials = (foot) => foot.replace(/([^_])[^_]*_?/gu, "$1").toUpperCase();

@@ -20,6 +20,10 @@ FLOORS = [
     ("flat", "Flat", "The floor is one level"),
     ("none", "Ignore", "Leave heights alone"),
 ]
+LIMBS = [
+    ("legs", "Legs", "Change only the pelvis and the legs"),
+    ("all", "All", "Change the arms and the spine too, to hold hands, knees, elbows and the seat"),
+]
 LOOPS = [("auto", "Find", "Find out"), ("yes", "Yes", "Keep the seam of a cycle"), ("no", "No", "It is no cycle")]
 
 
@@ -32,6 +36,7 @@ class PlantFeet(bpy.types.Operator):  # type: ignore[misc]
     # Blender reads an operator's properties from its annotations.
     __annotations__ = {
         "strength": bpy.props.FloatProperty(name="Strength", default=1, min=0, max=1, subtype="FACTOR"),
+        "limbs": bpy.props.EnumProperty(name="Limbs", items=LIMBS),
         "root": bpy.props.EnumProperty(name="Root", items=ROOTS),
         "floor": bpy.props.EnumProperty(name="Floor", items=FLOORS),
         "loop": bpy.props.EnumProperty(name="Loop", items=LOOPS),
@@ -43,7 +48,7 @@ class PlantFeet(bpy.types.Operator):  # type: ignore[misc]
         return context.object is not None and context.object.type == "ARMATURE" and context.object.mode != "EDIT"
 
     def execute(self, context: Any) -> set[str]:
-        flags = [f"--{name}={getattr(self, name)}" for name in ("strength", "root", "floor", "loop")]
+        flags = [f"--{name}={getattr(self, name)}" for name in ("strength", "limbs", "root", "floor", "loop")]
         try:
             outcome, warnings = plant_feet(context.scene, context.object, flags)
         except Refusal as refusal:
@@ -63,7 +68,8 @@ class Panel(bpy.types.Panel):  # type: ignore[misc]
     bl_category = "Animation"
 
     def draw(self, _context: Any) -> None:
-        self.layout.operator(PlantFeet.bl_idname)
+        self.layout.operator(PlantFeet.bl_idname).limbs = "legs"
+        self.layout.operator(PlantFeet.bl_idname, text="Plant feet, hands and knees").limbs = "all"
 
 
 def draw_in_menu(menu: Any, _context: Any) -> None:

@@ -20,6 +20,8 @@ REASONS = {
     "single_pose": "it is a single pose",
     "zero_strength": "the strength is zero",
 }
+# In place of the flags that a warning goes on to name.
+WAYS_OUT = {"hands_slide": "; set Limbs to All to hold them"}
 # Blender's matrices have single precision. In radians, and as a share of a leg.
 UNSEEN = 1e-4
 # By how much the feet may slide more in Blender than in the cleaned motion: in m/s, and as a share of what was gained.
@@ -149,6 +151,10 @@ def plant_feet(scene: Any, armature: Any, flags: list[str]) -> tuple[str, list[s
     finally:
         scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
     outcome = ". ".join(map(in_words, cleaned.takes, supports))
-    warnings = [warning["message"].split("; ")[0] for take in cleaned.takes for warning in take["warnings"]]
+    warnings = [
+        warning["message"].split("; ")[0] + WAYS_OUT.get(warning["code"], "")
+        for take in cleaned.takes
+        for warning in take["warnings"]
+    ]
     warnings += [f"The feet still slide: {NOT_AS_KEYED}"] if lost > LOST_SHARE else []
     return f'Made "{action.name}". {outcome}', list(dict.fromkeys(warnings))

@@ -14,7 +14,11 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native
 from ._results import Floats
 
-LEG_NAMES = {2: ("left", "right"), 4: ("front_left", "front_right", "hind_left", "hind_right")}
+LIMB_FORMS = {
+    "legs": "the hip, knee, ankle and toe of each leg, as in [(1, 4, 7, 10), (2, 5, 8, 11)]",
+    "arms": "the shoulder, elbow and wrist of each arm, as in [(16, 18, 20), (17, 19, 21)]",
+}
+LIMB_NAMES = {2: ("left", "right"), 4: ("front_left", "front_right", "hind_left", "hind_right")}
 
 
 def numbers(name: str, value: ArrayLike) -> Floats:
@@ -49,14 +53,13 @@ def word(value: Any) -> str:
     return os.fsdecode(value) if isinstance(value, (os.PathLike, bytes)) else str(value)
 
 
-def leg_words(legs: Any) -> list[str]:
-    if not isinstance(legs, Mapping):
-        if not is_list(legs) or not all(map(is_list, legs)):
-            raise ValueError(
-                "legs: give the hip, knee, ankle and toe of each leg, as in [(1, 4, 7, 10), (2, 5, 8, 11)]"
-            )
-        legs = dict(zip(LEG_NAMES.get(len(legs), [f"leg_{i}" for i in range(len(legs))]), legs, strict=True))
-    return [f"{name}={','.join(map(word, joints))}" for name, joints in legs.items()]
+def limb_words(keyword: str, limbs: Any) -> list[str]:
+    if not isinstance(limbs, Mapping):
+        if not is_list(limbs) or not all(map(is_list, limbs)):
+            raise ValueError(f"{keyword}: give {LIMB_FORMS[keyword]}")
+        names = LIMB_NAMES.get(len(limbs), [f"{keyword[:-1]}_{i}" for i in range(len(limbs))])
+        limbs = dict(zip(names, limbs, strict=True))
+    return [f"{name}={','.join(map(word, joints))}" for name, joints in limbs.items()]
 
 
 def range_words(ranges: Any) -> list[str]:
@@ -75,8 +78,8 @@ def keywords_of(settings: Mapping[str, Any]) -> dict[str, list[str]]:
     for name, value in settings.items():
         if value is None:
             continue
-        if name == "legs":
-            keywords["leg"] = leg_words(value)
+        if name in LIMB_FORMS:
+            keywords[name[:-1]] = limb_words(name, value)
         elif name == "range":
             keywords[name] = range_words(value)
         else:

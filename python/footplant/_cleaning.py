@@ -22,6 +22,7 @@ def clean_joints(
 
     `lengths` are the frames of each sample before its padding. Without `fps`, the rate is the skeleton's usual one.
     For a skeleton that is not a known one, give `parents`, or `legs`: the hip, knee, ankle and toe of each, left first.
+    `limbs="all"` also holds resting hands, knees, elbows and the seat, which the report lists as `supports`.
 
     >>> result = footplant.clean_joints(joints, fps=20)
     >>> result.joints.shape == joints.shape

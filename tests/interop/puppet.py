@@ -1,4 +1,4 @@
-"""Skinned characters with any number of legs, posed by IK from paths of their feet, and written as glTF or FBX."""
+"""Skinned characters with any number of legs, posed by IK from paths of their feet, and written as glTF, FBX or BVH."""
 
 from __future__ import annotations
 
@@ -53,6 +53,8 @@ class Motion:
     root_turn: Rotation | None = None
     extra_turns: dict[int, Rotation] = field(default_factory=dict)
     """By joint."""
+    shifts: dict[int, np.ndarray] = field(default_factory=dict)
+    """By joint, the translations of those that slide. Only a glTF has them."""
 
 
 class Puppet:
@@ -128,12 +130,42 @@ class Puppet:
 
     def write(self, path: Path, takes, skinned=True, more_vertices=0):
         """`more_vertices` lie within each foot's box."""
+        if path.suffix == ".bvh":
+            path.write_text(self._bvh(*takes.values()))
+            return path
         path.write_bytes(
             self.fbx_scene(takes, skinned).to_bytes()
             if path.suffix == ".fbx"
             else self._glb(takes, skinned, more_vertices)
         )
         return path
+
+    def positions(self, motion):
+        """Frames x joints x 3."""
+        turns = self._turns(motion)
+        places = [0 * motion.body, self.places[1] + motion.body]
+        for joint, parent in enumerate(self.parents[2:], 2):
+            places.append(places[parent] + turns[parent].apply(self._offset(joint)))
+        return np.stack(places, axis=1)
+
+    def _bvh(self, motion):
+        local, shifts = self._channels(motion)
+        columns = []
+
+        def block(joint):
+            columns.extend([*(100 * shift for shift in shifts[joint : joint + 1]), local[joint].as_euler("YZX", True)])
+            channels = "6 Xposition Yposition Zposition" if joint < len(shifts) else "3"
+            inner = [block(child) for child, parent in enumerate(self.parents) if parent == joint]
+            return (
+                f"{'JOINT' if joint else 'ROOT'} {self.name(joint)}\n{{\n"
+                f"OFFSET {' '.join(f'{100 * value:.4f}' for value in self._offset(joint))}\n"
+                f"CHANNELS {channels} Yrotation Zrotation Xrotation\n"
+                + ("".join(inner) or "End Site\n{\nOFFSET 0 0 0\n}\n")
+                + "}\n"
+            )
+
+        head = f"HIERARCHY\n{block(0)}MOTION\nFrames: {len(motion.body)}\nFrame Time: {1 / FPS:.7f}\n"
+        return head + "".join(" ".join(f"{value:.5f}" for value in row) + "\n" for row in np.hstack(columns))
 
     def fbx_scene(self, takes, skinned=True):
         joints = [
@@ -193,7 +225,7 @@ class Puppet:
         for name, motion in takes.items():
             local, shifts = self._channels(motion)
             times = store(np.arange(len(motion.body)) / FPS)
-            tracks = [(joint, "translation", shift) for joint, shift in enumerate(shifts)]
+            tracks = [(joint, "translation", shift) for joint, shift in (*enumerate(shifts), *motion.shifts.items())]
             tracks += [(joint, "rotation", turn.as_quat()) for joint, turn in enumerate(local)]
             samplers = [{"input": times, "output": store(values)} for _, _, values in tracks]
             channels = [

@@ -38,8 +38,8 @@ TEST_CASE("the stick figure of every rig has its legs and hands, and no props or
                 CHECK_FALSE(draws(marks, marker));
             }
         }
-        for (const int hand : character.hands) {
-            CHECK(draws_at(rig, marks, hand));
+        for (const Arm& arm : character.arms) {
+            CHECK(draws_at(rig, marks, arm.ankle));
         }
         const bool is_made_of_meshes = rig.skeleton[character.legs.front().knee].is_prop;
         for (int mark = 0; mark < count(marks); ++mark) {

@@ -8,8 +8,8 @@ namespace {
 
 void shift_joints(Character& character, int by) {
     std::vector<int*> joints = {&character.pelvis, &character.root};
-    for (int& hand : character.hands) {
-        joints.push_back(&hand);
+    for (Arm& arm : character.arms) {
+        joints.push_back(&arm.ankle);
     }
     for (Leg& leg : character.legs) {
         joints.insert(joints.end(), {&leg.hip, &leg.knee, &leg.ankle, &leg.toe});

@@ -128,7 +128,7 @@ Character read_truth(const std::vector<Part>& parts) {
             leg_of(part).markers.push_back(joint);
         }
         if (part.is("hand")) {
-            character.hands.push_back(joint);
+            character.arms.push_back({.ankle = joint});
         }
         character.pelvis = part.is("pelvis") ? joint : character.pelvis;
         character.root = part.is("root") || part.is("idle_root") ? joint : character.root;

@@ -40,6 +40,7 @@ PageJson page_measures(const Measures& measures) {
             {"jerk", rounded_for_report(measures.jerk)},
             {"rootMove", rounded_for_report(measures.root_move)},
             {"slide", rounded_for_report(measures.slide)},
+            {"restSlide", rounded_for_report(measures.rest_slide)},
             {"penetration", rounded_for_report(measures.penetration)},
             {"pop", rounded_for_report(measures.pop)},
             {"worstFrame", measures.worst_support ? PageJson(measures.worst_support->frame) : PageJson()},
@@ -56,6 +57,18 @@ PageJson page_foot(const FootResult& foot, const preview::FootMarks& marks) {
             {"marks", {{"heel", marks.heel}, {"toe", marks.toe}}},
             {"heel", page_spans(foot.heel)},
             {"toe", page_spans(foot.toe)}};
+}
+
+/// The seat is shown at the first mark, with the bend of the first knee.
+PageJson page_support(const SupportResult& support, BodyPart part, const preview::StickFigure& figure) {
+    const int heel = figure.feet[part.is_of_arm() ? 0 : part.limb].heel;
+    const int knee = figure.marks[heel].from;
+    const std::array limb = part.is_of_arm() ? figure.arms[part.limb] : std::array{figure.marks[knee].from, knee, heel};
+    return {{"name", as_utf8(support.name)},
+            {"marks", {{"contacts", part.kind == Part::seat ? 0 : limb[part.kind == Part::hand ? 2 : 1]}}},
+            {"limb", limb},
+            {"fold", part.is_of_arm() ? "elbow" : "knee"},
+            {"contacts", page_spans(support.contacts)}};
 }
 
 PageJson page_take(const TakeResult& take, const Scene& scene) {
@@ -77,6 +90,11 @@ PageJson page_take(const TakeResult& take, const Scene& scene) {
                      {"warnings", page_warnings(take.warnings)}};
     for (int leg = 0; leg < count(take.feet); ++leg) {
         json["feet"].push_back(page_foot(take.feet[leg], scene.figure.feet[leg]));
+    }
+    const std::vector<BodyPart> parts = parts_of(count(take.arms), count(take.feet));
+    json["supports"] = PageJson::array();
+    for (int part = 0; part < count(take.supports); ++part) {
+        json["supports"].push_back(page_support(take.supports[part], parts[part], scene.figure));
     }
     for (const preview::Mark& mark : scene.figure.marks) {
         json["marks"].push_back({{"from", mark.from}, {"leg", mark.leg}});
@@ -101,6 +119,9 @@ void add_ranges(PageJson& json, const TakeResult& take, const TakeResult* whole)
     for (int leg = 0; whole != nullptr && leg < count(take.feet); ++leg) {
         json["feet"][leg]["whole"] = {{"toe", page_spans(whole->feet[leg].toe)},
                                       {"heel", page_spans(whole->feet[leg].heel)}};
+    }
+    for (int part = 0; whole != nullptr && part < count(take.supports); ++part) {
+        json["supports"][part]["whole"] = {{"contacts", page_spans(whole->supports[part].contacts)}};
     }
 }
 

@@ -12,6 +12,9 @@ Character character_of(const TakeResult& take) {
         character.legs.push_back({foot.name, foot.hip.index, foot.knee.index, foot.ankle.index,
                                   foot.toe_joint ? foot.toe_joint->index : no_joint, to_vector(foot.toe_offset)});
     }
+    for (const ArmResult& arm : take.arms) {
+        character.arms.push_back({arm.name, arm.shoulder.index, arm.elbow.index, arm.wrist.index});
+    }
     return character;
 }
 

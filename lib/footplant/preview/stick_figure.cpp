@@ -34,6 +34,9 @@ public:
         StickFigure figure;
         figure.feet.resize(character_.legs.size());
         branch(top(limb), -1, {limb, limb}, figure);
+        for (const Arm& arm : character_.arms) {
+            figure.arms.push_back({mark_of(arm.hip, figure), mark_of(arm.knee, figure), mark_of(arm.ankle, figure)});
+        }
         return figure;
     }
 
@@ -148,6 +151,17 @@ private:
     static int add(const Mark& mark, StickFigure& figure) {
         figure.marks.push_back(mark);
         return count(figure.marks) - 1;
+    }
+
+    /// The mark at `joint`. If there is none, it adds one that hangs from the nearest above.
+    int mark_of(int joint, StickFigure& figure) const {
+        for (int above = joint; above != no_joint; above = skeleton_[above].parent) {
+            if (const auto mark = std::ranges::find(figure.marks, above, &Mark::joint); mark != figure.marks.end()) {
+                const int index = static_cast<int>(mark - figure.marks.begin());
+                return (nodes_[above].position - nodes_[joint].position).norm() > shortest_bone ? add({joint, index}, figure) : index;
+            }
+        }
+        return add({joint, 0}, figure);
     }
 
     void add_leg(int index, int hip, StickFigure& figure) const {

@@ -22,6 +22,7 @@ struct FootMarks {
 struct StickFigure {
     std::vector<Mark> marks;
     std::vector<FootMarks> feet;  ///< For each leg.
+    std::vector<std::array<int, 3>> arms;  ///< For each arm, the marks of its shoulder, elbow and wrist.
 };
 
 /// The trunk, head, limbs and tail of a character, without fingers, face, helpers and props. `sample` holds a few

@@ -12,17 +12,38 @@ namespace {
 
 using EventsJson = nlohmann::ordered_json;
 
+/// A foot, or another part.
+struct Toucher {
+    std::string name;
+    std::vector<Interval> steps;
+    std::optional<Part> part;
+};
+
 struct FootEvent {
     int frame = 0;
-    const FootResult* foot = nullptr;
+    const Toucher* foot = nullptr;
     bool is_down = false;
 };
 
-std::vector<FootEvent> events_of(const TakeResult& take) {
+std::vector<Toucher> touchers_of(const TakeResult& take, bool with_supports) {
+    std::vector<Toucher> touchers;
+    touchers.reserve(take.feet.size() + take.supports.size());
+    for (const FootResult& foot : take.feet) {
+        touchers.push_back({foot.name, foot.steps});
+    }
+    for (const SupportResult& support : take.supports) {
+        if (with_supports && !support.contacts.empty()) {
+            touchers.push_back({support.name, {support.contacts.begin(), support.contacts.end()}, support.part});
+        }
+    }
+    return touchers;
+}
+
+std::vector<FootEvent> events_of(const TakeResult& take, const std::vector<Toucher>& touchers) {
     std::vector<RangeResult> ranges = take.ranges;
     ranges.push_back({take, {0, take.frames}});
     std::vector<FootEvent> events;
-    for (const FootResult& foot : take.feet) {
+    for (const Toucher& foot : touchers) {
         for (const Interval& step : foot.steps) {
             const FrameRange whole =
                 std::ranges::find_if(ranges, [&](const auto& range) { return step.start < range.frames.end; })->frames;
@@ -40,7 +61,7 @@ std::vector<FootEvent> events_of(const TakeResult& take) {
     return events;
 }
 
-EventsJson events_of_take(const TakeResult& take, const TakeInfo& info) {
+EventsJson events_of_take(const TakeResult& take, const TakeInfo& info, bool with_supports) {
     // An engine plays a file at its own rate, whatever the analysis was told.
     const double fps = info.rate == Rate::timed && info.fps > 0 ? info.fps : take.fps;
     const auto time_of = [&](int frame) {
@@ -62,23 +83,27 @@ EventsJson events_of_take(const TakeResult& take, const TakeInfo& info) {
     for (const RangeResult& range : take.ranges) {
         add_span(json["ranges"].emplace_back(), range.frames, range);
     }
-    for (const FootResult& foot : take.feet) {
+    const std::vector<Toucher> touchers = touchers_of(take, with_supports);
+    for (const Toucher& foot : touchers) {
         json["starts_down"][as_utf8(foot.name)] = !foot.steps.empty() && foot.steps.front().start == 0;
     }
     json["events"] = EventsJson::array();
-    for (const auto& [frame, foot, is_down] : events_of(take)) {
+    for (const auto& [frame, foot, is_down] : events_of(take, touchers)) {
         json["events"].push_back(
             {{"foot", as_utf8(foot->name)}, {"kind", is_down ? "down" : "up"}, {"time", time_of(frame)}});
+        if (foot->part) {
+            json["events"].back()["part"] = name_of(*foot->part);
+        }
     }
     return json;
 }
 
 }  // namespace
 
-std::string events_json(const Result& result, const std::vector<TakeInfo>& takes) {
+std::string events_json(const Result& result, const std::vector<TakeInfo>& takes, bool with_supports) {
     EventsJson json{{"schema", "footplant.events/1"}, {"takes", EventsJson::array()}};
     for (const TakeResult& take : result.takes) {
-        json["takes"].push_back(events_of_take(take, takes.at(take.index)));
+        json["takes"].push_back(events_of_take(take, takes.at(take.index), with_supports));
     }
     return json.dump(2) + '\n';
 }

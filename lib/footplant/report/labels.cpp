@@ -46,7 +46,7 @@ const LabelJson& member_of(const LabelJson& entry, const char* key, const std::s
 void refuse_misspelt_keys(const LabelJson& entry, std::initializer_list<const char*> known, const std::string& place) {
     for (const char* wanted : known) {
         const std::string_view word = wanted;
-        const bool would_be_lost = member_of(entry, wanted, place).is_null() || word == "toe" || word == "heel";
+        const bool would_be_lost = member_of(entry, wanted, place).is_null() || word == "toe" || word == "heel" || word == "contacts";
         for (auto member = entry.begin(); would_be_lost && member != entry.end(); ++member) {
             const std::string& key = member.key();
             if (key != word && (edit_distance(key, word) <= 1 || std::ranges::is_permutation(key, word))) {
@@ -173,6 +173,26 @@ LabelJson parse_report(std::string_view bytes, const std::string& name) {
     return report;
 }
 
+/// The labels of `entries`, in the order of the `owners` that they name. Each of those is a `kind` of thing.
+template <typename Entry, typename Owner>
+auto labels_by_name(const std::vector<Entry>& entries, const std::vector<Owner>& owners, const std::string& kind) {
+    std::vector<decltype(Entry::labels)> labels(owners.size());
+    std::vector<bool> is_listed(owners.size());
+    for (const Entry& listed : entries) {
+        const auto owner = std::ranges::find_if(owners, [&](const Owner& one) { return as_utf8(one.name) == listed.name; });
+        if (owner == owners.end()) {
+            refuse_entry(listed.place, "unknown " + kind + " \"" + listed.name + "\"; the clip has " + names_in(owners));
+        }
+        const auto index = owner - owners.begin();
+        if (is_listed[index]) {
+            refuse_entry(listed.place, kind + " \"" + listed.name + "\" is listed twice; keep one entry");
+        }
+        is_listed[index] = true;
+        labels[index] = listed.labels;
+    }
+    return labels;
+}
+
 }  // namespace
 
 ReportLabels::ReportLabels(std::string_view bytes, const std::string& name, const std::vector<TakeInfo>& takes) {
@@ -180,7 +200,7 @@ ReportLabels::ReportLabels(std::string_view bytes, const std::string& name, cons
     const LabelJson& listed = list_member(report, "takes", name);
     for (const LabelJson& take : listed) {
         TakeEntry entry{.place = entry_place(name + ": takes", entries_.size())};
-        refuse_misspelt_keys(take, {"name", "character", "feet"}, entry.place);
+        refuse_misspelt_keys(take, {"name", "character", "feet", "supports"}, entry.place);
         entry.character = text_member(take, "character", entry.place);
         entry.take = take_of_entry(take, entry.place, takes, listed.size() == 1 || !entry.character.empty());
         const int frames = takes[entry.take].frames;
@@ -195,6 +215,14 @@ ReportLabels::ReportLabels(std::string_view bytes, const std::string& name, cons
                 {place,
                  text_member(foot, "name", place),
                  {parse_contacts(foot, "toe", place, frames), parse_contacts(foot, "heel", place, frames)}});
+        }
+        if (!member_of(take, "supports", entry.place).is_null()) {
+            std::vector<SupportEntry>& supports = entry.supports.emplace();
+            for (const LabelJson& support : list_member(take, "supports", entry.place)) {
+                const std::string place = entry_place(entry.place + ".supports", supports.size());
+                refuse_misspelt_keys(support, {"name", "contacts"}, place);
+                supports.push_back({place, text_member(support, "name", place), parse_contacts(support, "contacts", place, frames)});
+            }
         }
         if (find(entry.take, entry.character) != nullptr) {
             refuse_entry(entry.place, "take \"" + takes[entry.take].name + "\" is listed twice; keep one entry");
@@ -211,25 +239,15 @@ const ReportLabels::TakeEntry* ReportLabels::find(int take, const std::string& c
 
 std::optional<std::vector<FootLabels>> ReportLabels::operator()(const TakeResult& take) const {
     const TakeEntry* entry = find(take.index, as_utf8(take.character));
-    if (entry == nullptr) {
+    return entry == nullptr ? std::nullopt : std::optional(labels_by_name(entry->feet, take.feet, "foot"));
+}
+
+std::optional<SupportLabels> ReportLabels::supports(const TakeResult& take) const {
+    const TakeEntry* entry = find(take.index, as_utf8(take.character));
+    if (entry == nullptr || !entry->supports) {
         return std::nullopt;
     }
-    std::vector<FootLabels> labels(take.feet.size());
-    std::vector<bool> is_listed(take.feet.size());
-    for (const FootEntry& listed : entry->feet) {
-        const auto foot = std::ranges::find_if(
-            take.feet, [&](const FootResult& other) { return as_utf8(other.name) == listed.name; });
-        if (foot == take.feet.end()) {
-            refuse_entry(listed.place, "unknown foot \"" + listed.name + "\"; the clip has " + names_in(take.feet));
-        }
-        const auto index = foot - take.feet.begin();
-        if (is_listed[index]) {
-            refuse_entry(listed.place, "foot \"" + listed.name + "\" is listed twice; keep one entry");
-        }
-        is_listed[index] = true;
-        labels[index] = listed.labels;
-    }
-    return labels;
+    return labels_by_name(*entry->supports, take.supports, "support");
 }
 
 std::string ReportLabels::takes_json(const std::vector<TakeInfo>& takes) const {
@@ -248,9 +266,15 @@ std::string ReportLabels::takes_json(const std::vector<TakeInfo>& takes) const {
                         {"character", entry.character},
                         {"frames", take.frames},
                         {"feet", LabelJson::array()}});
-        for (const FootEntry& foot : entry.feet) {
+        for (const auto& foot : entry.feet) {
             list.back()["feet"].push_back(
                 {{"name", foot.name}, {"toe", spans(foot.labels.toe)}, {"heel", spans(foot.labels.heel)}});
+        }
+        if (entry.supports) {
+            LabelJson& supports = list.back()["supports"] = LabelJson::array();
+            for (const SupportEntry& support : *entry.supports) {
+                supports.push_back({{"name", support.name}, {"contacts", spans(support.labels)}});
+            }
         }
     }
     return list.dump();

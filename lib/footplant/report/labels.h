@@ -21,6 +21,10 @@ public:
     /// A foot, toe or heel that a listed take leaves out has no contacts.
     [[nodiscard]] std::optional<std::vector<FootLabels>> operator()(const TakeResult& take) const;
 
+    /// The same for Options::support_labels. Those of a take that has no list of `supports` are to be found, and one
+    /// that the list leaves out has no contacts.
+    [[nodiscard]] std::optional<SupportLabels> supports(const TakeResult& take) const;
+
     /// What was read, as the `takes` of a report of labels. `takes` are those that it was made with.
     [[nodiscard]] std::string takes_json(const std::vector<TakeInfo>& takes) const;
 
@@ -28,16 +32,20 @@ public:
     void check_characters(const Result& result) const;
 
 private:
-    struct FootEntry {
+    /// Of a foot or a support.
+    template <typename Labels>
+    struct Entry {
         std::string place;
         std::string name;
-        FootLabels labels;
+        Labels labels;
     };
+    using SupportEntry = Entry<std::vector<FrameRange>>;
     struct TakeEntry {
         std::string place;
         int take = 0;  ///< Index into the file's takes.
         std::string character;
-        std::vector<FootEntry> feet;
+        std::vector<Entry<FootLabels>> feet;
+        std::optional<std::vector<SupportEntry>> supports;
     };
 
     [[nodiscard]] const TakeEntry* find(int take, const std::string& character) const;

@@ -97,7 +97,9 @@ Measures recorded_measures(const RecordJson& json, const TakeResult& take) {
             .skate = measure("skate", is_on_ground),
             .jerk = measure("jerk", take.frames > 1),
             .root_move = json.value("root_move", 0.0),
-            .worst_support = recorded_worst(json.at("worst_support"))};
+            .worst_support = recorded_worst(json.at("worst_support")),
+            .hand_slide = json.contains("hand_slide") ? measure("hand_slide") : not_measured,
+            .rest_slide = json.contains("rest_slide") ? measure("rest_slide") : not_measured};
 }
 
 Analysis recorded_analysis(const RecordJson& json) {
@@ -124,6 +126,10 @@ TakeResult recorded_take(const RecordJson& json) {
                     json.at("frames"),           json.at("start_time"), {.name = json.at("pelvis")}};
     take.feet =
         recorded_list(json.at("feet"), [&](const RecordJson& foot) { return recorded_foot(foot, take.frames); });
+    take.supports = recorded_list(json.value("supports", RecordJson::array()), [&](const RecordJson& support) {
+        return SupportResult{.name = support.at("name"),
+                             .contacts = recorded_intervals(support.at("contacts"), take.frames, recorded_contact)};
+    });
     take.ranges = recorded_list(json.value("ranges", RecordJson::array()), [](const RecordJson& range) {
         return RangeResult{recorded_analysis(range), recorded_frames(range)};
     });

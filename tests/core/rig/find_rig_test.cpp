@@ -32,7 +32,10 @@ std::string describe(const Skeleton& skeleton, const Rig& rig, Detail detail) {
     std::string text = "up " + std::string(name_of(rig.up));
     for (const Character& character : rig.characters) {
         if (detail == Detail::all) {
-            text += "\npelvis, root" + names({character.pelvis, character.root}) + "; hands" + names(character.hands);
+            std::vector<int> hands;
+            std::ranges::transform(character.arms, std::back_inserter(hands), &Arm::ankle);
+            std::ranges::sort(hands);
+            text += "\npelvis, root" + names({character.pelvis, character.root}) + "; hands" + names(hands);
         }
         for (const Leg& leg : character.legs) {
             text += "\n" + leg.name + names({leg.hip, leg.knee, leg.ankle, leg.toe});
@@ -53,7 +56,7 @@ void check_found(const TestRig& rig, bool named, Detail detail = Detail::all) {
     }
     // Without names, wings cannot be told from arms.
     if (!named && rig.name == "bird") {
-        found.characters.front().hands.clear();
+        found.characters.front().arms.clear();
     }
     CHECK(describe(rig.skeleton, found, detail) == describe(rig.skeleton, rig.truth, detail));
     for (std::size_t i = 0; i < std::min(found.characters.size(), rig.truth.characters.size()); ++i) {

@@ -90,7 +90,11 @@ void check_entry(const Entry& entry, const Skeleton& skeleton, const Rig& rig, b
     const std::size_t left = entry.is_mirrored && !named ? 1 : 0;
     CHECK(joint_names(skeleton, legs[legs.size() - 2]) == entry.legs[left]);
     CHECK(joint_names(skeleton, legs.back()) == entry.legs[1 - left]);
-    CHECK(rig.characters.front().hands.size() == (entry.leg_count == 2 ? 2 : 0));
+    const std::vector<Arm>& arms = rig.characters.front().arms;
+    CHECK(arms.size() == (entry.leg_count == 2 ? 2 : 0));
+    for (const int joint : rig.characters.front().spine) {
+        CHECK(skeleton.is_under((arms.empty() ? legs : arms).front().hip, joint));
+    }
 }
 
 TEST_CASE("real captures have two legs, with their names and without") {
@@ -102,7 +106,8 @@ TEST_CASE("real captures have two legs, with their names and without") {
         CHECK(named.characters.at(0).legs.size() >= 2);
         CHECK(nameless.characters.at(0).leg_length == Approx(named.characters.at(0).leg_length));
         CHECK(nameless.characters.at(0).pelvis == named.characters.at(0).pelvis);
-        CHECK(nameless.characters.at(0).hands == named.characters.at(0).hands);
+        CHECK(std::ranges::equal(nameless.characters.at(0).arms, named.characters.at(0).arms, {}, &Arm::ankle, &Arm::ankle));
+        CHECK(nameless.characters.at(0).spine == named.characters.at(0).spine);
         CHECK(named.warnings.empty());
     }
 }

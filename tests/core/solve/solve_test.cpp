@@ -46,7 +46,7 @@ TEST_CASE("what is pinned does not change at all") {
     Creature creature;
     PinnedFrames& pinned = creature.problem().pinned;
     pinned.keeps_path = true;
-    pinned.pelvis[0] = pinned.legs[1][0] = 1;
+    pinned.pelvis[0] = pinned.limbs[1][0] = 1;
     const Parameters parameters = solve(creature.problem(), {}).parameters;
     const FrameRange limb = creature.problem().body.limbs[1].parameters;
     CHECK(parameters.row(0).isZero(0));

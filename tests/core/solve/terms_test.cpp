@@ -24,6 +24,8 @@ void ask_for_everything(Problem& problem) {
         sites[1] = sites[2] = {half, half, half, Path(frames, Vec3::Zero()), half, half, half};
     }
     problem.schedule.normal = Vec3(0.1, 1, 0).normalized();
+    problem.body.limbs.back().end = LimbEnd::palm;
+    problem.root.is_rigid.assign(frames, 1);
     fill(problem.frozen, {5, 9}, true);
     problem.bounds = {0.01, 0.01, 0.001, 0.01, 0.01, 0.2, 1, 0, 0, 0, true};
     problem.extremes = {{3, Vec3::UnitX(), 0.01}, {3, -Vec3::UnitX(), 0.01}, {12, Vec3::UnitZ(), 0.01}};

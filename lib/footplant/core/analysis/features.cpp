@@ -62,13 +62,14 @@ Signal resting_of(const LegPath& leg, const FootFeatures& foot, const ContactFea
 }
 
 /// Of a point whose limb lies on the floor: it is low, it does not rise, and its speed is steady.
-Signal lying_of(const Path& velocity, const Clearance& clearance, const Flags& held, double dt) {
+/// Intervals that are `mute` tell nothing.
+Signal lying_of(const Path& velocity, const Clearance& clearance, const Flags& mute, double dt) {
     constexpr double unsteady = 4;  // m/s². A crawl is slow, and so are its swings.
     return tabulate<double>(count(velocity), [&](int i) {
         const FrameRange around = widened({i, i + 1}, sparse_stride(dt), count(velocity));
         const Vec3 change = (velocity[around.end - 1] - velocity[around.start]) / (around.size() * dt);
         const double unrest = square(velocity[i].y() / (resting_speed / 2)) + change.squaredNorm() / square(unsteady);
-        return held[i] != 0 ? 0 : bell(unrest) * (1 - smoothstep(0.6, 1, clearance.share[i]));
+        return mute[i] != 0 ? 0 : bell(unrest) * (1 - smoothstep(0.6, 1, clearance.share[i]));
     });
 }
 
@@ -160,9 +161,12 @@ ContactFeatures contact_features(const Body& body, const Posture& posture, const
     if (std::ranges::max(posture.is_down) == 0) {
         return features;
     }
+    const Flags mute = tabulate<std::uint8_t>(body.intervals(), [&](int i) {
+        return features.held[i] + posture.falls[i] != 0 || posture.is_down[i] == 0;
+    });
     for (int leg = 0; leg < count(body.legs); ++leg) {
         FootFeatures& foot = features.feet[leg];
-        const Signal lying = lying_of(foot.toe, posture.feet[leg].toe, features.held, body.dt);
+        const Signal lying = lying_of(foot.toe, posture.feet[leg].toe, mute, body.dt);
         for (int i = 0; i < body.intervals(); ++i) {
             foot.resting[i] = posture.lies[leg][i] != 0 ? lying[i] : foot.resting[i];
         }
@@ -170,8 +174,7 @@ ContactFeatures contact_features(const Body& body, const Posture& posture, const
     for (int part = 0; part < count(parts); ++part) {
         auto& [velocity, resting] = features.parts[part];
         velocity = velocity_of(body.path(parts[part]), body.dt, smoothing);
-        resting = lying_of(velocity, posture.parts[part], features.held, body.dt);
-        std::ranges::transform(resting, posture.is_down, resting.begin(), std::multiplies<>());
+        resting = lying_of(velocity, posture.parts[part], mute, body.dt);
     }
     return features;
 }

@@ -15,8 +15,7 @@ Leaning find_leaning(const Body& body, const Support& support, Limbs limbs) {
     for (int part = 0; part < count(parts); ++part) {
         const Path& point = body.path(parts[part]);
         for (const FrameRange run : runs_of(support.resting[part])) {
-            const bool is_braced =
-                parts[part].kind == Part::hand && !support.posture.parts[part].is_low((run.start + run.end) / 2);
+            const bool is_braced = support.posture.is_braced(part, parts[part].kind, run);
             const bool rides = limbs == Limbs::legs && parts[part].kind != Part::knee;
             for (int i = run.start; i <= run.end; ++i) {
                 leaning.rests[i] = 1;
@@ -25,7 +24,7 @@ Leaning find_leaning(const Body& body, const Support& support, Limbs limbs) {
             }
             const auto along_slip = [&](auto velocity) {
                 return blurred(tabulate<double>(run.size(), [&](int i) { return velocity(run.start + i).dot(slip(run.start + i)); }),
-                               2 * smooth_time / body.dt);
+                               stride_time / 3 / body.dt);
             };
             const Signal own = along_slip([&](int i) -> Vec3 { return (point[i + 1] - point[i]) / body.dt; });
             const Signal whole = along_slip(slip);
@@ -37,7 +36,7 @@ Leaning find_leaning(const Body& body, const Support& support, Limbs limbs) {
         }
     }
     if (has_any(support.rests)) {
-        leaning.share = lower_envelope(leaning.share, glitch_time / body.dt);
+        leaning.share = lower_envelope(leaning.share, smooth_time / body.dt);
     }
     return leaning;
 }

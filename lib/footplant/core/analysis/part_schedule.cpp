@@ -5,8 +5,16 @@ namespace {
 
 /// Of the height of a point that lies. It is as that of a captured toe.
 constexpr double lying_sureness = 0.04;
-/// By Part, the drag on it. A hand holds as a foot does; the others are round, and may roll a little to spare a joint.
-constexpr std::array<double, 4> part_drags = {0, 1, 0.3, 0.1};
+/// m by which a point may dip below the lowest point of the body.
+constexpr double deepest_lie = 0.01;
+
+/// How a part is held. A hand is planted as a foot is. The others are round, and roll as their limbs turn.
+struct Hold {
+    double drag = 0;
+    double fastest_slide = 0;  ///< m/s. What it moves faster than this over the ground is its roll, and stays.
+};
+/// By Part.
+constexpr std::array<Hold, 4> part_holds = {{{0, INFINITY}, {1, 0.09}, {0.5, 0.05}, {0.5, 0.05}}};
 
 }  // namespace
 
@@ -15,11 +23,11 @@ void keep_on_floor(SiteSchedule& site, const Path& point, const Clearance& clear
     for (int i = 0; i < count(point); ++i) {
         site.height.push_back(point[i].y() + lift[i]);
         site.sureness.push_back(count_set(rests, {i - 1, i + 1}) > 0 ? lying_sureness : 0);
-        site.least_rise.push_back(clearance.height.empty() ? -INFINITY : lift[i] - clearance.height[i] - 0.01);
+        site.least_rise.push_back(clearance.height.empty() ? -INFINITY : lift[i] - clearance.height[i] - deepest_lie);
     }
 }
 
-SiteSchedule schedule_part(const SegmentAnalysis& segment, const Body& body, int part, const Signal& lift,
+SiteSchedule schedule_part(const SegmentAnalysis& segment, const Body& body, int part, const Path& slip, const Signal& lift,
                            const Effort& effort) {
     const BodyPart which = body.parts()[part];
     const Path& point = body.path(which);
@@ -29,17 +37,22 @@ SiteSchedule schedule_part(const SegmentAnalysis& segment, const Body& body, int
         return site;
     }
     keep_on_floor(site, point, segment.posture.parts[part], rests, lift);
+    const Hold& hold = part_holds.at(static_cast<std::size_t>(which.kind));
+    // Unless all limbs are to be held, a knee only slides no more than it did.
+    const double fastest_slide = segment.limbs == Limbs::all ? hold.fastest_slide : 0;
     site.anchor = point;
     site.drag = site.steadiness = Signal(body.intervals());
     site.rest.resize(which.kind == Part::hand ? body.intervals() : 0);
     for (const FrameRange run : runs_of(rests)) {
-        // A wall bears a hand in every direction.
-        const bool is_braced = which.kind == Part::hand && !segment.posture.parts[part].is_low((run.start + run.end) / 2);
         for (int i = run.start; i < run.end; ++i) {
             const Vec3 move = point[i + 1] - point[i];
-            site.anchor[i + 1] = site.anchor[i] + (1 - effort.at(i)) * move;
-            site.drag[i] = part_drags.at(static_cast<std::size_t>(which.kind));
-            site.steadiness[i] = is_braced ? 1 : 0;
+            const Vec3 shared = slip[i] * std::clamp(move.dot(slip[i]) / (slip[i].squaredNorm() + 1e-12), 0.0, body.dt);
+            const Vec3 own = horizontal(move - shared);
+            const Vec3 roll = own * (1 - std::min(fastest_slide * body.dt / (own.norm() + 1e-12), 1.0));
+            site.anchor[i + 1] = site.anchor[i] + move - effort.at(i) * (move - roll);
+            site.drag[i] = hold.drag;
+            // A wall bears a hand in every direction.
+            site.steadiness[i] = segment.posture.is_braced(part, which.kind, run) ? 1 : 0;
             if (which.kind == Part::hand) {
                 site.rest[i] = least_rest + (std::min(i - run.start, run.end - 1 - i) + 0.5) * body.dt;
             }
@@ -56,8 +69,7 @@ bool parts_stray(const SegmentAnalysis& segment, const Body& body) {
             const auto at = [&](int i) { return horizontal(point[run.start + i]); };
             return extent_of(tabulate<Vec3>(run.size() + 1, at), {0, run.size() + 1}) > unseen_error;
         };
-        if ((segment.limbs == Limbs::all || parts[part].kind == Part::knee) &&
-            std::ranges::any_of(runs_of(segment.resting[part]), strays)) {
+        if (segment.limbs == Limbs::all && std::ranges::any_of(runs_of(segment.resting[part]), strays)) {
             return true;
         }
     }

@@ -12,8 +12,8 @@ namespace footplant {
 void keep_on_floor(SiteSchedule& site, const Path& point, const Clearance& clearance, const Flags& rests,
                    const Signal& lift);
 
-/// For the part with this index. `lift` is that of the ContactSchedule.
-[[nodiscard]] SiteSchedule schedule_part(const SegmentAnalysis& segment, const Body& body, int part, const Signal& lift,
+/// For the part with this index. `slip` is per interval what resting points share, and `lift` is the schedule's.
+[[nodiscard]] SiteSchedule schedule_part(const SegmentAnalysis& segment, const Body& body, int part, const Path& slip, const Signal& lift,
                                          const Effort& effort);
 
 /// Whether any part that may be held is visibly off its place.

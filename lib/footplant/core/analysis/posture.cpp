@@ -19,6 +19,7 @@ constexpr Thickness heel_thickness{0.03, 0.06, 0.08};
 constexpr std::array<Thickness, 4> part_thicknesses = {
     {{0.01, 0.1, 0.13}, {0.03, 0.06, 0.12}, {0.02, 0.06, 0.09}, {0.08, 0.08, 0.06}}};
 
+constexpr double falling_speed = 1;  ///< m/s of the hips, up or down. Nobody lies down so fast.
 constexpr double seated_drop = 0.2;  ///< m that a seated body's thighs fall at most from hip to knee.
 constexpr double seated_lean = 0.14;  ///< m that its weight is at least behind its heels, where no squat can have it.
 constexpr double shortest_stay = 0.4;  ///< s. A shorter dip is a landing, a lunge or a step of a dance.
@@ -33,14 +34,14 @@ Vec3 shoulders_at(const Body& body, int frame) {
                              : Vec3((body.arms.front().shoulder[frame] + body.arms.back().shoulder[frame]) / 2);
 }
 
-/// The runs in which `holds(frame)` for long enough, with margins that bridge the steps of a crawl and cover getting
+/// The runs in which `holds(frame)` for `shortest` seconds, with margins that bridge the steps of a crawl and cover getting
 /// down and up. One that the clip cuts may be shorter.
 template <typename Predicate>
-Flags lasting(const Body& body, Predicate holds) {
+Flags lasting(const Body& body, double shortest, Predicate holds) {
     Flags result(body.frames());
     for (const FrameRange run : runs_where(body.frames(), holds)) {
         const bool cut = run.start == 0 || run.end == body.frames();
-        if (run.size() * body.dt >= shortest_stay / (cut ? 4 : 1) || run.size() == body.frames()) {
+        if (run.size() * body.dt >= shortest / (cut ? 4 : 1) || run.size() == body.frames()) {
             fill(result, widened(run, frames_in(shortest_stay / 2, body.dt), body.frames()), true);
         }
     }
@@ -60,6 +61,25 @@ bool is_seated(const Body& body, int frame) {
     const Vec3 weight = (2 * hips + shoulders + middle(&LegPath::knee)) / 4;
     const Vec3 back = unit_or(horizontal(hips - middle(&LegPath::knee)), Vec3::Zero());
     return (weight - middle(&LegPath::heel)).dot(back) > seated_lean && (shoulders - hips).y() > off_the_floor;
+}
+
+/// Feet do not stand under a body that falls to the floor, or leaps up from it.
+void add_falls(Posture& posture, const Body& body) {
+    const Path hips = velocity_of(tabulate<Vec3>(body.frames(), [&](int i) { return hips_at(body, i); }), body.dt, glitch_time / 2);
+    const int time = frames_in(stride_time, body.dt);
+    for (const FrameRange down : runs_of(posture.is_down)) {
+        for (const int edge : {down.start, down.end}) {
+            const FrameRange near = widened({edge, edge}, time / 2, count(hips));
+            const auto is_fast = [](const Vec3& velocity) { return std::abs(velocity.y()) > falling_speed; };
+            if (edge > 0 && edge < body.frames() && std::ranges::any_of(slice(hips, near), is_fast)) {
+                fill(posture.falls, edge == down.start ? FrameRange{edge - time, near.end} : FrameRange{near.start, edge + time / 2}, true);
+            }
+        }
+    }
+    for (const FrameRange fall : runs_of(posture.falls)) {
+        fill(posture.is_down, fall, true);
+        std::ranges::for_each(posture.lies, [&](Flags& lies) { fill(lies, fall, true); });
+    }
 }
 
 }  // namespace
@@ -85,7 +105,7 @@ Posture find_posture(const Body& body) {
         }
     }
     Posture posture{std::vector<Clearance>(parts.size()), std::vector<ToeAndHeel<Clearance>>(body.legs.size()),
-                    std::vector(body.legs.size(), Flags(frames)), Flags(frames), Flags(frames)};
+                    std::vector(body.legs.size(), Flags(frames)), Flags(frames), Flags(frames), Flags(frames)};
     for (const FrameRange run : runs_where(frames, [&](int i) { return is_seated(body, i); })) {
         fill(posture.sits, run, run.size() * body.dt >= shortest_stay || run.size() == frames);
     }
@@ -110,16 +130,37 @@ Posture find_posture(const Body& body) {
         const LegPath& path = body.legs[leg];
         posture.feet[leg] = {clearance(toe_thickness, [&](int i) { return path.toe[i].y(); }),
                              clearance(heel_thickness, [&](int i) { return path.heel[i].y() - heel_thickness.radius; })};
-        const Clearance& knee = posture.parts[count(body.arms) + leg];
-        posture.lies[leg] = lasting(body, [&](int i) {
-            // A spider carries its body low, under its knees.
-            const double top = std::max(path.hip[i].y(), body.legs.size() > 2 ? path.knee[i].y() : floor[i]);
-            const bool is_lifted = flatness[i] > 0.5 && knee.height[i] < off_the_floor && path.hip[i].y() < floor[i] + 2 * off_the_floor &&
-                                   std::ranges::any_of(posture.parts, [&](const Clearance& one) { return one.is_low(i); });
-            return knee.is_low(i) || is_lifted || top < floor[i] + off_the_floor || soles[i] > floor[i] + off_the_floor / 2;
+    }
+    // An animal may stand with its knees low, as a frog does, or with its body under them, as a spider does.
+    const bool is_animal = body.legs.size() > 2;
+    for (int leg = 0; leg < count(body.legs); ++leg) {
+        const LegPath& path = body.legs[leg];
+        Clearance& knee = posture.parts[count(body.arms) + leg];
+        for (int i = 0; i < frames; ++i) {
+            // In a plank it is low, but its own toes hold it up.
+            const Thickness own = thickness({Part::knee});
+            knee.share[i] = std::max(knee.share[i], ((path.knee[i] - path.toe[i]).y() - own.radius) / own.upright_play);
+        }
+        const Flags kneels = lasting(body, stride_time, [&](int i) { return !is_animal && knee.is_low(i); });
+        posture.lies[leg] = lasting(body, shortest_stay, [&](int i) {
+            const auto is_low = [&](const Clearance& part) { return part.is_low(i); };
+            const bool is_on_all_fours =
+                flatness[i] > 0.5 && knee.height[i] < off_the_floor && std::ranges::any_of(posture.parts, is_low);
+            const bool is_flat = std::max(path.hip[i].y(), shoulders_at(body, i).y()) < floor[i] + reference_leg_length / 2;
+            const double top = std::max(path.hip[i].y(), is_animal ? path.knee[i].y() : floor[i]);
+            return top < floor[i] + off_the_floor ||
+                   (!is_animal && (is_flat || is_on_all_fours || soles[i] > floor[i] + off_the_floor / 2));
         });
+        std::ranges::transform(posture.lies[leg], kneels, posture.lies[leg].begin(), std::ranges::max);
         std::ranges::transform(posture.is_down, posture.lies[leg], posture.is_down.begin(), std::ranges::max);
     }
+    // Only a hand reaches the floor from a body that is on its feet.
+    for (int part = count(body.arms); part < count(parts); ++part) {
+        for (int i = 0; i < frames; ++i) {
+            posture.parts[part].share[i] += posture.is_down[i] != 0 ? 0 : INFINITY;
+        }
+    }
+    add_falls(posture, body);
     return posture;
 }
 

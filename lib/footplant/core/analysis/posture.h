@@ -27,7 +27,13 @@ struct Posture {
     /// floor.
     std::vector<Flags> lies;
     Flags is_down;  ///< Some foot lies.
+    Flags falls;    ///< The body is falling to the floor or leaping up. What slides then shows no error.
     Flags sits;     ///< The body leans on something under its hips.
+
+    /// Whether a part of this `kind`, which rests over these intervals, is a hand on something higher than the floor.
+    [[nodiscard]] bool is_braced(int part, Part kind, FrameRange rest) const {
+        return kind == Part::hand && !parts[part].is_low((rest.start + rest.end) / 2);
+    }
 };
 
 [[nodiscard]] Posture find_posture(const Body& body);

@@ -3,14 +3,21 @@
 namespace footplant {
 namespace {
 
-/// m/s over the ground. A knee or a wrist is well over the floor, and moves as its limb rolls.
-constexpr double rolling_speed = 0.24;
-constexpr double braced_speed = 0.12;   ///< m/s: the same for a part that only its stillness shows to rest.
-constexpr double shortest_rest = 0.13;  ///< s
+/// m/s over the ground. A knee or a wrist is some way over the floor, and moves as its limb rolls.
+constexpr double rolling_speed = 0.12;
+/// The share to which the velocity of a ground that moves, or seems to, is known.
+constexpr double ground_doubt = 0.125;
+// A limb that was tracked or generated wobbles. What comes back within so many seconds may be so many times as fast.
+constexpr double wobble_time = 0.2;
+constexpr double wobble_factor = 3;
+constexpr double shortest_rest = 0.15;  ///< s
 constexpr double shortest_brace = 0.4;  ///< s, while the feet could bear the body alone.
-// The shoulder of a braced hand moves so many metres, and so many times as fast as the hand.
+// The shoulder of a braced hand moves by the first, in metres. It outruns the hand by the second factor, plus the third
+// over that distance: a small sway must be steadied the more surely. An animator keys a resting hand all but exactly.
 constexpr double least_sway = 0.05;
-constexpr double least_sway_ratio = 3;
+constexpr double least_ratio = 1.5;
+constexpr double grip_play = 0.175;
+constexpr double keyed_ratio = 12;
 
 /// Per interval, over a ground that may have no slip.
 Path velocity_over(const Ground& ground, const Path& point, double dt) {
@@ -20,13 +27,14 @@ Path velocity_over(const Ground& ground, const Path& point, double dt) {
     });
 }
 
-/// The runs of intervals in which `may_rest` and a point is slower than `limit`, but for twitches.
+/// The runs of intervals in which `may_rest` and `speeds` are those of a point at rest, but for twitches.
 template <typename Predicate>
-std::vector<FrameRange> slow_runs(const Signal& speeds, double limit, double dt, Predicate may_rest) {
+std::vector<FrameRange> slow_runs(const Signal& speeds, double dt, Predicate may_rest) {
     std::vector<FrameRange> runs;
-    for (const FrameRange run : runs_where(count(speeds), [&](int i) { return speeds[i] < limit && may_rest(i); })) {
+    for (const FrameRange run :
+         runs_where(count(speeds), [&](int i) { return speeds[i] < rolling_speed && may_rest(i); })) {
         const FrameRange gap{runs.empty() ? 0 : runs.back().end, run.start};
-        if (!runs.empty() && gap.size() * dt < glitch_time && mean_over(speeds, gap) < 1.5 * limit) {
+        if (!runs.empty() && gap.size() * dt < glitch_time && mean_over(speeds, gap) < 1.5 * rolling_speed) {
             runs.back().end = run.end;
         } else {
             runs.push_back(run);
@@ -36,23 +44,33 @@ std::vector<FrameRange> slow_runs(const Signal& speeds, double limit, double dt,
     return runs;
 }
 
-/// Per interval.
+/// Per interval, whether a point that `may_rest` keeps to the ground.
 template <typename Predicate>
-Flags slow_intervals(const Path& point, const Ground& ground, double limit, double dt, Predicate may_rest) {
-    Flags slow(count(point) - 1);
-    const Signal speeds = net_speeds(velocity_over(ground, point, dt), frames_in(glitch_time, dt));
-    std::ranges::for_each(slow_runs(speeds, limit, dt, may_rest), [&](FrameRange run) { fill(slow, run, true); });
+Flags slow_intervals(const Path& point, const Ground& ground, double dt, Predicate may_rest) {
+    const Path velocity = velocity_over(ground, point, dt);
+    const Signal quick = net_speeds(velocity, frames_in(glitch_time, dt));
+    const Signal net = net_speeds(velocity, frames_in(wobble_time, dt));
+    const Signal speeds = tabulate<double>(count(velocity), [&](int i) {
+        return std::clamp(net[i], quick[i] / wobble_factor, quick[i]) -
+               ground_doubt * (ground.at(i, point[i]) + ground.slip[i]).norm();
+    });
+    Flags slow(speeds.size());
+    std::ranges::for_each(slow_runs(speeds, dt, may_rest), [&](FrameRange run) { fill(slow, run, true); });
     return slow;
 }
 
 }  // namespace
 
-Flags braced_hand(const Body& body, int arm, const Ground& ground, const Flags& stands) {
+Flags braced_hand(const Body& body, int arm, const Ground& ground, const Flags& stands, bool is_keyed) {
     const ArmPath& path = body.arms[arm];
     const Path hand = velocity_over(ground, path.wrist, body.dt);
-    const Signal speeds = tabulate<double>(count(hand), [&](int i) { return hand[i].norm(); });
+    const Path shoulder = velocity_over(ground, path.shoulder, body.dt);
+    const Signal speeds = tabulate<double>(count(hand), [&](int i) {
+        // A wrist turns about its grip, the faster the more its arm does.
+        return hand[i].norm() / std::clamp(shoulder[i].norm() / resting_speed, 1.0, 2.0);
+    });
     Flags braced(hand.size());
-    for (const FrameRange run : slow_runs(speeds, braced_speed, body.dt, [](int /*interval*/) { return true; })) {
+    for (const FrameRange run : slow_runs(speeds, body.dt, [](int /*interval*/) { return true; })) {
         const bool bears = !stands.empty() && count_set(stands, run) == 0;
         if (run.size() * body.dt < shortest_brace && !bears) {
             continue;
@@ -70,8 +88,9 @@ Flags braced_hand(const Body& body, int arm, const Ground& ground, const Flags& 
             on_body += is_on_body(body, path.wrist[i], i, false) ? 1 : 0;
             reach.extend(way);
         }
-        fill(braced, run,
-             sway > square(least_sway_ratio) * own && reach.diagonal().norm() > least_sway && 2 * on_body < core.size());
+        const double swayed = reach.diagonal().norm();
+        const double least = std::max(least_ratio + grip_play / (swayed + 1e-9), is_keyed ? keyed_ratio : 0);
+        fill(braced, run, swayed > least_sway && sway > square(least) * own && 2 * on_body < core.size());
     }
     return braced;
 }
@@ -79,11 +98,11 @@ Flags braced_hand(const Body& body, int arm, const Ground& ground, const Flags& 
 Flags rests_on_floor(const Path& point, const Clearance& clearance, const Ground& ground, const Flags& aloft,
                      double dt) {
     const auto is_down = [&](int i) { return clearance.is_low(i) && clearance.is_low(i + 1) && aloft[i] == 0; };
-    return clearance.share.empty() ? Flags(count(point) - 1) : slow_intervals(point, ground, rolling_speed, dt, is_down);
+    return clearance.share.empty() ? Flags(count(point) - 1) : slow_intervals(point, ground, dt, is_down);
 }
 
 Rests find_rests(const Body& body, const Posture& posture, const Ground& ground, const Flags& aloft,
-                 const Contacts& feet) {
+                 const Contacts& feet, bool is_keyed) {
     Flags stands(body.frames());
     for (const FootContacts& foot : feet) {
         std::ranges::transform(stands, planted_frames(foot, body.frames()), stands.begin(), std::ranges::max);
@@ -102,14 +121,16 @@ Rests find_rests(const Body& body, const Posture& posture, const Ground& ground,
                 fill(still, run, !is_on_body(body, point[middle], middle, true));
             }
             // The feet may slide with the whole body, or under a body that does not.
-            add(braced_hand(body, part.limb, ground, stands));
-            add(braced_hand(body, part.limb, firm, stands));
+            add(braced_hand(body, part.limb, ground, stands, is_keyed));
+            add(braced_hand(body, part.limb, firm, stands, is_keyed));
         } else if (part.kind == Part::seat && std::ranges::max(posture.sits) != 0) {
-            add(slow_intervals(point, ground, braced_speed, body.dt, [&](int i) { return posture.sits[i] != 0; }));
+            add(slow_intervals(point, ground, body.dt, [&](int i) { return posture.sits[i] != 0; }));
         }
-        return plants_of(still, tabulate<double>(count(still), [&](int i) {
-                             return still[i] != 0 ? square(ground_speed(point, i, body.dt) / rolling_speed) - 1 : 0;
-                         }));
+        const auto cost = [&](int i) {
+            const Vec3 move = (point[i + 1] - point[i]) / body.dt - ground.at(i, point[i]) - ground.slip[i];
+            return still[i] != 0 ? move.squaredNorm() / square(resting_speed) - 1 : 0;
+        };
+        return std::ranges::max(still) == 0 ? Plants() : plants_of(still, tabulate<double>(count(still), cost));
     });
 }
 
@@ -124,7 +145,7 @@ bool crawls(const Body& body, const Posture& posture) {
             const Vec3 hand = velocity(body.arms[arm].wrist);
             const auto keeps_to_it = [&](const LegPath& leg) {
                 return std::min((velocity(leg.knee) - hand).norm(), (velocity(leg.toe) - hand).norm()) <
-                       std::min(braced_speed, (velocity(body.pelvis) - hand).norm() - braced_speed);
+                       std::min(rolling_speed, (velocity(body.pelvis) - hand).norm() - rolling_speed);
             };
             is_borne = is_borne || (posture.parts[arm].is_low(i) && std::ranges::any_of(body.legs, keeps_to_it));
         }

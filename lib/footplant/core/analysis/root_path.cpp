@@ -10,7 +10,9 @@ constexpr double long_stance = 2;
 /// until it keeps this share of its firmness.
 constexpr double least_firmness = 0.1;
 /// It keeps this much in a body that is down on the floor.
-constexpr double down_firmness = 0.3;
+constexpr double down_firmness = 0.4;
+/// Of the speed of such a body, what the joints that it rests on may have by rolling.
+constexpr double rolling_share = 0.4;
 /// The firmness with which it keeps a hand at its rail.
 constexpr double braced_firmness = 20;
 
@@ -28,8 +30,10 @@ Path slip_over_still_ground(const SegmentAnalysis& segment, Share share_at) {
 Path shift_against(const SegmentAnalysis& segment, const Signal& shares) {
     const Loop& loop = segment.loop;
     const Flags& pinned = segment.pinned.pelvis;
+    // Where the root cannot sway, no solver smooths its path.
+    const Path smooth = has_any(segment.rests) ? blurred(segment.ground.slip, smooth_time / segment.body->dt) : Path();
     const Path steps = tabulate<Vec3>(count(pinned) - 1, [&](int i) -> Vec3 {
-        return -shares[i] * segment.body->dt * horizontal(segment.ground.slip[i]);
+        return -shares[i] * segment.body->dt * horizontal(segment.leaning.rides[i] != 0 ? smooth[i] : segment.ground.slip[i]);
     });
     const Vec3 net = loop.exists() ? Vec3(sum_over(steps, loop.own_intervals()) / loop.period) : Vec3::Zero();
     CurveFit<Vec3> fit(count(pinned));
@@ -40,6 +44,29 @@ Path shift_against(const SegmentAnalysis& segment, const Signal& shares) {
         }
     }
     return std::move(fit).solve();
+}
+
+/// A knee or an elbow can take no longer stride, and a seat or a hand on a rail takes none. So there the root has the
+/// `shares` of the slip that is more than their rolling accounts for.
+void lean(Signal& firmness, Signal& shares, const SegmentAnalysis& segment) {
+    const Leaning& leaning = segment.leaning;
+    const double dt = segment.body->dt;
+    const Path drift = blurred(segment.ground.slip, stride_time / 4 / dt);
+    const Path hips = velocity_of(over_still_ground(segment)->pelvis, dt, stride_time / 4);
+    for (int i = 0; i < count(shares); ++i) {
+        const int at = std::min(i, count(drift) - 1);
+        // They roll forward as the body moves over them.
+        const double rolling = std::min(rolling_share * horizontal(hips[at] - drift[at]).norm(), creep_speed);
+        if (leaning.is_braced[i] != 0) {
+            firmness[i] = braced_firmness;
+            shares[i] = 1;
+        } else if (leaning.rests[i] != 0 && segment.posture.is_down[i] != 0) {
+            firmness[i] = std::min(firmness[i], down_firmness);
+            shares[i] = 1 - rolling / std::max(horizontal(drift[at]).norm(), rolling + 1e-9);
+        } else if (leaning.rides[i] != 0) {
+            shares[i] = 1;
+        }
+    }
 }
 
 }  // namespace
@@ -73,13 +100,10 @@ RootPath root_path(const SegmentAnalysis& segment, const Effort& effort) {
             }
         }
     }
-    // A knee or an elbow cannot take a longer stride, and a seat takes none.
     const Leaning& leaning = segment.leaning;
     root.is_rigid = leaning.rides;
-    for (int i = 0; i < frames; ++i) {
-        const bool is_down = leaning.rests[i] != 0 && segment.posture.is_down[i] != 0;
-        root.firmness[i] = leaning.is_braced[i] != 0 ? braced_firmness : is_down ? std::min(root.firmness[i], down_firmness) : root.firmness[i];
-        shares[i] = is_down || leaning.rides[i] + leaning.is_braced[i] != 0 ? 1 : shares[i];
+    if (has_any(segment.rests)) {
+        lean(root.firmness, shares, segment);
     }
     if (segment.pinned.keeps_path) {
         return root;

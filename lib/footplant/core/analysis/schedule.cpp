@@ -53,7 +53,7 @@ FootSchedule schedule_foot(const SegmentAnalysis& segment, const Body& body, int
             if (held > 0) {
                 (still.toe[i] != 0 ? foot.toe : foot.heel).rest[i] = least_rest + held * body.dt;
                 foot.toe.drag[i] = 0;
-                foot.heel.drag[i] = still.both(i) ? std::lerp(sound_drag, 1, segment.damage.slide) : 0;
+                foot.heel.drag[i] = still.both(i) ? std::lerp(sound_drag, 1, segment.damage.slide * (1 - segment.posture.lies[leg][i])) : 0;
                 shares[i] = is_short ? effort.strength : shares[i];
             }
         }
@@ -135,7 +135,7 @@ ContactSchedule schedule_sites(const SegmentAnalysis& segment, const Body& body,
     // See `parts_of`.
     const int arms = count(body.arms);
     const int legs = count(body.legs);
-    const auto of_part = [&](int part) { return schedule_part(segment, body, part, schedule.lift, effort); };
+    const auto of_part = [&](int part) { return schedule_part(segment, body, part, slip, schedule.lift, effort); };
     for (int leg = 0; leg < legs; ++leg) {
         auto& [heel, toe, tip] = feet[leg];
         if (const auto& [under_toe, under_heel] = segment.posture.feet[leg]; floor.legs.empty()) {

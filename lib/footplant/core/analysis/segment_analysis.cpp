@@ -116,7 +116,7 @@ SegmentAnalysis analyse_body(const BodyModel& model, const SharedBody& own, int 
     // A hand on a table shows the height of the body, unless that means nothing or is to change.
     const bool stays = !segment.wander.floats && options.floor != FloorMode::fixed;
     const Flags keeps_height = tabulate<std::uint8_t>(still.frames(), [&](int i) {
-        return segment.pinned.pelvis[i] + segment.posture.is_down[i] != 0 || (stays && segment.leaning.is_braced[i] != 0);
+        return segment.pinned.pelvis[i] != 0 || (stays && segment.leaning.is_braced[i] != 0);
     });
     segment.floor = fit_floor(support, context, options.floor, height, keeps_height, segment.motion);
     if (options.solver != Solver::direct) {

@@ -21,7 +21,7 @@ Height height_of(const Body& body, const Loop& loop, const TakeContext& context,
         extent_of(body.pelvis, all) < near_floor && (!is_rigged || body.pelvis[0].norm() < near_floor);
     const bool is_level = floor == FloorMode::fixed || floor == FloorMode::flat;
     const bool is_staged = (context.floor || context.is_in_set) && !is_level;
-    const auto is_braced = [&](int arm) { return 2 * count_set(braced_hand(body, arm, {}, {}), all) > all.end; };
+    const auto is_braced = [&](int arm) { return 2 * count_set(braced_hand(body, arm, {}, {}, false), all) > all.end; };
     const bool is_meant = is_staged || (!is_level && ((loop.exists() && is_rigged) ||
                                                       std::ranges::any_of(std::views::iota(0, count(body.arms)), is_braced)));
     return is_centred && !is_staged ? Height::unknown : is_meant ? Height::meant : Height::doubtful;
@@ -69,7 +69,7 @@ SupportEstimate estimate_support(const SharedBody& body, const Loop& loop, const
     const bool is_rigged = model.skeleton().has_rest_pose;
     const Height height = height_of(*body, loop, context, options.floor, is_rigged);
     Posture posture = find_posture(*body);
-    SupportEstimate support{{find_wander(*body, loop, posture.is_down, height), height == Height::meant}};
+    SupportEstimate support{{find_wander(*body, loop, posture, height), height == Height::meant}};
     support.posture = std::move(posture);
     const Path& offset = support.wander.offset;
     const SharedBody steady = transformed(
@@ -109,7 +109,7 @@ SupportEstimate estimate_support(const SharedBody& body, const Loop& loop, const
     // Once round, so that a last frame which repeats the first has its labels too.
     support.contacts = labels.feet ? *labels.feet : rolled_up(contacts, loop);
     const Stillness stillness = stillness_of(contacts, body->frames());
-    const Rests rests = labels.parts ? Rests() : find_rests(*steady, support.posture, support.ground, support.aloft, contacts);
+    const Rests rests = labels.parts ? Rests() : find_rests(*steady, support.posture, support.ground, support.aloft, contacts, support.is_placed && context.is_in_set);
     for (int part = 0; part < count(body->parts()); ++part) {
         const Plants whole = unrolled(labels.parts ? (*labels.parts)[part] : plants_within(rests[part], loop.own()), loop);
         support.rests.push_back(labels.parts ? (*labels.parts)[part] : plants_within(whole, loop.own()));

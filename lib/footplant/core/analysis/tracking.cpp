@@ -216,13 +216,9 @@ Contacts track_contacts(const Body& body, const SupportEstimate& support, const 
     const Stillness meant = find_meant_moves(body, support.features, support.ground);
     const auto costs = tabulate<FootCosts>(
         legs, spread, [&](int leg) { return model.foot_costs(leg, std::move(speeds[leg]), meant[leg], support); });
-    Signal unsupported = tabulate<double>(size, [&](int i) { return model.unsupported(i); });
-    const Posture& posture = support.posture;
-    for (const FrameRange down : runs_where(size, [&](int i) { return posture.is_down[i] + posture.sits[i] != 0; })) {
-        // Nor need a foot bear the body as it goes down.
-        std::fill(unsupported.begin() + std::max(down.start - frames_in(stride_time, body.dt), 0),
-                  unsupported.begin() + down.end, 0);
-    }
+    const Signal unsupported = tabulate<double>(size, [&](int i) {
+        return support.posture.is_down[i] + support.posture.sits[i] != 0 ? 0 : model.unsupported(i);
+    });
     Stillness stillness(legs, {{Flags(size), Flags(size)}});
     // One pair is decoded exactly. More are each decoded alone, and then in turn against the rest.
     for (int pass = legs > 2 ? 0 : 1; pass < 2; ++pass) {

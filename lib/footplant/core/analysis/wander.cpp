@@ -32,16 +32,37 @@ Path shake_of(const Body& body) {
     return tabulate<Vec3>(body.frames(), [&](int i) { return horizontal(body.pelvis[i] - smooth[i]); });
 }
 
+/// The rise that most of the points on the floor share, from the first frame of `intervals` to the last.
+double lying_rise(const Body& body, const Posture& posture, FrameRange intervals) {
+    Signal rises;
+    const auto add = [&](const Path& point, const Clearance& clearance) {
+        if (clearance.is_low(intervals.start) && clearance.is_low(intervals.end)) {
+            rises.push_back((point[intervals.end] - point[intervals.start]).y() / (intervals.size() * body.dt));
+        }
+    };
+    const std::vector<BodyPart> parts = body.parts();
+    for (int part = 0; part < count(parts); ++part) {
+        add(body.path(parts[part]), posture.parts[part]);
+    }
+    for (int leg = 0; leg < count(body.legs); ++leg) {
+        add(body.legs[leg].toe, posture.feet[leg].toe);
+    }
+    return rises.size() < 3 ? 0 : shared_part(quantile(rises, 0.25), quantile(rises, 0.75));
+}
+
 /// Per interval, the rise of feet that stand. They keep their places to one another, which dangling feet do not, under
 /// hips that neither fall nor are thrown with them.
-Signal standing_rise(const Body& body, const Flags& is_down) {
+Signal standing_rise(const Body& body, const Posture& posture) {
     const Signal falling = falling_of(body);
     const int radius = sparse_stride(body.dt);
-    return tabulate<double>(body.intervals(), [&](int i) {
+    return tabulate<double>(body.intervals(), [&](int i) -> double {
         const FrameRange around = widened({i, i + 1}, radius, body.intervals());
         const auto velocity = [&](const Path& path) -> Vec3 {
             return (path[around.end] - path[around.start]) / (around.size() * body.dt);
         };
+        if (posture.is_down[i] != 0) {
+            return posture.falls[i] != 0 ? 0 : lying_rise(body, posture, around);
+        }
         Eigen::AlignedBox3d feet;
         double rise = 0;
         for (const LegPath& leg : body.legs) {
@@ -50,19 +71,19 @@ Signal standing_rise(const Body& body, const Flags& is_down) {
         }
         const double apart = feet.diagonal().norm() / (resting_speed / 3 + 0.6 * feet.center().norm());
         const double thrown = shared_part(feet.center().y(), velocity(body.pelvis).y()) / fastest_error;
-        return rise * (1 - smoothstep(0.5, 1.5, std::max(apart, std::abs(thrown)))) * (1 - falling[i]) * (1 - is_down[i]);
+        return rise * (1 - smoothstep(0.5, 1.5, std::max(apart, std::abs(thrown)))) * (1 - falling[i]);
     });
 }
 
 }  // namespace
 
-Wander find_wander(const Body& body, const Loop& loop, const Flags& is_down, Height height) {
+Wander find_wander(const Body& body, const Loop& loop, const Posture& posture, Height height) {
     // The quick sway of a cycle that was made for a game is no jitter.
     Wander wander{height == Height::meant && loop.exists() ? Path() : shake_of(body)};
     if (height == Height::meant) {
         return wander;
     }
-    const Signal rise = standing_rise(body, is_down);
+    const Signal rise = standing_rise(body, posture);
     const Signal slow = blurred(rise, glitch_time / body.dt);
     // A cycle must close.
     const double net = loop.exists() ? mean_over(rise, loop.own_intervals()) : 0;

@@ -3,6 +3,7 @@
 // How the whole body is out of place, as far as gravity and the legs show that before any contact is known.
 
 #include "footplant/core/analysis/loop.h"
+#include "footplant/core/analysis/posture.h"
 
 namespace footplant {
 
@@ -17,7 +18,6 @@ struct Wander {
 /// How far the body's height may be believed: fully, as long as its feet bear that out, or not at all.
 enum class Height { meant, doubtful, unknown };
 
-/// Feet tell nothing in the frames in which the body `is_down`.
-[[nodiscard]] Wander find_wander(const Body& body, const Loop& loop, const Flags& is_down, Height height);
+[[nodiscard]] Wander find_wander(const Body& body, const Loop& loop, const Posture& posture, Height height);
 
 }  // namespace footplant

@@ -10,7 +10,7 @@ namespace {
 constexpr double ankle_resistance = 0.75;
 constexpr double knee_resistance = 0.65;
 /// A joint of the spine moves both arms and the head.
-constexpr double spine_resistance = 2.5;
+constexpr double spine_resistance = 2;
 /// So many joints of a spine are bent at most. More would add little but cost.
 constexpr int most_spine_joints = 3;
 

@@ -123,6 +123,11 @@ std::vector<Harm> Judge::breaches_of(const BodyModel& model, const SharedBody& i
         }
     }
     std::vector<Harm> harms = find_breaches(*without_tilt(before, segment_.floor), *after, floors, limits, size_, model.spread());
+    // A foot that lies takes no steps.
+    std::erase_if(harms, [&](const Harm& harm) {
+        const int margin = segment_.loop.margin;
+        return harm.limit == Limit::step && count_set(segment_.posture.lies[harm.limb], {margin + harm.frames.start, margin + harm.frames.end}) > 0;
+    });
     if (leans) {
         std::ranges::copy(find_slipped_rests(*before, *after, segment_.rests, limits, size_), std::back_inserter(harms));
     }

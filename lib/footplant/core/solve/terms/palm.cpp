@@ -1,14 +1,13 @@
-// A hand keeps the way that it lies in the world, however its arm is turned: a flat hand stays flat, and its fingers
-// do not sweep the floor.
+// A hand keeps the way that it is turned in the world, however its arm is: a flat hand stays flat.
 
 #include "footplant/core/solve/terms/terms.h"
 
 namespace footplant {
 namespace {
 
-// Per radian, while it rests and while it does not.
-constexpr double resting_palm_weight = 6;
-constexpr double free_palm_weight = 0.5;
+/// Per radian of tilt while it rests, and of any other turn.
+constexpr double flat_palm_weight = 6;
+constexpr double palm_weight = 1;
 
 void add_palm(const Window& window, Residuals& residuals) {
     for (int limb = 0; limb < window.knots().limbs.end; ++limb) {
@@ -17,10 +16,10 @@ void add_palm(const Window& window, Residuals& residuals) {
         }
         const Signal& rest = window.problem().schedule.sites[limb].back().rest;
         const bool rests = !rest.empty() && mean_over(rest, widened({window.frame(), window.frame()}, 1, count(rest))) > 0;
-        const double weight = rests ? resting_palm_weight : free_palm_weight;
-        const LimbPose& pose = window.pose(0, limb);
+                const LimbPose& pose = window.pose(0, limb);
         const Mat3 change = pose.sole * window.input(0, limb).sole.inverse();
         for (const int axis : {0, 1}) {
+            const double weight = rests && axis == 1 ? flat_palm_weight : palm_weight;
             residuals.add(weight * (change.col(axis) - Vec3::Unit(axis)));
             for (const Turn& turn : pose.turns) {
                 residuals.by_parameter(0, turn.parameter, weight * (turn.spin * change.col(axis)));
