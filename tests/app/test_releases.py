@@ -85,6 +85,8 @@ def test_clips_that_0_2_cleaned_in_place_are_neither_cleaned_again_nor_replaced(
     assert work.report("in/fall.bvh")["takes"][0]["before"]["support"] == 0
     work.run("clean", "in", "-o", "in", "--overwrite", "--strength", "0.5")
     assert work.contents("in")["walk.bvh"] == clip
+    added = {"hand_slide": None, "rest_slide": None}
+    take |= {"before": take["before"] | added, "after": take["after"] | added}
     assert take.items() <= work.report("in/walk.bvh")["takes"][0].items()
     assert work.report("in/fall.bvh")["takes"][0]["before"]["support"] is None
 

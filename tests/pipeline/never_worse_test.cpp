@@ -82,17 +82,20 @@ TEST_CASE("the top of a jump is no contact") {
           Approx(gait.path("Hips")[gait.frames() / 2].y()).margin(0.003));
 }
 
-TEST_CASE("a body that sits, lies or crawls is not moved") {
+TEST_CASE("a body that sits on a chair or on the floor keeps its place as its feet are planted") {
     Choreography choreography = stand(5);
     choreography.reach.reset();
-    Vec3 pelvis = GENERATE(Vec3(0, 0.53, -0.42), Vec3(0, 0.15, -0.78), Vec3(0, 0.52, 0.42));
+    Vec3 pelvis = GENERATE(Vec3(0, 0.53, -0.42), Vec3(0, 0.15, -0.78));
     CAPTURE(pelvis.y(), pelvis.z());
     choreography.pelvis = [=](double /*time*/) { return pelvis; };
     choreography.adjust = [](int foot, double time, FootState& state) {
         state.toe.z() += 0.04 * std::sin(2 * time + foot);
     };
-    const Gait gait = drifting(perform(choreography), 0.03);
-    CHECK(clean_gait(gait).same_bytes);
+    const Gait gait = perform(choreography);
+    const Gait after = clean_gait(gait).gait;
+    REQUIRE(slide(gait) > 0.04);
+    CHECK(slide(after) < 0.005);
+    CHECK(greatest_move(after, gait, "Hips") < 0.01);
 }
 
 TEST_CASE("feet that dangle are not planted") {

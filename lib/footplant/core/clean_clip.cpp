@@ -70,7 +70,9 @@ AnalysedTake analyse_take(const Take& take, const Options& options) {
     for (Segment& part : segments_of(*body, take.options, take.place, result.warnings)) {
         if (is_usable_rate(result.fps)) {
             part.loop_mode = std::ranges::count(take.repairs.closed, part.frames) > 0 ? LoopMode::yes : part.loop_mode;
-            part.unknown = take.repairs.unknown.empty() ? Flags() : slice(take.repairs.unknown, part.frames);
+            const auto own = [&](const Flags& flags) { return flags.empty() ? flags : slice(flags, part.frames); };
+            part.unknown = own(take.repairs.unknown);
+            part.unknown_arms = own(take.repairs.unknown_arms);
             segments.push_back(analyse_segment(take.model, body, part, take.context, take.options, labels));
             if (SegmentAnalysis& segment = segments.back(); take.options.limbs == Limbs::all && has_any(segment.rests)) {
                 Body exact = *segment.body;

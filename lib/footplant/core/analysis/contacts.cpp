@@ -55,6 +55,14 @@ Flags planted_frames(const FootContacts& foot, int frames) {
     return planted;
 }
 
+Flags any_planted(const Contacts& contacts, int frames) {
+    Flags planted(frames);
+    for (const FootContacts& foot : contacts) {
+        std::ranges::transform(planted, planted_frames(foot, frames), planted.begin(), std::ranges::max);
+    }
+    return planted;
+}
+
 bool has_any(const Rests& rests) {
     return !std::ranges::all_of(rests, &Plants::empty);
 }

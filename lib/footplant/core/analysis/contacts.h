@@ -65,6 +65,9 @@ using Stillness = std::vector<FootStillness>;
 [[nodiscard]] Flags planted_frames(const Plants& plants, int frames);
 /// Of its toe or its heel.
 [[nodiscard]] Flags planted_frames(const FootContacts& foot, int frames);
+/// Of any foot.
+[[nodiscard]] Flags any_planted(const Contacts& contacts, int frames);
+
 [[nodiscard]] bool has_any(const Rests& rests);
 [[nodiscard]] bool has_any(const Contacts& contacts);
 

@@ -35,6 +35,10 @@ Leaning find_leaning(const Body& body, const Support& support, Limbs limbs) {
             }
         }
     }
+    // A root that could sway only between two rests would do so at a jump.
+    for (const FrameRange gap : runs_where(frames, [&](int i) { return leaning.rides[i] == 0; })) {
+        fill(leaning.rides, gap, gap.size() < frames && gap.size() * body.dt < stride_time / 2);
+    }
     if (has_any(support.rests)) {
         leaning.share = lower_envelope(leaning.share, smooth_time / body.dt);
     }

@@ -9,7 +9,7 @@ namespace footplant {
 /// Per frame.
 struct Leaning {
     Flags rests;      ///< Some part rests.
-    Flags rides;      ///< One rests that may not be posed, so that every move of the root is its move too.
+    Flags rides;      ///< One that may not be posed rests, or soon will, so that the root must not sway.
     Flags is_braced;  ///< A hand rests over the floor, on something whose place matters.
     Signal share;     ///< Of the slip, as much as the root may take up with no such part sliding more for it.
 };

@@ -16,6 +16,21 @@ struct Hold {
 /// By Part.
 constexpr std::array<Hold, 4> part_holds = {{{0, INFINITY}, {1, 0.09}, {0.5, 0.05}, {0.5, 0.05}}};
 
+/// Per interval of a `rest`, the move that is to stay: what a point does of its own, beyond `fastest_slide` and without
+/// its jitter. If that speed is zero, the point only loses the `slip` that it has a share in, and slides no more.
+Path rolls_of(const Path& point, FrameRange rest, const Path& slip, double dt, double fastest_slide) {
+    const Path own = tabulate<Vec3>(rest.size(), [&](int n) {
+        const int i = rest.start + n;
+        const Vec3 move = point[i + 1] - point[i];
+        return horizontal(move - slip[i] * std::clamp(move.dot(slip[i]) / (slip[i].squaredNorm() + 1e-12), 0.0, dt));
+    });
+    Path rolls = fastest_slide > 0 ? blurred(own, glitch_time / dt) : own;
+    for (Vec3& roll : rolls) {
+        roll *= 1 - std::min(fastest_slide * dt / (roll.norm() + 1e-12), 1.0);
+    }
+    return rolls;
+}
+
 }  // namespace
 
 void keep_on_floor(SiteSchedule& site, const Path& point, const Clearance& clearance, const Flags& rests,
@@ -38,18 +53,14 @@ SiteSchedule schedule_part(const SegmentAnalysis& segment, const Body& body, int
     }
     keep_on_floor(site, point, segment.posture.parts[part], rests, lift);
     const Hold& hold = part_holds.at(static_cast<std::size_t>(which.kind));
-    // Unless all limbs are to be held, a knee only slides no more than it did.
-    const double fastest_slide = segment.limbs == Limbs::all ? hold.fastest_slide : 0;
     site.anchor = point;
     site.drag = site.steadiness = Signal(body.intervals());
     site.rest.resize(which.kind == Part::hand ? body.intervals() : 0);
     for (const FrameRange run : runs_of(rests)) {
+        const Path rolls = rolls_of(point, run, slip, body.dt, segment.limbs == Limbs::all ? hold.fastest_slide : 0);
         for (int i = run.start; i < run.end; ++i) {
             const Vec3 move = point[i + 1] - point[i];
-            const Vec3 shared = slip[i] * std::clamp(move.dot(slip[i]) / (slip[i].squaredNorm() + 1e-12), 0.0, body.dt);
-            const Vec3 own = horizontal(move - shared);
-            const Vec3 roll = own * (1 - std::min(fastest_slide * body.dt / (own.norm() + 1e-12), 1.0));
-            site.anchor[i + 1] = site.anchor[i] + move - effort.at(i) * (move - roll);
+            site.anchor[i + 1] = site.anchor[i] + move - effort.at(i) * (move - rolls[i - run.start]);
             site.drag[i] = hold.drag;
             // A wall bears a hand in every direction.
             site.steadiness[i] = segment.posture.is_braced(part, which.kind, run) ? 1 : 0;
@@ -69,7 +80,9 @@ bool parts_stray(const SegmentAnalysis& segment, const Body& body) {
             const auto at = [&](int i) { return horizontal(point[run.start + i]); };
             return extent_of(tabulate<Vec3>(run.size() + 1, at), {0, run.size() + 1}) > unseen_error;
         };
-        if (segment.limbs == Limbs::all && std::ranges::any_of(runs_of(segment.resting[part]), strays)) {
+        // A clip that has been cleaned has the roll of the other parts left in it.
+        const bool counts = parts[part].kind == Part::hand || !segment.damage.is_cleaned();
+        if (segment.limbs == Limbs::all && counts && std::ranges::any_of(runs_of(segment.resting[part]), strays)) {
             return true;
         }
     }

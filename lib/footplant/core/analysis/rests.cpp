@@ -61,7 +61,7 @@ Flags slow_intervals(const Path& point, const Ground& ground, double dt, Predica
 
 }  // namespace
 
-Flags braced_hand(const Body& body, int arm, const Ground& ground, const Flags& stands, bool is_keyed) {
+Flags braced_hand(const Body& body, int arm, const Ground& ground, const HandContext& context) {
     const ArmPath& path = body.arms[arm];
     const Path hand = velocity_over(ground, path.wrist, body.dt);
     const Path shoulder = velocity_over(ground, path.shoulder, body.dt);
@@ -70,8 +70,8 @@ Flags braced_hand(const Body& body, int arm, const Ground& ground, const Flags& 
         return hand[i].norm() / std::clamp(shoulder[i].norm() / resting_speed, 1.0, 2.0);
     });
     Flags braced(hand.size());
-    for (const FrameRange run : slow_runs(speeds, body.dt, [](int /*interval*/) { return true; })) {
-        const bool bears = !stands.empty() && count_set(stands, run) == 0;
+    for (const FrameRange run : slow_runs(speeds, body.dt, [&](int i) { return context.gaps[i] == 0; })) {
+        const bool bears = !context.stands.empty() && count_set(context.stands, run) == 0;
         if (run.size() * body.dt < shortest_brace && !bears) {
             continue;
         }
@@ -89,7 +89,7 @@ Flags braced_hand(const Body& body, int arm, const Ground& ground, const Flags& 
             reach.extend(way);
         }
         const double swayed = reach.diagonal().norm();
-        const double least = std::max(least_ratio + grip_play / (swayed + 1e-9), is_keyed ? keyed_ratio : 0);
+        const double least = std::max(least_ratio + grip_play / (swayed + 1e-9), context.is_keyed ? keyed_ratio : 0);
         fill(braced, run, swayed > least_sway && sway > square(least) * own && 2 * on_body < core.size());
     }
     return braced;
@@ -101,19 +101,30 @@ Flags rests_on_floor(const Path& point, const Clearance& clearance, const Ground
     return clearance.share.empty() ? Flags(count(point) - 1) : slow_intervals(point, ground, dt, is_down);
 }
 
-Rests find_rests(const Body& body, const Posture& posture, const Ground& ground, const Flags& aloft,
-                 const Contacts& feet, bool is_keyed) {
-    Flags stands(body.frames());
-    for (const FootContacts& foot : feet) {
-        std::ranges::transform(stands, planted_frames(foot, body.frames()), stands.begin(), std::ranges::max);
+bool keep_exact_rests(Flags& rests, const Path& point, const Ground& ground, const Flags& held, double dt) {
+    const Flags exact = tabulate<std::uint8_t>(count(rests), [&](int i) {
+        const Vec3 passing = ground.at(i, (point[i] + point[i + 1]) / 2);
+        return rests[i] != 0 && horizontal((point[i + 1] - point[i]) / dt - passing).norm() < exact_speed;
+    });
+    // A pose that is held is exact in any clip.
+    int lead = 0;
+    for (int i = 0; i < count(rests); ++i) {
+        lead += rests[i] == 0 || held[i] != 0 ? 0 : exact[i] != 0 ? 1 : -2;
     }
+    rests = lead > 0 ? exact : rests;
+    return lead > 0;
+}
+
+Rests find_rests(const Body& body, const Posture& posture, const Ground& ground, const Flags& held, const Flags& aloft,
+                 const HandContext& context) {
+    const Flags unseen = tabulate<std::uint8_t>(body.frames(), [&](int i) { return aloft[i] + context.gaps[i] != 0; });
     Ground firm = ground;
     firm.slip.clear();
     const std::vector<BodyPart> parts = body.parts();
     return tabulate<Plants>(count(parts), [&](int index) {
         const BodyPart part = parts[index];
         const Path& point = body.path(part);
-        Flags still = rests_on_floor(point, posture.parts[index], ground, aloft, body.dt);
+        Flags still = rests_on_floor(point, posture.parts[index], ground, part.is_of_arm() ? unseen : aloft, body.dt);
         const auto add = [&](const Flags& more) { std::ranges::transform(still, more, still.begin(), std::ranges::max); };
         if (part.kind == Part::hand) {
             for (const FrameRange run : runs_of(still)) {
@@ -121,8 +132,14 @@ Rests find_rests(const Body& body, const Posture& posture, const Ground& ground,
                 fill(still, run, !is_on_body(body, point[middle], middle, true));
             }
             // The feet may slide with the whole body, or under a body that does not.
-            add(braced_hand(body, part.limb, ground, stands, is_keyed));
-            add(braced_hand(body, part.limb, firm, stands, is_keyed));
+            add(braced_hand(body, part.limb, ground, context));
+            add(braced_hand(body, part.limb, firm, context));
+            // The arms are seen at a low rate, which blurs the ends of an exact rest.
+            if (Flags exact = still; keep_exact_rests(exact, point, ground, held, body.dt)) {
+                for (int i = 0, blur = frames_in(glitch_time, body.dt); i < count(still); ++i) {
+                    still[i] = count_set(exact, {i - blur, i + blur + 1}) > 0 ? still[i] : 0;
+                }
+            }
         } else if (part.kind == Part::seat && std::ranges::max(posture.sits) != 0) {
             add(slow_intervals(point, ground, body.dt, [&](int i) { return posture.sits[i] != 0; }));
         }

@@ -62,7 +62,9 @@ void lean(Signal& firmness, Signal& shares, const SegmentAnalysis& segment) {
             shares[i] = 1;
         } else if (leaning.rests[i] != 0 && segment.posture.is_down[i] != 0) {
             firmness[i] = std::min(firmness[i], down_firmness);
-            shares[i] = 1 - rolling / std::max(horizontal(drift[at]).norm(), rolling + 1e-9);
+            // Arms that are posed take up the rest. Otherwise a plain drift must go whole.
+            const double ratio = horizontal(drift[at]).norm() / (rolling + 1e-9);
+            shares[i] = segment.limbs == Limbs::all ? 1 - 1 / std::max(ratio, 1.0) : smoothstep(1, 2, ratio);
         } else if (leaning.rides[i] != 0) {
             shares[i] = 1;
         }

@@ -27,7 +27,7 @@ Motion kind_of_motion(const Body& body, const SegmentAnalysis& segment, const Ga
     }
     const Loop& loop = segment.loop;
     const bool travels = mode == MotionMode::travelling || !segment.travel.path.empty();
-    const bool is_borne = has_any(segment.rests) && count_set(segment.aloft, loop.own()) < loop.frames;
+    const bool is_borne = (has_any(segment.rests) || std::ranges::max(segment.posture.falls) != 0) && count_set(segment.aloft, loop.own()) < loop.frames;
     if (has_any(segment.contacts) || is_borne || gait.exists()) {
         return travels ? Motion::travelling : Motion::stationary;
     }
@@ -79,8 +79,10 @@ SegmentAnalysis analyse_body(const BodyModel& model, const SharedBody& own, int 
                              const GivenLabels& labels) {
     const bool is_given = options.loop == LoopMode::yes || options.loop == LoopMode::no;
     const Loop loop = find_loop(*own, is_given ? options.loop : part.loop_mode);
-    const Flags gaps = tabulate<std::uint8_t>(
-        loop.unrolled_frames(), [&](int i) { return !part.unknown.empty() && part.unknown[loop.source(i)] != 0; });
+    const auto unroll = [&](const Flags& flags) {
+        return tabulate<std::uint8_t>(loop.unrolled_frames(), [&](int i) { return !flags.empty() && flags[loop.source(i)] != 0; });
+    };
+    const Gaps gaps{unroll(part.unknown), unroll(part.unknown_arms)};
     const SupportEstimate support =
         estimate_support(unrolled(own, loop), loop, gaps, context,
                          labels_within(labels, part.frames), options, model);
@@ -101,7 +103,7 @@ SegmentAnalysis analyse_body(const BodyModel& model, const SharedBody& own, int 
             ? 0.4 * options.max_root_move
             : 0;
     segment.pinned =
-        pinned_frames(segment, gaps, model.skeleton()[model.character().pelvis]);
+        pinned_frames(segment, gaps.legs, model.skeleton()[model.character().pelvis]);
     segment.pinned.keeps_path = options.root == RootMode::keep;
     segment.has_plausible_rate = options.fps || implausible_slowness(still, contacts) == 1;
     segment.steps = tabulate<Plants>(count(contacts), [&](int leg) {

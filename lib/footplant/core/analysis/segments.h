@@ -18,6 +18,7 @@ struct Segment {
     LoopMode loop_mode = LoopMode::automatic;  ///< What its cut says.
     Ends<bool> is_in_other_cut;                ///< Another cut plays across that end, or ends with it.
     Flags unknown;  ///< Per frame, whether the file has no pose for the legs. Empty for never.
+    Flags unknown_arms;  ///< The same for the arms.
 };
 
 /// In order: the ranges, the cuts or all of the take, less a rest pose at frame 0 and split at teleports.

@@ -14,14 +14,14 @@ constexpr double skid_speed = 2.5;  ///< m/s over a whole stance. No limit would
 
 /// Hips that stay at the origin, or anywhere if the joints are only points, are no part of the motion. A file that
 /// shows its floor was made to stand on it, and so was a cycle or a set of takes. Hands that rest may hold the body up.
-Height height_of(const Body& body, const Loop& loop, const TakeContext& context, FloorMode floor,
+Height height_of(const Body& body, const Loop& loop, const Gaps& gaps, const TakeContext& context, FloorMode floor,
                  bool is_rigged) {
     const FrameRange all{0, body.frames()};
     const bool is_centred =
         extent_of(body.pelvis, all) < near_floor && (!is_rigged || body.pelvis[0].norm() < near_floor);
     const bool is_level = floor == FloorMode::fixed || floor == FloorMode::flat;
     const bool is_staged = (context.floor || context.is_in_set) && !is_level;
-    const auto is_braced = [&](int arm) { return 2 * count_set(braced_hand(body, arm, {}, {}, false), all) > all.end; };
+    const auto is_braced = [&](int arm) { return 2 * count_set(braced_hand(body, arm, {}, {gaps.arms}), all) > all.end; };
     const bool is_meant = is_staged || (!is_level && ((loop.exists() && is_rigged) ||
                                                       std::ranges::any_of(std::views::iota(0, count(body.arms)), is_braced)));
     return is_centred && !is_staged ? Height::unknown : is_meant ? Height::meant : Height::doubtful;
@@ -63,11 +63,11 @@ Contacts without_skids(const Body& body, Contacts contacts) {
 
 }  // namespace
 
-SupportEstimate estimate_support(const SharedBody& body, const Loop& loop, const Flags& unknown,
+SupportEstimate estimate_support(const SharedBody& body, const Loop& loop, const Gaps& gaps,
                                  const TakeContext& context, const Labels& labels,
                                  const TakeOptions& options, const BodyModel& model) {
     const bool is_rigged = model.skeleton().has_rest_pose;
-    const Height height = height_of(*body, loop, context, options.floor, is_rigged);
+    const Height height = height_of(*body, loop, gaps, context, options.floor, is_rigged);
     Posture posture = find_posture(*body);
     SupportEstimate support{{find_wander(*body, loop, posture, height), height == Height::meant}};
     support.posture = std::move(posture);
@@ -77,7 +77,7 @@ SupportEstimate estimate_support(const SharedBody& body, const Loop& loop, const
     const std::vector<Signal> soles = sole_heights(*steady, context);
     const bool shows_floor = support.is_placed && context.floor;
     if (support.is_placed && 2 * count_set(support.posture.is_down, loop.own()) < loop.frames &&
-        std::ranges::max(unknown) == 0) {
+        std::ranges::max(gaps.legs) == 0) {
         const auto over_floor = [&](int leg) { return out_of_floor(soles[leg], shows_floor ? 0 : -INFINITY); };
         support.gait = find_gait(*steady, loop, tabulate<Signal>(count(soles), over_floor));
     }
@@ -91,7 +91,7 @@ SupportEstimate estimate_support(const SharedBody& body, const Loop& loop, const
         support.gait = {};
     }
     rest_by_gait(support.features, support.gait);
-    for (const FrameRange gap : runs_of(unknown)) {
+    for (const FrameRange gap : runs_of(gaps.legs)) {
         fill(support.aloft, {gap.start - 1, gap.end}, true);
         const auto forget = [&](Signal& resting) {
             const FrameRange part = overlap(gap, {0, count(resting)});
@@ -109,7 +109,7 @@ SupportEstimate estimate_support(const SharedBody& body, const Loop& loop, const
     // Once round, so that a last frame which repeats the first has its labels too.
     support.contacts = labels.feet ? *labels.feet : rolled_up(contacts, loop);
     const Stillness stillness = stillness_of(contacts, body->frames());
-    const Rests rests = labels.parts ? Rests() : find_rests(*steady, support.posture, support.ground, support.aloft, contacts, support.is_placed && context.is_in_set);
+    const Rests rests = labels.parts ? Rests() : find_rests(*steady, support.posture, support.ground, features.held, support.aloft, {gaps.arms, any_planted(contacts, body->frames()), support.is_placed && context.is_in_set});
     for (int part = 0; part < count(body->parts()); ++part) {
         const Plants whole = unrolled(labels.parts ? (*labels.parts)[part] : plants_within(rests[part], loop.own()), loop);
         support.rests.push_back(labels.parts ? (*labels.parts)[part] : plants_within(whole, loop.own()));

@@ -38,6 +38,12 @@ struct Labels {
     std::optional<Rests> parts;
 };
 
+/// Per frame, whether the file has no pose for them.
+struct Gaps {
+    Flags legs;
+    Flags arms;
+};
+
 /// With what the estimate was made from, which is not kept.
 struct SupportEstimate : Support {
     ContactFeatures features;
@@ -45,8 +51,8 @@ struct SupportEstimate : Support {
     SharedBody still;  ///< The body without its wander, over still ground.
 };
 
-/// `body` is unrolled by `loop`, as are the frames whose pose is `unknown`.
-[[nodiscard]] SupportEstimate estimate_support(const SharedBody& body, const Loop& loop, const Flags& unknown,
+/// `body` is unrolled by `loop`, as are the `gaps`.
+[[nodiscard]] SupportEstimate estimate_support(const SharedBody& body, const Loop& loop, const Gaps& gaps,
                                                const TakeContext& context, const Labels& labels,
                                                const TakeOptions& options, const BodyModel& model);
 

@@ -104,18 +104,27 @@ struct CostModel {
             costs.toe[i] += meant.toe[i] + is_up != 0 ? INFINITY : 0;
             costs.heel[i] += meant.heel[i] + is_up != 0 ? INFINITY : 0;
         }
-        const auto& [toe, heel] = support.posture.feet[leg];
-        price_lying(costs.toe, body.legs[leg].toe, toe, support.posture.lies[leg], support.aloft);
-        price_lying(costs.heel, body.legs[leg].heel, heel, support.posture.lies[leg], support.aloft);
+        if (std::ranges::max(support.posture.lies[leg]) != 0) {
+            price_lying(costs, leg, support);
+        }
         return costs;
     }
 
     /// While a foot `lies`, its points rest as other parts do, however it is turned.
-    void price_lying(Signal& costs, const Path& point, const Clearance& clearance, const Flags& lies,
-                     const Flags& aloft) const {
-        const Flags rests = rests_on_floor(point, clearance, ground, aloft, body.dt);
+    void price_lying(FootCosts& costs, int leg, const Support& support) const {
+        const LegPath& path = body.legs[leg];
+        const Flags& lies = support.posture.lies[leg];
+        Flags toe = rests_on_floor(path.toe, support.posture.feet[leg].toe, ground, support.aloft, body.dt);
+        Flags heel = rests_on_floor(path.heel, support.posture.feet[leg].heel, ground, support.aloft, body.dt);
+        keep_exact_rests(heel, path.heel, ground, features.held, body.dt);
+        const bool is_exact = keep_exact_rests(toe, path.toe, ground, features.held, body.dt);
         for (int i = 0; i < body.intervals(); ++i) {
-            costs[i] = lies[i] == 0 ? costs[i] : rests[i] != 0 ? -0.5 : INFINITY;
+            // A heel makes no plant of its own beside an exact toe.
+            const bool strays = is_exact && toe[i] == 0 && ground_speed(path.heel, i, body.dt) >= exact_speed;
+            if (lies[i] != 0) {
+                costs.toe[i] = toe[i] != 0 ? -0.5 : INFINITY;
+                costs.heel[i] = heel[i] != 0 && !strays ? -0.5 : INFINITY;
+            }
         }
     }
 

@@ -67,6 +67,7 @@ Repairs repair_take(const BodyModel& model, const TakeInfo& info, const TakeOpti
         close_loops(repairs, model, clip, 1 / fps, cycles_of(model.body_of(clip, 1 / fps), options, place));
     }
     const std::vector<int> legs = model.skeleton().with_ancestors(model.moving_joints());
+    const std::vector<int> arms = model.skeleton().with_ancestors(model.arm_joints());
     std::vector<Gap> filled;
     std::vector<Gap> left;
     for (const Gap& gap : info.gaps) {
@@ -79,6 +80,9 @@ Repairs repair_take(const BodyModel& model, const TakeInfo& info, const TakeOpti
         if (std::ranges::binary_search(legs, gap.joint)) {
             repairs.unknown.resize(info.frames);
             fill(repairs.unknown, gap, true);
+        } else if (std::ranges::binary_search(arms, gap.joint)) {
+            repairs.unknown_arms.resize(info.frames);
+            fill(repairs.unknown_arms, gap, true);
         }
     }
     warn_of_gaps(repairs.warnings, model.skeleton(), filled, "repaired_gap", ", which is filled");

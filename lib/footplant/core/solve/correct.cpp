@@ -71,8 +71,9 @@ Problem problem_of(const Take& take, const SegmentAnalysis& segment, const Body&
     return problem;
 }
 
-/// The ends of the box round `pelvis`, among which the range that it may lose is shared out.
-std::vector<Extreme> extremes_of(const Path& pelvis, const Problem& problem) {
+/// The ends of the box round `pelvis`, among which the range that it may lose is shared out. Where the body `leans` on
+/// other parts, the drift that the root takes out is no loss.
+std::vector<Extreme> extremes_of(const Path& pelvis, const Flags& leans, const Problem& problem) {
     Eigen::AlignedBox3d box;
     std::ranges::for_each(pelvis, [&](const Vec3& point) { box.extend(horizontal(point)); });
     const double range = box.diagonal().norm();
@@ -85,7 +86,7 @@ std::vector<Extreme> extremes_of(const Path& pelvis, const Problem& problem) {
             // Along an axis that counts for little, it may lose the whole range.
             if (loss < range && 4 * square(box.sizes()[axis]) > loss * range) {
                 const int frame = problem.frames.start + static_cast<int>(furthest - pelvis.begin());
-                extremes.push_back({frame, sign * Vec3::Unit(axis), aimed_loss * share / 2});
+                extremes.push_back({frame, sign * Vec3::Unit(axis), aimed_loss * share / 2 + (leans[frame] != 0 ? std::max(sign * problem.root.target[frame][axis], 0.0) : 0)});
             }
         }
     }
@@ -130,7 +131,7 @@ std::optional<CorrectedSegment> correct_segment(const Take& take, const SegmentA
     if (is_solved && take.options.solver == Solver::direct) {
         Problem problem = problem_of(take, segment, *body, moves, effort);
         problem.bounds = bounds;
-        problem.extremes = extremes_of(segment.body->pelvis, problem);
+        problem.extremes = extremes_of(segment.body->pelvis, segment.leaning.rests, problem);
         result = by_least_squares(problem, segment, take.model.spread());
         result.correction.poses_arms = segment.poses_trunk();
     } else if (is_solved) {

@@ -189,6 +189,16 @@ std::vector<Harm> find_slipped_rests(const Body& before, const Body& after, cons
         limit_mean(harms, Limit::rest, was, rest_slide(after, parts[part], rests[part]),
                    was.mean() + limits.added_rest_slide * size, 1);
     }
+    // Limbs that hold on to the floor would hide a pop of the trunk from the measures of the feet.
+    const int stride = sparse_stride(before.dt);
+    const auto pops = [&](const Path& path) {
+        return tabulate<double>(count(path) / stride - 2, [&](int i) {
+            const int at = i * stride;
+            return (path[at] - 2 * path[at + stride] + path[at + 2 * stride]).norm() / square(stride * before.dt);
+        });
+    };
+    add_runs(harms, {Limit::trunk_pop}, pops(after.pelvis),
+             limits.pop_ratio * quantile(pops(before.pelvis), 1) + limits.unseen_trunk_pop * size, stride);
     return harms;
 }
 

@@ -20,6 +20,7 @@ struct Limits {
     double pop_ratio = 1.22;
     double unseen_jerk = 20;  ///< In m/s³. It is added to both sides of the ratio, so that a still clip has a fair one.
     double unseen_pop = 18;   ///< In rad/s², likewise.
+    double unseen_trunk_pop = 5;  ///< In m/s², of the pelvis of a body that rests on more than its feet.
     double leg_move = 0.235;         ///< Of a knee, heel or toe against the pelvis.
     double cycle_move = no_limit;    ///< Of the pelvis or those, in all.
     double crouch = 0.055;           ///< Lost height of the pelvis over the lowest foot.
@@ -38,7 +39,7 @@ struct Limits {
 [[nodiscard]] std::vector<Harm> find_breaches(const Body& before, const Body& after, const std::vector<Signal>& floors,
                                               const Limits& limits, double size, const Spread& spread);
 
-/// The same for the parts that rest, in the frames of `rests`.
+/// The same for the parts that rest, and the trunk that they bear, in the frames of `rests`.
 [[nodiscard]] std::vector<Harm> find_slipped_rests(const Body& before, const Body& after, const Rests& rests,
                                                    const Limits& limits, double size);
 

@@ -9,13 +9,14 @@ struct Wording {
 };
 
 /// By Limit.
-constexpr std::array<Wording, 13> wordings = {{
+constexpr std::array<Wording, 14> wordings = {{
     {"gave_way", "puts a sole into the floor"},
     {"gave_way", "shortens a step"},
     {"gave_way", "makes a resting hand, knee, elbow or seat slide more"},
     {"gave_way", "makes the feet that bear the body slide more"},
     {"gave_way", "makes the toes skate more"},
     {"gave_way", "makes the feet jerk"},
+    {"gave_way", "makes the body jump"},
     {"gave_way", "makes a knee pop"},
     {"pose_limit", "changes the pose too much"},
     {"stylised_cycle", "moves a joint by over 10 cm"},
