@@ -14,7 +14,7 @@ struct Hold {
     double fastest_slide = 0;  ///< m/s. What it moves faster than this over the ground is its roll, and stays.
 };
 /// By Part.
-constexpr std::array<Hold, 4> part_holds = {{{0, INFINITY}, {1, 0.09}, {0.5, 0.05}, {0.5, 0.05}}};
+constexpr std::array<Hold, 4> part_holds = {{{0, INFINITY}, {1, 0.06}, {0.5, 0.04}, {0.5, 0.04}}};
 
 /// Per interval of a `rest`, the move that is to stay: what a point does of its own, beyond `fastest_slide` and without
 /// its jitter. If that speed is zero, the point only loses the `slip` that it has a share in, and slides no more.

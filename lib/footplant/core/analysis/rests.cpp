@@ -10,6 +10,8 @@ constexpr double ground_doubt = 0.125;
 // A limb that was tracked or generated wobbles. What comes back within so many seconds may be so many times as fast.
 constexpr double wobble_time = 0.2;
 constexpr double wobble_factor = 3;
+/// The net speed over that time counts so many times, since it also hides the start of a true move.
+constexpr double roll_factor = 1.2;
 constexpr double shortest_rest = 0.15;  ///< s
 constexpr double shortest_brace = 0.4;  ///< s, while the feet could bear the body alone.
 // The shoulder of a braced hand moves by the first, in metres. It outruns the hand by the second factor, plus the third
@@ -51,7 +53,7 @@ Flags slow_intervals(const Path& point, const Ground& ground, double dt, Predica
     const Signal quick = net_speeds(velocity, frames_in(glitch_time, dt));
     const Signal net = net_speeds(velocity, frames_in(wobble_time, dt));
     const Signal speeds = tabulate<double>(count(velocity), [&](int i) {
-        return std::clamp(net[i], quick[i] / wobble_factor, quick[i]) -
+        return std::clamp(roll_factor * net[i], quick[i] / wobble_factor, quick[i]) -
                ground_doubt * (ground.at(i, point[i]) + ground.slip[i]).norm();
     });
     Flags slow(speeds.size());
