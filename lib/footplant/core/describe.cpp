@@ -102,6 +102,9 @@ void warn_about_settings(const SegmentAnalysis& segment, const TakeOptions& opti
     if (options.ends == EndsMode::pinned && options.loop == LoopMode::close) {
         warn("flags_conflict", "--ends pinned keeps the last pose as it is, so --loop close has no effect; drop one");
     }
+    if (options.limbs == Limbs::all && options.solver != Solver::direct) {
+        warn("flags_conflict", "the article's solvers pose only the legs, so --limbs all has no effect; drop one");
+    }
     if (options.ground_speed && segment.motion != Motion::in_place) {
         warn("not_in_place", "--ground-speed applies only to motion in place; --motion in_place says that this is");
     }

@@ -53,14 +53,13 @@ SiteSchedule schedule_part(const SegmentAnalysis& segment, const Body& body, int
     }
     keep_on_floor(site, point, segment.posture.parts[part], rests, lift);
     const Hold& hold = part_holds.at(static_cast<std::size_t>(which.kind));
-    site.anchor = point;
+    Path errors(body.intervals(), Vec3::Zero());
     site.drag = site.steadiness = Signal(body.intervals());
     site.rest.resize(which.kind == Part::hand ? body.intervals() : 0);
     for (const FrameRange run : runs_of(rests)) {
         const Path rolls = rolls_of(point, run, slip, body.dt, segment.limbs == Limbs::all ? hold.fastest_slide : 0);
         for (int i = run.start; i < run.end; ++i) {
-            const Vec3 move = point[i + 1] - point[i];
-            site.anchor[i + 1] = site.anchor[i] + move - effort.at(i) * (move - rolls[i - run.start]);
+            errors[i] = effort.at(i) * (point[i + 1] - point[i] - rolls[i - run.start]);
             site.drag[i] = hold.drag;
             // A wall bears a hand in every direction.
             site.steadiness[i] = segment.posture.is_braced(part, which.kind, run) ? 1 : 0;
@@ -69,6 +68,7 @@ SiteSchedule schedule_part(const SegmentAnalysis& segment, const Body& body, int
             }
         }
     }
+    site.anchor = integrated(body.intervals(), 1, [&](int i) -> Vec3 { return point[i + 1] - point[i] - errors[i]; });
     return site;
 }
 

@@ -36,7 +36,7 @@ std::vector<FrameRange> slow_runs(const Signal& speeds, double dt, Predicate may
     for (const FrameRange run :
          runs_where(count(speeds), [&](int i) { return speeds[i] < rolling_speed && may_rest(i); })) {
         const FrameRange gap{runs.empty() ? 0 : runs.back().end, run.start};
-        if (!runs.empty() && gap.size() * dt < glitch_time && mean_over(speeds, gap) < 1.5 * rolling_speed) {
+        if (!runs.empty() && gap.size() * dt < shortest_rest && mean_over(speeds, gap) < 2 * rolling_speed) {
             runs.back().end = run.end;
         } else {
             runs.push_back(run);
