@@ -11,9 +11,11 @@ constexpr double ground_doubt = 0.125;
 constexpr double wobble_time = 0.2;
 constexpr double wobble_factor = 3;
 /// The net speed over that time counts so many times, since it also hides the start of a true move.
-constexpr double roll_factor = 1.2;
+constexpr double roll_factor = 1.25;
 constexpr double shortest_rest = 0.15;  ///< s
+constexpr double shortest_move = 0.11;  ///< s from one rest to the next.
 constexpr double shortest_brace = 0.4;  ///< s, while the feet could bear the body alone.
+constexpr double hanging_arm = 0.75;  ///< The cosine of its lean.
 // The shoulder of a braced hand moves by the first, in metres. It outruns the hand by the second factor, plus the third
 // over that distance: a small sway must be steadied the more surely. An animator keys a resting hand all but exactly.
 constexpr double least_sway = 0.05;
@@ -36,7 +38,7 @@ std::vector<FrameRange> slow_runs(const Signal& speeds, double dt, Predicate may
     for (const FrameRange run :
          runs_where(count(speeds), [&](int i) { return speeds[i] < rolling_speed && may_rest(i); })) {
         const FrameRange gap{runs.empty() ? 0 : runs.back().end, run.start};
-        if (!runs.empty() && gap.size() * dt < shortest_rest && mean_over(speeds, gap) < 2 * rolling_speed) {
+        if (!runs.empty() && gap.size() * dt < shortest_move && mean_over(speeds, gap) < 2 * rolling_speed) {
             runs.back().end = run.end;
         } else {
             runs.push_back(run);
@@ -74,7 +76,10 @@ Flags braced_hand(const Body& body, int arm, const Ground& ground, const HandCon
     Flags braced(hand.size());
     for (const FrameRange run : slow_runs(speeds, body.dt, [&](int i) { return context.gaps[i] == 0; })) {
         const bool bears = !context.stands.empty() && count_set(context.stands, run) == 0;
-        if (run.size() * body.dt < shortest_brace && !bears) {
+        // In a slow walk, an arm that hangs swings back about as fast as the body goes on.
+        const int middle = (run.start + run.end) / 2;
+        const bool hangs = unit_or(path.shoulder[middle] - path.wrist[middle], Vec3::Zero()).y() > hanging_arm;
+        if (run.size() * body.dt < (hangs ? stride_time : shortest_brace) && !bears) {
             continue;
         }
         // Without the time in which it lands and leaves.

@@ -112,6 +112,10 @@ SiteTargets locks_of(Window window) {
     for (int knot = 0; knot + 1 < window.knots().size(); ++knot) {
         window.move_to(knot);
         window.each_site([&](int limb, int site, const SiteSchedule& schedule) {
+            // A knee or an elbow is not locked: it cannot move along its bone, and its limb would thrash to get it there.
+            if (schedule.rest.empty()) {
+                return;
+            }
             const double lying = lying_firmness * std::sqrt(mean_over(schedule.drag, window.intervals()));
             if (const double firmness = mean_over(schedule.rest, window.intervals()) > 0 ? 1 : lying; firmness > 0) {
                 add_lock(targets[limb][site], window, limb, site, firmness);
