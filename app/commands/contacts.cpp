@@ -36,8 +36,8 @@ ExitCode run_contacts(const Request& request) {
     if (!request.output.empty()) {
         return fill_output_folder(request);
     }
-    if (exports.npy || exports.csv || exports.events || exports.support_events || exports.root || request.preview || !request.depfile.empty() ||
-        !request.stamp.empty()) {
+    if (exports.npy || exports.csv || exports.events || exports.support_events || exports.root || request.preview ||
+        !request.depfile.empty() || !request.stamp.empty()) {
         throw Error("--preview, --emit, --depfile and --stamp need -o OUT");
     }
     return print_report(request);

@@ -270,8 +270,9 @@ Codec<Words> spine_codec() {
             expected("the names of joints, with commas between", join(words, ","));
         }
     };
-    return {{.placeholder = "JOINT,...", .repeats = true}, parse,
-            [](const Words& joints) { return joints.empty() ? "auto" : join(joints, ","); }};
+    return {{.placeholder = "JOINT,...", .repeats = true}, parse, [](const Words& joints) {
+                return joints.empty() ? "auto" : join(joints, ",");
+            }};
 }
 
 Codec<std::vector<FrameRange>> ranges_codec() {
@@ -292,8 +293,9 @@ Codec<std::vector<FrameRange>> ranges_codec() {
 }
 
 Codec<Exports> exports_codec() {
-    return switches_codec<Exports>({"npy", "csv", "curves", "events", "root", "support_events"},
-                                   {&Exports::npy, &Exports::csv, &Exports::curves, &Exports::events, &Exports::root, &Exports::support_events});
+    return switches_codec<Exports>(
+        {"npy", "csv", "curves", "events", "root", "support_events"},
+        {&Exports::npy, &Exports::csv, &Exports::curves, &Exports::events, &Exports::root, &Exports::support_events});
 }
 
 Codec<RootParts> root_parts_codec() {

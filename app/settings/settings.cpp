@@ -45,7 +45,8 @@ void add_solving(SettingsTable& table) {
                    choice_codec<Solver>({"direct", "relax", "inertial"}), &TakeOptions::solver);
     table.per_take("detector", "Finds contacts even where they slide; the article's speed and height test",
                    choice_codec<Detector>({"tracking", "threshold"}), &TakeOptions::detector);
-    table.per_take("limbs", "Pose the pelvis and legs; the arms and spine too, to hold hands, knees, elbows and the seat",
+    table.per_take("limbs",
+                   "Pose the pelvis and legs; the arms and spine too, to hold hands, knees, elbows and the seat",
                    choice_codec<Limbs>({"legs", "all"}), &TakeOptions::limbs);
     table.per_take("root", "The horizontal root path may sway; is untouched; follows the feet; is taken out",
                    choice_codec<RootMode>({"adjust", "keep", "follow", "remove"}), &TakeOptions::root);
@@ -148,7 +149,9 @@ std::vector<Setting> make_settings() {
     table.begin(Group::exchange);
     table.per_file("contacts", "Use these labels as given: a report, an .npy, or a folder of them", path_codec(),
                    &Settings::contacts);
-    table.per_file("emit", "Also write contacts as NumPy arrays, a table, FBX curves or engine events; the root's path; events for hands too",
+    table.per_file("emit",
+                   "Also write contacts as NumPy arrays, a table, FBX curves or engine events; the root's path; events "
+                   "for hands too",
                    exports_codec(), &Settings::exports);
     add_arrays(table);
     table.begin(Group::budget);

@@ -26,7 +26,11 @@ function editedTakes(data, found) {
     .map((take, place) => {
       const { name, index, character, frames } = take;
       const labels = state.labels[place];
-      const feet = take.feet.map((foot, i) => ({ name: foot.name, toe: labels[i].toe ?? [], heel: labels[i].heel ?? [] }));
+      const feet = take.feet.map((foot, i) => ({
+        name: foot.name,
+        toe: labels[i].toe ?? [],
+        heel: labels[i].heel ?? [],
+      }));
       const supports = take.supports
         .map((support, i) => ({ name: support.name, contacts: labels[feet.length + i].contacts ?? [] }))
         .filter(({ contacts }) => contacts.length > 0);

@@ -68,33 +68,28 @@ function readVersion(take, next, before) {
   const { length, speed, bend } = take.steps;
   const marks = take.marks.map(() => [next(length), next(length), next(length)]);
   const legs = take.feet.map(() => ({ heel: next(speed), toe: next(speed), knee: next(bend) }));
+  const supports = take.supports.map(() => next(speed));
   take.marks.forEach(({ from }, mark) => marks[from]?.forEach((values, axis) => addTo(marks[mark][axis], values)));
   if (before) {
-    const earlier = [...before.marks.flat(), ...before.legs.flatMap(Object.values)];
-    [...marks.flat(), ...legs.flatMap(Object.values)].forEach((values, i) => addTo(values, earlier[i]));
+    const [feet, others] = [before.legs.slice(0, legs.length), before.legs.slice(legs.length)];
+    const earlier = [...before.marks.flat(), ...feet.flatMap(Object.values), ...others.map(({ contacts }) => contacts)];
+    [...marks.flat(), ...legs.flatMap(Object.values), ...supports].forEach((values, i) => addTo(values, earlier[i]));
   }
+  const parts = supports.map((contacts, i) => ({
+    contacts,
+    knee: bendsOf(take.supports[i].limb.map((mark) => marks[mark])),
+  }));
   // A version that stands alone is drawn boldly.
-  return { look: take.changed && !before ? "before" : "after", marks, legs };
+  return { look: take.changed && !before ? "before" : "after", marks, legs: [...legs, ...parts] };
 }
 
-/**
- * Its speed along the ground, over about a thirtieth of a second since the marks are rounded, and the bend of its limb.
- * @type {(take: Take, version: Version, support: Support) => Version["legs"][number]}
- */
-function seriesOfSupport({ fps, frames }, version, { marks, limb }) {
-  const stride = clamp(Math.round(fps / 30), 1, Math.max(frames - 1, 1));
-  const [x, , z] = version.marks[marks.contacts];
-  const contacts = x.map((_, frame) => {
-    const from = clamp(frame, 0, frames - 1 - stride);
-    return frames > 1 ? (Math.hypot(x[from + stride] - x[from], z[from + stride] - z[from]) * fps) / stride : 0;
+/** @param {Float32Array[][]} points The angle from straight at the middle one of three, in degrees. */
+function bendsOf([top, middle, end]) {
+  return top[0].map((_, frame) => {
+    const [x, y, z] = middle.map((values, axis) => values[frame] - top[axis][frame]);
+    const [u, v, w] = end.map((values, axis) => values[frame] - middle[axis][frame]);
+    return (Math.atan2(Math.hypot(y * w - z * v, z * u - x * w, x * v - y * u), x * u + y * v + z * w) * 180) / Math.PI;
   });
-  const knee = x.map((_, frame) => {
-    const [top, middle, end] = limb.map((mark) => markAt(version, mark, frame));
-    const [upper, lower] = [middle.map((value, i) => value - top[i]), end.map((value, i) => value - middle[i])];
-    const cosine = upper.reduce((sum, value, i) => sum + value * lower[i], 0) / Math.hypot(...upper) / Math.hypot(...lower);
-    return (Math.acos(clamp(cosine || 0, -1, 1)) * 180) / Math.PI;
-  });
-  return { contacts, knee };
 }
 
 /** @type {(take: Take, place: number) => Promise<Scene>} */
@@ -102,7 +97,6 @@ export async function unpack(take, place) {
   const next = seriesReader(await inflate(take.series), take.frames);
   const versions = [readVersion(take, next)];
   if (take.changed) versions.push(readVersion(take, next, versions[0]));
-  for (const version of versions) version.legs.push(...take.supports.map((one) => seriesOfSupport(take, version, one)));
   const { length, turn } = take.steps;
   return { take, place, versions, carries: take.groundMoves ? [next(length), next(length), next(turn)] : [] };
 }

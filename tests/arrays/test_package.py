@@ -236,3 +236,36 @@ def test_a_pickle_is_cleaned_by_the_lines_that_we_give(work: Workspace, sliding:
         for data in (before, after)
     ]
     assert np.less(slides[1], slides[0]).all() and np.mean(slides[1]) < np.mean(slides[0]) / 2
+
+
+@pytest.mark.parametrize("form", ["joints", "features", "pose", "smpl"])
+def test_all_limbs_hold_a_hand_that_creeps_over_the_floor(form: str) -> None:
+    poses = np.zeros((90, 24, 3))
+    poses[:, 0, 0] = np.pi / 2
+    poses[:, 16, 2] = np.linspace(0.3, 0.5, 90)
+    poses[:, 18, 2], poses[:, 7:9, 0] = 0.8, 1
+    trans = np.tile([0, 0.1, 0] - bodies.PELVIS, (90, 1))
+    given = bodies.placed(poses.reshape(90, 72), trans)[0]
+
+    def hand_slide(limbs: str) -> float:
+        settings = {"fps": 30, "up": "y", "limbs": limbs}
+        if form == "joints":
+            points = footplant.clean_joints(given, **settings).joints
+        elif form == "features":
+            points = bodies.points_of(footplant.clean_joints(bodies.features_of(given), **settings).joints)
+        elif form == "pose":
+            arms = [(16, 18, 20), (17, 19, 21)]
+            result = footplant.clean_pose(
+                poses[:, :22], given[:, 0], bodies.PARENTS, bodies.OFFSETS, arms=arms, **settings
+            )
+            points = bodies.placed(result.rotations, result.root - bodies.PELVIS)[0]
+        else:
+            result = footplant.clean_smpl(poses.reshape(90, 72), trans, **settings)
+            # The rest joints that it was cleaned on are its own, so it is measured by a second call.
+            return float(
+                footplant.clean_smpl(result.poses, result.trans, **settings).report["takes"][0]["before"]["hand_slide"]
+            )
+        return float(30 * np.linalg.norm(np.diff(points[:, 20, ::2], axis=0), axis=1).mean())
+
+    assert hand_slide("legs") > 0.01
+    assert hand_slide("all") < 0.001

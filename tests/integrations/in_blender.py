@@ -1,4 +1,4 @@
-"""Installs the extension in the bpy module and uses it. Its arguments are the zip, a BVH and an FBX."""
+"""Installs the extension in the bpy module and uses it. Its arguments are the zip, a BVH, an FBX and a crawl."""
 
 import importlib
 import re
@@ -9,7 +9,7 @@ from pathlib import Path
 import bpy
 import numpy as np
 
-EXTENSION, BVH, FBX = sys.argv[1:]
+EXTENSION, BVH, FBX, CRAWL = sys.argv[1:]
 
 
 def load(path, **options):
@@ -184,4 +184,21 @@ bone_named(armature, "LeftLeg").constraints.new("IK").chain_count = 2
 assert "bake the action first" in refusal()
 armature.animation_data.action = None
 assert "plays no action" in refusal()
+
+FRAMES = int(Path(CRAWL).read_text().split("Frames:")[1].split()[0])
+armature = load(CRAWL, rotate_mode="QUATERNION", update_scene_fps=True)
+
+
+def hand_slide():
+    """The wrist is down for over half of the time."""
+    return np.quantile(np.linalg.norm(np.diff(paths_of(armature, "bone18")[:, 0, :2], axis=0), axis=1), 0.45)
+
+
+before, original = hand_slide(), armature.animation_data.action
+assert any(
+    "set Limbs to All" in warning for warning in plant.plant_feet(bpy.context.scene, armature, ["--root=keep"])[1]
+)
+armature.animation_data.action = original
+assert bpy.ops.anim.plant_feet(limbs="all") == {"FINISHED"}
+assert hand_slide() < before / 20
 print("all holds")

@@ -1,8 +1,13 @@
-"""Moves in which a person rests on more than the feet. Each is posed by IK, so its contacts are known."""
+"""Moves in which a person rests on more than the feet. Each is posed by IK, so its contacts are known.
+
+As a script, with scripts/ on its path, it writes a drifting crawl to the file that is named.
+"""
 
 from __future__ import annotations
 
+import sys
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 import puppet as puppets
@@ -36,7 +41,9 @@ class Act:
 
     def moved(self, offset):
         """With the whole body out of place."""
-        return replace(self, motion=replace(self.motion, body=self.motion.body + offset, feet=self.motion.feet + offset))
+        return replace(
+            self, motion=replace(self.motion, body=self.motion.body + offset, feet=self.motion.feet + offset)
+        )
 
     def drifting(self, speed=0.15):
         time = np.arange(len(self.motion.body))[:, None] / FPS
@@ -52,7 +59,9 @@ class Act:
 def posed(pelvis, lean, ankles, wrists, foot_pitch=0, hand_pitch=0):
     """From places in the world, each for the left and the right, and pitches in degrees."""
     puppet, frames = actor(), len(pelvis)
-    ends = [end - puppet.places[limb[2]] + 0 * pelvis for end, limb in zip([*ankles, *wrists], puppet.legs, strict=True)]
+    ends = [
+        end - puppet.places[limb[2]] + 0 * pelvis for end, limb in zip([*ankles, *wrists], puppet.legs, strict=True)
+    ]
     turns = [pitch(np.zeros(frames) + angle) for angle in (foot_pitch, foot_pitch, hand_pitch, hand_pitch)]
     return Motion(pelvis - puppet.places[1], np.array(ends), pitch(np.zeros(frames) + lean), turns)
 
@@ -119,3 +128,7 @@ def stand(wrist=None, rests=False, sway=0.05, seconds=5.0):
     left = left if wrist is None else np.array(wrist) + (0 if rests else swayed)
     motion = posed(swayed + 0.9 * UP, 0, both([0.1, 0.09, 0]), [left, right])
     return Act(motion, always(len(time), "toe") | ({"left_hand": time >= 0} if rests else {}))
+
+
+if __name__ == "__main__":
+    actor().write(Path(sys.argv[1]), {"crawl": crawl(5.5).drifting().motion})

@@ -62,7 +62,11 @@ def clean(work: Workspace, act, *flags, name="move.bvh", puppet=None) -> tuple[V
     else:
         puppet.write(work / name, {"one": act.motion}, skinned=False)
     work.run("clean", name, "-o", "out", *flags)
-    return version_of(work / name, puppet), version_of(work / "out" / name, puppet), work.report(f"out/{name}")["takes"][0]
+    return (
+        version_of(work / name, puppet),
+        version_of(work / "out" / name, puppet),
+        work.report(f"out/{name}")["takes"][0],
+    )
 
 
 def labels_of(take):
@@ -124,7 +128,9 @@ def test_a_crawl_in_place_keeps_to_its_ground_and_closes(work: Workspace):
     act = moves.crawl(1.2)
     travel = act.motion.body - act.motion.body[0]
     # The hands sweep a fifth less far than the knees.
-    act.motion.feet[2:, :, 2] += (travel[:, 2] - act.motion.feet[2:, :, 2] + act.motion.feet[2:, :, 2].mean() - 0.18) / 5
+    act.motion.feet[2:, :, 2] += (
+        travel[:, 2] - act.motion.feet[2:, :, 2] + act.motion.feet[2:, :, 2].mean() - 0.18
+    ) / 5
     before, after, take = clean(work, act.moved(-travel), *ALL)
     assert take["motion"] == "in_place" and take["loop"]
     ground = np.outer(moves.clock(1.2), take["ground_direction"]) * take["ground_speed"] / 100
@@ -193,7 +199,9 @@ def test_legs_that_rise_from_the_floor_do_not_sink_the_body(work: Workspace):
     time = moves.clock(6)
     raised = np.radians(15 - 15 * np.cos(1.5 * time))
     ankle = np.array([0.1, 0.1, 0.05]) + 0.8 * np.stack([0 * time, np.sin(raised), np.cos(raised)], axis=1)
-    lying = moves.posed(np.tile([0, 0.1, 0], (len(time), 1)), -90, moves.both(ankle), moves.both([0.4, 0.06, 0.015]), -90)
+    lying = moves.posed(
+        np.tile([0, 0.1, 0], (len(time), 1)), -90, moves.both(ankle), moves.both([0.4, 0.06, 0.015]), -90
+    )
     before, after, take = clean(work, moves.Act(lying, {}))
     assert np.abs(after.places - before.places)[:, UPPER_BODY].max() < 0.002
     assert labels_of(take)["seat"].all()

@@ -1,5 +1,6 @@
 // Where the tests and scripts/screenshot.mjs find the program, the sample and the browsers. Playwright's own are not used.
 
+import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
@@ -35,3 +36,10 @@ export const firefoxOptions = () => ({
   // Playwright loses track of a page that Back restores from the cache.
   firefoxUserPrefs: { "browser.sessionhistory.max_total_viewers": 0 },
 });
+
+/** Writes a generated crawl on hands and knees, which drifts. */
+export function writeCrawl(file) {
+  const env = { ...process.env, PYTHONPATH: path.join(ROOT, "scripts") };
+  const script = path.join(ROOT, "tests/interop/floor_moves.py");
+  execFileSync(process.env.PYTHON ?? "/usr/bin/python3", ["-B", script, file], { env });
+}

@@ -1,4 +1,5 @@
 import { expect } from "@playwright/test";
+import { writeCrawl } from "./browser.mjs";
 import { drag, laneOf, pixelsOf, placeOf, spansOf, spansOn, test, walk } from "./fixtures.mjs";
 
 const labelsOf = ({ takes }) => takes.map(({ feet }) => feet.map(({ heel, toe }) => [spansOf(heel), spansOf(toe)]));
@@ -222,4 +223,39 @@ test("Save shows at 1280 by 800, and keys orbit the view", async ({ page, work }
   expect(new Set(seen).size).toBe(4);
   expect(seen[4]).toBe(seen[0]);
   await expect(page.locator("#frame")).toHaveText("0");
+});
+
+test("a support has a lane, and is corrected and saved as a foot is", async ({ page, work }) => {
+  work.write("in/crawl.bvh", "");
+  writeCrawl(work.path("in/crawl.bvh"));
+  work.run("clean in -o out --preview --limbs all");
+  const supportsOf = () =>
+    Object.fromEntries(work.report("out/crawl.bvh").takes[0].supports.map((one) => [one.name, spansOf(one.contacts)]));
+  const [found, { frames }] = [supportsOf(), work.report("out/crawl.bvh").takes[0]];
+  await work.open("out/crawl.bvh.html");
+  const [hand, elbow] = [laneOf(page, "Left hand"), laneOf(page, "Right elbow")];
+  expect(await spansOn(hand)).toEqual(found.left_hand);
+  await expect(elbow).toHaveCount(0);
+
+  const [start, end] = found.left_hand[1];
+  await page.mouse.click(...(await placeOf(hand, (start + end) / 2, frames)));
+  await expect(page.locator("#speed .title")).toHaveText("left hand speed");
+  await expect(page.locator("#knee .title")).toHaveText("left elbow bend");
+  const [before, after] = (await page.locator("#speed .reading").textContent()).match(/[\d.]+/g).map(Number);
+  expect([before > 8, after < 1]).toEqual([true, true]);
+  await page.keyboard.press("Delete");
+  await page.check("#all-lanes");
+  await drag(page, await placeOf(elbow, 10.5, frames), await placeOf(elbow, 15.5, frames));
+  await page.uncheck("#all-lanes");
+  await expect(laneOf(page, "Left elbow")).toHaveCount(0);
+
+  const wanted = { ...found, left_hand: found.left_hand.toSpliced(1, 1), right_elbow: [[10, 16]] };
+  await work.save("waiting.json");
+  await page.reload();
+  await expect(elbow).toBeVisible();
+  expect(await spansOn(hand)).toEqual(wanted.left_hand);
+  await work.saveAndRun("in");
+  expect(supportsOf()).toEqual(wanted);
+  expect(await spansOn(elbow)).toEqual(wanted.right_elbow);
+  await expect(page.locator("#waiting")).toBeHidden();
 });

@@ -71,7 +71,12 @@ def test_by_default_the_toes_are_planted_and_hands_and_knees_slide_no_more(kind,
 
 @pytest.mark.parametrize("kind", ["creep", "veer", "surge", "jitter", "retarget", "drift"])
 def test_all_limbs_are_held_under_other_damage(kind, tmp_path):
-    results = [after for _, after, _ in scores(kind, ["--limbs", "all"], tmp_path, quadrupled if kind == "drift" else lambda clip: clip)]
+    results = [
+        after
+        for _, after, _ in scores(
+            kind, ["--limbs", "all"], tmp_path, quadrupled if kind == "drift" else lambda clip: clip
+        )
+    ]
     means = {key: np.mean([result[key] for result in results]) for key in results[0]}
     assert max(means["hand"], means["knee"], means["toe"]) < 1.2
     assert means["f1"] > 0.95 and means["pose"] < 3 and means["jerk"] < 1.1

@@ -21,7 +21,7 @@ struct AnalysedTake {
 /// Those of the hooks of `options`.
 GivenLabels labels_of(const Take& take, const TakeResult& result, const Options& options) {
     GivenLabels labels{options.labels ? options.labels(result) : std::nullopt,
-                             options.support_labels ? options.support_labels(result) : std::nullopt};
+                       options.support_labels ? options.support_labels(result) : std::nullopt};
     const auto check_count = [&](std::size_t own, std::size_t given, const std::string& many, const std::string& one) {
         if (given != own) {
             throw Error(take.place + "it has " + std::to_string(own) + ' ' + many + ", and the labels have " +
@@ -31,7 +31,8 @@ GivenLabels labels_of(const Take& take, const TakeResult& result, const Options&
     const auto check_ranges = [&](const std::vector<FrameRange>& ranges, const std::string& owner) {
         int earliest = 0;
         for (const FrameRange range : ranges) {
-            if (std::exchange(earliest, range.end) > range.start || range.start > range.end || range.end > take.info.frames) {
+            if (std::exchange(earliest, range.end) > range.start || range.start > range.end ||
+                range.end > take.info.frames) {
                 throw Error(take.place + "the labels of a " + owner + " must be sorted, apart and within its " +
                             std::to_string(take.info.frames) + " frames");
             }
@@ -74,7 +75,8 @@ AnalysedTake analyse_take(const Take& take, const Options& options) {
             part.unknown = own(take.repairs.unknown);
             part.unknown_arms = own(take.repairs.unknown_arms);
             segments.push_back(analyse_segment(take.model, body, part, take.context, take.options, labels));
-            if (SegmentAnalysis& segment = segments.back(); take.options.limbs == Limbs::all && has_any(segment.rests)) {
+            if (SegmentAnalysis& segment = segments.back();
+                take.options.limbs == Limbs::all && has_any(segment.rests)) {
                 Body exact = *segment.body;
                 exact.arms = arms_of(take, take.clip, part.frames);
                 segment.body = std::make_shared<const Body>(std::move(exact));

@@ -219,7 +219,9 @@ TakeResult describe_take(const Take& take) {
         const Leg& limb = (part.is_of_arm() ? character.arms : character.legs)[part.limb];
         const bool is_seat = part.kind == Part::seat;
         result.supports.push_back({part.kind, (is_seat ? "" : limb.name + '_') + std::string(name_of(part.kind)),
-                                   named(is_seat ? character.pelvis : part.kind == Part::hand ? limb.ankle : limb.knee)});
+                                   named(is_seat                   ? character.pelvis
+                                         : part.kind == Part::hand ? limb.ankle
+                                                                   : limb.knee)});
     }
     return result;
 }
@@ -286,14 +288,16 @@ MeasureAccumulator describe_contacts(TakeResult& result, const Take& take, const
     MeasureAccumulator measures(take.model.character());
     for (int i = 0; i < count(segments); ++i) {
         const SegmentAnalysis& segment = segments[i];
-        const SharedBody body = written == nullptr ? segment.body : body_as_written(take, segment, *written, result.fps);
+        const SharedBody body =
+            written == nullptr ? segment.body : body_as_written(take, segment, *written, result.fps);
         const SharedBody over_ground = own_frames(body, segment, is_solved[i] != 0);
         measures.add(*over_ground, segment.contacts, segment.floor, segment.part.frames.start, segment.loop.margin);
         measures.add_unlabelled(*over_ground, segment.part.frames.start, segment.motion != Motion::airborne);
         measures.add_rests(*over_ground, segment.rests);
         add_feet(result, take.model, segment, *body, *over_ground);
         for (int part = 0; part < count(segment.rests) && has_any(segment.rests); ++part) {
-            add_contacts(result.supports[part].contacts, segment.rests[part], body->path(body->parts()[part]), take.model, segment);
+            add_contacts(result.supports[part].contacts, segment.rests[part], body->path(body->parts()[part]),
+                         take.model, segment);
         }
     }
     return measures;

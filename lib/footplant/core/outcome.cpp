@@ -155,8 +155,10 @@ void describe_outcome(TakeResult& result, const Take& take, const SolvedTake& so
         warn("made_worse", after.worst_slide, "planted toes slide more than they did; --solver direct avoids this");
     }
     if (take.options.limbs == Limbs::legs && after.hand_slide > sliding_hand && reason_not_to_solve(take).empty()) {
-        result.warnings.push_back({"hands_slide", "the hands move at " + whole_centimetres(after.hand_slide) +
-                                                      "/s while they rest; --limbs all holds them", 0, result.frames});
+        result.warnings.push_back(
+            {"hands_slide",
+             "the hands move at " + whole_centimetres(after.hand_slide) + "/s while they rest; --limbs all holds them",
+             0, result.frames});
     }
     if (!result.changed) {
         result.reason = reason_for_leaving(result, take, solved);

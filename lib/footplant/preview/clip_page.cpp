@@ -59,15 +59,11 @@ PageJson page_foot(const FootResult& foot, const preview::FootMarks& marks) {
             {"toe", page_spans(foot.toe)}};
 }
 
-/// The seat is shown at the first mark, with the bend of the first knee.
-PageJson page_support(const SupportResult& support, BodyPart part, const preview::StickFigure& figure) {
-    const int heel = figure.feet[part.is_of_arm() ? 0 : part.limb].heel;
-    const int knee = figure.marks[heel].from;
-    const std::array limb = part.is_of_arm() ? figure.arms[part.limb] : std::array{figure.marks[knee].from, knee, heel};
+PageJson page_support(const SupportResult& support, const preview::SupportMarks& marks) {
     return {{"name", as_utf8(support.name)},
-            {"marks", {{"contacts", part.kind == Part::seat ? 0 : limb[part.kind == Part::hand ? 2 : 1]}}},
-            {"limb", limb},
-            {"fold", part.is_of_arm() ? "elbow" : "knee"},
+            {"marks", {{"contacts", marks.point}}},
+            {"limb", marks.limb},
+            {"fold", BodyPart{support.part}.is_of_arm() ? "elbow" : "knee"},
             {"contacts", page_spans(support.contacts)}};
 }
 
@@ -91,10 +87,9 @@ PageJson page_take(const TakeResult& take, const Scene& scene) {
     for (int leg = 0; leg < count(take.feet); ++leg) {
         json["feet"].push_back(page_foot(take.feet[leg], scene.figure.feet[leg]));
     }
-    const std::vector<BodyPart> parts = parts_of(count(take.arms), count(take.feet));
     json["supports"] = PageJson::array();
     for (int part = 0; part < count(take.supports); ++part) {
-        json["supports"].push_back(page_support(take.supports[part], parts[part], scene.figure));
+        json["supports"].push_back(page_support(take.supports[part], scene.figure.supports[part]));
     }
     for (const preview::Mark& mark : scene.figure.marks) {
         json["marks"].push_back({{"from", mark.from}, {"leg", mark.leg}});

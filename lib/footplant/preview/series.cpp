@@ -31,6 +31,9 @@ void add_version(const Scene& scene, const Version& version, std::vector<Series>
         all.push_back(speeds_along(version.marks[scene.figure.feet[leg].toe], scene.dt));
         all.push_back(rounded_series(frames, bend_step, [&](int frame) { return degrees(version.knees[leg][frame]); }));
     }
+    for (const SupportMarks& support : scene.figure.supports) {
+        all.push_back(speeds_along(version.marks[support.point], scene.dt));
+    }
 }
 
 void add_ground(const Scene& scene, std::vector<Series>& all) {

@@ -34,8 +34,10 @@ public:
         StickFigure figure;
         figure.feet.resize(character_.legs.size());
         branch(top(limb), -1, {limb, limb}, figure);
-        for (const Arm& arm : character_.arms) {
-            figure.arms.push_back({mark_of(arm.hip, figure), mark_of(arm.knee, figure), mark_of(arm.ankle, figure)});
+        for (const BodyPart part : parts_of(count(character_.arms), count(character_.legs))) {
+            const Leg& own = (part.is_of_arm() ? character_.arms : character_.legs)[part.limb];
+            const std::array marks = {mark_of(own.hip, figure), mark_of(own.knee, figure), mark_of(own.ankle, figure)};
+            figure.supports.push_back({part.kind == Part::seat ? 0 : marks[part.kind == Part::hand ? 2 : 1], marks});
         }
         return figure;
     }
@@ -158,7 +160,9 @@ private:
         for (int above = joint; above != no_joint; above = skeleton_[above].parent) {
             if (const auto mark = std::ranges::find(figure.marks, above, &Mark::joint); mark != figure.marks.end()) {
                 const int index = static_cast<int>(mark - figure.marks.begin());
-                return (nodes_[above].position - nodes_[joint].position).norm() > shortest_bone ? add({joint, index}, figure) : index;
+                return (nodes_[above].position - nodes_[joint].position).norm() > shortest_bone
+                           ? add({joint, index}, figure)
+                           : index;
             }
         }
         return add({joint, 0}, figure);

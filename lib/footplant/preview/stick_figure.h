@@ -19,10 +19,15 @@ struct FootMarks {
     int toe = 0;
 };
 
+struct SupportMarks {
+    int point = 0;
+    std::array<int, 3> limb{};  ///< Of the two bones whose bend goes with it. The seat has those of the first leg.
+};
+
 struct StickFigure {
     std::vector<Mark> marks;
-    std::vector<FootMarks> feet;  ///< For each leg.
-    std::vector<std::array<int, 3>> arms;  ///< For each arm, the marks of its shoulder, elbow and wrist.
+    std::vector<FootMarks> feet;         ///< For each leg.
+    std::vector<SupportMarks> supports;  ///< By part.
 };
 
 /// The trunk, head, limbs and tail of a character, without fingers, face, helpers and props. `sample` holds a few

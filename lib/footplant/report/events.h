@@ -12,6 +12,7 @@ inline constexpr std::string_view events_suffix = ".events.json";
 
 /// When each foot comes down and goes up, in seconds on the file's own time line. `takes` are those of the document.
 /// Hands, knees, elbows and the seat are among the feet only `with_supports`.
-[[nodiscard]] std::string events_json(const Result& result, const std::vector<TakeInfo>& takes, bool with_supports = false);
+[[nodiscard]] std::string events_json(const Result& result, const std::vector<TakeInfo>& takes,
+                                      bool with_supports = false);
 
 }  // namespace footplant

@@ -46,7 +46,8 @@ const LabelJson& member_of(const LabelJson& entry, const char* key, const std::s
 void refuse_misspelt_keys(const LabelJson& entry, std::initializer_list<const char*> known, const std::string& place) {
     for (const char* wanted : known) {
         const std::string_view word = wanted;
-        const bool would_be_lost = member_of(entry, wanted, place).is_null() || word == "toe" || word == "heel" || word == "contacts";
+        const bool would_be_lost =
+            member_of(entry, wanted, place).is_null() || word == "toe" || word == "heel" || word == "contacts";
         for (auto member = entry.begin(); would_be_lost && member != entry.end(); ++member) {
             const std::string& key = member.key();
             if (key != word && (edit_distance(key, word) <= 1 || std::ranges::is_permutation(key, word))) {
@@ -179,9 +180,11 @@ auto labels_by_name(const std::vector<Entry>& entries, const std::vector<Owner>&
     std::vector<decltype(Entry::labels)> labels(owners.size());
     std::vector<bool> is_listed(owners.size());
     for (const Entry& listed : entries) {
-        const auto owner = std::ranges::find_if(owners, [&](const Owner& one) { return as_utf8(one.name) == listed.name; });
+        const auto owner =
+            std::ranges::find_if(owners, [&](const Owner& one) { return as_utf8(one.name) == listed.name; });
         if (owner == owners.end()) {
-            refuse_entry(listed.place, "unknown " + kind + " \"" + listed.name + "\"; the clip has " + names_in(owners));
+            refuse_entry(listed.place,
+                         "unknown " + kind + " \"" + listed.name + "\"; the clip has " + names_in(owners));
         }
         const auto index = owner - owners.begin();
         if (is_listed[index]) {
@@ -221,7 +224,8 @@ ReportLabels::ReportLabels(std::string_view bytes, const std::string& name, cons
             for (const LabelJson& support : list_member(take, "supports", entry.place)) {
                 const std::string place = entry_place(entry.place + ".supports", supports.size());
                 refuse_misspelt_keys(support, {"name", "contacts"}, place);
-                supports.push_back({place, text_member(support, "name", place), parse_contacts(support, "contacts", place, frames)});
+                supports.push_back(
+                    {place, text_member(support, "name", place), parse_contacts(support, "contacts", place, frames)});
             }
         }
         if (find(entry.take, entry.character) != nullptr) {

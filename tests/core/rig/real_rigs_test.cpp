@@ -106,7 +106,8 @@ TEST_CASE("real captures have two legs, with their names and without") {
         CHECK(named.characters.at(0).legs.size() >= 2);
         CHECK(nameless.characters.at(0).leg_length == Approx(named.characters.at(0).leg_length));
         CHECK(nameless.characters.at(0).pelvis == named.characters.at(0).pelvis);
-        CHECK(std::ranges::is_permutation(nameless.characters.at(0).arms, named.characters.at(0).arms, {}, &Arm::ankle, &Arm::ankle));
+        CHECK(std::ranges::is_permutation(nameless.characters.at(0).arms, named.characters.at(0).arms, {}, &Arm::ankle,
+                                          &Arm::ankle));
         CHECK(nameless.characters.at(0).spine == named.characters.at(0).spine);
         CHECK(named.warnings.empty());
     }

@@ -123,7 +123,8 @@ Signal falling_of(const Body& body) {
     });
 }
 
-ContactFeatures contact_features(const Body& body, const Posture& posture, const Signal& toe_floors, const Spread& spread) {
+ContactFeatures contact_features(const Body& body, const Posture& posture, const Signal& toe_floors,
+                                 const Spread& spread) {
     ContactFeatures features{velocity_of(body.pelvis, body.dt, smoothing), falling_of(body), held_intervals(body)};
     std::ranges::transform(features.pelvis, features.pelvis.begin(), horizontal);
     const Signal clearances = toe_floors.empty() ? toe_clearances(body) : toe_floors;
@@ -161,9 +162,8 @@ ContactFeatures contact_features(const Body& body, const Posture& posture, const
     if (std::ranges::max(posture.is_down) == 0) {
         return features;
     }
-    const Flags mute = tabulate<std::uint8_t>(body.intervals(), [&](int i) {
-        return features.held[i] + posture.falls[i] != 0 || posture.is_down[i] == 0;
-    });
+    const Flags mute = tabulate<std::uint8_t>(
+        body.intervals(), [&](int i) { return features.held[i] + posture.falls[i] != 0 || posture.is_down[i] == 0; });
     for (int leg = 0; leg < count(body.legs); ++leg) {
         FootFeatures& foot = features.feet[leg];
         const Signal lying = lying_of(foot.toe, posture.feet[leg].toe, mute, body.dt);

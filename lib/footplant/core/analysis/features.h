@@ -3,8 +3,8 @@
 // What a clip shows of its feet before anything is known of the ground: signs that sliding leaves as they were.
 
 #include "footplant/core/analysis/contacts.h"
-#include "footplant/core/motion/spread.h"
 #include "footplant/core/analysis/posture.h"
+#include "footplant/core/motion/spread.h"
 
 namespace footplant {
 
@@ -44,6 +44,7 @@ struct ContactFeatures {
 [[nodiscard]] Flags held_intervals(const Body& body);
 [[nodiscard]] Signal falling_of(const Body& body);
 /// `toe_floors` are by leg the height of a toe on the floor. There are none if that is not known.
-[[nodiscard]] ContactFeatures contact_features(const Body& body, const Posture& posture, const Signal& toe_floors, const Spread& spread);
+[[nodiscard]] ContactFeatures contact_features(const Body& body, const Posture& posture, const Signal& toe_floors,
+                                               const Spread& spread);
 
 }  // namespace footplant

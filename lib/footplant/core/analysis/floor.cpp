@@ -98,7 +98,9 @@ struct FloorFit {
                     // A foot that disagrees loses its weight, but no toe is under the floor, planted or not.
                     const double apart = round == 0 ? 0 : (error(leg, i) - shared[i]) / natural_error;
                     const double firm = support.terrain.firmness[leg][i] / (1 + square(apart));
-                    fit.add_value(i, error(leg, i), std::max(firm, damage.coarseness * smoothstep(0, 1, -apart) * (1 - support.posture.lies[leg][i])));
+                    fit.add_value(i, error(leg, i),
+                                  std::max(firm, damage.coarseness * smoothstep(0, 1, -apart) *
+                                                     (1 - support.posture.lies[leg][i])));
                 }
             }
             shared = std::move(fit).solve();
@@ -156,7 +158,9 @@ struct FloorFit {
         for (int i = 0; i < frames; ++i) {
             const auto up_to = [&](double height, bool is_wanted) {
                 const double depth = under.stand[i] + height - path.toe[i].y() - lift(i);
-                return is_wanted && !floor.leaves_heights && held[i] + support.posture.lies[leg][i] == 0 ? std::min(depth, near_floor) : -INFINITY;
+                return is_wanted && !floor.leaves_heights && held[i] + support.posture.lies[leg][i] == 0
+                           ? std::min(depth, near_floor)
+                           : -INFINITY;
             };
             const double as_deep = std::min(under.toe[i] - path.toe[i].y() - lift(i), -floor.lift[i]);
             under.lowest.push_back(std::max(as_deep, up_to(-deepest_dip * (1 - damage.coarseness), !damage.is_exact)));

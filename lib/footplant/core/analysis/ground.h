@@ -36,6 +36,7 @@ struct Ground {
 
 /// `parts` are by part and interval, whether it rests. A `speed` replaces that of a moving ground.
 [[nodiscard]] Ground fit_ground(Ground ground, const Body& body, const ContactFeatures& features,
-                                const Stillness& stillness, const std::vector<Flags>& parts, FrameRange own, std::optional<double> speed);
+                                const Stillness& stillness, const std::vector<Flags>& parts, FrameRange own,
+                                std::optional<double> speed);
 
 }  // namespace footplant

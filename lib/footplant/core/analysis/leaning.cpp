@@ -23,7 +23,8 @@ Leaning find_leaning(const Body& body, const Support& support, Limbs limbs) {
                 leaning.is_braced[i] |= is_braced ? 1 : 0;
             }
             const auto along_slip = [&](auto velocity) {
-                return blurred(tabulate<double>(run.size(), [&](int i) { return velocity(run.start + i).dot(slip(run.start + i)); }),
+                return blurred(tabulate<double>(
+                                   run.size(), [&](int i) { return velocity(run.start + i).dot(slip(run.start + i)); }),
                                stride_time / 3 / body.dt);
             };
             const Signal own = along_slip([&](int i) -> Vec3 { return (point[i + 1] - point[i]) / body.dt; });

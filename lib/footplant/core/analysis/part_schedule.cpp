@@ -42,8 +42,8 @@ void keep_on_floor(SiteSchedule& site, const Path& point, const Clearance& clear
     }
 }
 
-SiteSchedule schedule_part(const SegmentAnalysis& segment, const Body& body, int part, const Path& slip, const Signal& lift,
-                           const Effort& effort) {
+SiteSchedule schedule_part(const SegmentAnalysis& segment, const Body& body, int part, const Path& slip,
+                           const Signal& lift, const Effort& effort) {
     const BodyPart which = body.parts()[part];
     const Path& point = body.path(which);
     const Flags& rests = segment.resting[part];

@@ -13,8 +13,8 @@ void keep_on_floor(SiteSchedule& site, const Path& point, const Clearance& clear
                    const Signal& lift);
 
 /// For the part with this index. `slip` is per interval what resting points share, and `lift` is the schedule's.
-[[nodiscard]] SiteSchedule schedule_part(const SegmentAnalysis& segment, const Body& body, int part, const Path& slip, const Signal& lift,
-                                         const Effort& effort);
+[[nodiscard]] SiteSchedule schedule_part(const SegmentAnalysis& segment, const Body& body, int part, const Path& slip,
+                                         const Signal& lift, const Effort& effort);
 
 /// Whether any part that may be held is visibly off its place.
 [[nodiscard]] bool parts_stray(const SegmentAnalysis& segment, const Body& body);

@@ -19,9 +19,9 @@ constexpr Thickness heel_thickness{0.03, 0.06, 0.08};
 constexpr std::array<Thickness, 4> part_thicknesses = {
     {{0.01, 0.1, 0.13}, {0.03, 0.06, 0.12}, {0.02, 0.06, 0.09}, {0.08, 0.08, 0.06}}};
 
-constexpr double falling_speed = 1;  ///< m/s of the hips, up or down. Nobody lies down so fast.
-constexpr double seated_drop = 0.2;  ///< m that a seated body's thighs fall at most from hip to knee.
-constexpr double seated_lean = 0.14;  ///< m that its weight is at least behind its heels, where no squat can have it.
+constexpr double falling_speed = 1;    ///< m/s of the hips, up or down. Nobody lies down so fast.
+constexpr double seated_drop = 0.2;    ///< m that a seated body's thighs fall at most from hip to knee.
+constexpr double seated_lean = 0.14;   ///< m that its weight is at least behind its heels, where no squat can have it.
 constexpr double shortest_stay = 0.4;  ///< s. A shorter dip is a landing, a lunge or a step of a dance.
 
 Vec3 hips_at(const Body& body, int frame) {
@@ -34,8 +34,8 @@ Vec3 shoulders_at(const Body& body, int frame) {
                              : Vec3((body.arms.front().shoulder[frame] + body.arms.back().shoulder[frame]) / 2);
 }
 
-/// The runs in which `holds(frame)` for `shortest` seconds, with margins that bridge the steps of a crawl and cover getting
-/// down and up. One that the clip cuts may be shorter.
+/// The runs in which `holds(frame)` for `shortest` seconds, with margins that bridge the steps of a crawl and cover
+/// getting down and up. One that the clip cuts may be shorter.
 template <typename Predicate>
 Flags lasting(const Body& body, double shortest, Predicate holds) {
     Flags result(body.frames());
@@ -65,14 +65,17 @@ bool is_seated(const Body& body, int frame) {
 
 /// Feet do not stand under a body that falls to the floor, or leaps up from it.
 void add_falls(Posture& posture, const Body& body) {
-    const Path hips = velocity_of(tabulate<Vec3>(body.frames(), [&](int i) { return hips_at(body, i); }), body.dt, glitch_time / 2);
+    const Path hips =
+        velocity_of(tabulate<Vec3>(body.frames(), [&](int i) { return hips_at(body, i); }), body.dt, glitch_time / 2);
     const int time = frames_in(stride_time, body.dt);
     for (const FrameRange down : runs_of(posture.is_down)) {
         for (const int edge : {down.start, down.end}) {
             const FrameRange near = widened({edge, edge}, time / 2, count(hips));
             const auto is_fast = [](const Vec3& velocity) { return std::abs(velocity.y()) > falling_speed; };
             if (edge > 0 && edge < body.frames() && std::ranges::any_of(slice(hips, near), is_fast)) {
-                fill(posture.falls, edge == down.start ? FrameRange{edge - time, near.end} : FrameRange{near.start, edge + time / 2}, true);
+                fill(posture.falls,
+                     edge == down.start ? FrameRange{edge - time, near.end} : FrameRange{near.start, edge + time / 2},
+                     true);
             }
         }
     }
@@ -104,8 +107,12 @@ Posture find_posture(const Body& body) {
             is_ever_low = is_ever_low || underside(part, i) < soles[i] + thickness(part).flat_play;
         }
     }
-    Posture posture{std::vector<Clearance>(parts.size()), std::vector<ToeAndHeel<Clearance>>(body.legs.size()),
-                    std::vector(body.legs.size(), Flags(frames)), Flags(frames), Flags(frames), Flags(frames)};
+    Posture posture{std::vector<Clearance>(parts.size()),
+                    std::vector<ToeAndHeel<Clearance>>(body.legs.size()),
+                    std::vector(body.legs.size(), Flags(frames)),
+                    Flags(frames),
+                    Flags(frames),
+                    Flags(frames)};
     for (const FrameRange run : runs_where(frames, [&](int i) { return is_seated(body, i); })) {
         fill(posture.sits, run, run.size() * body.dt >= shortest_stay || run.size() == frames);
     }
@@ -128,8 +135,9 @@ Posture find_posture(const Body& body) {
     }
     for (int leg = 0; leg < count(body.legs); ++leg) {
         const LegPath& path = body.legs[leg];
-        posture.feet[leg] = {clearance(toe_thickness, [&](int i) { return path.toe[i].y(); }),
-                             clearance(heel_thickness, [&](int i) { return path.heel[i].y() - heel_thickness.radius; })};
+        posture.feet[leg] = {
+            clearance(toe_thickness, [&](int i) { return path.toe[i].y(); }),
+            clearance(heel_thickness, [&](int i) { return path.heel[i].y() - heel_thickness.radius; })};
     }
     // An animal may stand with its knees low, as a frog does, or with its body under them, as a spider does.
     const bool is_animal = body.legs.size() > 2;
@@ -146,7 +154,8 @@ Posture find_posture(const Body& body) {
             const auto is_low = [&](const Clearance& part) { return part.is_low(i); };
             const bool is_on_all_fours =
                 flatness[i] > 0.5 && knee.height[i] < off_the_floor && std::ranges::any_of(posture.parts, is_low);
-            const bool is_flat = std::max(path.hip[i].y(), shoulders_at(body, i).y()) < floor[i] + reference_leg_length / 2;
+            const bool is_flat =
+                std::max(path.hip[i].y(), shoulders_at(body, i).y()) < floor[i] + reference_leg_length / 2;
             const double top = std::max(path.hip[i].y(), is_animal ? path.knee[i].y() : floor[i]);
             return top < floor[i] + off_the_floor ||
                    (!is_animal && (is_flat || is_on_all_fours || soles[i] > floor[i] + off_the_floor / 2));
@@ -185,7 +194,8 @@ bool is_on_body(const Body& body, const Vec3& wrist, int frame, bool is_low) {
     constexpr double neck_and_head = 0.2;
     const auto touches = [&](const Vec3& from, const Vec3& to, double radius) {
         const Vec3 way = to - from;
-        const Vec3 away = wrist - from - way * std::clamp((wrist - from).dot(way) / (way.squaredNorm() + 1e-12), 0.0, 1.0);
+        const Vec3 away =
+            wrist - from - way * std::clamp((wrist - from).dot(way) / (way.squaredNorm() + 1e-12), 0.0, 1.0);
         return away.norm() < radius && (!is_low || away.y() > radius / 2);
     };
     const Vec3 hips = hips_at(body, frame);

@@ -15,7 +15,7 @@ constexpr double roll_factor = 1.25;
 constexpr double shortest_rest = 0.15;  ///< s
 constexpr double shortest_move = 0.11;  ///< s from one rest to the next.
 constexpr double shortest_brace = 0.4;  ///< s, while the feet could bear the body alone.
-constexpr double hanging_arm = 0.75;  ///< The cosine of its lean.
+constexpr double hanging_arm = 0.75;    ///< The cosine of its lean.
 // The shoulder of a braced hand moves by the first, in metres. It outruns the hand by the second factor, plus the third
 // over that distance: a small sway must be steadied the more surely. An animator keys a resting hand all but exactly.
 constexpr double least_sway = 0.05;
@@ -132,7 +132,9 @@ Rests find_rests(const Body& body, const Posture& posture, const Ground& ground,
         const BodyPart part = parts[index];
         const Path& point = body.path(part);
         Flags still = rests_on_floor(point, posture.parts[index], ground, part.is_of_arm() ? unseen : aloft, body.dt);
-        const auto add = [&](const Flags& more) { std::ranges::transform(still, more, still.begin(), std::ranges::max); };
+        const auto add = [&](const Flags& more) {
+            std::ranges::transform(still, more, still.begin(), std::ranges::max);
+        };
         if (part.kind == Part::hand) {
             for (const FrameRange run : runs_of(still)) {
                 const int middle = (run.start + run.end) / 2;
@@ -163,7 +165,9 @@ bool crawls(const Body& body, const Posture& posture) {
     const int stride = frames_in(shortest_rest, body.dt);
     int samples = 0;
     for (int i = 0; i + stride < body.frames(); i += stride) {
-        const auto velocity = [&](const Path& path) -> Vec3 { return (path[i + stride] - path[i]) / (stride * body.dt); };
+        const auto velocity = [&](const Path& path) -> Vec3 {
+            return (path[i + stride] - path[i]) / (stride * body.dt);
+        };
         bool is_borne = false;
         for (int arm = 0; arm < count(body.arms); ++arm) {
             const Vec3 hand = velocity(body.arms[arm].wrist);

@@ -10,7 +10,7 @@ namespace footplant {
 /// Per interval, whether a point is on the floor and keeps to the ground as that seems to move. It never does while
 /// `aloft`.
 [[nodiscard]] Flags rests_on_floor(const Path& point, const Clearance& clearance, const Ground& ground,
-                                    const Flags& aloft, double dt);
+                                   const Flags& aloft, double dt);
 
 /// Whether a point is exactly still over the ground for most of the time that it `rests`, as once it has been cleaned.
 /// If so, it rests at no other time, and those are cleared.

@@ -33,7 +33,8 @@ Path shift_against(const SegmentAnalysis& segment, const Signal& shares) {
     // Where the root cannot sway, no solver smooths its path.
     const Path smooth = has_any(segment.rests) ? blurred(segment.ground.slip, smooth_time / segment.body->dt) : Path();
     const Path steps = tabulate<Vec3>(count(pinned) - 1, [&](int i) -> Vec3 {
-        return -shares[i] * segment.body->dt * horizontal(segment.leaning.rides[i] != 0 ? smooth[i] : segment.ground.slip[i]);
+        return -shares[i] * segment.body->dt *
+               horizontal(segment.leaning.rides[i] != 0 ? smooth[i] : segment.ground.slip[i]);
     });
     const Vec3 net = loop.exists() ? Vec3(sum_over(steps, loop.own_intervals()) / loop.period) : Vec3::Zero();
     CurveFit<Vec3> fit(count(pinned));
@@ -80,7 +81,8 @@ std::vector<GroundTransform> following_moves(const SegmentAnalysis& segment, dou
 }
 
 Path slip_left(const SegmentAnalysis& segment) {
-    return slip_over_still_ground(segment, [&](int i) { return 1 - (segment.root_follows ? segment.leaning.share[i] : 0); });
+    return slip_over_still_ground(segment,
+                                  [&](int i) { return 1 - (segment.root_follows ? segment.leaning.share[i] : 0); });
 }
 
 RootPath root_path(const SegmentAnalysis& segment, const Effort& effort) {
@@ -112,10 +114,9 @@ RootPath root_path(const SegmentAnalysis& segment, const Effort& effort) {
     }
     const auto taken = [&](int i) { return segment.root_follows ? 0 : effort.at(i) * leaning.share[i]; };
     shares = blurred(shares, 2 * glitch_time / dt);
-    const Path standing =
-        shift_against(segment, tabulate<double>(frames, [&](int i) { return taken(i) * shares[i]; }));
-    const Path stepping = shift_against(
-        segment, tabulate<double>(frames, [&](int i) { return taken(i) * (1 - shares[i]); }));
+    const Path standing = shift_against(segment, tabulate<double>(frames, [&](int i) { return taken(i) * shares[i]; }));
+    const Path stepping =
+        shift_against(segment, tabulate<double>(frames, [&](int i) { return taken(i) * (1 - shares[i]); }));
     const bool fits =
         std::ranges::all_of(stepping, [&](const Vec3& shift) { return shift.norm() < segment.free_move; });
     const Signal free =

@@ -53,7 +53,9 @@ FootSchedule schedule_foot(const SegmentAnalysis& segment, const Body& body, int
             if (held > 0) {
                 (still.toe[i] != 0 ? foot.toe : foot.heel).rest[i] = least_rest + held * body.dt;
                 foot.toe.drag[i] = 0;
-                foot.heel.drag[i] = still.both(i) ? std::lerp(sound_drag, 1, segment.damage.slide * (1 - segment.posture.lies[leg][i])) : 0;
+                foot.heel.drag[i] =
+                    still.both(i) ? std::lerp(sound_drag, 1, segment.damage.slide * (1 - segment.posture.lies[leg][i]))
+                                  : 0;
                 shares[i] = is_short ? effort.strength : shares[i];
             }
         }
@@ -117,7 +119,7 @@ bool has_something_to_gain(const SegmentAnalysis& segment, const Body& body) {
 }
 
 ContactSchedule schedule_sites(const SegmentAnalysis& segment, const Body& body, const Path& slip,
-                              const Effort& effort) {
+                               const Effort& effort) {
     const Floor& floor = segment.floor;
     const Stillness stillness = stillness_to_hold(segment, body);
     auto feet = tabulate<FootSchedule>(

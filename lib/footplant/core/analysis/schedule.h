@@ -50,8 +50,9 @@ struct Effort {
 /// Whether any foot, or any other part that may be held, is visibly off its place.
 [[nodiscard]] bool has_something_to_gain(const SegmentAnalysis& segment, const Body& body);
 
-/// For the sites of each leg, and then if it `poses_trunk` for those of the trunk and each arm. `slip` is per interval the velocity that the planted feet share.
+/// For the sites of each leg, and then if it `poses_trunk` for those of the trunk and each arm. `slip` is per interval
+/// the velocity that the planted feet share.
 [[nodiscard]] ContactSchedule schedule_sites(const SegmentAnalysis& segment, const Body& body, const Path& slip,
-                                            const Effort& effort);
+                                             const Effort& effort);
 
 }  // namespace footplant

@@ -12,8 +12,9 @@ Labels labels_within(const GivenLabels& given, FrameRange frames) {
     };
     Labels labels;
     if (const auto& feet = given.feet) {
-        labels.feet = tabulate<FootContacts>(
-            count(*feet), [&](int i) { return FootContacts{within((*feet)[i].toe), within((*feet)[i].heel)}; });
+        labels.feet = tabulate<FootContacts>(count(*feet), [&](int i) {
+            return FootContacts{within((*feet)[i].toe), within((*feet)[i].heel)};
+        });
     }
     if (const auto& supports = given.supports) {
         labels.parts = tabulate<Plants>(count(*supports), [&](int i) { return within((*supports)[i]); });
@@ -27,7 +28,8 @@ Motion kind_of_motion(const Body& body, const SegmentAnalysis& segment, const Ga
     }
     const Loop& loop = segment.loop;
     const bool travels = mode == MotionMode::travelling || !segment.travel.path.empty();
-    const bool is_borne = (has_any(segment.rests) || std::ranges::max(segment.posture.falls) != 0) && count_set(segment.aloft, loop.own()) < loop.frames;
+    const bool is_borne = (has_any(segment.rests) || std::ranges::max(segment.posture.falls) != 0) &&
+                          count_set(segment.aloft, loop.own()) < loop.frames;
     if (has_any(segment.contacts) || is_borne || gait.exists()) {
         return travels ? Motion::travelling : Motion::stationary;
     }
@@ -69,23 +71,22 @@ PinnedFrames pinned_frames(const SegmentAnalysis& segment, const Flags& gaps, co
         if (is_end || fixed || (gaps[i] != 0 && !segment.wander.floats)) {
             pinned.pelvis[i] = 1;
         }
-        std::ranges::for_each(pinned.limbs, [&](Flags& leg) { leg[i] = leg[i] != 0 || is_end || gaps[i] != 0 ? 1 : 0; });
+        std::ranges::for_each(pinned.limbs,
+                              [&](Flags& leg) { leg[i] = leg[i] != 0 || is_end || gaps[i] != 0 ? 1 : 0; });
     }
     return pinned;
 }
 
 SegmentAnalysis analyse_body(const BodyModel& model, const SharedBody& own, int take_frames, const Segment& part,
-                             const TakeContext& context, const TakeOptions& options,
+                             const Loop& loop, const TakeContext& context, const TakeOptions& options,
                              const GivenLabels& labels) {
-    const bool is_given = options.loop == LoopMode::yes || options.loop == LoopMode::no;
-    const Loop loop = find_loop(*own, is_given ? options.loop : part.loop_mode);
     const auto unroll = [&](const Flags& flags) {
-        return tabulate<std::uint8_t>(loop.unrolled_frames(), [&](int i) { return !flags.empty() && flags[loop.source(i)] != 0; });
+        return tabulate<std::uint8_t>(loop.unrolled_frames(),
+                                      [&](int i) { return !flags.empty() && flags[loop.source(i)] != 0; });
     };
     const Gaps gaps{unroll(part.unknown), unroll(part.unknown_arms)};
     const SupportEstimate support =
-        estimate_support(unrolled(own, loop), loop, gaps, context,
-                         labels_within(labels, part.frames), options, model);
+        estimate_support(unrolled(own, loop), loop, gaps, context, labels_within(labels, part.frames), options, model);
     SegmentAnalysis segment{support, part, loop};
     const Body& still = *support.still;
     const Contacts contacts = unrolled(segment.contacts, loop);
@@ -102,8 +103,7 @@ SegmentAnalysis analyse_body(const BodyModel& model, const SharedBody& own, int 
         options.root == RootMode::adjust && segment.is_estimated() && (is_short || segment.wander.floats)
             ? 0.4 * options.max_root_move
             : 0;
-    segment.pinned =
-        pinned_frames(segment, gaps.legs, model.skeleton()[model.character().pelvis]);
+    segment.pinned = pinned_frames(segment, gaps.legs, model.skeleton()[model.character().pelvis]);
     segment.pinned.keeps_path = options.root == RootMode::keep;
     segment.has_plausible_rate = options.fps || implausible_slowness(still, contacts) == 1;
     segment.steps = tabulate<Plants>(count(contacts), [&](int leg) {
@@ -154,16 +154,37 @@ std::optional<RigidMotion> levelling_of(const Body& body, const SegmentAnalysis&
     return std::ranges::all_of(body.pelvis, stays_near) ? std::optional(move) : std::nullopt;
 }
 
+/// Whether a take that its legs show to end as it began stays in one place, and has a resting hand that ends
+/// elsewhere. That hand could not be held in a cycle.
+bool only_legs_close(const Body& body, const SegmentAnalysis& segment) {
+    for (int arm = 0; arm < count(body.arms) && (segment.loop.exists() || segment.loop.ends_as_it_began); ++arm) {
+        const Path& wrist = body.arms[arm].wrist;
+        const Plants& rests = segment.rests[arm];
+        const Vec3 gap = wrist.back() - wrist.front() - (body.pelvis.back() - body.pelvis.front());
+        if (!rests.empty() && !segment.ground.moves() && segment.travel.path.empty() && gap.norm() > near_floor / 2) {
+            return true;
+        }
+    }
+    return false;
+}
+
 }  // namespace
 
 SegmentAnalysis analyse_segment(const BodyModel& model, const SharedBody& take, const Segment& part,
-                                const TakeContext& context, const TakeOptions& options,
-                                const GivenLabels& labels) {
+                                const TakeContext& context, const TakeOptions& options, const GivenLabels& labels) {
     const SharedBody own =
         part.frames.size() == take->frames() ? take : std::make_shared<Body>(slice(*take, part.frames));
-    SegmentAnalysis segment = analyse_body(model, own, take->frames(), part, context, options, labels);
+    const LoopMode mode = options.loop == LoopMode::yes || options.loop == LoopMode::no ? options.loop : part.loop_mode;
+    const auto analysed = [&](const SharedBody& body, const Loop& loop) {
+        return analyse_body(model, body, take->frames(), part, loop, context, options, labels);
+    };
+    SegmentAnalysis segment = analysed(own, find_loop(*own, mode));
+    if (mode == LoopMode::automatic && segment.poses_trunk() && only_legs_close(*own, segment)) {
+        segment = analysed(own, Loop{own->frames()});
+    }
     if (const auto levelling = levelling_of(*own, segment, model.skeleton()[model.character().pelvis], options)) {
-        segment = analyse_body(model, transformed(own, levelling), take->frames(), part, context, options, labels);
+        const SharedBody level = transformed(own, levelling);
+        segment = analysed(level, find_loop(*level, mode));
         segment.levelling = levelling;
     }
     segment.body = own;

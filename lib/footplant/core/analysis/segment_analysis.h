@@ -1,9 +1,9 @@
 #pragma once
 
 #include "footplant/core/analysis/floor.h"
+#include "footplant/core/analysis/leaning.h"
 #include "footplant/core/analysis/segments.h"
 #include "footplant/core/analysis/travel.h"
-#include "footplant/core/analysis/leaning.h"
 
 namespace footplant {
 
@@ -24,8 +24,8 @@ struct SegmentAnalysis : Support {
     bool has_plausible_rate = true;
     PinnedFrames pinned;
     Limbs limbs = Limbs::legs;  ///< Those that the solver poses.
-    Flags held;            ///< Per interval, whether nothing moves.
-    double free_move = 0;  ///< How far a root that does not follow may still go with feet that step, in metres.
+    Flags held;                 ///< Per interval, whether nothing moves.
+    double free_move = 0;       ///< How far a root that does not follow may still go with feet that step, in metres.
     /// What takes out the tilt of a camera. All the rest is then of the levelled body.
     std::optional<RigidMotion> levelling;
     std::vector<Plants> steps;      ///< By leg, its contacts grown to all the time that it touches.

@@ -17,7 +17,7 @@ struct Segment {
     Ends<bool> runs_on;  ///< The motion goes on past that end, with no cut: a range begins or ends in the midst of it.
     LoopMode loop_mode = LoopMode::automatic;  ///< What its cut says.
     Ends<bool> is_in_other_cut;                ///< Another cut plays across that end, or ends with it.
-    Flags unknown;  ///< Per frame, whether the file has no pose for the legs. Empty for never.
+    Flags unknown;       ///< Per frame, whether the file has no pose for the legs. Empty for never.
     Flags unknown_arms;  ///< The same for the arms.
 };
 

@@ -1,11 +1,11 @@
 #include "footplant/core/analysis/support.h"
 
+#include <ranges>
 #include "footplant/core/analysis/aloft.h"
 #include "footplant/core/analysis/gait_rate.h"
+#include "footplant/core/analysis/rests.h"
 #include "footplant/core/analysis/threshold.h"
 #include "footplant/core/analysis/tracking.h"
-#include "footplant/core/analysis/rests.h"
-#include <ranges>
 
 namespace footplant {
 namespace {
@@ -21,9 +21,12 @@ Height height_of(const Body& body, const Loop& loop, const Gaps& gaps, const Tak
         extent_of(body.pelvis, all) < near_floor && (!is_rigged || body.pelvis[0].norm() < near_floor);
     const bool is_level = floor == FloorMode::fixed || floor == FloorMode::flat;
     const bool is_staged = (context.floor || context.is_in_set) && !is_level;
-    const auto is_braced = [&](int arm) { return 2 * count_set(braced_hand(body, arm, {}, {gaps.arms}), all) > all.end; };
-    const bool is_meant = is_staged || (!is_level && ((loop.exists() && is_rigged) ||
-                                                      std::ranges::any_of(std::views::iota(0, count(body.arms)), is_braced)));
+    const auto is_braced = [&](int arm) {
+        return 2 * count_set(braced_hand(body, arm, {}, {gaps.arms}), all) > all.end;
+    };
+    const bool is_meant =
+        is_staged || (!is_level && ((loop.exists() && is_rigged) ||
+                                    std::ranges::any_of(std::views::iota(0, count(body.arms)), is_braced)));
     return is_centred && !is_staged ? Height::unknown : is_meant ? Height::meant : Height::doubtful;
 }
 
@@ -63,9 +66,8 @@ Contacts without_skids(const Body& body, Contacts contacts) {
 
 }  // namespace
 
-SupportEstimate estimate_support(const SharedBody& body, const Loop& loop, const Gaps& gaps,
-                                 const TakeContext& context, const Labels& labels,
-                                 const TakeOptions& options, const BodyModel& model) {
+SupportEstimate estimate_support(const SharedBody& body, const Loop& loop, const Gaps& gaps, const TakeContext& context,
+                                 const Labels& labels, const TakeOptions& options, const BodyModel& model) {
     const bool is_rigged = model.skeleton().has_rest_pose;
     const Height height = height_of(*body, loop, gaps, context, options.floor, is_rigged);
     Posture posture = find_posture(*body);
@@ -83,7 +85,8 @@ SupportEstimate estimate_support(const SharedBody& body, const Loop& loop, const
     }
     const Signal toe_floors = tabulate<double>(shows_floor && context.is_in_set ? count(soles) : 0,
                                                [&](int leg) { return *context.floor + context.flat_toes[leg]; });
-    const ContactFeatures& features = support.features = contact_features(*steady, support.posture, toe_floors, model.spread());
+    const ContactFeatures& features = support.features =
+        contact_features(*steady, support.posture, toe_floors, model.spread());
     // Settings that speak of the ground say that there is one.
     const bool has_ground = options.floor == FloorMode::fixed || options.motion != MotionMode::automatic;
     support.aloft = has_ground ? Flags(body->frames()) : aloft_frames(*steady, support, context, soles);
@@ -104,28 +107,38 @@ SupportEstimate estimate_support(const SharedBody& body, const Loop& loop, const
         support.gait.exists() && options.motion == MotionMode::automatic && horizontal(loop.travel).norm() < near_floor;
     support.ground =
         estimate_ground(*steady, features, loop.own_intervals(), is_in_place ? MotionMode::in_place : options.motion);
-    support.contacts = labels.feet ? *labels.feet : rolled_up(decode(steady, support, loop, options, model.spread()), loop);
+    support.contacts =
+        labels.feet ? *labels.feet : rolled_up(decode(steady, support, loop, options, model.spread()), loop);
     const Contacts contacts = unrolled(support.contacts, loop);
     // Once round, so that a last frame which repeats the first has its labels too.
     support.contacts = labels.feet ? *labels.feet : rolled_up(contacts, loop);
     const Stillness stillness = stillness_of(contacts, body->frames());
-    const Rests rests = labels.parts ? Rests() : find_rests(*steady, support.posture, support.ground, features.held, support.aloft, {gaps.arms, any_planted(contacts, body->frames()), support.is_placed && context.is_in_set});
+    const Rests rests =
+        labels.parts
+            ? Rests()
+            : find_rests(*steady, support.posture, support.ground, features.held, support.aloft,
+                         {gaps.arms, any_planted(contacts, body->frames()), support.is_placed && context.is_in_set});
     for (int part = 0; part < count(body->parts()); ++part) {
-        const Plants whole = unrolled(labels.parts ? (*labels.parts)[part] : plants_within(rests[part], loop.own()), loop);
+        const Plants whole =
+            unrolled(labels.parts ? (*labels.parts)[part] : plants_within(rests[part], loop.own()), loop);
         support.rests.push_back(labels.parts ? (*labels.parts)[part] : plants_within(whole, loop.own()));
         support.resting.push_back(still_intervals(whole, body->frames()));
     }
     const auto speed =
         options.ground_speed ? std::optional(*options.ground_speed * model.character().scale) : std::nullopt;
-    support.ground = fit_ground(std::move(support.ground), *steady, features, stillness, support.resting, loop.own_intervals(), speed);
+    support.ground = fit_ground(std::move(support.ground), *steady, features, stillness, support.resting,
+                                loop.own_intervals(), speed);
     support.transforms = support.ground.transforms(body->dt, loop.margin);
     support.still = transformed(steady, support.transforms);
     // Over a moving ground it would be the speed of that which is wrong.
     support.holds = support.ground.moves() ? contacts : without_skids(*steady, contacts);
     const Contacts standing = without_lying(contacts, support.posture);
-    support.damage = assess_damage(*support.still, has_any(standing) ? stillness_of(standing, body->frames()) : stillness, support.ground.slip, features.held);
+    support.damage =
+        assess_damage(*support.still, has_any(standing) ? stillness_of(standing, body->frames()) : stillness,
+                      support.ground.slip, features.held);
     support.damage.coarseness *= support.is_placed ? 0 : 1;
-    support.terrain = find_terrain(*support.still, features, without_lying(support.holds, support.posture), support.ground, support.damage, is_rigged);
+    support.terrain = find_terrain(*support.still, features, without_lying(support.holds, support.posture),
+                                   support.ground, support.damage, is_rigged);
     return support;
 }
 

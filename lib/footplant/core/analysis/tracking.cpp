@@ -1,8 +1,8 @@
 #include "footplant/core/analysis/tracking.h"
 
 #include "footplant/core/analysis/meant_moves.h"
-#include "footplant/core/motion/curve_fit.h"
 #include "footplant/core/analysis/rests.h"
+#include "footplant/core/motion/curve_fit.h"
 
 namespace footplant {
 namespace {
@@ -58,8 +58,7 @@ struct CostModel {
     }
 
     /// It earns nothing at the speed `limit`, or if the heel is `lift` over its flat height.
-    [[nodiscard]] Signal point_costs(int leg, const PointSpeeds& speeds, double limit,
-                                     double lift) const {
+    [[nodiscard]] Signal point_costs(int leg, const PointSpeeds& speeds, double limit, double lift) const {
         const FootFeatures& foot = features.feet[leg];
         // A twitch among exact plants comes back and stays: a swing that passes its plant again is none.
         const int radius = frames_in(glitch_time, body.dt);
@@ -76,9 +75,8 @@ struct CostModel {
             const bool slips =
                 net_slip[i] > 10 * exact_speed + per_speed * std::abs(ground.share) * features.pelvis[i].norm();
             // A fast foot is less likely the faster it is, but a body must stand on something.
-            return (ratio < 1 ? ratio - 1 : std::log(ratio)) +
-                                square(square(std::max(pitch / lift, 0.0))) + 4 * square(std::max(height - 1, 0.0)) +
-                                (slips ? inexact * speeds.exactness[i] : 0);
+            return (ratio < 1 ? ratio - 1 : std::log(ratio)) + square(square(std::max(pitch / lift, 0.0))) +
+                   4 * square(std::max(height - 1, 0.0)) + (slips ? inexact * speeds.exactness[i] : 0);
         });
     }
 

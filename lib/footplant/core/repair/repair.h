@@ -10,7 +10,7 @@ struct Repairs {
     std::vector<TrackEdit> edits;
     std::vector<FrameRange> filled;  ///< The gaps that are short enough to be filled.
     Flags unknown;                   ///< Per frame, whether a gap that stays hides the legs. Empty if there is none.
-    Flags unknown_arms;  ///< The same for the arms.
+    Flags unknown_arms;              ///< The same for the arms.
     std::vector<Warning> warnings;   ///< What was mended and what is missing, and where.
     std::vector<FrameRange> closed;  ///< The cycles that now end as they begin.
 

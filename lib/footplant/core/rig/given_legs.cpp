@@ -22,7 +22,8 @@ LimbWords leg_words() {
 }
 
 LimbWords arm_words() {
-    return {"arm", "shoulder", "one of its bones has no length; name the joints at the shoulder, the elbow and the wrist",
+    return {"arm", "shoulder",
+            "one of its bones has no length; name the joints at the shoulder, the elbow and the wrist",
             "an arm is a name and three joints; write NAME=SHOULDER,ELBOW,WRIST", 3};
 }
 
@@ -137,7 +138,7 @@ std::vector<Limb> limbs_named(const Survey& survey, const LegOverride& leg, cons
     }
     if (limbs.empty()) {
         refuse(flag, "'" + leg.joints[broken] + "' does not hang from '" + leg.joints[broken - 1] +
-                        "'; name the joints of one " + words.limb + ", from the " + words.top + " down");
+                         "'; name the joints of one " + words.limb + ", from the " + words.top + " down");
     }
     return limbs;
 }
@@ -202,10 +203,12 @@ NamedLegs in_order(const Survey& survey, std::vector<GivenLimb> body) {
             const Limb& other = legs.limbs[i];
             if (skeleton.is_under(limb.hip, other.hip) || skeleton.is_under(other.hip, limb.hip) ||
                 limb.ankle == other.ankle) {
-                refuse(leg_words().flag(*leg), "it shares joints with the leg '" + legs.names[i] + "'; give each leg its own");
+                refuse(leg_words().flag(*leg),
+                       "it shares joints with the leg '" + legs.names[i] + "'; give each leg its own");
             }
             if (legs.names[i] == leg->name) {
-                refuse(leg_words().flag(*leg), "two legs of one character have this name; give each leg its own name and joints");
+                refuse(leg_words().flag(*leg),
+                       "two legs of one character have this name; give each leg its own name and joints");
             }
         }
         legs.limbs.push_back(limb);

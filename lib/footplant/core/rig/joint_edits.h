@@ -21,7 +21,8 @@ struct Correction {
 };
 
 /// The changes to the joints of `clip` that make `corrections`. A foot that does not hang from its shin is moved too,
-/// and so are twist bones, and a marker that keeps to a foot, or a posed hand, in this clip. Every change is one that its joint can take.
+/// and so are twist bones, and a marker that keeps to a foot, or a posed hand, in this clip. Every change is one that
+/// its joint can take.
 [[nodiscard]] std::vector<TrackEdit> joint_edits(const BodyModel& model, const Clip& clip,
                                                  const std::vector<Correction>& corrections);
 

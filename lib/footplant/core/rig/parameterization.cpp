@@ -153,7 +153,8 @@ private:
         const bool is_named = joint == leg_.hip || joint == leg_.knee || joint == leg_.ankle;
         const bool is_hinge = skeleton_[joint].rotation_channels < 3 && joint != leg_.toe &&
                               joint > character_.pelvis && std::ranges::none_of(character_.legs, is_moved) &&
- std::ranges::none_of(character_.arms, is_moved) && std::ranges::count(character_.spine, joint) == 0;
+                              std::ranges::none_of(character_.arms, is_moved) &&
+                              std::ranges::count(character_.spine, joint) == 0;
         return skeleton_[joint].rotation_channels > 0 && (is_named || is_hinge);
     }
 
@@ -216,9 +217,9 @@ void parameterize_trunk(Parameterization& parameterization, const BodyModel& mod
     }
     parameterization.limbs.push_back(trunk);
     for (const Arm& arm : character.arms) {
-        LimbChain limb = LimbParameterizer(model, clip, frames, arm)
-                             .limb({{arm.knee}, {arm.ankle}}, bending_of_elbow(model, clip, frames, arm),
-                                   parameterization.size());
+        LimbChain limb =
+            LimbParameterizer(model, clip, frames, arm)
+                .limb({{arm.knee}, {arm.ankle}}, bending_of_elbow(model, clip, frames, arm), parameterization.size());
         limb.end = limb.links.back().freedoms.empty() ? LimbEnd::other : LimbEnd::palm;
         for (int i = 0; i < std::min(count(limb.links), count(trunk.links)); ++i) {
             if (limb.links[i].joint == trunk.links[i].joint) {

@@ -95,9 +95,9 @@ void explain_body(const Survey& survey, const Character& character, const RigOpt
                           (survey[character.root].slides ? "carries" : "could carry") + " root motion.");
     }
     for (const Arm& arm : character.arms) {
-        reasons.push_back("The " + arm.name + " arm is " + joints_listed(survey, {arm.hip, arm.knee, arm.ankle}) +
-                          (options.arms.empty() ? ": it is one of a pair of limbs that the body does not walk on."
-                                                : ", as given."));
+        reasons.push_back(
+            "The " + arm.name + " arm is " + joints_listed(survey, {arm.hip, arm.knee, arm.ankle}) +
+            (options.arms.empty() ? ": it is one of a pair of limbs that the body does not walk on." : ", as given."));
         if (!arm.markers.empty()) {
             reasons.push_back("The " + arm.name + " hand is followed by " + joints_listed(survey, arm.markers) + ".");
         }

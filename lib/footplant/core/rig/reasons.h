@@ -19,6 +19,7 @@ namespace footplant::rig {
 void explain_leg(const Survey& survey, const Leg& leg, bool stand_in_from_end, std::vector<std::string>& reasons);
 
 /// Adds the choice of pelvis, root, arms, spine and scale.
-void explain_body(const Survey& survey, const Character& character, const RigOptions& options, std::vector<std::string>& reasons);
+void explain_body(const Survey& survey, const Character& character, const RigOptions& options,
+                  std::vector<std::string>& reasons);
 
 }  // namespace footplant::rig

@@ -30,7 +30,8 @@ std::vector<Flags> pinned_trunk(const SegmentAnalysis& segment, const Body& body
     std::vector<Flags> pinned(1 + body.arms.size(), Flags(body.frames(), 1));
     const std::vector<BodyPart> parts = body.parts();
     for (int part = 0; part < count(parts); ++part) {
-        for (const FrameRange run : parts[part].is_of_arm() ? runs_of(segment.resting[part]) : std::vector<FrameRange>()) {
+        for (const FrameRange run :
+             parts[part].is_of_arm() ? runs_of(segment.resting[part]) : std::vector<FrameRange>()) {
             const FrameRange free = widened(run, frames_in(easing_time, body.dt), body.frames());
             for (int i = free.start; i < free.end; ++i) {
                 pinned.front()[i] = pinned[1 + parts[part].limb][i] = segment.pinned.limbs.front()[i];
@@ -57,6 +58,12 @@ Problem problem_of(const Take& take, const SegmentAnalysis& segment, const Body&
                     .pinned = segment.pinned,
                     .frozen = segment.held};
     if (segment.poses_trunk()) {
+        for (int i = 0; i < body.intervals(); ++i) {
+            const auto stirs = [&](const ArmPath& arm) {
+                return (arm.wrist[i + 1] - arm.wrist[i]).norm() > exact_speed * body.dt;
+            };
+            problem.frozen[i] = std::ranges::any_of(body.arms, stirs) ? 0 : problem.frozen[i];
+        }
         parameterize_trunk(problem.body, take.model, take.clip);
         std::ranges::move(pinned_trunk(segment, body), std::back_inserter(problem.pinned.limbs));
     }
@@ -86,7 +93,10 @@ std::vector<Extreme> extremes_of(const Path& pelvis, const Flags& leans, const P
             // Along an axis that counts for little, it may lose the whole range.
             if (loss < range && 4 * square(box.sizes()[axis]) > loss * range) {
                 const int frame = problem.frames.start + static_cast<int>(furthest - pelvis.begin());
-                extremes.push_back({frame, sign * Vec3::Unit(axis), aimed_loss * share / 2 + (leans[frame] != 0 ? std::max(sign * problem.root.target[frame][axis], 0.0) : 0)});
+                extremes.push_back(
+                    {frame, sign * Vec3::Unit(axis),
+                     aimed_loss * share / 2 +
+                         (leans[frame] != 0 ? std::max(sign * problem.root.target[frame][axis], 0.0) : 0)});
             }
         }
     }

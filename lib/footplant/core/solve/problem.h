@@ -10,7 +10,22 @@
 namespace footplant {
 
 /// What a result can have too much of. Of several that hold a plant back, the last is named.
-enum class Limit { skin, step, rest, support, skate, jerk, trunk_pop, pop, limb_move, cycle_move, crouch, root_move, reach, seam };
+enum class Limit {
+    skin,
+    step,
+    rest,
+    support,
+    skate,
+    jerk,
+    trunk_pop,
+    pop,
+    limb_move,
+    cycle_move,
+    crouch,
+    root_move,
+    reach,
+    seam
+};
 
 inline constexpr double no_limit = std::numeric_limits<double>::infinity();
 

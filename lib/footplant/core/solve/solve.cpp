@@ -112,7 +112,8 @@ SiteTargets locks_of(Window window) {
     for (int knot = 0; knot + 1 < window.knots().size(); ++knot) {
         window.move_to(knot);
         window.each_site([&](int limb, int site, const SiteSchedule& schedule) {
-            // A knee or an elbow is not locked: it cannot move along its bone, and its limb would thrash to get it there.
+            // A knee or an elbow is not locked: it cannot move along its bone, and its limb would thrash to get it
+            // there.
             if (schedule.rest.empty()) {
                 return;
             }

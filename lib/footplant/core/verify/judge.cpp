@@ -39,7 +39,9 @@ bool is_action(const SegmentAnalysis& segment) {
 /// How far the planted feet drift together, in the unrolled frames that `counts` marks or else in all.
 double shared_drift(const SegmentAnalysis& segment, const Flags& counts = {}) {
     const FrameRange own = segment.loop.own_intervals();
-    const auto slip = [&](int i) -> Vec3 { return (counts.empty() ? 1 : counts[own.start + i]) * horizontal(segment.ground.slip[own.start + i]); };
+    const auto slip = [&](int i) -> Vec3 {
+        return (counts.empty() ? 1 : counts[own.start + i]) * horizontal(segment.ground.slip[own.start + i]);
+    };
     return extent_of(integrated(own.size(), segment.body->dt, slip), {0, own.size() + 1});
 }
 
@@ -122,14 +124,17 @@ std::vector<Harm> Judge::breaches_of(const BodyModel& model, const SharedBody& i
             floors.push_back(slice(under.skin, segment_.loop.own()));
         }
     }
-    std::vector<Harm> harms = find_breaches(*without_tilt(before, segment_.floor), *after, floors, limits, size_, model.spread());
+    std::vector<Harm> harms =
+        find_breaches(*without_tilt(before, segment_.floor), *after, floors, limits, size_, model.spread());
     // A foot that lies takes no steps.
     std::erase_if(harms, [&](const Harm& harm) {
         const int margin = segment_.loop.margin;
-        return harm.limit == Limit::step && count_set(segment_.posture.lies[harm.limb], {margin + harm.frames.start, margin + harm.frames.end}) > 0;
+        return harm.limit == Limit::step &&
+               count_set(segment_.posture.lies[harm.limb], {margin + harm.frames.start, margin + harm.frames.end}) > 0;
     });
     if (leans) {
-        std::ranges::copy(find_slipped_rests(*before, *after, segment_.rests, limits, size_), std::back_inserter(harms));
+        std::ranges::copy(find_slipped_rests(*before, *after, segment_.rests, limits, size_),
+                          std::back_inserter(harms));
     }
     std::ranges::copy(find_lost_reach(input->pelvis, posed->pelvis, limits, size_), std::back_inserter(harms));
     return harms;

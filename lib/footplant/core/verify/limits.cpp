@@ -152,7 +152,8 @@ std::vector<Harm> find_breaches(const Body& before, const Body& after, const std
         add_runs(harms, harm, tabulate<double>(before.frames(), value_at), limit * size);
     };
     const auto body_move = [&](int i) -> Vec3 { return after.pelvis[i] - before.pelvis[i]; };
-    limit_frames({root_move}, limits.root_move + std::max(drift, limits.rest_drift), [&](int i) { return horizontal(body_move(i)).norm(); });
+    limit_frames({root_move}, limits.root_move + std::max(drift, limits.rest_drift),
+                 [&](int i) { return horizontal(body_move(i)).norm(); });
     limit_frames({crouch}, limits.crouch, [&](int i) { return stature(before, i) - stature(after, i); });
     for (int leg = 0; leg < count(floors); ++leg) {
         const auto depth = [&](const Body& body, int i) {

@@ -14,13 +14,13 @@ struct Limits {
     double support_ratio = 1.02;
     double added_support = 0.003;  ///< m/s
     double skate_ratio = 1.07;
-    double added_skate = 0.007;  ///< m/s
+    double added_skate = 0.007;       ///< m/s
     double added_rest_slide = 0.001;  ///< m/s, on the mean of each part that rests.
     double jerk_ratio = 1.185;
     double pop_ratio = 1.22;
     double unseen_jerk = 20;  ///< In m/s³. It is added to both sides of the ratio, so that a still clip has a fair one.
     double unseen_pop = 18;   ///< In rad/s², likewise.
-    double unseen_trunk_pop = 5;  ///< In m/s², of the pelvis of a body that rests on more than its feet.
+    double unseen_trunk_pop = 5;     ///< In m/s², of the pelvis of a body that rests on more than its feet.
     double leg_move = 0.235;         ///< Of a knee, heel or toe against the pelvis.
     double cycle_move = no_limit;    ///< Of the pelvis or those, in all.
     double crouch = 0.055;           ///< Lost height of the pelvis over the lowest foot.

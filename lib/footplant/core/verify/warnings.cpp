@@ -32,8 +32,10 @@ Warning warning_for(const Harm& harm, const Character& character, int start, con
     const int arm = harm.limb - count(character.legs) - 1;
     const std::string foot = harm.limb == Harm::every_limb || arm >= 0 ? "" : character.legs[harm.limb].name;
     const std::string held = arm >= 0 ? character.arms[arm].name + " hand " : foot.empty() ? "feet " : foot + " foot ";
-    return {wording.code, "holding the " + held + (arm >= 0 && harm.limit == Limit::pop ? "makes an elbow pop" : wording.cost) + outcome,
-            start + harm.frames.start, start + harm.frames.end, foot};
+    return {
+        wording.code,
+        "holding the " + held + (arm >= 0 && harm.limit == Limit::pop ? "makes an elbow pop" : wording.cost) + outcome,
+        start + harm.frames.start, start + harm.frames.end, foot};
 }
 
 }  // namespace

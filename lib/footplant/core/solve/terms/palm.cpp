@@ -15,8 +15,9 @@ void add_palm(const Window& window, Residuals& residuals) {
             continue;
         }
         const Signal& rest = window.problem().schedule.sites[limb].back().rest;
-        const bool rests = !rest.empty() && mean_over(rest, widened({window.frame(), window.frame()}, 1, count(rest))) > 0;
-                const LimbPose& pose = window.pose(0, limb);
+        const bool rests =
+            !rest.empty() && mean_over(rest, widened({window.frame(), window.frame()}, 1, count(rest))) > 0;
+        const LimbPose& pose = window.pose(0, limb);
         const Mat3 change = pose.sole * window.input(0, limb).sole.inverse();
         for (const int axis : {0, 1}) {
             const double weight = rests && axis == 1 ? flat_palm_weight : palm_weight;
