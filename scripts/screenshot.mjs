@@ -22,8 +22,7 @@ async function shoot(clip, flags, lane, picture) {
   await page.goto(pathToFileURL(path.join(output, `${path.basename(clip)}.html`)).href);
   await page.selectOption("#layout", "side");
   await page.getByRole("button", { name: lane, exact: true }).click();
-  const height = await page.evaluate(() => globalThis.document.documentElement.scrollHeight);
-  await page.setViewportSize({ ...WINDOW, height: flags.length > 0 ? height : WINDOW.height });
+  await page.addStyleTag({ content: ".editor { position: static }" });
   const last = Number(await page.getAttribute("#scrubber", "max"));
   await page.fill("#scrubber", `${Math.round(SHARE_PLAYED * last)}`);
   await page.locator("#scrubber").blur();

@@ -38,7 +38,7 @@ def unpacked(take: dict[str, Any]) -> np.ndarray:
 def plotted_slides(take: dict[str, Any]) -> list[float | None]:
     """The mean of the plotted speeds of planted toes, before and after."""
     series, bones = unpacked(take), 3 * len(take["marks"])
-    half = bones + 3 * len(take["feet"])
+    half = bones + 3 * len(take["feet"]) + len(take["supports"])
     versions = (series[:half], series[:half] + (series[half : 2 * half] if take["changed"] else 0))
     edges = [
         (bones + 3 * leg + 1, frame)

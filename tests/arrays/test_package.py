@@ -256,7 +256,7 @@ def test_all_limbs_hold_a_hand_that_creeps_over_the_floor(form: str) -> None:
         elif form == "pose":
             arms = [(16, 18, 20), (17, 19, 21)]
             result = footplant.clean_pose(
-                poses[:, :22], given[:, 0], bodies.PARENTS, bodies.OFFSETS, arms=arms, **settings
+                poses[:, :22], given[:, 0], bodies.PARENTS, bodies.OFFSETS, legs=bodies.LEGS, arms=arms, **settings
             )
             points = bodies.placed(result.rotations, result.root - bodies.PELVIS)[0]
         else:

@@ -9,7 +9,7 @@ namespace {
 constexpr double visible_jump = 0.01;
 /// `sound_support` grows by this share of the body's speed, since a run's frames of flight count toward `support`.
 constexpr double support_per_speed = 0.1;
-/// What the article's solvers may add to the slide on the labels before it is warned of.
+/// What may be added to a slide unseen, in m/s.
 constexpr double unseen_slide = 0.002;
 /// Planted toes that are faster than this are not still, in m/s.
 constexpr double still_plant = 0.01;
@@ -77,7 +77,7 @@ bool is_better(const TakeResult& result, double strength, bool has_given_labels)
     };
     return falls(&Measures::support, least_gain_in_support) ||
            (falls(&Measures::skate) && after.support <= before.support) ||
-           (falls(&Measures::rest_slide, 0.5) && !(after.support > before.support)) ||
+           (falls(&Measures::rest_slide, 0.5) && !(after.support > before.support + unseen_slide)) ||
            (has_given_labels && (falls(&Measures::slide) || falls(&Measures::heel_slide)));
 }
 

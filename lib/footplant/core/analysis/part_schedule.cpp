@@ -8,13 +8,9 @@ constexpr double lying_sureness = 0.04;
 /// m by which a point may dip below the lowest point of the body.
 constexpr double deepest_lie = 0.01;
 
-/// How a part is held. A hand is planted as a foot is. The others are round, and roll as their limbs turn.
-struct Hold {
-    double drag = 0;
-    double fastest_slide = 0;  ///< m/s. What it moves faster than this over the ground is its roll, and stays.
-};
-/// By Part.
-constexpr std::array<Hold, 4> part_holds = {{{0, INFINITY}, {1, 0.06}, {0.5, 0.04}, {0.5, 0.04}}};
+/// By Part, in m/s: what it moves faster than this over the ground is its roll, and stays. A hand is planted as a foot
+/// is. The others are round, and roll as their limbs turn.
+constexpr std::array<double, 4> fastest_slides = {INFINITY, 0.06, 0.04, 0.04};
 
 /// Per interval of a `rest`, the move that is to stay: what a point does of its own, beyond `fastest_slide` and without
 /// its jitter. If that speed is zero, the point only loses the `slip` that it has a share in, and slides no more.
@@ -52,15 +48,16 @@ SiteSchedule schedule_part(const SegmentAnalysis& segment, const Body& body, int
         return site;
     }
     keep_on_floor(site, point, segment.posture.parts[part], rests, lift);
-    const Hold& hold = part_holds.at(static_cast<std::size_t>(which.kind));
+    const double fastest_slide =
+        segment.limbs == Limbs::all ? fastest_slides.at(static_cast<std::size_t>(which.kind)) : 0;
     Path errors(body.intervals(), Vec3::Zero());
     site.drag = site.steadiness = Signal(body.intervals());
     site.rest.resize(which.kind == Part::hand ? body.intervals() : 0);
     for (const FrameRange run : runs_of(rests)) {
-        const Path rolls = rolls_of(point, run, slip, body.dt, segment.limbs == Limbs::all ? hold.fastest_slide : 0);
+        const Path rolls = rolls_of(point, run, slip, body.dt, fastest_slide);
         for (int i = run.start; i < run.end; ++i) {
             errors[i] = effort.at(i) * (point[i + 1] - point[i] - rolls[i - run.start]);
-            site.drag[i] = hold.drag;
+            site.drag[i] = which.kind == Part::hand ? 0 : 1;
             // A wall bears a hand in every direction.
             site.steadiness[i] = segment.posture.is_braced(part, which.kind, run) ? 1 : 0;
             if (which.kind == Part::hand) {

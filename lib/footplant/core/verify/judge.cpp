@@ -55,6 +55,8 @@ Judge::Judge(const Take& take, const SegmentAnalysis& segment)
     const bool is_cycle = segment.motion == Motion::in_place && segment.loop.exists();
     limits_.root_move = segment.root_follows ? no_limit : take.options.max_root_move / (segment.levelling ? 2 : 1);
     limits_.rest_drift = has_any(segment.rests) ? shared_drift(segment, segment.leaning.rests) / size_ : 0;
+    // A spine that turns to hold one hand stirs the other elbow a little.
+    limits_.added_rest_slide = segment.poses_trunk() ? limits_.added_support : limits_.added_rest_slide;
     limits_.leg_move += fits_speed ? no_limit : 0;
     const bool moves_root = segment.root_follows || !segment.removal.empty();
     limits_.lost_reach += moves_root ? no_limit : is_action(segment) ? 0 : shared_drift(segment) / size_;
