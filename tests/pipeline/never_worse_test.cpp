@@ -91,11 +91,11 @@ TEST_CASE("a body that sits on a chair or on the floor keeps its place as its fe
     choreography.adjust = [](int foot, double time, FootState& state) {
         state.toe.z() += 0.04 * std::sin(2 * time + foot);
     };
-    const Gait gait = perform(choreography);
-    const Gait after = clean_gait(gait).gait;
-    REQUIRE(slide(gait) > 0.04);
+    const Gait seated = perform(choreography);
+    const Gait after = clean_gait(seated).gait;
+    REQUIRE(slide(seated) > 0.04);
     CHECK(slide(after) < 0.005);
-    CHECK(greatest_move(after, gait, "Hips") < 0.01);
+    CHECK(greatest_move(after, seated, "Hips") < 0.01);
 }
 
 TEST_CASE("feet that dangle are not planted") {

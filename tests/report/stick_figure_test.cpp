@@ -9,7 +9,10 @@ namespace {
 using preview::Mark;
 
 std::vector<Mark> marks_of(const TestRig& rig) {
-    const BodyModel model(rig.skeleton, rig.truth.characters.front(), rig.truth.up);
+    // The plans know only the wrists of their arms.
+    Character character = rig.truth.characters.front();
+    character.arms.clear();
+    const BodyModel model(rig.skeleton, character, rig.truth.up);
     return preview::stick_figure(model, rig_samples(rig.clip)).marks;
 }
 

@@ -166,7 +166,10 @@ struct Bearing {
 
 Flags aloft_frames(const Body& body, const SupportEstimate& support, const TakeContext& context,
                    const std::vector<Signal>& soles) {
-    if (crawls(body, support.posture)) {
+    // A swimmer may move so too, but not on the floor that its file shows.
+    const bool is_off_floor =
+        support.is_placed && context.floor && std::abs(quantile(soles.front(), 0.1)) > off_the_floor;
+    if (!is_off_floor && crawls(body, support.posture)) {
         return Flags(body.frames());
     }
     const Bearing bearing{body, support, context, soles};

@@ -168,7 +168,7 @@ ContactFeatures contact_features(const Body& body, const Posture& posture, const
         FootFeatures& foot = features.feet[leg];
         const Signal lying = lying_of(foot.toe, posture.feet[leg].toe, mute, body.dt);
         for (int i = 0; i < body.intervals(); ++i) {
-            foot.resting[i] = posture.lies[leg][i] != 0 ? lying[i] : foot.resting[i];
+            foot.resting[i] = posture.lies[leg][i] + posture.falls[i] != 0 ? lying[i] : foot.resting[i];
         }
     }
     for (int part = 0; part < count(parts); ++part) {

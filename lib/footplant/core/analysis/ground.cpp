@@ -227,6 +227,16 @@ double share_of_pelvis(Samples samples, const ContactFeatures& features) {
                       most_share);
 }
 
+/// The weight of a sample of `point`, once the contacts are known. Only a part that is on the floor speaks for it.
+int planted_weight(const ContactFeatures& features, const Stillness& feet, const std::vector<Flags>& parts, int point,
+                   int i) {
+    if (const int part = point - count(feet); part >= 0) {
+        const Signal& resting = features.parts[part].resting;
+        return !resting.empty() && resting[i] > 0 && parts[part][i] != 0 ? 1 : 0;
+    }
+    return features.held[i] != 0 ? 0 : feet[point].toe[i] != 0 ? 1 : -feet[point].heel[i];
+}
+
 }  // namespace
 
 Vec3 Ground::at(int interval, const Vec3& point) const {
@@ -292,14 +302,7 @@ Ground estimate_ground(const Body& body, const ContactFeatures& features, FrameR
 
 Ground fit_ground(Ground ground, const Body& body, const ContactFeatures& features, const Stillness& stillness,
                   const std::vector<Flags>& parts, FrameRange own, std::optional<double> speed) {
-    const auto planted = [&](int leg, int i) {
-        if (const int part = leg - count(stillness); part >= 0) {
-            // Only one that is on the floor speaks for it.
-            const Signal& resting = features.parts[part].resting;
-            return !resting.empty() && resting[i] > 0 && parts[part][i] != 0 ? 1 : 0;
-        }
-        return features.held[i] != 0 ? 0 : stillness[leg].toe[i] != 0 ? 1 : -stillness[leg].heel[i];
-    };
+    const auto planted = [&](int point, int i) { return planted_weight(features, stillness, parts, point, i); };
     const Path estimate = std::exchange(ground.velocity, {});
     ground.turning = fit_turning(std::move(ground.turning), body, features, stillness);
     if (!ground.turning.rates.empty()) {

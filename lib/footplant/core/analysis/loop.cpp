@@ -153,6 +153,12 @@ Contacts unrolled(const Contacts& contacts, const Loop& loop) {
     return tabulate<FootContacts>(count(contacts), repeated);
 }
 
+Rests rolled_up(const Rests& rests, const Loop& loop) {
+    return tabulate<Plants>(count(rests), [&](int part) {
+        return plants_within(unrolled(plants_within(rests[part], loop.own()), loop), loop.own());
+    });
+}
+
 Contacts rolled_up(const Contacts& contacts, const Loop& loop) {
     return tabulate<FootContacts>(count(contacts), [&](int leg) {
         return FootContacts{plants_within(contacts[leg].toe, loop.own()),

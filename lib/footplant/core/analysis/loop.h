@@ -41,6 +41,8 @@ struct Loop {
 
 /// The part of unrolled plants that is within the clip, in its own frames.
 [[nodiscard]] Contacts rolled_up(const Contacts& contacts, const Loop& loop);
+/// The same, and once round, so that a last frame which repeats the first has its labels too.
+[[nodiscard]] Rests rolled_up(const Rests& rests, const Loop& loop);
 
 /// The clip's own part of an unrolled correction. It starts as the next cycle does, so that it has no seam.
 template <typename Value>

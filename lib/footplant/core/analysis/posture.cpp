@@ -63,7 +63,7 @@ bool is_seated(const Body& body, int frame) {
     return (weight - middle(&LegPath::heel)).dot(back) > seated_lean && (shoulders - hips).y() > off_the_floor;
 }
 
-/// Feet do not stand under a body that falls to the floor, or leaps up from it.
+/// Feet do not bear a body that falls to the floor, or leaps up from it.
 void add_falls(Posture& posture, const Body& body) {
     const Path hips =
         velocity_of(tabulate<Vec3>(body.frames(), [&](int i) { return hips_at(body, i); }), body.dt, glitch_time / 2);
@@ -79,34 +79,80 @@ void add_falls(Posture& posture, const Body& body) {
             }
         }
     }
-    for (const FrameRange fall : runs_of(posture.falls)) {
-        fill(posture.is_down, fall, true);
-        std::ranges::for_each(posture.lies, [&](Flags& lies) { fill(lies, fall, true); });
-    }
+    std::ranges::transform(posture.is_down, posture.falls, posture.is_down.begin(), std::ranges::max);
 }
+
+Thickness thickness_of(Part kind) {
+    return part_thicknesses.at(static_cast<std::size_t>(kind));
+}
+
+double underside_of(const Body& body, BodyPart part, int frame) {
+    return (part.kind == Part::seat ? hips_at(body, frame) : body.path(part)[frame]).y() -
+           thickness_of(part.kind).radius;
+}
+
+/// The heights that the clearances of a body are taken from, per frame.
+struct Underside {
+    const Body& body;
+    Signal soles;  ///< Of the lowest foot.
+    Signal floor;  ///< Of the lowest point of all.
+
+    /// From 0 for a trunk that is upright to 1 for one that is down.
+    [[nodiscard]] double flatness(int i) const {
+        const double shoulders = (body.arms.empty() ? hips_at(body, i) : shoulders_at(body, i)).y();
+        return 1 - smoothstep(0.6 * reference_leg_length, 0.9 * reference_leg_length, shoulders - floor[i]);
+    }
+
+    template <typename Height>
+    [[nodiscard]] Clearance clearance(const Thickness& own, Height underside_at) const {
+        Clearance result{tabulate<double>(body.frames(), [&](int i) { return underside_at(i) - floor[i]; })};
+        result.share = tabulate<double>(body.frames(), [&](int i) {
+            return result.height[i] / std::lerp(own.upright_play, own.flat_play, flatness(i));
+        });
+        return result;
+    }
+
+    [[nodiscard]] Clearance of_part(BodyPart part) const {
+        const Thickness own = thickness_of(part.kind);
+        Clearance result = clearance(own, [&](int i) { return underside_of(body, part, i); });
+        // In a plank a knee is low, but its own toes hold it up.
+        for (int i = 0; i < body.frames() && part.kind == Part::knee; ++i) {
+            const double over_toe = underside_of(body, part, i) - body.legs[part.limb].toe[i].y();
+            result.share[i] = std::max(result.share[i], over_toe / own.upright_play);
+        }
+        return result;
+    }
+
+    /// Whether the foot of `leg` lies, given the clearances of the `parts`.
+    [[nodiscard]] Flags lies(int leg, const std::vector<Clearance>& parts) const {
+        const LegPath& path = body.legs[leg];
+        if (body.legs.size() > 2) {
+            // An animal may stand with its knees low, as a frog does, or with its body under them, as a spider does.
+            return lasting(body, shortest_stay, [&](int i) {
+                return std::max(path.hip[i].y(), path.knee[i].y()) < floor[i] + off_the_floor;
+            });
+        }
+        const Clearance& knee = parts[count(body.arms) + leg];
+        Flags result = lasting(body, shortest_stay, [&](int i) {
+            const bool is_on_all_fours =
+                flatness(i) > 0.5 && knee.height[i] < off_the_floor &&
+                std::ranges::any_of(parts, [&](const Clearance& one) { return one.is_low(i); });
+            const bool is_flat =
+                std::max(path.hip[i].y(), shoulders_at(body, i).y()) < floor[i] + reference_leg_length / 2;
+            return is_on_all_fours || is_flat || path.hip[i].y() < floor[i] + off_the_floor ||
+                   soles[i] > floor[i] + off_the_floor / 2;
+        });
+        const Flags kneels = lasting(body, stride_time, [&](int i) { return knee.is_low(i); });
+        std::ranges::transform(result, kneels, result.begin(), std::ranges::max);
+        return result;
+    }
+};
 
 }  // namespace
 
 Posture find_posture(const Body& body) {
     const int frames = body.frames();
     const std::vector<BodyPart> parts = body.parts();
-    const auto thickness = [](BodyPart part) { return part_thicknesses.at(static_cast<std::size_t>(part.kind)); };
-    const auto underside = [&](BodyPart part, int i) {
-        return (part.kind == Part::seat ? hips_at(body, i) : body.path(part)[i]).y() - thickness(part).radius;
-    };
-    const Signal soles = tabulate<double>(frames, [&](int i) {
-        return least_of_legs(body, [&](int leg) {
-            return std::min(body.legs[leg].toe[i].y(), body.legs[leg].heel[i].y() - heel_thickness.radius);
-        });
-    });
-    Signal floor = soles;
-    bool is_ever_low = false;
-    for (const BodyPart part : parts) {
-        for (int i = 0; i < frames; ++i) {
-            floor[i] = std::min(floor[i], underside(part, i));
-            is_ever_low = is_ever_low || underside(part, i) < soles[i] + thickness(part).flat_play;
-        }
-    }
     Posture posture{std::vector<Clearance>(parts.size()),
                     std::vector<ToeAndHeel<Clearance>>(body.legs.size()),
                     std::vector(body.legs.size(), Flags(frames)),
@@ -116,57 +162,35 @@ Posture find_posture(const Body& body) {
     for (const FrameRange run : runs_where(frames, [&](int i) { return is_seated(body, i); })) {
         fill(posture.sits, run, run.size() * body.dt >= shortest_stay || run.size() == frames);
     }
+    const auto heel_of = [&](int leg, int i) { return body.legs[leg].heel[i].y() - heel_thickness.radius; };
+    const auto toe_of = [&](int leg, int i) { return body.legs[leg].toe[i].y(); };
+    Underside under{body, tabulate<double>(frames, [&](int i) {
+                        return least_of_legs(body, [&](int leg) { return std::min(toe_of(leg, i), heel_of(leg, i)); });
+                    })};
+    under.floor = under.soles;
+    bool is_ever_low = false;
+    for (const BodyPart part : parts) {
+        for (int i = 0; i < frames; ++i) {
+            const double own = underside_of(body, part, i);
+            under.floor[i] = std::min(under.floor[i], own);
+            is_ever_low = is_ever_low || own < under.soles[i] + thickness_of(part.kind).flat_play;
+        }
+    }
     if (!is_ever_low) {
         return posture;
     }
 
-    const Signal flatness = tabulate<double>(frames, [&](int i) {
-        const double shoulders = body.arms.empty() ? hips_at(body, i).y() : shoulders_at(body, i).y();
-        return 1 - smoothstep(0.6 * reference_leg_length, 0.9 * reference_leg_length, shoulders - floor[i]);
-    });
-    const auto clearance = [&](const Thickness& own, auto underside_at) {
-        Clearance result{tabulate<double>(frames, [&](int i) { return underside_at(i) - floor[i]; })};
-        result.share = tabulate<double>(
-            frames, [&](int i) { return result.height[i] / std::lerp(own.upright_play, own.flat_play, flatness[i]); });
-        return result;
-    };
-    for (int part = 0; part < count(parts); ++part) {
-        posture.parts[part] = clearance(thickness(parts[part]), [&](int i) { return underside(parts[part], i); });
-    }
+    std::ranges::transform(parts, posture.parts.begin(), [&](BodyPart part) { return under.of_part(part); });
     for (int leg = 0; leg < count(body.legs); ++leg) {
-        const LegPath& path = body.legs[leg];
-        posture.feet[leg] = {
-            clearance(toe_thickness, [&](int i) { return path.toe[i].y(); }),
-            clearance(heel_thickness, [&](int i) { return path.heel[i].y() - heel_thickness.radius; })};
-    }
-    // An animal may stand with its knees low, as a frog does, or with its body under them, as a spider does.
-    const bool is_animal = body.legs.size() > 2;
-    for (int leg = 0; leg < count(body.legs); ++leg) {
-        const LegPath& path = body.legs[leg];
-        Clearance& knee = posture.parts[count(body.arms) + leg];
-        for (int i = 0; i < frames; ++i) {
-            // In a plank it is low, but its own toes hold it up.
-            const Thickness own = thickness({Part::knee});
-            knee.share[i] = std::max(knee.share[i], ((path.knee[i] - path.toe[i]).y() - own.radius) / own.upright_play);
-        }
-        const Flags kneels = lasting(body, stride_time, [&](int i) { return !is_animal && knee.is_low(i); });
-        posture.lies[leg] = lasting(body, shortest_stay, [&](int i) {
-            const auto is_low = [&](const Clearance& part) { return part.is_low(i); };
-            const bool is_on_all_fours =
-                flatness[i] > 0.5 && knee.height[i] < off_the_floor && std::ranges::any_of(posture.parts, is_low);
-            const bool is_flat =
-                std::max(path.hip[i].y(), shoulders_at(body, i).y()) < floor[i] + reference_leg_length / 2;
-            const double top = std::max(path.hip[i].y(), is_animal ? path.knee[i].y() : floor[i]);
-            return top < floor[i] + off_the_floor ||
-                   (!is_animal && (is_flat || is_on_all_fours || soles[i] > floor[i] + off_the_floor / 2));
-        });
-        std::ranges::transform(posture.lies[leg], kneels, posture.lies[leg].begin(), std::ranges::max);
+        posture.feet[leg] = {under.clearance(toe_thickness, [&](int i) { return toe_of(leg, i); }),
+                             under.clearance(heel_thickness, [&](int i) { return heel_of(leg, i); })};
+        posture.lies[leg] = under.lies(leg, posture.parts);
         std::ranges::transform(posture.is_down, posture.lies[leg], posture.is_down.begin(), std::ranges::max);
     }
     // Only a hand reaches the floor from a body that is on its feet.
-    for (int part = count(body.arms); part < count(parts); ++part) {
-        for (int i = 0; i < frames; ++i) {
-            posture.parts[part].share[i] += posture.is_down[i] != 0 ? 0 : INFINITY;
+    for (const FrameRange upright : runs_where(frames, [&](int i) { return posture.is_down[i] == 0; })) {
+        for (int part = count(body.arms); part < count(parts); ++part) {
+            std::fill_n(posture.parts[part].share.begin() + upright.start, upright.size(), INFINITY);
         }
     }
     add_falls(posture, body);

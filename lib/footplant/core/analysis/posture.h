@@ -26,7 +26,7 @@ struct Posture {
     /// By leg, whether its foot lies or hangs rather than stands. It is then one more part, and tells nothing of the
     /// floor.
     std::vector<Flags> lies;
-    Flags is_down;  ///< Some foot lies.
+    Flags is_down;  ///< Some foot lies, or the body `falls`.
     Flags falls;    ///< The body is falling to the floor or leaping up. What slides then shows no error.
     Flags sits;     ///< The body leans on something under its hips.
 

@@ -63,6 +63,31 @@ Flags slow_intervals(const Path& point, const Ground& ground, double dt, Predica
     return slow;
 }
 
+void add_to(Flags& flags, const Flags& more) {
+    std::ranges::transform(flags, more, flags.begin(), std::ranges::max);
+}
+
+/// Per interval, given when it is `still` on the floor.
+Flags rests_of_hand(Flags still, const Body& body, int arm, const Ground& ground, const Flags& held,
+                    const HandContext& context) {
+    const Path& wrist = body.arms[arm].wrist;
+    for (const FrameRange run : runs_of(still)) {
+        const int middle = (run.start + run.end) / 2;
+        fill(still, run, !is_on_body(body, wrist[middle], middle, true));
+    }
+    // The feet may slide with the whole body, or under a body that does not.
+    add_to(still, braced_hand(body, arm, ground, context));
+    add_to(still, braced_hand(body, arm, {ground.velocity, ground.turning, ground.centre}, context));
+    // The arms are seen at a low rate, which blurs the ends of an exact rest.
+    if (Flags exact = still; keep_exact_rests(exact, wrist, ground, held, body.dt)) {
+        const int blur = frames_in(glitch_time, body.dt);
+        for (int i = 0; i < count(still); ++i) {
+            still[i] = count_set(exact, {i - blur, i + blur + 1}) > 0 ? still[i] : 0;
+        }
+    }
+    return still;
+}
+
 }  // namespace
 
 Flags braced_hand(const Body& body, int arm, const Ground& ground, const HandContext& context) {
@@ -125,32 +150,15 @@ bool keep_exact_rests(Flags& rests, const Path& point, const Ground& ground, con
 Rests find_rests(const Body& body, const Posture& posture, const Ground& ground, const Flags& held, const Flags& aloft,
                  const HandContext& context) {
     const Flags unseen = tabulate<std::uint8_t>(body.frames(), [&](int i) { return aloft[i] + context.gaps[i] != 0; });
-    Ground firm = ground;
-    firm.slip.clear();
     const std::vector<BodyPart> parts = body.parts();
     return tabulate<Plants>(count(parts), [&](int index) {
         const BodyPart part = parts[index];
         const Path& point = body.path(part);
         Flags still = rests_on_floor(point, posture.parts[index], ground, part.is_of_arm() ? unseen : aloft, body.dt);
-        const auto add = [&](const Flags& more) {
-            std::ranges::transform(still, more, still.begin(), std::ranges::max);
-        };
         if (part.kind == Part::hand) {
-            for (const FrameRange run : runs_of(still)) {
-                const int middle = (run.start + run.end) / 2;
-                fill(still, run, !is_on_body(body, point[middle], middle, true));
-            }
-            // The feet may slide with the whole body, or under a body that does not.
-            add(braced_hand(body, part.limb, ground, context));
-            add(braced_hand(body, part.limb, firm, context));
-            // The arms are seen at a low rate, which blurs the ends of an exact rest.
-            if (Flags exact = still; keep_exact_rests(exact, point, ground, held, body.dt)) {
-                for (int i = 0, blur = frames_in(glitch_time, body.dt); i < count(still); ++i) {
-                    still[i] = count_set(exact, {i - blur, i + blur + 1}) > 0 ? still[i] : 0;
-                }
-            }
+            still = rests_of_hand(std::move(still), body, part.limb, ground, held, context);
         } else if (part.kind == Part::seat && std::ranges::max(posture.sits) != 0) {
-            add(slow_intervals(point, ground, body.dt, [&](int i) { return posture.sits[i] != 0; }));
+            add_to(still, slow_intervals(point, ground, body.dt, [&](int i) { return posture.sits[i] != 0; }));
         }
         const auto cost = [&](int i) {
             const Vec3 move = (point[i + 1] - point[i]) / body.dt - ground.at(i, point[i]) - ground.slip[i];

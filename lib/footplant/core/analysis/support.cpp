@@ -113,16 +113,14 @@ SupportEstimate estimate_support(const SharedBody& body, const Loop& loop, const
     // Once round, so that a last frame which repeats the first has its labels too.
     support.contacts = labels.feet ? *labels.feet : rolled_up(contacts, loop);
     const Stillness stillness = stillness_of(contacts, body->frames());
-    const Rests rests =
+    const HandContext hands{gaps.arms, any_planted(contacts, body->frames()), support.is_placed && context.is_in_set};
+    support.rests =
         labels.parts
-            ? Rests()
-            : find_rests(*steady, support.posture, support.ground, features.held, support.aloft,
-                         {gaps.arms, any_planted(contacts, body->frames()), support.is_placed && context.is_in_set});
-    for (int part = 0; part < count(body->parts()); ++part) {
-        const Plants whole =
-            unrolled(labels.parts ? (*labels.parts)[part] : plants_within(rests[part], loop.own()), loop);
-        support.rests.push_back(labels.parts ? (*labels.parts)[part] : plants_within(whole, loop.own()));
-        support.resting.push_back(still_intervals(whole, body->frames()));
+            ? *labels.parts
+            : rolled_up(find_rests(*steady, support.posture, support.ground, features.held, support.aloft, hands),
+                        loop);
+    for (const Plants& rests : support.rests) {
+        support.resting.push_back(still_intervals(unrolled(rests, loop), body->frames()));
     }
     const auto speed =
         options.ground_speed ? std::optional(*options.ground_speed * model.character().scale) : std::nullopt;

@@ -121,6 +121,21 @@ Character make_character(const Survey& survey, Draft& draft, Axis up, std::optio
     return character;
 }
 
+/// Adds the arms unless they were given, the spine, and the twist bones. `character` has its pelvis.
+void complete_trunk(const Survey& survey, const Trunk& body, const Draft& draft, const RigOptions& options,
+                    Character& character) {
+    if (options.arms.empty()) {
+        character.arms = find_arms(survey, body, draft.legs.limbs);
+    }
+    character.spine = options.spine.empty() ? find_spine(survey.skeleton(), character)
+                                            : resolve_given_spine(survey, options.spine, character);
+    for (std::vector<Leg>* limbs : {&character.legs, &character.arms}) {
+        for (Leg& limb : *limbs) {
+            limb.twist_bones = find_twist_bones(survey, limb, character.pelvis);
+        }
+    }
+}
+
 /// Warns if another chain moves with a leg: the skin may follow that one.
 void warn_of_twins(const Survey& survey, const Trunk& body, const NamedLegs& legs, std::vector<Warning>& warnings) {
     constexpr double same_place = 0.03;
@@ -238,17 +253,7 @@ Rig find_rig(const Skeleton& skeleton, const std::vector<Clip>& samples, const R
     find_root_joints(survey, result.up, result.characters);
     add_given_arms(survey, options.arms, result.characters);
     for (std::size_t i = 0; i < bodies.size(); ++i) {
-        Character& character = result.characters[i];
-        if (options.arms.empty()) {
-            character.arms = find_arms(survey, bodies[i], drafts[i].legs.limbs);
-        }
-        character.spine = options.spine.empty() ? find_spine(skeleton, character)
-                                                : resolve_given_spine(survey, options.spine, character);
-        for (std::vector<Leg>* limbs : {&character.legs, &character.arms}) {
-            for (Leg& limb : *limbs) {
-                limb.twist_bones = find_twist_bones(survey, limb, character.pelvis);
-            }
-        }
+        complete_trunk(survey, bodies[i], drafts[i], options, result.characters[i]);
     }
     find_markers(survey, samples, result.characters);
     explain(survey, drafts, options, result);
