@@ -63,7 +63,7 @@ def test_the_outcomes_of_stylised_takes_agree_with_their_measures(work: Workspac
     folders = [Path(CLIPS).parent / name for name in ("game", "stylised")]
     takes = [take for clip in work.data("clean", *folders, "-o", "out")["clips"] for take in clip["takes"]]
     (death,) = (take for take in takes if take["name"].endswith("Skeleton_Death"))
-    assert (death["outcome"], death["reason"]) == ("left", "still_slides") and death["support_after"] > 1
+    assert (death["outcome"], death["reason"]) == ("left", "no_contacts") and death["support_after"] > 1
     for take in takes:
         if take.get("reason") == "nothing_to_gain":
             assert take["support_after"] < 0.05, take["name"]
