@@ -107,7 +107,7 @@ def push_ups(seconds=6.0):
     time = clock(seconds)
     slope = np.radians(8 + 5 * np.cos(3 * time))
     ankle = np.array([0.1, 0.17, -0.85])
-    pelvis = ankle * [0, 1, 1] + 0.89 * (np.outer(np.sin(slope), UP) + np.outer(np.cos(slope), AHEAD))
+    pelvis = ankle * [0, 1, 1] + 0.897 * (np.outer(np.sin(slope), UP) + np.outer(np.cos(slope), AHEAD))
     motion = posed(pelvis, 90 - np.degrees(slope), both(ankle), both([0.3, 0.04, 0.45]), 75, -70)
     return Act(motion, always(len(time), "hand", "toe"))
 

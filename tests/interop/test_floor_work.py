@@ -120,7 +120,7 @@ def test_all_limbs_hold_whatever_rests(work: Workspace, name, file):
     for part in act.rests:
         assert before.slide(act, part) > 0.08
         assert after.slide(act, part) < 0.005, part
-    assert "hands_slide" not in codes_of(take)
+    assert take["outcome"] == "cleaned" and "hands_slide" not in codes_of(take)
     assert take["after"]["rest_slide"] < take["before"]["rest_slide"] / 5
 
 

@@ -98,6 +98,33 @@ TEST_CASE("a body that sits on a chair or on the floor keeps its place as its fe
     CHECK(greatest_move(after, seated, "Hips") < 0.01);
 }
 
+TEST_CASE("a body that drifts as it sits or kneels has its feet planted, and its knees or seat slide no more") {
+    Choreography choreography = stand(5);
+    choreography.reach.reset();
+    Vec3 pelvis = GENERATE(Vec3(0, 0.53, -0.42), Vec3(0, 0.15, -0.78), Vec3(0, 0.52, 0.42));
+    CAPTURE(pelvis.y(), pelvis.z());
+    choreography.pelvis = [=](double /*time*/) { return pelvis; };
+    choreography.adjust = [](int foot, double time, FootState& state) {
+        state.toe.z() += 0.04 * std::sin(2 * time + foot);
+    };
+    const Gait before = drifting(perform(choreography), 0.03);
+    const Gait after = clean_gait(before).gait;
+    const auto travel = [](const Path& path) {
+        double length = 0;
+        for (int i = 1; i < count(path); ++i) {
+            length += horizontal(path[i] - path[i - 1]).norm();
+        }
+        return length;
+    };
+    const bool kneels = pelvis.z() > 0;
+    for (const char* joint : kneels ? std::vector{"LeftLeg", "RightLeg"} : std::vector{"Hips"}) {
+        CHECK(travel(after.path(joint)) < travel(before.path(joint)));
+    }
+    // The limit for floor work: a toe that slides along its shin cannot be held without moving the knee.
+    REQUIRE(slide(before) > 0.04);
+    CHECK(slide(after) < 0.012);
+}
+
 TEST_CASE("feet that dangle are not planted") {
     Choreography choreography = stand(4, 0);
     choreography.adjust = [](int foot, double time, FootState& state) {

@@ -112,9 +112,9 @@ SiteTargets locks_of(Window window) {
     for (int knot = 0; knot + 1 < window.knots().size(); ++knot) {
         window.move_to(knot);
         window.each_site([&](int limb, int site, const SiteSchedule& schedule) {
-            // A knee or an elbow is not locked: it cannot move along its bone, and its limb would thrash to get it
-            // there.
-            if (schedule.rest.empty()) {
+            // A knee is not locked: it cannot move along its bone, and its leg would thrash to get it there. An elbow
+            // is held as a foot that lies, or a straight arm would throw it out to lock its hand.
+            if (schedule.rest.empty() && window.problem().body.limbs[limb].end == LimbEnd::sole) {
                 return;
             }
             const double lying = lying_firmness * std::sqrt(mean_over(schedule.drag, window.intervals()));

@@ -55,8 +55,6 @@ Judge::Judge(const Take& take, const SegmentAnalysis& segment)
     const bool is_cycle = segment.motion == Motion::in_place && segment.loop.exists();
     limits_.root_move = segment.root_follows ? no_limit : take.options.max_root_move / (segment.levelling ? 2 : 1);
     limits_.rest_drift = has_any(segment.rests) ? shared_drift(segment, segment.leaning.rests) / size_ : 0;
-    // A spine that turns to hold one hand stirs the other elbow a little.
-    limits_.added_rest_slide = segment.poses_trunk() ? limits_.added_support : limits_.added_rest_slide;
     limits_.leg_move += fits_speed ? no_limit : 0;
     const bool moves_root = segment.root_follows || !segment.removal.empty();
     limits_.lost_reach += moves_root ? no_limit : is_action(segment) ? 0 : shared_drift(segment) / size_;
@@ -128,12 +126,6 @@ std::vector<Harm> Judge::breaches_of(const BodyModel& model, const SharedBody& i
     }
     std::vector<Harm> harms =
         find_breaches(*without_tilt(before, segment_.floor), *after, floors, limits, size_, model.spread());
-    // A foot that lies takes no steps.
-    std::erase_if(harms, [&](const Harm& harm) {
-        const int margin = segment_.loop.margin;
-        return harm.limit == Limit::step &&
-               count_set(segment_.posture.lies[harm.limb], {margin + harm.frames.start, margin + harm.frames.end}) > 0;
-    });
     if (leans) {
         std::ranges::copy(find_slipped_rests(*before, *after, segment_.rests, limits, size_),
                           std::back_inserter(harms));
