@@ -174,7 +174,7 @@ Flags aloft_frames(const Body& body, const SupportEstimate& support, const TakeC
     }
     const Bearing bearing{body, support, context, soles};
     Flags standing = bearing.standing();
-    std::ranges::transform(standing, bearing.lying(), standing.begin(), std::ranges::max);
+    add_to(standing, bearing.lying());
     const Flags aloft = bearing.aloft(std::ranges::max(standing) != 0);
     return tabulate<std::uint8_t>(count(aloft), [&](int i) { return aloft[i] != 0 && standing[i] == 0; });
 }

@@ -58,7 +58,7 @@ Flags planted_frames(const FootContacts& foot, int frames) {
 Flags any_planted(const Contacts& contacts, int frames) {
     Flags planted(frames);
     for (const FootContacts& foot : contacts) {
-        std::ranges::transform(planted, planted_frames(foot, frames), planted.begin(), std::ranges::max);
+        add_to(planted, planted_frames(foot, frames));
     }
     return planted;
 }

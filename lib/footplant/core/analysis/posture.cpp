@@ -79,7 +79,7 @@ void add_falls(Posture& posture, const Body& body) {
             }
         }
     }
-    std::ranges::transform(posture.is_down, posture.falls, posture.is_down.begin(), std::ranges::max);
+    add_to(posture.is_down, posture.falls);
 }
 
 Thickness thickness_of(Part kind) {
@@ -143,7 +143,7 @@ struct Underside {
                    soles[i] > floor[i] + off_the_floor / 2;
         });
         const Flags kneels = lasting(body, stride_time, [&](int i) { return knee.is_low(i); });
-        std::ranges::transform(result, kneels, result.begin(), std::ranges::max);
+        add_to(result, kneels);
         return result;
     }
 };
@@ -185,7 +185,7 @@ Posture find_posture(const Body& body) {
         posture.feet[leg] = {under.clearance(toe_thickness, [&](int i) { return toe_of(leg, i); }),
                              under.clearance(heel_thickness, [&](int i) { return heel_of(leg, i); })};
         posture.lies[leg] = under.lies(leg, posture.parts);
-        std::ranges::transform(posture.is_down, posture.lies[leg], posture.is_down.begin(), std::ranges::max);
+        add_to(posture.is_down, posture.lies[leg]);
     }
     // Only a hand reaches the floor from a body that is on its feet.
     for (const FrameRange upright : runs_where(frames, [&](int i) { return posture.is_down[i] == 0; })) {

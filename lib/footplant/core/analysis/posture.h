@@ -21,7 +21,7 @@ struct Clearance {
 
 /// All is per frame.
 struct Posture {
-    std::vector<Clearance> parts;             ///< By part.
+    std::vector<Clearance> parts;             ///< By part. Each is empty if no part is ever low.
     std::vector<ToeAndHeel<Clearance>> feet;  ///< By leg.
     /// By leg, whether its foot lies or hangs rather than stands. It is then one more part, and tells nothing of the
     /// floor.

@@ -63,10 +63,6 @@ Flags slow_intervals(const Path& point, const Ground& ground, double dt, Predica
     return slow;
 }
 
-void add_to(Flags& flags, const Flags& more) {
-    std::ranges::transform(flags, more, flags.begin(), std::ranges::max);
-}
-
 /// Per interval, given when it is `still` on the floor.
 Flags rests_of_hand(Flags still, const Body& body, int arm, const Ground& ground, const Flags& held,
                     const HandContext& context) {
@@ -160,11 +156,12 @@ Rests find_rests(const Body& body, const Posture& posture, const Ground& ground,
         } else if (part.kind == Part::seat && std::ranges::max(posture.sits) != 0) {
             add_to(still, slow_intervals(point, ground, body.dt, [&](int i) { return posture.sits[i] != 0; }));
         }
-        const auto cost = [&](int i) {
-            const Vec3 move = (point[i + 1] - point[i]) / body.dt - ground.at(i, point[i]) - ground.slip[i];
-            return still[i] != 0 ? move.squaredNorm() / square(resting_speed) - 1 : 0;
-        };
-        return std::ranges::max(still) == 0 ? Plants() : plants_of(still, tabulate<double>(count(still), cost));
+        if (std::ranges::max(still) == 0) {
+            return Plants();
+        }
+        const Path moves = velocity_over(ground, point, body.dt);
+        const auto cost = [&](int i) { return still[i] != 0 ? moves[i].squaredNorm() / square(resting_speed) - 1 : 0; };
+        return plants_of(still, tabulate<double>(count(still), cost));
     });
 }
 

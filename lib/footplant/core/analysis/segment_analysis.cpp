@@ -71,8 +71,7 @@ PinnedFrames pinned_frames(const SegmentAnalysis& segment, const Flags& gaps, co
         if (is_end || fixed || (gaps[i] != 0 && !segment.wander.floats)) {
             pinned.pelvis[i] = 1;
         }
-        std::ranges::for_each(pinned.limbs,
-                              [&](Flags& leg) { leg[i] = leg[i] != 0 || is_end || gaps[i] != 0 ? 1 : 0; });
+        std::ranges::for_each(pinned.limbs, [&](Flags& leg) { leg[i] = is_end || gaps[i] != 0 ? 1 : 0; });
     }
     return pinned;
 }
@@ -157,11 +156,14 @@ std::optional<RigidMotion> levelling_of(const Body& body, const SegmentAnalysis&
 /// Whether a take that its legs show to end as it began stays in one place, and has a resting hand that ends
 /// elsewhere. That hand could not be held in a cycle.
 bool only_legs_close(const Body& body, const SegmentAnalysis& segment) {
-    for (int arm = 0; arm < count(body.arms) && (segment.loop.exists() || segment.loop.ends_as_it_began); ++arm) {
+    const bool closes = segment.loop.exists() || segment.loop.ends_as_it_began;
+    if (!closes || segment.ground.moves() || !segment.travel.path.empty()) {
+        return false;
+    }
+    for (int arm = 0; arm < count(body.arms); ++arm) {
         const Path& wrist = body.arms[arm].wrist;
-        const Plants& rests = segment.rests[arm];
         const Vec3 gap = wrist.back() - wrist.front() - (body.pelvis.back() - body.pelvis.front());
-        if (!rests.empty() && !segment.ground.moves() && segment.travel.path.empty() && gap.norm() > near_floor / 2) {
+        if (!segment.rests[arm].empty() && gap.norm() > near_floor / 2) {
             return true;
         }
     }

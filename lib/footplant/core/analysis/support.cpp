@@ -1,6 +1,7 @@
 #include "footplant/core/analysis/support.h"
 
 #include <ranges>
+
 #include "footplant/core/analysis/aloft.h"
 #include "footplant/core/analysis/gait_rate.h"
 #include "footplant/core/analysis/rests.h"

@@ -67,6 +67,10 @@ void fill(Flags& flags, FrameRange range, bool value) {
     }
 }
 
+void add_to(Flags& flags, const Flags& more) {
+    std::ranges::transform(flags, more, flags.begin(), std::ranges::max);
+}
+
 int count_set(const Flags& flags, FrameRange range) {
     range = overlap(range, {0, count(flags)});
     int total = 0;

@@ -77,6 +77,8 @@ template <typename Value>
 /// The runs in which `flags` are set.
 [[nodiscard]] std::vector<FrameRange> runs_of(const Flags& flags);
 void fill(Flags& flags, FrameRange range, bool value);
+/// Sets each of `flags` that is set in `more`.
+void add_to(Flags& flags, const Flags& more);
 [[nodiscard]] int count_set(const Flags& flags, FrameRange range);
 
 /// The runs of 0 to `size` in which `holds(i)`.
