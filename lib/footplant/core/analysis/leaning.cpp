@@ -22,9 +22,6 @@ Leaning find_leaning(const Body& body, const Support& support, Limbs limbs) {
                 leaning.rides[i] |= rides ? 1 : 0;
                 leaning.is_braced[i] |= is_braced ? 1 : 0;
             }
-            if (!rides && !is_braced) {
-                continue;
-            }
             const auto along_slip = [&](auto velocity) {
                 return blurred(tabulate<double>(
                                    run.size(), [&](int i) { return velocity(run.start + i).dot(slip(run.start + i)); }),
@@ -32,7 +29,7 @@ Leaning find_leaning(const Body& body, const Support& support, Limbs limbs) {
             };
             const Signal own = along_slip([&](int i) -> Vec3 { return (point[i + 1] - point[i]) / body.dt; });
             const Signal whole = along_slip(slip);
-            for (int i = 0; i <= run.size(); ++i) {
+            for (int i = 0; i <= run.size() && (rides || is_braced); ++i) {
                 const int at = std::min(i, run.size() - 1);
                 const double share = most_overshoot * own[at] / (whole[at] + square(exact_speed));
                 leaning.share[run.start + i] = std::clamp(share, 0.0, leaning.share[run.start + i]);
