@@ -1,10 +1,10 @@
 #include <array>
 
-#include "app/batch/interrupt.h"
 #include "app/cli/drop.h"
 #include "app/cli/parse.h"
 #include "app/commands/commands.h"
 #include "app/output/console.h"
+#include "footplant/batch/interrupt.h"
 #include "footplant/io/platform.h"
 
 namespace footplant::app {
@@ -53,6 +53,6 @@ ExitCode run_program(const Words& arguments) {
 int main(int argc, char** argv) {
     footplant::tune_heap();
     const std::vector<std::string> arguments = footplant::prepare_process(argc, argv);
-    footplant::app::handle_interrupts();
+    footplant::batch::handle_interrupts();
     return static_cast<int>(footplant::app::run_program(arguments));
 }

@@ -6,8 +6,8 @@ foreach(file IN LISTS files)
     string(APPEND digests ${digest})
 endforeach()
 string(SHA256 digest "${digests}")
-file(WRITE version.cpp "#include \"app/version.h\"
+file(WRITE version.cpp "#include \"footplant/batch/version.h\"
 
-const std::string_view footplant::app::version = \"${VERSION}\";
-const std::string_view footplant::app::source_digest = \"${digest}\";
+const std::string_view footplant::batch::version = \"${VERSION}\";
+const std::string_view footplant::batch::source_digest = \"${digest}\";
 ")

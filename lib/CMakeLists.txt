@@ -35,7 +35,8 @@ add_custom_command(OUTPUT page_assets.cpp
     VERBATIM)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS footplant/*.cpp)
-list(REMOVE_ITEM sources ${core_sources})
+file(GLOB batch_sources CONFIGURE_DEPENDS footplant/batch/*.cpp footplant/settings/*.cpp)
+list(REMOVE_ITEM sources ${core_sources} ${batch_sources})
 footplant_library(footplant footplant ${sources} ${CMAKE_CURRENT_BINARY_DIR}/page_assets.cpp)
 # It holds the core too, so that a program links one archive.
 target_sources(footplant PRIVATE $<TARGET_OBJECTS:footplant_core>)
@@ -48,3 +49,33 @@ target_link_libraries(footplant
 set_source_files_properties(footplant/io/platform.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(footplant PRIVATE $<$<PLATFORM_ID:Windows>:ntdll>)
 target_link_options(footplant INTERFACE $<$<BOOL:${MINGW}>:LINKER:--wrap=mbrtowc>)
+
+# The settings, and the jobs on files, for the program and the Python package. They are not installed, so a program that
+# links the library needs none of these packages.
+if(NOT FOOTPLANT_BUILD_APP AND NOT FOOTPLANT_BUILD_PYTHON)
+    return()
+endif()
+find_package(fmt REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(yaml-cpp REQUIRED)
+# These come with no CMake package, and only their headers are used.
+find_path(ASIO_INCLUDE_DIR asio/thread_pool.hpp REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+
+file(GLOB_RECURSE program_files CONFIGURE_DEPENDS footplant/* ${PROJECT_SOURCE_DIR}/app/*.cpp ${PROJECT_SOURCE_DIR}/app/*.h)
+list(APPEND program_files ${page_sources})
+list(FILTER program_files EXCLUDE REGEX "/node_modules$")
+file(CONFIGURE OUTPUT program_files.txt CONTENT "${program_files}" @ONLY)
+add_custom_command(OUTPUT version.cpp
+    COMMAND ${CMAKE_COMMAND} -DVERSION=${PROJECT_VERSION} -P ${PROJECT_SOURCE_DIR}/cmake/write_version.cmake
+    DEPENDS ${program_files} ${CMAKE_CURRENT_BINARY_DIR}/program_files.txt ${PROJECT_SOURCE_DIR}/cmake/write_version.cmake
+    VERBATIM)
+
+add_library(footplant_batch STATIC ${batch_sources} ${CMAKE_CURRENT_BINARY_DIR}/version.cpp)
+footplant_compile_options(footplant_batch)
+target_include_directories(footplant_batch SYSTEM PRIVATE ${ASIO_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
+target_link_libraries(footplant_batch PUBLIC footplant PRIVATE fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
+    tomlplusplus::tomlplusplus $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>
+    $<$<PLATFORM_ID:Windows>:ws2_32>)
+# Asio includes windows.h too.
+set_source_files_properties(footplant/batch/threads.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -3,9 +3,9 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARI
     OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG REQUIRED)
 
-nanobind_add_module(_native STABLE_ABI NB_SUPPRESS_WARNINGS native.cpp)
+nanobind_add_module(_native STABLE_ABI NB_SUPPRESS_WARNINGS keywords.cpp native.cpp watch.cpp)
 footplant_compile_options(_native)
-target_link_libraries(_native PRIVATE footplant_commands)
+target_link_libraries(_native PRIVATE footplant_batch)
 target_link_options(_native PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)
 
 if(SKBUILD)

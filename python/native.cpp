@@ -1,25 +1,27 @@
-// footplant._native. Arrays cross as the bytes of .npy files, and settings as the words of their flags, so that the
-// package reads and refuses just what the command does.
+// footplant._native. It cleans NumPy's arrays where they lie, through the same documents as a file of arrays.
 
 #include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
-#include "app/batch/job.h"
-#include "app/batch/threads.h"
-#include "app/cli/interface.h"
-#include "app/settings/codecs.h"
-#include "app/version.h"
+#include <climits>
+
+#include "footplant/batch/job.h"
+#include "footplant/batch/threads.h"
+#include "footplant/batch/version.h"
 #include "footplant/core/motion/kinematics.h"
-#include "footplant/io/arrays/array_document.h"
+#include "footplant/io/arrays/open_arrays.h"
 #include "footplant/io/encoding.h"
 #include "footplant/pipeline.h"
 #include "footplant/preview/preview.h"
-#include "footplant/report/npy.h"
+#include "footplant/report/label_arrays.h"
 #include "footplant/report/report.h"
+#include "keywords.h"
+#include "watch.h"
 
 namespace footplant::python {
 namespace {
@@ -27,132 +29,116 @@ namespace {
 namespace nb = nanobind;
 namespace fs = std::filesystem;
 
-using Keywords = std::map<std::string, app::Words>;
+/// Floats of any size, with no negative stride.
+using Array = nb::ndarray<nb::device::cpu>;
+/// The arrays of each clip by key, or in one entry those of a whole batch.
+using Clips = std::vector<std::map<std::string, Array>>;
 
-class UnknownKeyword : public Error {
-public:
-    using Error::Error;
-};
-
-nb::bytes to_bytes(const std::string& bytes) {
-    return nb::bytes(bytes.data(), bytes.size());
+arrays::NdArray view_of(const Array& array, const std::string& name) {
+    return {array.data(),
+            {{.size = static_cast<std::size_t>(array.dtype().bits / CHAR_BIT),
+              .is_big_endian = std::endian::native == std::endian::big},
+             {array.shape_ptr(), array.shape_ptr() + array.ndim()},
+             {array.stride_ptr(), array.stride_ptr() + array.ndim()}},
+            name};
 }
 
-/// `others` are the flags that apply besides those that shape the motion.
-app::Request request_of(const Keywords& keywords, const app::Words& others) {
-    app::Words known = others;
-    for (const app::Setting& setting : app::all_settings()) {
-        if (setting.group != app::Group::exchange && setting.group != app::Group::budget &&
-            setting.group != app::Group::config_only) {
-            known.push_back(setting.name);
-        }
+/// A flat NumPy array for each of `rows`.
+template <typename Number>
+nb::list to_numpy(std::vector<std::vector<Number>> rows) {
+    nb::list list;
+    for (std::vector<Number>& row : rows) {
+        auto* const values = new std::vector<Number>(std::move(row));
+        const nb::capsule owner(values, [](void* held) noexcept { delete static_cast<std::vector<Number>*>(held); });
+        list.append(nb::ndarray<nb::numpy, Number>(values->data(), {values->size()}, owner));
     }
-    app::Request request{.no_cache = true};
-    const std::vector<app::Flag> flags = app::all_commands().front().flags;
-    for (const auto& [name, words] : keywords) {
-        if (std::ranges::count(known, name) == 0) {
-            throw UnknownKeyword("there is no setting '" + name + "' here" + app::suggestion(name, known));
-        }
-        const app::Flag& flag = *std::ranges::find(flags, name, &app::Flag::name);
-        if (words.size() != 1 && !flag.syntax.repeats) {
-            throw Error(name + " takes one value");
-        }
-        if (!flag.syntax.placeholder.empty() || app::parse_choice(words.front(), {"no", "yes"}) == 1) {
-            flag.apply(words, request);
-        }
-    }
-    return request;
+    return list;
 }
 
-/// Arrays and the settings to work on them with. Its members need no interpreter, and release its lock.
+/// Frame by frame and joint by joint. None for a take that cannot be read.
+std::vector<double> world_positions(const Document& document, int take) {
+    const Skeleton& skeleton = document.skeleton();
+    const std::vector<int> joints = skeleton.all_joints();
+    const Clip clip = document.takes()[take].problem.empty() ? document.evaluate({take, joints}) : Clip();
+    std::vector<double> values;
+    std::vector<WorldTransform> pose;
+    for (int frame = 0; frame < clip.frames(); ++frame) {
+        forward_kinematics(skeleton, clip, frame, joints, pose);
+        for (const WorldTransform& joint : pose) {
+            values.insert(values.end(), joint.position.begin(), joint.position.end());
+        }
+    }
+    return values;
+}
+
+/// The settings and labels to work on arrays with. Its members release the interpreter's lock. Their threads end with
+/// them: a Call lives as long as its result, and threads do not survive a fork.
 class Call {
 public:
-    Call(std::string name, const std::map<std::string, nb::bytes>& members, const std::vector<nb::bytes>& labels,
-         const Keywords& keywords)
-        : name_(std::move(name)) {
-        for (const auto& [key, bytes] : members) {
-            members_[key].assign(bytes.c_str(), bytes.size());
-        }
-        for (const nb::bytes& bytes : labels) {
-            labels_.emplace_back(bytes.c_str(), bytes.size());
-        }
-        const app::Request request = request_of(keywords, {"jobs"});
-        settings_ = app::ClipSettings{.flags = &request.settings}.resolve();
+    Call(std::string name, bool is_list, std::vector<Array> labels, const Keywords& keywords)
+        : name_(std::move(name)), is_list_(is_list), labels_(std::move(labels)) {
+        const batch::Request request = request_of(keywords, false);
+        settings_ = batch::ClipSettings{.flags = &request.settings}.resolve();
         jobs_ = request.jobs;
     }
 
-    /// The report, the contacts of each take, and the arrays that changed.
-    [[nodiscard]] nb::tuple run(bool cleans) const {
+    /// The report; the contacts of each of its takes; the names of the joints; and if `places_joints`, their
+    /// `world_positions` in each sample.
+    [[nodiscard]] nb::tuple run(const Clips& clips, bool cleans, bool places_joints, nb::handle progress) const {
         std::string report;
-        std::vector<std::string> contacts;
-        std::shared_ptr<arrays::ArrayFile> file;
-        {
-            const nb::gil_scoped_release unlocked;
-            const std::unique_ptr<Document> document = open(file);
-            const Result result = cleans ? clean(*document, options()) : annotate(*document, options());
-            report = report_json(result);
-            std::ranges::transform(result.takes, std::back_inserter(contacts), contacts_npy);
-        }
-        nb::dict changed;
-        for (const std::string& key : file->keys()) {
-            if (const arrays::NpyArray* array = file->find({key}); array->is_changed()) {
-                changed[key.c_str()] = to_bytes(array->bytes());
-            }
-        }
-        return nb::make_tuple(
-            report, tabulate<nb::bytes>(count(contacts), [&](int i) { return to_bytes(contacts[i]); }), changed);
-    }
-
-    /// The names of the joints; their world positions in each take, frame by frame, as doubles; and the metres in a
-    /// unit.
-    [[nodiscard]] nb::tuple positions() const {
+        std::vector<std::vector<float>> contacts;
         std::vector<std::string> names;
-        std::vector<Path> takes;
-        {
-            const nb::gil_scoped_release unlocked;
-            std::shared_ptr<arrays::ArrayFile> file;
-            const std::unique_ptr<Document> document = open(file);
-            const Skeleton& skeleton = document->skeleton();
-            const std::vector<int> joints = skeleton.all_joints();
-            std::ranges::transform(skeleton.joints, std::back_inserter(names), &Joint::name);
-            std::vector<WorldTransform> pose;
-            takes.resize(document->takes().size());
-            for (int take = 0; take < count(takes); ++take) {
-                const Clip clip = document->takes()[take].problem.empty() ? document->evaluate({take, joints}) : Clip();
-                for (int frame = 0; frame < clip.frames(); ++frame) {
-                    forward_kinematics(skeleton, clip, frame, joints, pose);
-                    std::ranges::transform(pose, std::back_inserter(takes[take]), &WorldTransform::position);
-                }
-            }
-        }
-        return nb::make_tuple(
-            names,
-            tabulate<nb::bytes>(
-                count(takes),
-                [&](int take) { return nb::bytes(takes[take].data(), takes[take].size() * sizeof(Vec3)); }),
-            settings_.options.rig.unit.value_or(1));
+        std::vector<std::vector<double>> positions;
+        Watch watch(progress);
+        watch.run([&] {
+            const std::unique_ptr<Document> document = open(clips, watch);
+            const Options options = options_for(watch);
+            const Result result = cleans ? clean(*document, options) : annotate(*document, options);
+            report = report_json(result, options.spread);
+            std::ranges::transform(result.takes, std::back_inserter(contacts), contact_rows);
+            std::ranges::transform(document->skeleton().joints, std::back_inserter(names), &Joint::name);
+            positions = tabulate<std::vector<double>>(places_joints ? count(document->takes()) : 0, options.spread,
+                                                      [&](int take) { return world_positions(*document, take); });
+        });
+        return nb::make_tuple(report, to_numpy(std::move(contacts)), names, to_numpy(std::move(positions)));
     }
 
-    /// The page of the first takes. It cleans them again, so that a result need not keep their documents.
-    [[nodiscard]] std::string preview() const {
+    /// The page of the first takes. It cleans `copies` again, so that a result need not keep its documents.
+    [[nodiscard]] std::string preview(const Clips& originals, const Clips& copies) const {
         constexpr int most_takes = 8;
-        const nb::gil_scoped_release unlocked;
-        std::shared_ptr<arrays::ArrayFile> file;
-        const std::unique_ptr<Document> original = open(file);
-        const std::unique_ptr<Document> cleaned = open(file);
-        Options first = options();
-        if (first.takes.empty()) {
-            first.takes = tabulate<std::string>(std::min(count(original->takes()), most_takes),
-                                                [&](int take) { return original->takes()[take].name; });
-        }
-        const Result result = clean(*cleaned, first);
-        return clip_page(*original, cleaned.get(), result, {.clip = name_, .has_index = false});
+        std::string page;
+        Watch watch{nb::none()};
+        watch.run([&] {
+            const std::unique_ptr<Document> original = open(originals, watch);
+            const std::unique_ptr<Document> cleaned = open(copies, watch);
+            Options first = options_for(watch);
+            if (first.takes.empty()) {
+                first.takes = tabulate<std::string>(std::min(count(original->takes()), most_takes),
+                                                    [&](int take) { return original->takes()[take].name; });
+            }
+            const Result result = clean(*cleaned, first);
+            page = clip_page(*original, cleaned.get(), result, {.clip = name_, .has_index = false});
+        });
+        return page;
     }
+
+    /// Metres in one unit of the arrays.
+    [[nodiscard]] double unit() const { return settings_.options.rig.unit.value_or(1); }
 
 private:
-    [[nodiscard]] std::unique_ptr<Document> open(std::shared_ptr<arrays::ArrayFile>& file) const {
-        file = std::make_shared<arrays::ArrayFile>(std::map(members_), name_);
-        std::unique_ptr<Document> document = arrays::open_arrays(file, settings_.array_options());
+    [[nodiscard]] std::unique_ptr<Document> open(const Clips& clips, Watch& watch) const {
+        std::vector<arrays::NamedClip> named;
+        for (const auto& clip : clips) {
+            std::map<std::string, arrays::NdArray> views;
+            for (const auto& [key, array] : clip) {
+                views.emplace(key, view_of(array, key));
+            }
+            named.push_back({std::to_string(named.size()), {std::move(views), name_}});
+        }
+        ArrayOptions options = settings_.array_options();
+        options.on_sample = [&watch] { watch.poll(); };
+        std::unique_ptr<Document> document =
+            is_list_ ? arrays::open_clips(named, options) : arrays::open_arrays(named.at(0).arrays, options);
         if (!labels_.empty() && labels_.size() != document->takes().size()) {
             throw Error("contacts has " + std::to_string(labels_.size()) + " samples, and the motion has " +
                         std::to_string(document->takes().size()));
@@ -160,62 +146,75 @@ private:
         return document;
     }
 
-    /// Its threads end with it. A Call lives as long as its result, and threads do not survive a fork.
-    [[nodiscard]] Options options() const {
+    [[nodiscard]] Options options_for(Watch& watch) const {
         Options options = settings_.options;
-        options.spread = app::thread_pool(jobs_);
+        options.spread = watch.watched(batch::thread_pool(jobs_));
+        options.on_stage = [&watch](Stage /*stage*/) { watch.poll(); };
+        options.on_take = [&watch](int takes) { watch.count_take(takes); };
         if (!labels_.empty()) {
             options.labels = [this](const TakeResult& take) {
-                return labels_from_npy(labels_[take.index], "contacts", take);
+                return labels_from_array(view_of(labels_[take.index], "contacts"), take);
             };
         }
         return options;
     }
 
     std::string name_;
-    std::map<std::string, std::string> members_;
-    std::vector<std::string> labels_;
-    app::Settings settings_;
+    bool is_list_;
+    std::vector<Array> labels_;
+    Settings settings_;
     int jobs_ = 0;
 };
 
 /// Where the clip and its report were written.
-std::pair<fs::path, fs::path> clean_file(const fs::path& input, const fs::path& output, const Keywords& keywords) {
-    const nb::gil_scoped_release unlocked;
-    app::Request request =
-        request_of(keywords, {"contacts", "emit", "overwrite", "preview", "config", "no-config", "jobs"});
+std::pair<fs::path, fs::path> clean_file(const fs::path& input, const fs::path& output, const Keywords& keywords,
+                                         nb::handle progress) {
+    batch::Request request = request_of(keywords, true);
     request.inputs = {input};
     request.output = output;
     if (std::error_code absent; fs::is_directory(input, absent) || output.empty()) {
         throw Error(input.string() +
                     ": clean_file takes one file, and where to write it; the footplant command takes folders");
     }
-    const app::Plan plan = app::make_plan(request);
-    const app::Job& job = plan.jobs.front();
-    if (const app::Outcome outcome = app::write_job(request, plan, job); outcome.status != app::Status::done) {
-        throw Error(outcome.message);
-    }
-    return {job.output, job.report};
+    std::pair<fs::path, fs::path> written;
+    Watch watch(progress);
+    watch.run([&] {
+        batch::Plan plan = batch::make_plan(request);
+        batch::Job& job = plan.jobs.front();
+        job.spread = watch.watched(job.spread);
+        job.on_work = [&watch] { watch.poll(); };
+        job.on_take = [&watch](int takes) { watch.count_take(takes); };
+        if (const batch::Outcome outcome = batch::write_job(request, plan, job);
+            outcome.status != batch::Status::done) {
+            throw Error(outcome.message);
+        }
+        written = {job.output, job.report};
+    });
+    return written;
 }
 
 void define(nb::module_& module) {
-    module.attr("version") = std::string(app::version);
-    nb::register_exception_translator([](const std::exception_ptr& thrown, void* /*unused*/) {
-        try {
-            std::rethrow_exception(thrown);
-        } catch (const Error& error) {
-            PyErr_SetString(PyExc_ValueError, as_utf8(error.what()).c_str());
-        }
-    });
+    module.attr("version") = std::string(batch::version);
+    const nb::object input_error = nb::exception<Error>(module, "InputError", PyExc_ValueError);
+    // A path in a message need not be UTF-8.
+    nb::register_exception_translator(
+        [](const std::exception_ptr& thrown, void* type) {
+            try {
+                std::rethrow_exception(thrown);
+            } catch (const Error& error) {
+                PyErr_SetString(static_cast<PyObject*>(type), as_utf8(error.what()).c_str());
+            }
+        },
+        input_error.ptr());
     const nb::exception<UnknownKeyword> unknown(
         module, "UnknownSetting", nb::make_tuple(nb::handle(PyExc_ValueError), nb::handle(PyExc_TypeError)));
     nb::class_<Call>(module, "Call")
-        .def(nb::init<std::string, const std::map<std::string, nb::bytes>&, const std::vector<nb::bytes>&,
-                      const Keywords&>())
-        .def("run", &Call::run)
-        .def("positions", &Call::positions)
-        .def("preview", &Call::preview);
-    module.def("clean_file", clean_file);
+        .def(nb::init<std::string, bool, std::vector<Array>, const Keywords&>())
+        .def("run", &Call::run, nb::arg(), nb::arg(), nb::arg(), nb::arg().none())
+        .def("preview", &Call::preview)
+        .def("unit", &Call::unit);
+    module.def("clean_file", clean_file, nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
+    module.def("known_keywords", known_keywords);
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "app/cli/request.h"
+#include "app/app.h"
 
 namespace footplant::app {
 

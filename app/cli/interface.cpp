@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "app/settings/codecs.h"
 #include "footplant/io/text.h"
+#include "footplant/settings/codecs.h"
 
 namespace footplant::app {
 namespace {
@@ -99,8 +99,9 @@ std::vector<Flag> flags_of(Command command) {
     add(writes, switch_flag("force", "", "Redo clips that are up to date", files_heading, &Request::force));
     add(writes,
         switch_flag("no-cache", "", "Neither read nor write OUT/.footplant", files_heading, &Request::no_cache));
-    add(true, switch_flag("arrays", "", "Take the .npy and .npz files of a folder too, even if it has other clips",
-                          files_heading, &Request::arrays));
+    add(true,
+        switch_flag("arrays", "", "Take the .npy, .npz, .pkl and .pt files of a folder too, even if it has other clips",
+                    files_heading, &Request::arrays));
     add(true, switch_flag("strict", "", "Make a file with no animation or no legs an error, even in a folder",
                           files_heading, &Request::strict));
     add(true, path_flag("config", "Use this file, not the nearest footplant.toml above each clip", files_heading,

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "app/cli/request.h"
+#include "app/app.h"
 
 namespace footplant::app {
 

@@ -5,8 +5,8 @@
 #include <set>
 
 #include "app/output/escape.h"
-#include "app/settings/codecs.h"
-#include "app/version.h"
+#include "footplant/batch/version.h"
+#include "footplant/settings/codecs.h"
 
 namespace footplant::app {
 namespace {

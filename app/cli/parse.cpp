@@ -6,9 +6,9 @@
 
 #include "app/cli/interface.h"
 #include "app/cli/manual.h"
-#include "app/settings/codecs.h"
-#include "app/version.h"
+#include "footplant/batch/version.h"
 #include "footplant/io/text.h"
+#include "footplant/settings/codecs.h"
 
 namespace footplant::app {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <variant>
 
-#include "app/cli/request.h"
+#include "app/app.h"
 
 namespace footplant::app {
 

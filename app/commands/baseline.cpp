@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "app/batch/interrupt.h"
+#include "footplant/batch/interrupt.h"
 #include "footplant/io/encoding.h"
 #include "footplant/io/platform.h"
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <tuple>
 
-#include "app/batch/batch.h"
+#include "app/commands/batch.h"
 
 namespace footplant::app {
 

@@ -3,15 +3,15 @@
 
 #include <fmt/format.h>
 
-#include "app/batch/interrupt.h"
-#include "app/batch/job.h"
-#include "app/batch/side_files.h"
 #include "app/commands/baseline.h"
 #include "app/commands/commands.h"
 #include "app/output/console.h"
 #include "app/output/depfile.h"
 #include "app/output/junit.h"
 #include "app/output/summary.h"
+#include "footplant/batch/interrupt.h"
+#include "footplant/batch/job.h"
+#include "footplant/batch/side_files.h"
 
 namespace footplant::app {
 namespace {

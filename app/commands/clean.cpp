@@ -1,9 +1,9 @@
-#include "app/batch/job.h"
-#include "app/batch/leftovers.h"
-#include "app/batch/pages.h"
 #include "app/commands/commands.h"
 #include "app/output/depfile.h"
 #include "app/output/summary.h"
+#include "footplant/batch/job.h"
+#include "footplant/batch/leftovers.h"
+#include "footplant/batch/pages.h"
 
 namespace footplant::app {
 

@@ -2,7 +2,8 @@
 
 // Each throws Error if the run cannot start. A clip that fails is logged, and shows in the exit code.
 
-#include "app/batch/plan.h"
+#include "app/app.h"
+#include "footplant/batch/plan.h"
 
 namespace footplant::app {
 

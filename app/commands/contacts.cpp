@@ -1,7 +1,7 @@
-#include "app/batch/batch.h"
-#include "app/batch/job.h"
+#include "app/commands/batch.h"
 #include "app/commands/commands.h"
 #include "app/output/console.h"
+#include "footplant/batch/job.h"
 #include "footplant/report/report.h"
 
 namespace footplant::app {

@@ -2,18 +2,18 @@
 
 #include <set>
 
-#include "app/batch/job.h"
-#include "app/batch/outcome_json.h"
 #include "app/commands/commands.h"
 #include "app/output/console.h"
 #include "app/output/escape.h"
 #include "app/output/summary.h"
 #include "app/output/table.h"
-#include "app/settings/codecs.h"
+#include "footplant/batch/job.h"
+#include "footplant/batch/outcome_json.h"
 #include "footplant/core/motion/skeleton.h"
 #include "footplant/io/encoding.h"
 #include "footplant/report/names.h"
 #include "footplant/report/report.h"
+#include "footplant/settings/codecs.h"
 
 namespace footplant::app {
 namespace {

@@ -4,10 +4,10 @@
 
 #include <set>
 
-#include "app/batch/interrupt.h"
-#include "app/batch/side_files.h"
 #include "app/output/console.h"
 #include "app/output/escape.h"
+#include "footplant/batch/interrupt.h"
+#include "footplant/batch/side_files.h"
 #include "footplant/io/platform.h"
 
 namespace footplant::app {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/batch/batch.h"
+#include "app/commands/batch.h"
 
 namespace footplant::app {
 

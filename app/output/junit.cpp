@@ -4,7 +4,7 @@
 
 #include "app/output/escape.h"
 #include "app/output/summary.h"
-#include "app/settings/codecs.h"
+#include "footplant/settings/codecs.h"
 
 namespace footplant::app {
 namespace {

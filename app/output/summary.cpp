@@ -6,13 +6,13 @@
 #include <map>
 #include <set>
 
-#include "app/batch/outcome_json.h"
 #include "app/output/console.h"
 #include "app/output/escape.h"
 #include "app/output/table.h"
-#include "app/settings/codecs.h"
+#include "footplant/batch/outcome_json.h"
 #include "footplant/io/encoding.h"
 #include "footplant/io/platform.h"
+#include "footplant/settings/codecs.h"
 
 namespace footplant::app {
 namespace {

@@ -140,6 +140,8 @@ struct Options {
     bool finds_root_motion = false;  ///< Whether to fill in TakeResult::root_motion.
     /// As `labels`, for hands, knees, elbows and the seat.
     std::function<std::optional<SupportLabels>(const TakeResult& take)> support_labels;
+    /// Is called as the work on each take ends, with how many there are. It may be called from the threads of `spread`.
+    std::function<void(int takes)> on_take = [](int /*takes*/) {};
 };
 
 }  // namespace footplant

@@ -39,14 +39,12 @@ std::vector<TakeResult> results_of(const Cast& cast, const Options& options, con
     });
 }
 
-/// With what `results_of_entry` gives for each of the reader's entries.
+/// Adds what `results_of_entry` gives for each of 0 to `entries` - 1.
 template <typename Function>
-Result result_of(const TakeReader& reader, const Options& options, const Function& results_of_entry) {
-    Result result = reader.result();
-    for (auto& takes : tabulate<std::vector<TakeResult>>(reader.size(), options.spread, results_of_entry)) {
+void add_takes(Result& result, int entries, const Options& options, const Function& results_of_entry) {
+    for (auto& takes : tabulate<std::vector<TakeResult>>(entries, options.spread, results_of_entry)) {
         std::ranges::move(takes, std::back_inserter(result.takes));
     }
-    return result;
 }
 
 /// Takes them out of `casts`.
@@ -70,33 +68,24 @@ Edits edits_of(std::vector<SolvedCast>& casts, const Spread& spread) {
     return edits;
 }
 
-}  // namespace
-
-Result annotate(const Document& document, const Options& options) {
-    const TakeReader reader(document, options);
-    Result result = result_of(reader, options, [&](int entry) {
-        const Cast cast = reader.read(entry);
-        return results_of(cast, options, [&](int character) { return annotate_take(cast.takes[character], options); });
-    });
-    options.on_stage(Stage::measure);
-    return result;
-}
-
-Result clean(Document& document, const Options& options) {
-    TakeReader reader(document, options);
-    std::vector<SolvedCast> casts(reader.size());
-    spread_over(reader.size(), options.spread, [&](int entry) { casts[entry].cast = reader.read(entry); });
-    reader.close();
-    spread_over(reader.size(), options.spread, [&](int entry) {
+/// Cleans the reader's entries from `first` to before `end`.
+void clean_entries(Document& document, TakeReader& reader, int first, int end, const Options& options, Result& result) {
+    std::vector<SolvedCast> casts(end - first);
+    spread_over(count(casts), options.spread, [&](int i) { casts[i].cast = reader.read(first + i); });
+    if (end == reader.size()) {
+        reader.close();
+    }
+    spread_over(count(casts), options.spread, [&](int entry) {
         const std::vector<Take>& takes = casts[entry].cast.takes;
         casts[entry].solved =
             tabulate<SolvedTake>(count(takes), options.spread, [&](int i) { return solve_take(takes[i], options); });
+        options.on_take(reader.size());
     });
-    // All at once, so that a take that is refused leaves the document as it was.
+    // All at once, so that a take that is refused leaves them all as they were.
     options.on_stage(Stage::write);
     document.apply(edits_of(casts, options.spread));
     options.on_stage(Stage::measure);
-    return result_of(reader, options, [&](int entry) {
+    add_takes(result, count(casts), options, [&](int entry) {
         const SolvedCast done = std::move(casts[entry]);
         const Cast& cast = done.cast;
         const bool is_changed = std::ranges::any_of(done.solved, [](const auto& one) { return one.result.changed; });
@@ -105,6 +94,34 @@ Result clean(Document& document, const Options& options) {
         return results_of(cast, options,
                           [&](int i) { return measure_result(cast.takes[i], done.solved[i], written[i]); });
     });
+}
+
+}  // namespace
+
+Result annotate(const Document& document, const Options& options) {
+    const TakeReader reader(document, options);
+    Result result = reader.result();
+    add_takes(result, reader.size(), options, [&](int entry) {
+        const Cast cast = reader.read(entry);
+        std::vector<TakeResult> takes =
+            results_of(cast, options, [&](int character) { return annotate_take(cast.takes[character], options); });
+        options.on_take(reader.size());
+        return takes;
+    });
+    options.on_stage(Stage::measure);
+    return result;
+}
+
+Result clean(Document& document, const Options& options) {
+    // The samples of a batch have nothing to do with each other, so a data set need not be in memory as clips.
+    constexpr int samples_at_once = 256;
+    TakeReader reader(document, options);
+    Result result = reader.result();
+    const int at_once = document.own_skeleton(0) != nullptr ? samples_at_once : reader.size();
+    for (int first = 0; first < reader.size(); first += at_once) {
+        clean_entries(document, reader, first, std::min(first + at_once, reader.size()), options, result);
+    }
+    return result;
 }
 
 }  // namespace footplant

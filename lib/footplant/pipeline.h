@@ -11,6 +11,7 @@ namespace footplant {
 [[nodiscard]] Result annotate(const Document& document, const Options& options = {});
 
 /// As `annotate`, then takes the sliding out of `document`, in memory. Write it with `save_document`.
+/// If it throws for a batch of arrays, earlier samples may have been cleaned.
 [[nodiscard]] Result clean(Document& document, const Options& options = {});
 
 }  // namespace footplant

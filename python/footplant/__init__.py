@@ -11,12 +11,15 @@ from ._cleaning import clean_file, clean_joints, clean_pose, clean_smpl, contact
 from ._metrics import metrics
 from ._native import version as __version__
 from ._results import FileResult, JointsResult, PoseResult, Result, SmplResult
+from ._settings import FileSettings, Settings
 
 __all__ = [
     "FileResult",
+    "FileSettings",
     "JointsResult",
     "PoseResult",
     "Result",
+    "Settings",
     "SmplResult",
     "__version__",
     "clean_file",

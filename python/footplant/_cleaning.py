@@ -4,22 +4,31 @@ from __future__ import annotations
 
 import json
 import tempfile
-from os import PathLike
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from numpy.typing import ArrayLike
 
 from . import _native
-from ._calls import Run, keywords_of
-from ._results import FileResult, Floats, JointsResult, PoseResult, SmplResult
+from ._calls import Run
+from ._keywords import errors_naming_keywords, keywords_of, progress_of
+from ._results import Clips, FileResult, JointsResult, PoseResult, SmplResult, first_characters
+from ._settings import FilePath, FileSettings, PoseSettings, RootMode, Settings, Unpack, takes_keywords
 
 
+@takes_keywords(Settings)
 def clean_joints(
-    joints: ArrayLike, fps: float | None = None, *, lengths: ArrayLike | None = None, **settings: Any
+    joints: ArrayLike,
+    fps: float | None = None,
+    *,
+    lengths: ArrayLike | None = None,
+    mean: ArrayLike | FilePath | None = None,
+    std: ArrayLike | FilePath | None = None,
+    **settings: Unpack[Settings],
 ) -> JointsResult:
-    """Clean world positions: (T, J, 3) or (J, 3, T), with or without a batch axis in front, or HumanML3D features.
+    """Clean world positions: (T, J, 3) or (J, 3, T), with or without a batch axis in front, or feature vectors.
 
+    A list of clips of different lengths gives lists. `mean` and `std` are those of normalised features.
     `lengths` are the frames of each sample before its padding. Without `fps`, the rate is the skeleton's usual one.
     For a skeleton that is not a known one, give `parents`, or `legs`: the hip, knee, ankle and toe of each, left first.
     `limbs="all"` also holds resting hands, knees, elbows and the seat, which the report lists as `supports`.
@@ -28,10 +37,11 @@ def clean_joints(
     >>> result.joints.shape == joints.shape
     True
     """
-    run = Run({"joints": joints, "lengths": lengths}, {"fps": fps, **settings}, cleans=True)
-    return JointsResult(run.report, run.call.preview, run.result("joints"), run.contacts())
+    run = Run({"joints": joints, "lengths": lengths}, {"fps": fps, "mean": mean, "std": std, **settings}, cleans=True)
+    return JointsResult(run.report, run.outcome(), run.page(), run.result("joints"), run.contacts())
 
 
+@takes_keywords(Settings)
 def clean_smpl(
     poses: ArrayLike,
     trans: ArrayLike,
@@ -39,23 +49,27 @@ def clean_smpl(
     *,
     betas: ArrayLike | None = None,
     lengths: ArrayLike | None = None,
-    **settings: Any,
+    rest_joints: ArrayLike | None = None,
+    **settings: Unpack[Settings],
 ) -> SmplResult:
     """Clean SMPL, SMPL-H or SMPL-X parameters, with or without a batch axis in front.
 
     `poses` have the root first, and are axis-angle, quaternions, 6D or matrices, with or without an axis for the
-    joints; `trans` is (T, 3). The rest joints are a built-in estimate, unless `smpl_model` is the path of your own
-    model, to which `betas` then give its shape.
+    joints; `trans` is (T, 3). Both may be lists of clips of different lengths.
+
+    The body is a built-in one. To use yours, give `rest_joints`: the positions (J, 3) of its joints with no pose and no
+    translation. Or give `smpl_model`, the path of your own model, to which `betas` then give its shape.
 
     >>> result = footplant.clean_smpl(poses, trans, fps=30)
     >>> poses, trans = result.poses, result.trans
     """
-    run = Run(
-        {"poses": poses, "trans": trans, "betas": betas, "lengths": lengths}, {"fps": fps, **settings}, cleans=True
-    )
-    return SmplResult(run.report, run.call.preview, run.result("poses"), run.result("trans"), run.contacts())
+    arrays = {"poses": poses, "trans": trans, "betas": betas, "lengths": lengths, "rest_joints": rest_joints}
+    run = Run(arrays, {"fps": fps, **settings}, cleans=True, places_joints=True)
+    cleaned = run.result("poses"), run.result("trans"), run.joints(like="trans")
+    return SmplResult(run.report, run.outcome(), run.page(), *cleaned, run.contacts())
 
 
+@takes_keywords(PoseSettings)
 def clean_pose(
     rotations: ArrayLike,
     root: ArrayLike,
@@ -65,8 +79,8 @@ def clean_pose(
     *,
     quaternions: Literal["wxyz", "xyzw"] | None = None,
     lengths: ArrayLike | None = None,
-    root_mode: str | None = None,
-    **settings: Any,
+    root_mode: RootMode | None = None,
+    **settings: Unpack[PoseSettings],
 ) -> PoseResult:
     """Clean a pose on any skeleton, with or without a batch axis in front.
 
@@ -82,12 +96,19 @@ def clean_pose(
     key = f"rotations_{quaternions}" if quaternions else "rotations"
     arrays = {key: rotations, "root": root, "parents": parents, "offsets": offsets, "lengths": lengths}
     run = Run(arrays, {"fps": fps, "root": root_mode, **settings}, cleans=True)
-    return PoseResult(run.report, run.call.preview, run.result(key), run.result("root"), run.contacts())
+    return PoseResult(run.report, run.outcome(), run.page(), run.result(key), run.result("root"), run.contacts())
 
 
+@takes_keywords(Settings)
 def contacts(
-    joints: ArrayLike, fps: float | None = None, *, lengths: ArrayLike | None = None, **settings: Any
-) -> Floats:
+    joints: ArrayLike,
+    fps: float | None = None,
+    *,
+    lengths: ArrayLike | None = None,
+    mean: ArrayLike | FilePath | None = None,
+    std: ArrayLike | FilePath | None = None,
+    **settings: Unpack[Settings],
+) -> Clips:
     """Find when the feet are planted, even if they slide. It takes what `clean_joints` does.
 
     The result is (T, 4) or (N, T, 4): 1 where the left heel, left toe, right heel or right toe is planted.
@@ -95,22 +116,30 @@ def contacts(
     >>> footplant.contacts(joints, fps=20).shape == (len(joints), 4)
     True
     """
-    return Run({"joints": joints, "lengths": lengths}, {"fps": fps, **settings}, cleans=False).contacts()
+    return Run(
+        {"joints": joints, "lengths": lengths}, {"fps": fps, "mean": mean, "std": std, **settings}, cleans=False
+    ).contacts()
 
 
-def clean_file(input: str | PathLike[str], output: str | PathLike[str], **settings: Any) -> FileResult:
-    """Clean a BVH, FBX, glTF, .npy or .npz file as `footplant clean` does, and write its report beside the output.
+@takes_keywords(FileSettings)
+def clean_file(input: FilePath, output: FilePath, **settings: Unpack[FileSettings]) -> FileResult:
+    """Clean a BVH, FBX, glTF or a file of arrays as `footplant clean` does, and write its report beside the output.
 
     >>> result = footplant.clean_file("walk.fbx", "out/walk.fbx", root="keep")
     >>> result.report["takes"][0]["outcome"]
     'cleaned'
     """
-    path, report = _native.clean_file(input, output, keywords_of(settings))
+    progress = progress_of(settings.pop("progress", None))
+    keywords = keywords_of(settings)
+    with errors_naming_keywords():
+        path, report_path = _native.clean_file(input, output, keywords, progress)
     source = Path(input).resolve()
 
     def page() -> str:
         with tempfile.TemporaryDirectory() as folder:
-            copy, _ = _native.clean_file(source, Path(folder, source.name), keywords_of({**settings, "preview": True}))
+            copy, _ = _native.clean_file(source, Path(folder, source.name), keywords | {"preview": ["yes"]}, None)
             return Path(f"{copy}.html").read_text(encoding="utf-8")
 
-    return FileResult(json.loads(report.read_bytes()), page, path)
+    report = json.loads(report_path.read_bytes())
+    outcomes = [take["outcome"] for take in first_characters(report)]
+    return FileResult(report, outcomes[0] if len(outcomes) == 1 else outcomes, page, path)

@@ -9,11 +9,12 @@ from numpy.typing import ArrayLike
 
 from ._calls import Run
 from ._results import Floats, first_characters
+from ._settings import FilePath, Settings, Unpack, takes_keywords
 
 OWN = ("support", "skate", "jerk", "slide", "pop")
 
 
-def mean(values: Floats) -> float:
+def mean_of(values: Floats) -> float:
     return float(values.mean()) if values.size else np.nan
 
 
@@ -24,24 +25,24 @@ def skating_ratio(heights: Floats, steps: Floats, fps: float) -> float:
     padded = np.pad(speeds, ((window // 2, window // 2), (0, 0)))
     smoothed = sum(padded[shift : shift + len(speeds)] for shift in range(window)) / window
     is_low = (heights[:-1] < highest) & (heights[1:] < highest)
-    return mean((is_low & (speeds > slowest) & (smoothed > slowest)).any(axis=1))
+    return mean_of((is_low & (speeds > slowest) & (smoothed > slowest)).any(axis=1))
 
 
 def height_weighted_slide(heights: Floats, steps: Floats) -> float:
     """Zhang et al., "Mode-Adaptive Neural Networks for Quadruped Motion Control" (2018)."""
     highest = 0.025
-    return 100 * mean(steps * (2 - 2 ** np.clip(heights[1:] / highest, 0, 1)))
+    return 100 * mean_of(steps * (2 - 2 ** np.clip(heights[1:] / highest, 0, 1)))
 
 
 def distance_past_tolerance(distances: Floats) -> float:
     """Yuan et al., "PhysDiff: Physics-Guided Human Motion Diffusion Model" (2023)."""
     tolerance = 0.005
-    return 1000 * mean(np.where(distances > tolerance, distances, 0))
+    return 1000 * mean_of(np.where(distances > tolerance, distances, 0))
 
 
 def jitter(points: Floats, fps: float) -> float:
     """Shin et al., "WHAM: Reconstructing World-grounded Humans with Accurate 3D Motion" (2024)."""
-    return mean(np.linalg.norm(np.diff(points, 3, axis=0), axis=-1)) * fps**3 / 10
+    return mean_of(np.linalg.norm(np.diff(points, 3, axis=0), axis=-1)) * fps**3 / 10
 
 
 def published(points: Floats, toes: list[int], up: Floats, fps: float) -> dict[str, float]:
@@ -57,8 +58,15 @@ def published(points: Floats, toes: list[int], up: Floats, fps: float) -> dict[s
     }
 
 
+@takes_keywords(Settings)
 def metrics(
-    joints: ArrayLike, fps: float | None = None, *, lengths: ArrayLike | None = None, **settings: Any
+    joints: ArrayLike,
+    fps: float | None = None,
+    *,
+    lengths: ArrayLike | None = None,
+    mean: ArrayLike | FilePath | None = None,
+    std: ArrayLike | FilePath | None = None,
+    **settings: Unpack[Settings],
 ) -> dict[str, Any]:
     """Measure how a motion slides. It takes what `clean_joints` does. For a batch, each value is an array.
     One that cannot be measured, such as the `support` of a jump that never lands, is NaN.
@@ -71,14 +79,18 @@ def metrics(
     >>> footplant.metrics(joints, fps=20)["support"] > 0.05
     True
     """
-    run = Run({"joints": joints, "lengths": lengths}, {"fps": fps, **settings}, cleans=False)
-    names, positions, unit = run.call.positions()
+    run = Run(
+        {"joints": joints, "lengths": lengths},
+        {"fps": fps, "mean": mean, "std": std, **settings},
+        cleans=False,
+        places_joints=True,
+    )
     sign, axis = run.report["up"]
     up = np.eye(3)["xyz".index(axis)] * float(f"{sign}1")
     rows = []
     for take in first_characters(run.report):
-        points = np.frombuffer(positions[take["index"]]).reshape(-1, len(names), 3) * unit
-        toes = [names.index(foot["joints"]["toe"] or foot["joints"]["ankle"]) for foot in take["feet"]]
+        points = run.positions(take["index"]) * run.call.unit()
+        toes = [run.joint_names.index(foot["joints"]["toe"] or foot["joints"]["ankle"]) for foot in take["feet"]]
         own = {name: np.nan if take["before"][name] is None else take["before"][name] for name in OWN}
         rows.append({**own, **published(points, toes, up, take["fps"])})
-    return {name: np.array([row[name] for row in rows]) for name in rows[0]} if run.extents()[0] else rows[0]
+    return {name: np.array([row[name] for row in rows]) for name in rows[0]} if run.samples() else rows[0]

@@ -6,12 +6,14 @@ import html
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.floating[Any]]
+Clips: TypeAlias = "Floats | Any"
+"""An array, or for a list of clips of different lengths a list of arrays."""
 
 
 def first_characters(report: dict[str, Any]) -> list[dict[str, Any]]:
@@ -26,6 +28,8 @@ class Result:
 
     report: dict[str, Any]
     """As in a `.contacts.json`, with an entry in `takes` for each sample, and None for each null."""
+    outcome: str | list[str]
+    """It is cleaned, partly or left. For a batch, or a file of several takes, it is a list with one for each."""
     _page: Callable[[], str] | None = field(repr=False)
 
     def _repr_html_(self) -> str | None:
@@ -45,24 +49,26 @@ class Result:
 
 @dataclass(eq=False, repr=False)
 class JointsResult(Result):
-    joints: Floats
+    joints: Clips
     """In the shape and type that was given."""
-    contacts: Floats
+    contacts: Clips
     """(T, 4) or (N, T, 4): 1 where the left heel, left toe, right heel or right toe is still."""
 
 
 @dataclass(eq=False, repr=False)
 class SmplResult(Result):
-    poses: Floats
-    trans: Floats
-    contacts: Floats
+    poses: Clips
+    trans: Clips
+    joints: Clips
+    """(T, 22, 3) or (N, T, 22, 3): where the cleaned joints are in the world. NaN in padding and in a bad sample."""
+    contacts: Clips
 
 
 @dataclass(eq=False, repr=False)
 class PoseResult(Result):
-    rotations: Floats
-    root: Floats
-    contacts: Floats
+    rotations: Clips
+    root: Clips
+    contacts: Clips
 
 
 @dataclass(eq=False, repr=False)

@@ -98,6 +98,8 @@ KINDS = {
     "joints": {"joints": JOINTS[:60]},
     "flat joints": {"joints": JOINTS[:60].reshape(60, -1)},
     "features": {"features": bodies.features_of(JOINTS[:61])},
+    "MotionStreamer": {"features": bodies.streamer_features(POSES[:60], JOINTS[:60])},
+    "Motion-X": {"features": bodies.motion_x(POSES[:60], TRANS[:60])},
     "smpl": {"poses": POSES[:60], "trans": TRANS[:60]},
 }
 

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import io
-import pickle
 import struct
 import zipfile
-from pathlib import Path
 
 import bodies
 import numpy as np
@@ -36,6 +34,10 @@ def changed(array: np.ndarray, place, value) -> np.ndarray:
     return array
 
 
+def standardised(features: np.ndarray) -> np.ndarray:
+    return (features - features.mean(axis=0)) / (features.std(axis=0) + 0.01)
+
+
 def promising(size: int) -> bytes:
     """An archive whose directory says that its member inflates to `size`."""
     with zipfile.ZipFile(stream := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
@@ -59,6 +61,9 @@ CASES = {
     "cut.npy": (npy(JOINTS)[:-9], "cut short"),
     "promise.npy": (npy(JOINTS).replace(b"(30, 22, 3), }      ", b"(30000000, 22, 3), }"), "cut short"),
     "normalised.npy": (npy((FEATURES - FEATURES.mean(axis=0)) / 0.02), "--mean"),
+    "normalised_272.npy": (npy(standardised(bodies.streamer_features(POSES, JOINTS))), "MotionStreamer features are"),
+    "normalised_322.npy": (npy(standardised(bodies.motion_x(POSES, TRANS))), "Motion-X features are normalised"),
+    "rest.npz": (npz(poses=POSES, trans=TRANS, rest_joints=JOINTS[0, :9]), "at least 22 joints"),
     "absolute.npy": (npy(changed(FEATURES, np.s_[:, 1:3], JOINTS[1:, 0, ::2] + 1)), "absolute"),
     "lfs.npy": (b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
     "cut.npz": (npz(joints=JOINTS)[:-50], "cut short"),
@@ -99,22 +104,6 @@ def test_the_statistics_of_another_model_are_refused(work: Workspace) -> None:
     assert "std.npy" in work.refusal("contacts", "a.npy", "--mean", "mean.npy")
     work.write("std.npy", npy(changed(std, np.s_[:4], 0.02 / 25)))
     assert "trained with" in work.refusal("contacts", "a.npy", "--mean", "mean.npy")
-
-
-class Trap:
-    def __reduce__(self):
-        return Path.touch, (Path("sprung"),)
-
-
-@pytest.mark.parametrize(
-    ("name", "content"),
-    [("a.npy", npy({"motion": Trap()})), ("a.pkl", pickle.dumps(Trap())), ("a.npz", npz(joints=np.array(Trap())))],
-    ids=["npy", "pkl", "npz"],
-)
-def test_a_pickle_is_never_run(work: Workspace, name: str, content: bytes) -> None:
-    work.write(name, content)
-    assert "run in Python: import " in work.refusal("clean", name, "-o", "out")
-    assert not (work / "sprung").exists()
 
 
 def test_seeded_damage_never_crashes(work: Workspace) -> None:

@@ -121,8 +121,8 @@ def test_one_job_starts_no_thread(work: Workspace, jobs: int, code: int) -> None
 def test_other_threads_run_meanwhile() -> None:
     """With the interval this long, a thread gives way only by releasing the lock."""
     interval, seen = sys.getswitchinterval(), []
-    call = footplant._native.Call("joints", {"joints": footplant._calls.to_npy(np.stack([JOINTS] * 50))}, [], {})
-    worker = threading.Thread(target=lambda: (call.run(True), seen.append("done")))
+    call, batch = footplant._native.Call("joints", False, [], {}), np.stack([JOINTS] * 50)
+    worker = threading.Thread(target=lambda: (call.run([{"joints": batch}], True, False, None), seen.append("done")))
     sys.setswitchinterval(1000)
     try:
         worker.start()
@@ -224,11 +224,13 @@ def test_the_example_of_each_call_runs(name: str, tmp_path: Path, monkeypatch: p
 
 
 @pytest.mark.parametrize("name", ["mdm_walk_pick_up_results.npy", "omnicontrol_run_circle_results.npy"])
-@pytest.mark.parametrize("source", ["docs", "refusal"])
-def test_a_pickle_is_cleaned_by_the_lines_that_we_give(work: Workspace, sliding: Path, name: str, source: str) -> None:
+@pytest.mark.parametrize("source", ["docs", "file"])
+def test_a_real_pickle_is_cleaned_in_memory_or_as_a_file(
+    work: Workspace, sliding: Path, name: str, source: str
+) -> None:
     shutil.copy(sliding / "joints" / name, work / "results.npy")
-    refusal = work.refusal("clean", "results.npy", "-o", "out").partition("run in Python: ")[2]
-    run_python(work, listing("python.md", "allow_pickle") if source == "docs" else refusal)
+    as_file = "import footplant; footplant.clean_file('results.npy', 'cleaned.npy')"
+    run_python(work, listing("python.md", "allow_pickle") if source == "docs" else as_file)
     before, after = (np.load(work / file, allow_pickle=True).item() for file in ("results.npy", "cleaned.npy"))
     assert list(before) == list(after) and before["motion"].shape == after["motion"].shape
     slides = [

@@ -30,7 +30,7 @@ def matrices(turns: np.ndarray) -> np.ndarray:
 
 def cleaned(work: Workspace, **arrays: np.ndarray) -> dict[str, np.ndarray]:
     np.savez(work / "a.npz", fps=30, **arrays)
-    work.run("clean", "a.npz", "-o", "out")
+    work.run("clean", "a.npz", "-o", "out", "--smpl-type=smpl")
     return dict(np.load(work / "out/a.npz"))
 
 

@@ -25,7 +25,7 @@ target_link_libraries(parsers PUBLIC Eigen3::Eigen assimp::assimp Minizip::Miniz
     ZLIB::ZLIB)
 
 # The two FBX targets differ in their seeds, which lead each into its own parser.
-foreach(target bvh gltf fbx_binary fbx_ascii npy npz)
+foreach(target bvh gltf fbx_binary fbx_ascii npy npz pkl pt)
     string(REGEX REPLACE "_.*" "" extension ${target})
     add_executable(fuzz_${target} target.cpp)
     target_compile_definitions(fuzz_${target} PRIVATE FOOTPLANT_FUZZ_EXTENSION=".${extension}")

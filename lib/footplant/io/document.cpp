@@ -94,8 +94,13 @@ bool has_gltf_extension(const fs::path& path) {
     return format != nullptr && format->parse == parse_gltf;
 }
 
+bool has_pickle_extension(const fs::path& path) {
+    return same_but_for_case(path.extension().string(), ".pkl") || same_but_for_case(path.extension().string(), ".pt");
+}
+
 bool has_array_extension(const fs::path& path) {
-    return same_but_for_case(path.extension().string(), ".npy") || same_but_for_case(path.extension().string(), ".npz");
+    const std::string extension = path.extension().string();
+    return same_but_for_case(extension, ".npy") || same_but_for_case(extension, ".npz") || has_pickle_extension(path);
 }
 
 std::unique_ptr<Document> load_document(const fs::path& path, const ArrayOptions& options) {
@@ -103,15 +108,15 @@ std::unique_ptr<Document> load_document(const fs::path& path, const ArrayOptions
 }
 
 std::unique_ptr<Document> parse_document(std::string bytes, const fs::path& path, const ArrayOptions& options) {
-    // A pickle is told how it can be cleaned.
-    if (has_array_extension(path) || path.extension() == ".pkl" || path.extension() == ".pt") {
+    if (has_array_extension(path)) {
         refuse_other_kinds(bytes, ".npz", path);
         return parse_arrays(std::move(bytes), path, options);
     }
     const Format* format = format_of(path);
     if (format == nullptr) {
-        throw Error(path.string() +
-                    ": not a kind of file that is read; give a .bvh, .fbx, .gltf, .glb, .vrma, .npy or .npz file");
+        throw Error(
+            path.string() +
+            ": not a kind of file that is read; give a .bvh, .fbx, .gltf, .glb, .vrma, .npy, .npz, .pkl or .pt file");
     }
     refuse_other_kinds(bytes, format->extension, path);
     return format->parse(std::move(bytes), path);

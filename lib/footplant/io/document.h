@@ -44,13 +44,19 @@ struct AssimpInput {
     int first_take = 0;
 };
 
-/// What an .npy or an .npz does not say of itself. Each is used only where it is needed.
+/// The built-in body on which SMPL parameters are cleaned. SMPL-H has that of SMPL.
+enum class SmplType { automatic, smpl, smplx };
+
+/// What a file of arrays does not say of itself. Each is used only where it is needed.
 struct ArrayOptions {
-    std::filesystem::path mean;        ///< Of normalised HumanML3D features. The std is beside it.
+    std::filesystem::path mean;        ///< Of normalised features. The std is beside it.
     std::filesystem::path smpl_model;  ///< An .npz, for the true rest joints of SMPL parameters.
     std::string layout;                ///< A letter for each axis: N samples, T frames, J joints, C coordinates.
     std::vector<int> parents;          ///< Of the joints of an unknown skeleton, which are named by their numbers.
     std::vector<LegOverride> legs;     ///< By those numbers, which is enough without `parents`.
+    SmplType smpl_type = SmplType::automatic;
+    /// Is called again and again while the samples of a batch are opened. What it throws, but for Error, stops that.
+    std::function<void()> on_sample = [] {};
 };
 
 /// A file parsed without loss. It evaluates its own curves, and takes edits that change nothing else in it.
@@ -109,7 +115,9 @@ public:
 [[nodiscard]] bool has_clip_extension(const std::filesystem::path& path);
 /// The same for glTF alone: .gltf, .glb and .vrma.
 [[nodiscard]] bool has_gltf_extension(const std::filesystem::path& path);
-/// The same for .npy and .npz, which hold much besides motion.
+/// The same for .pkl and .pt.
+[[nodiscard]] bool has_pickle_extension(const std::filesystem::path& path);
+/// The same for those, .npy and .npz, which all hold much besides motion.
 [[nodiscard]] bool has_array_extension(const std::filesystem::path& path);
 
 /// Reads and parses a file. Throws Error if it cannot be used, and NothingToClean for arrays that are no motion.

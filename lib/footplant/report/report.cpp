@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "footplant/core/motion/spread.h"
 #include "footplant/io/encoding.h"
 #include "footplant/report/names.h"
 
@@ -207,13 +208,18 @@ ReportJson describe_cleaning(const Result& cleaning) {
 }
 
 /// Indents only what holds objects or sentences, so that a contact is one line to edit and one line in a diff.
+/// A binary value is an object that is already laid out.
 void lay_out(const ReportJson& json, const std::string& indent, std::string& text) {
+    if (json.is_binary()) {
+        text.append(json.get_binary().begin(), json.get_binary().end());
+        return;
+    }
     if (json.is_primitive() || json.empty()) {
         text += json.dump();
         return;
     }
     const bool is_block = indent.empty() || std::ranges::any_of(json, [&](const ReportJson& member) {
-                              return member.is_object() ||
+                              return member.is_object() || member.is_binary() ||
                                      (member.is_array() && !member.empty() && !member[0].is_number()) ||
                                      (json.is_array() && member.is_string());
                           });
@@ -237,9 +243,16 @@ void lay_out(const ReportJson& json, const std::string& indent, std::string& tex
     text += json.is_object() ? '}' : ']';
 }
 
+/// As text, which takes a tenth of the memory of its values.
+ReportJson laid_out_take(const TakeResult& take) {
+    std::string text;
+    lay_out(describe_take(take), "    ", text);
+    return ReportJson::binary({text.begin(), text.end()});
+}
+
 }  // namespace
 
-std::string report_json(const Result& result) {
+std::string report_json(const Result& result, const Spread& spread) {
     ReportJson json;
     json["schema"] = report_schema;
     json["source"] = as_utf8(result.source);
@@ -254,7 +267,8 @@ std::string report_json(const Result& result) {
     json["up"] = name_of(result.up);
     json["leg_length"] = rounded_for_report(result.leg_length);
     json["reasons"] = list_of(result.reasons, as_utf8);
-    json["takes"] = list_of(result.takes, describe_take);
+    json["takes"] =
+        tabulate<ReportJson>(count(result.takes), spread, [&](int take) { return laid_out_take(result.takes[take]); });
     json["warnings"] = list_of(result.warnings, [](const Warning& warning) { return describe_warning(warning, 0); });
     if (!result.earlier.empty()) {
         json["earlier"] = list_of(result.earlier, describe_cleaning);

@@ -11,7 +11,7 @@ namespace {
 
 /// Zero if the file has none.
 double stated_rate(ArrayFile& file) {
-    const NpyArray* rate = file.find({"mocap_framerate", "mocap_frame_rate", "fps", "frame_rate", "framerate"});
+    const NdArray* rate = file.find(rate_keys());
     if (rate != nullptr && (rate->size() != 1 || !is_sound(rate->at(0)) || rate->at(0) < 0)) {
         throw Error(rate->name() + ": it is not one frame rate; correct it, or remove it and give --fps");
     }
@@ -20,19 +20,59 @@ double stated_rate(ArrayFile& file) {
 
 }  // namespace
 
+const Keys& rate_keys() {
+    static const Keys keys = {"mocap_framerate", "mocap_frame_rate", "fps", "frame_rate", "framerate"};
+    return keys;
+}
+
+std::string without_path(std::string_view message, const std::filesystem::path& path) {
+    const std::string start = path.string() + ": ";
+    return std::string(message.substr(message.starts_with(start) ? start.size() : 0));
+}
+
+void require_usable(const Document& document, int take) {
+    if (const TakeInfo& info = document.takes().at(take); !info.problem.empty()) {
+        throw Error(document.path().string() + ": sample " + info.name + " cannot be read: " + info.problem);
+    }
+}
+
+ArrayFile& Companions::open(const std::filesystem::path& path) {
+    if (!files_.contains(path)) {
+        files_.try_emplace(path, read_file(path), path);
+        paths_.push_back(path);
+    }
+    return files_.at(path);
+}
+
+const SmplBody& Companions::body(const std::filesystem::path& path, int betas) {
+    if (!bodies_.contains(betas)) {
+        bodies_.try_emplace(betas, ArrayFile(read_file(path), path), betas);
+    }
+    if (std::ranges::count(paths_, path) == 0) {
+        paths_.push_back(path);
+    }
+    return bodies_.at(betas);
+}
+
 void Contents::add_takes(std::size_t samples, std::size_t frames, std::size_t joints, double usual_fps) {
     if (frames > limits::frames || samples * joints > limits::batch_joints) {
         throw Error(file->path().string() + ": " + std::to_string(samples) + " samples of " + std::to_string(frames) +
                     " frames are past the limits; split the array");
     }
-    const NpyArray* lengths = file->find({"lengths"});
+    if (is_sample && samples > 1) {
+        throw Error(file->path().string() + ": it is a batch of " + std::to_string(samples) +
+                    " samples, where one clip is expected");
+    }
+    const NdArray* lengths = file->find({"lengths"});
     if (lengths != nullptr && lengths->size() != samples) {
         throw Error(lengths->name() + ": it has " + std::to_string(lengths->size()) + " values for " +
                     std::to_string(samples) + " samples; give one for each");
     }
     const double stated = stated_rate(*file);
+    // Given a data set's prompts, early versions of MDM keep that set's lengths, though they make fewer frames.
+    const double longest = file->key_among({"num_repetitions"}) ? static_cast<double>(frames) : limits::magnitude;
     for (std::size_t sample = 0; sample < samples; ++sample) {
-        const double length = lengths != nullptr ? lengths->at(sample) : static_cast<double>(frames);
+        const double length = lengths != nullptr ? std::min(lengths->at(sample), longest) : static_cast<double>(frames);
         const bool is_empty = length == 0 && samples > 1;
         if (lengths != nullptr && !is_empty &&
             !(length >= 1 && length <= static_cast<double>(frames) && length == std::floor(length))) {
@@ -51,20 +91,22 @@ void Contents::add_takes(std::size_t samples, std::size_t frames, std::size_t jo
 
 void Contents::set_aside_bad_samples(const std::function<void(int sample, int frames)>& check) {
     if (takes.size() == 1) {
+        if (is_sample) {
+            check(0, takes.front().frames);
+        }
         return;
     }
-    const std::string start = file->path().string() + ": ";
     for (const int sample : usable_takes(takes)) {
+        on_sample();
         try {
             check(sample, takes[sample].frames);
         } catch (const Error& error) {
-            // A report holds no path.
-            const std::string_view message = error.what();
-            takes[sample].problem = message.substr(message.starts_with(start) ? start.size() : 0);
+            takes[sample].problem = without_path(error.what(), file->path());
         }
     }
     if (usable_takes(takes).empty()) {
-        throw Error(start + "none of its samples can be used; in the first, " + takes.front().problem);
+        throw Error(file->path().string() + ": none of its samples can be used; in the first, " +
+                    takes.front().problem);
     }
 }
 
@@ -103,11 +145,6 @@ bool holds_for_most(int samples, const std::function<std::optional<bool>(int sam
     return in_favour > 0 && 2 * in_favour >= votes;
 }
 
-ArrayFile Contents::open_companion(const std::filesystem::path& path) {
-    companions.push_back(path);
-    return {read_file(path), path};
-}
-
 ArrayDocument::ArrayDocument(Contents contents) : contents_(std::move(contents)) {
     const int first = usable_takes(contents_.takes).front();
     for (int sample = 0; sample < count(contents_.takes); ++sample) {
@@ -115,7 +152,8 @@ ArrayDocument::ArrayDocument(Contents contents) : contents_(std::move(contents))
             contents_.skeletons[sample] = contents_.skeletons[first];
         }
     }
-    if (std::optional<Warning> stale = warning_of_stale_keys(*contents_.file, contents_.padded_frames)) {
+    if (std::optional<Warning> stale =
+            warning_of_stale_keys(*contents_.file, contents_.padded_frames, contents_.stale_keys)) {
         contents_.warnings.push_back(std::move(*stale));
     }
 }
@@ -129,10 +167,8 @@ std::vector<OutputFile> ArrayDocument::outputs(const std::filesystem::path& targ
 }
 
 Clip ArrayDocument::evaluate(const ClipRequest& request) const {
-    const TakeInfo& take = takes().at(request.take);
-    if (!take.problem.empty()) {
-        throw Error(path().string() + ": sample " + take.name + " cannot be read: " + take.problem);
-    }
+    require_usable(*this, request.take);
+    const TakeInfo& take = takes()[request.take];
     const std::vector<int> frames = frames_of(request, take);
     return {tabulate<double>(count(frames), [&](int i) { return frames[i] / take.fps; }),
             tracks(request.take, skeleton().with_ancestors(request.joints), frames)};
@@ -158,7 +194,7 @@ bool is_sound(double value) {
     return std::abs(value) <= limits::magnitude;
 }
 
-std::string place_text(const NpyArray& array, std::size_t index) {
+std::string place_text(const NdArray& array, std::size_t index) {
     Shape place = array.shape();
     for (auto extent = place.rbegin(); extent != place.rend(); ++extent) {
         index /= std::exchange(*extent, index % *extent);
@@ -166,16 +202,16 @@ std::string place_text(const NpyArray& array, std::size_t index) {
     return shape_text(place);
 }
 
-void refuse_as_blank(const NpyArray& array) {
+void refuse_as_blank(const NdArray& array) {
     throw Error(array.name() + ": the sample is empty, with nothing but zeros or NaN");
 }
 
-void refuse_value(const NpyArray& array, std::size_t index) {
+void refuse_value(const NdArray& array, std::size_t index) {
     throw Error(array.name() + ": the value at " + place_text(array, index) +
                 " is not a usable number; fill it in, or cut the frames that have such values");
 }
 
-Vec3 vector_at(const NpyArray& array, std::size_t index, std::size_t stride) {
+Vec3 vector_at(const NdArray& array, std::size_t index, std::size_t stride) {
     Vec3 vector;
     for (int axis = 0; axis < 3; ++axis, index += stride) {
         vector[axis] = array.at(index);
@@ -186,13 +222,17 @@ Vec3 vector_at(const NpyArray& array, std::size_t index, std::size_t stride) {
     return vector;
 }
 
-void set_vector(NpyArray& array, std::size_t index, const Vec3& vector, std::size_t stride) {
+void set_vector(NdArray& array, std::size_t index, const Vec3& vector, std::size_t stride) {
     for (int axis = 0; axis < 3; ++axis) {
         array.set(index + axis * stride, vector[axis]);
     }
 }
 
-void require_floats(const NpyArray& array) {
+void require_floats(const NdArray& array) {
+    if (!array.is_writable()) {
+        throw NothingToClean(array.name() +
+                             ": Python's own numbers are no motion; save it as a NumPy array of float32");
+    }
     if (!array.is_float() || array.size() == 0) {
         throw NothingToClean(array.name() + ": an array of shape " + shape_text(array.shape()) +
                              (array.size() == 0 ? " is empty, and no motion"
@@ -200,36 +240,4 @@ void require_floats(const NpyArray& array) {
     }
 }
 
-std::unique_ptr<Document> open_arrays(const std::shared_ptr<ArrayFile>& file, ArrayOptions options) {
-    if (const NpyArray* parents = file->find({"parents"}); parents != nullptr && options.parents.empty()) {
-        // SMPL's table has the root's parent as the largest unsigned number.
-        options.parents = tabulate<int>(
-            static_cast<int>(std::min<std::size_t>(parents->size(), limits::joints + 1)),
-            [&](int joint) { return is_sound(parents->at(joint)) ? static_cast<int>(parents->at(joint)) : no_joint; });
-    }
-    if (std::unique_ptr<Document> document = open_rotations({file}, options)) {
-        return document;
-    }
-    const Keys position_keys = {"",         "posed_joints", "joints",   "motion",     "positions",
-                                "joints3d", "smpl_joints",  "features", "keypoints3d"};
-    if (NpyArray* array = file->find(position_keys); array != nullptr || file->keys().size() == 1) {
-        return open_positions({file}, array != nullptr ? *array : *file->find(file->keys()), options);
-    }
-    std::string keys;
-    for (const std::string& key : file->keys()) {
-        keys += (keys.empty() ? "" : ", ") + excerpt(key);
-    }
-    throw NothingToClean(file->path().string() + ": it has no motion under its keys (" + keys +
-                         "); save positions as 'joints', or SMPL parameters as 'poses' and 'trans'");
-}
-
 }  // namespace footplant::arrays
-
-namespace footplant {
-
-std::unique_ptr<Document> parse_arrays(std::string bytes, const std::filesystem::path& path,
-                                       const ArrayOptions& options) {
-    return arrays::open_arrays(std::make_shared<arrays::ArrayFile>(std::move(bytes), path), options);
-}
-
-}  // namespace footplant

@@ -1,112 +1,66 @@
 #include "footplant/io/arrays/array_file.h"
 
-#include "footplant/error.h"
-#include "footplant/io/limits.h"
-#include "footplant/io/text.h"
+#include <algorithm>
+
+#include "footplant/io/document.h"
 
 namespace footplant::arrays {
-namespace {
-
-constexpr std::string_view member_suffix = ".npy";
-
-std::string python_literal(const std::filesystem::path& path) {
-    std::string literal = "\"";
-    for (const char letter : path.generic_string()) {
-        literal += letter == '"' || letter == '\\' ? std::string{'\\', letter} : std::string{letter};
-    }
-    return literal + '"';
-}
-
-[[noreturn]] void refuse_pickle(const std::filesystem::path& path, const std::string& lines) {
-    throw Error(path.string() +
-                ": it is a pickle, which can run code, so it is not opened. If you trust it, run in Python: " + lines);
-}
-
-}  // namespace
 
 ArrayFile::ArrayFile(std::string bytes, std::filesystem::path path)
-    : path_(std::move(path)), budget_(limits::file_bytes) {
-    const std::string literal = python_literal(path_);
-    if (holds_objects(bytes)) {
-        refuse_pickle(path_, "import footplant, numpy; data = numpy.load(" + literal +
-                                 ", allow_pickle=True).item(); data[\"motion\"] = footplant.clean_joints("
-                                 "data[\"motion\"], fps=20, lengths=data[\"lengths\"]).joints; "
-                                 "numpy.save(\"cleaned.npy\", data)");
-    }
-    if (bytes.starts_with("PK")) {
-        zip_ = {std::move(bytes), path_.string()};
-        for (const std::string& name : zip_->names()) {
-            if (name.ends_with("/data.pkl")) {
-                refuse_pickle(path_, "import numpy, torch; data = torch.load(" + literal +
-                                         ", map_location=\"cpu\"); numpy.savez(\"motion.npz\", "
-                                         "**data.get(\"smpl_params_global\", data))");
-            }
-            if (name.ends_with(member_suffix)) {
-                keys_.push_back(name.substr(0, name.size() - member_suffix.size()));
-            }
-        }
-        std::ranges::sort(keys_);
-        if (const auto twice = std::ranges::adjacent_find(keys_); twice != keys_.end()) {
-            throw Error(path_.string() + ": it has the key " + excerpt(*twice) +
-                        " twice; save it again with numpy.savez");
-        }
-    } else if (bytes.starts_with('\x80') || path_.extension() == ".pkl") {
-        refuse_pickle(path_, "import numpy, pickle; numpy.savez(\"unpickled.npz\", **pickle.load(open(" + literal +
-                                 ", \"rb\"), encoding=\"latin1\"))");
-    } else {
-        parsed_.try_emplace(keys_.emplace_back(), std::move(bytes), path_.string());
+    : path_(std::move(path)),
+      container_(open_container(std::move(bytes), path_.string(), has_pickle_extension(path_))) {
+    for (const std::string& key : container_->keys()) {
+        stored_keys_[key] = key;
     }
 }
 
-ArrayFile::ArrayFile(std::map<std::string, std::string>&& members, std::filesystem::path name)
-    : path_(std::move(name)), budget_(0) {
-    for (auto& [key, bytes] : members) {
-        parsed_.try_emplace(keys_.emplace_back(key), std::move(bytes), key);
+ArrayFile::ArrayFile(std::map<std::string, NdArray> arrays, std::filesystem::path name)
+    : path_(std::move(name)), arrays_(std::move(arrays)) {
+    for (const auto& [key, array] : arrays_) {
+        stored_keys_[key] = key;
     }
+}
+
+ArrayFile ArrayFile::renamed(std::map<std::string, std::string> stored_keys) const {
+    ArrayFile view(std::map<std::string, NdArray>(), path_);
+    view.container_ = container_;
+    view.stored_keys_ = std::move(stored_keys);
+    return view;
+}
+
+ArrayFile ArrayFile::with(const std::map<std::string, NdArray>& arrays) const {
+    ArrayFile view = *this;
+    for (const auto& [key, array] : arrays) {
+        view.stored_keys_[key] = key;
+        view.arrays_.insert_or_assign(key, array);
+    }
+    return view;
+}
+
+Keys ArrayFile::keys() const {
+    Keys keys;
+    std::ranges::transform(stored_keys_, std::back_inserter(keys), [](const auto& key) { return key.first; });
+    return keys;
 }
 
 std::optional<std::string> ArrayFile::key_among(const Keys& wanted) const {
-    const auto key = std::ranges::find_first_of(wanted, keys_);
+    const auto key = std::ranges::find_if(wanted, [&](const std::string& one) { return stored_keys_.contains(one); });
     return key == wanted.end() ? std::nullopt : std::optional(*key);
 }
 
-NpyArray* ArrayFile::find(const Keys& wanted) {
+NdArray* ArrayFile::find(const Keys& wanted) {
     const std::optional<std::string> key = key_among(wanted);
-    if (key && zip_ && !parsed_.contains(*key)) {
-        std::string bytes = zip_->read(*key + std::string(member_suffix), budget_);
-        if (holds_objects(bytes)) {
-            refuse_pickle(path_, "import numpy; data = dict(numpy.load(" + python_literal(path_) +
-                                     ", allow_pickle=True)); key = " + python_literal(*key) +
-                                     "; data[key] = numpy.array(data[key].tolist(), float); "
-                                     "numpy.savez(\"unpickled.npz\", **data)");
-        }
-        parsed_.try_emplace(*key, std::move(bytes), path_.string() + ": " + excerpt(*key));
+    if (key && !is_read(*key)) {
+        arrays_.emplace(*key, container_->read(stored_keys_.at(*key)));
     }
-    return key ? &parsed_.at(*key) : nullptr;
+    return key ? &arrays_.at(*key) : nullptr;
 }
 
-std::map<std::string, Shape> ArrayFile::shapes_of_unread_floats() const {
-    std::map<std::string, Shape> shapes;
-    for (const auto& [name, start] : zip_ ? zip_->starts() : std::map<std::string, std::string>()) {
-        const std::string key = name.substr(0, name.rfind(member_suffix));
-        if (const std::optional<Shape> shape = shape_of_floats(start); shape && !parsed_.contains(key)) {
-            shapes[key] = *shape;
-        }
+std::optional<Shape> ArrayFile::shape_of_floats(const std::string& key) const {
+    if (is_read(key)) {
+        return arrays_.at(key).is_float() ? std::optional(arrays_.at(key).shape()) : std::nullopt;
     }
-    return shapes;
-}
-
-std::string ArrayFile::bytes() const {
-    if (!zip_) {
-        return parsed_.begin()->second.bytes();
-    }
-    std::map<std::string, std::string_view> changed;
-    for (const auto& [key, array] : parsed_) {
-        if (array.is_changed()) {
-            changed[key + std::string(member_suffix)] = array.bytes();
-        }
-    }
-    return changed.empty() ? zip_->bytes : zip_->with(changed);
+    return stored_keys_.contains(key) ? container_->shape_of_floats(stored_keys_.at(key)) : std::nullopt;
 }
 
 }  // namespace footplant::arrays

@@ -1,42 +1,44 @@
 #pragma once
 
 #include <filesystem>
-#include <map>
-#include <optional>
 
-#include "footplant/io/arrays/npy_array.h"
-#include "footplant/io/arrays/zip.h"
+#include "footplant/io/arrays/container.h"
 
 namespace footplant::arrays {
 
-using Keys = std::vector<std::string>;
-
-/// Arrays by their keys: those of an .npz, or the one of an .npy, whose key is empty. Each is parsed when it is first
-/// asked for, so a key that is not used may hold anything.
+/// The arrays of one motion, or of one batch, by their keys. Each is read when it is first asked for, so a key that is
+/// not used may hold anything.
 class ArrayFile {
 public:
-    /// Throws Error unless `bytes` are an .npy or an .npz. A pickle gets the Python that cleans it.
+    /// Throws Error unless `bytes` are a kind of file that `open_container` knows.
     ArrayFile(std::string bytes, std::filesystem::path path);
-    /// From the bytes of an .npy for each key. `name` stands for the file in messages.
-    ArrayFile(std::map<std::string, std::string>&& members, std::filesystem::path name);
+    /// Of arrays in memory. `name` stands for the file in messages.
+    ArrayFile(std::map<std::string, NdArray> arrays, std::filesystem::path name);
+
+    /// Another view of the same file, whose keys are those of `stored_keys`. Each stands for the key that it maps to,
+    /// which must not have been read.
+    [[nodiscard]] ArrayFile renamed(std::map<std::string, std::string> stored_keys) const;
+    /// Another view of the same file, with `arrays` besides its own.
+    [[nodiscard]] ArrayFile with(const std::map<std::string, NdArray>& arrays) const;
 
     [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-    [[nodiscard]] const Keys& keys() const { return keys_; }
+    [[nodiscard]] Keys keys() const;
     /// The first of `wanted` that it has.
     [[nodiscard]] std::optional<std::string> key_among(const Keys& wanted) const;
-    /// The array of that key, or null. It lives as long as the file.
-    [[nodiscard]] NpyArray* find(const Keys& wanted);
-    /// By key, the shapes of the arrays of floats that `find` has not given. Only their headers are inflated.
-    [[nodiscard]] std::map<std::string, Shape> shapes_of_unread_floats() const;
-    /// The file with the values that were set.
-    [[nodiscard]] std::string bytes() const;
+    /// The array of that key, or null. It lives as long as this.
+    [[nodiscard]] NdArray* find(const Keys& wanted);
+    /// Nothing unless `key` holds floats. It does not count as read.
+    [[nodiscard]] std::optional<Shape> shape_of_floats(const std::string& key) const;
+    /// Whether `find` has given it.
+    [[nodiscard]] bool is_read(const std::string& key) const { return arrays_.contains(key); }
+    /// The whole file, with the values that were set through any view of it.
+    [[nodiscard]] std::string bytes() const { return container_->bytes(); }
 
 private:
     std::filesystem::path path_;
-    Keys keys_;
-    std::optional<ZipArchive> zip_;
-    std::size_t budget_;
-    std::map<std::string, NpyArray> parsed_;
+    std::shared_ptr<Container> container_;  ///< Null for arrays in memory.
+    std::map<std::string, std::string> stored_keys_;
+    std::map<std::string, NdArray> arrays_;
 };
 
 }  // namespace footplant::arrays

@@ -14,6 +14,8 @@ namespace footplant::arrays {
 /// The parent of a joint that an order says nothing of: a finger, a landmark. It hangs from the joint that it is near.
 inline constexpr int nearest_joint = -2;
 
+/// Those that every body of the SMPL family begins with.
+inline constexpr int smpl_joints = 22;
 inline constexpr int mediapipe_landmarks = 33;
 
 /// Joints are counted as the array has them.

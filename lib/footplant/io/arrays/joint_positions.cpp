@@ -1,13 +1,14 @@
 #include "footplant/io/arrays/joint_positions.h"
 
 #include <cmath>
+#include "footplant/io/arrays/feature_array.h"
 
 namespace footplant::arrays {
 namespace {
 
 class JointPositions : public Positions {
 public:
-    JointPositions(NpyArray& array, Layout layout, const JointOrder& order)
+    JointPositions(NdArray& array, Layout layout, const JointOrder& order)
         : array_(array),
           layout_(std::move(layout)),
           hips_(order.has_pelvis ? std::vector<int>() : std::vector{order.legs[0][0], order.legs[1][0]}) {}
@@ -25,7 +26,7 @@ public:
         return paths;
     }
 
-    void move(int sample, const std::vector<Path>& moves) override {
+    void move(int sample, const std::vector<Path>& moves, const std::vector<TrackEdit>& /*edits*/) override {
         const std::size_t stride = layout_.values.stride;
         for (int joint = 0; joint < static_cast<int>(layout_.joints.extent); ++joint) {
             for (int frame = 0; frame < count(moves[joint]); ++frame) {
@@ -36,13 +37,13 @@ public:
     }
 
 private:
-    NpyArray& array_;
+    NdArray& array_;
     Layout layout_;
     std::vector<int> hips_;  ///< Of an order that has no pelvis, which is then midway between them.
 };
 
 /// The `survey_frames`, each put off until a frame with no gap. If they all have one, they stay.
-std::vector<int> whole_frames(const NpyArray& array, const Layout& layout, int sample, int frames) {
+std::vector<int> whole_frames(const NdArray& array, const Layout& layout, int sample, int frames) {
     const auto has_gap = [&](int frame) {
         for (std::size_t i = 0; i < 3 * layout.joints.extent; ++i) {
             if (std::isnan(
@@ -64,7 +65,7 @@ std::vector<int> whole_frames(const NpyArray& array, const Layout& layout, int s
 }
 
 /// Whether most samples are bodies of that order. The takes are not known yet.
-bool has_bodies_of(const JointOrder& order, NpyArray& array, const Layout& layout, const NpyArray* lengths) {
+bool has_bodies_of(const JointOrder& order, NdArray& array, const Layout& layout, const NdArray* lengths) {
     return holds_for_most(static_cast<int>(layout.samples.extent), [&](int sample) -> std::optional<bool> {
         auto length = static_cast<double>(layout.frames.extent);
         if (lengths != nullptr && lengths->size() == layout.samples.extent && lengths->at(sample) >= 0) {
@@ -86,7 +87,7 @@ bool may_be_batch_of_three_rows(const Shape& shape) {
 
 }  // namespace
 
-std::optional<Reading> read_as_joints(ArrayFile& file, NpyArray& array, const ArrayOptions& options) {
+std::optional<Reading> read_as_joints(ArrayFile& file, NdArray& array, const ArrayOptions& options) {
     std::vector<Layout> layouts = layouts_of(array, 3, true, options.layout);
     std::vector<JointOrder> orders;
     std::exception_ptr bad_value;
@@ -124,7 +125,7 @@ std::optional<Reading> read_as_joints(ArrayFile& file, NpyArray& array, const Ar
         });
     }
     if (layouts.empty()) {
-        if (bad_value && layouts_of(array, feature_count, false, options.layout).empty()) {
+        if (bad_value && feature_layouts(array, options.layout).empty()) {
             std::rethrow_exception(bad_value);
         }
         return std::nullopt;
@@ -135,11 +136,11 @@ std::optional<Reading> read_as_joints(ArrayFile& file, NpyArray& array, const Ar
                                : orders.front()};
 }
 
-std::unique_ptr<Positions> open_joints(NpyArray& array, const Layout& layout, const JointOrder& order) {
+std::unique_ptr<Positions> open_joints(NdArray& array, const Layout& layout, const JointOrder& order) {
     return std::make_unique<JointPositions>(array, layout, order);
 }
 
-int unpadded_length(const NpyArray& array, const Layout& layout, int sample, int frames) {
+int unpadded_length(const NdArray& array, const Layout& layout, int sample, int frames) {
     const auto is_padding = [&](int frame) {
         for (std::size_t i = 0; i < layout.joints.extent * layout.values.extent; ++i) {
             const std::size_t index = layout.index(sample, frame, static_cast<int>(i / layout.values.extent));

@@ -38,7 +38,7 @@ std::vector<std::string> orders_of_axes(std::size_t rank, bool has_joints) {
 
 }  // namespace
 
-std::vector<Layout> layouts_of(const NpyArray& array, std::size_t width, bool has_joints, const std::string& letters) {
+std::vector<Layout> layouts_of(const NdArray& array, std::size_t width, bool has_joints, const std::string& letters) {
     Shape shape = array.shape();
     if (letters.size() != shape.size()) {
         std::erase(shape, 1);
@@ -67,7 +67,7 @@ std::vector<Layout> layouts_of(const NpyArray& array, std::size_t width, bool ha
     return layouts;
 }
 
-Layout only_layout(const NpyArray& array, const std::vector<Layout>& layouts, bool is_given) {
+Layout only_layout(const NdArray& array, const std::vector<Layout>& layouts, bool is_given) {
     constexpr std::size_t fewest_frames = 5;
     const Layout& first = layouts.front();
     std::string other = layouts.back().letters;

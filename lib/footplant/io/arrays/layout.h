@@ -5,14 +5,14 @@
 #include <string>
 #include <vector>
 
-#include "footplant/io/arrays/npy_array.h"
+#include "footplant/io/arrays/nd_array.h"
 
 namespace footplant::arrays {
 
 /// An axis that the array lacks has an extent of one.
 struct ArrayAxis {
     std::size_t extent = 1;
-    std::size_t stride = 0;  ///< In values, counted as NpyArray::at counts them.
+    std::size_t stride = 0;  ///< In values, counted as NdArray::at counts them.
 };
 
 struct Layout {
@@ -29,10 +29,10 @@ struct Layout {
 
 /// The ways in which `array` has `width` values for each frame, or for each joint of a frame if `has_joints`. The usual
 /// ones come first. If `letters` are given, there is at most that one. Throws Error if they do not fit the shape.
-[[nodiscard]] std::vector<Layout> layouts_of(const NpyArray& array, std::size_t width, bool has_joints,
+[[nodiscard]] std::vector<Layout> layouts_of(const NdArray& array, std::size_t width, bool has_joints,
                                              const std::string& letters);
 
 /// The only one of `layouts`. Throws Error if there are more, or if it makes a batch of what looks like time.
-[[nodiscard]] Layout only_layout(const NpyArray& array, const std::vector<Layout>& layouts, bool is_given);
+[[nodiscard]] Layout only_layout(const NdArray& array, const std::vector<Layout>& layouts, bool is_given);
 
 }  // namespace footplant::arrays

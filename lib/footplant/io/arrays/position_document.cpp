@@ -2,6 +2,7 @@
 
 #include "footplant/core/motion/kinematics.h"
 #include "footplant/io/arrays/bone_frames.h"
+#include "footplant/io/arrays/feature_array.h"
 #include "footplant/io/arrays/joint_positions.h"
 #include "footplant/io/arrays/rotation_array.h"
 
@@ -13,7 +14,7 @@ struct Followers {
     std::size_t frames = 0;
     std::optional<RotationArray> world;
     std::optional<RotationArray> local;
-    NpyArray* root = nullptr;
+    NdArray* root = nullptr;
 
     /// Throws Error for a value of the first `length` frames of `sample` that cannot be used.
     void check(int sample, int length, int joints) const {
@@ -44,8 +45,10 @@ struct Figure {
     [[nodiscard]] std::vector<Track> tracks(const Skeleton& skeleton, int sample, const std::vector<int>& joints,
                                             const std::vector<int>& frames) const {
         const std::vector<Path> places = paths(sample, frames);
-        std::vector<std::vector<Quat>> world =
-            bones.at(sample).rotations(followers.world ? std::vector<int>() : joints, places);
+        std::vector<std::vector<Quat>> world = positions->rotations(sample, frames);
+        if (world.empty()) {
+            world = bones.at(sample).rotations(followers.world ? std::vector<int>() : joints, places);
+        }
         std::vector<Track> loaded(skeleton.size());
         for (const int joint : joints) {
             for (int i = 0; i < count(frames) && followers.world; ++i) {
@@ -101,14 +104,14 @@ private:
                 set_vector(*root, 3 * row, vector_at(*root, 3 * row) + moves[figure_.columns.front()][frame]);
             }
         }
-        figure_.positions->move(edits.take, moves);
+        figure_.positions->move(edits.take, moves, edits.tracks);
     }
 
     Figure figure_;
 };
 
 /// Cuts the padding off each take.
-void trim_samples(Contents& contents, const NpyArray& array, const Layout& layout) {
+void trim_samples(Contents& contents, const NdArray& array, const Layout& layout) {
     contents.set_aside_bad_samples([&](int sample, int frames) {
         if (unpadded_length(array, layout, sample, frames) == 0) {
             refuse_as_blank(array);
@@ -120,7 +123,7 @@ void trim_samples(Contents& contents, const NpyArray& array, const Layout& layou
     }
 }
 
-[[noreturn]] void refuse_as_no_motion(const NpyArray& array, const ArrayOptions& options) {
+[[noreturn]] void refuse_as_no_motion(const NdArray& array, const ArrayOptions& options) {
     constexpr std::size_t kit_features = 251;
     const std::string start = array.name() + ": an array of shape " + shape_text(array.shape());
     if (!options.parents.empty()) {
@@ -139,13 +142,13 @@ Followers followers_in(ArrayFile& file, const Layout& layout) {
     Followers followers{layout.frames.extent};
     const std::size_t rows = layout.samples.extent * layout.frames.extent;
     const int joints = static_cast<int>(layout.joints.extent);
-    if (NpyArray* world = file.find({"global_rot_mats"})) {
+    if (NdArray* world = file.find({"global_rot_mats"})) {
         followers.world.emplace(*world, RotationForm{RotationForm::matrix}, rows, joints);
-        if (NpyArray* local = file.find({"local_rot_mats"})) {
+        if (NdArray* local = file.find({"local_rot_mats"})) {
             followers.local.emplace(*local, RotationForm{RotationForm::matrix}, rows, joints);
         }
     }
-    if (NpyArray* root = file.find({"root_positions"});
+    if (NdArray* root = file.find({"root_positions"});
         root != nullptr && root->size() == 3 * rows && root->is_float()) {
         followers.root = root;
     }
@@ -153,7 +156,7 @@ Followers followers_in(ArrayFile& file, const Layout& layout) {
 }
 
 /// The joints of the gaps are counted as the array has them.
-void bridge_joints(Contents& contents, NpyArray& array, const Layout& layout, const Followers& followers) {
+void bridge_joints(Contents& contents, NdArray& array, const Layout& layout, const Followers& followers) {
     for (const int sample : usable_takes(contents.takes)) {
         const std::size_t row = sample * followers.frames;
         for (int joint = 0; joint < static_cast<int>(layout.joints.extent); ++joint) {
@@ -187,41 +190,8 @@ Skeleton with_rest_pose(Skeleton skeleton, const std::vector<Track>& tracks) {
     return skeleton;
 }
 
-}  // namespace
-
-std::vector<int> survey_frames(int frames) {
-    constexpr int most = 24;
-    const int taken = std::min(frames, most);
-    return tabulate<int>(taken, [&](int i) { return static_cast<int>(std::int64_t{i} * frames / taken); });
-}
-
-std::unique_ptr<Document> open_positions(Contents contents, NpyArray& array, const ArrayOptions& options) {
-    require_floats(array);
-    std::optional<Reading> reading = read_as_joints(*contents.file, array, options);
-    const bool has_features = !reading;
-    if (has_features) {
-        const std::vector<Layout> layouts = layouts_of(array, feature_count, false, options.layout);
-        if (layouts.empty()) {
-            refuse_as_no_motion(array, options);
-        }
-        reading = {only_layout(array, layouts, !options.layout.empty()),
-                   known_orders(count(smpl_order().parents)).front()};
-    }
-    const Layout& layout = reading->layout;
-    const JointOrder& order = reading->order;
-    const bool is_kimodo = contents.file->key_among({"posed_joints"}).has_value();
-    contents.add_takes(layout.samples.extent, layout.frames.extent,
-                       std::max(order.parents.size(), layout.joints.extent),
-                       is_kimodo ? JointOrder().usual_fps : order.usual_fps);
-    trim_samples(contents, array, layout);
-    contents.facts = {
-        {"kind", has_features ? "features" : "joints"}, {"skeleton", order.name}, {"layout", layout.letters}};
-    Figure figure{has_features ? open_features(contents, array, layout, options.mean)
-                               : open_joints(array, layout, order)};
-    figure.followers = has_features ? Followers() : followers_in(*contents.file, layout);
-    if (!has_features) {
-        bridge_joints(contents, array, layout, figure.followers);
-    }
+/// `contents` have their takes.
+std::unique_ptr<Document> open_figure(Contents contents, Figure figure, const JointOrder& order, const NdArray& array) {
     const auto survey = [&](int sample) {
         return figure.positions->read(sample, survey_frames(contents.takes[sample].frames));
     };
@@ -236,7 +206,8 @@ std::unique_ptr<Document> open_positions(Contents contents, NpyArray& array, con
     auto [skeleton, columns, loose] = skeleton_of(order, survey(usable.front()), array.name());
     skeleton.declared_up = order.usual_up;
     figure.columns = columns;
-    for (int joint = 0; joint < skeleton.size() && !figure.followers.world; ++joint) {
+    const bool has_rotations = figure.followers.world || !figure.positions->rotations(usable.front(), {0}).empty();
+    for (int joint = 0; joint < skeleton.size() && !has_rotations; ++joint) {
         // No position shows a turn of the end of a chain.
         skeleton.joints[joint].rotation_channels =
             std::ranges::count(skeleton.joints, joint, &Joint::parent) > 0 ? 3 : 0;
@@ -247,6 +218,7 @@ std::unique_ptr<Document> open_positions(Contents contents, NpyArray& array, con
                                                          ", do not stay with a body, so they are left where they are"});
     }
     for (const int sample : usable) {
+        contents.on_sample();
         const std::vector<int> frames = survey_frames(contents.takes[sample].frames);
         for (Gap& gap : contents.takes[sample].gaps) {
             gap.joint = static_cast<int>(std::ranges::find(figure.columns, gap.joint) - figure.columns.begin());
@@ -256,6 +228,64 @@ std::unique_ptr<Document> open_positions(Contents contents, NpyArray& array, con
             with_rest_pose(skeleton, figure.tracks(skeleton, sample, skeleton.all_joints(), frames));
     }
     return std::make_unique<PositionDocument>(std::move(contents), std::move(figure));
+}
+
+std::unique_ptr<Document> open_joint_positions(Contents contents, NdArray& array, const Reading& reading) {
+    const auto& [layout, order] = reading;
+    const bool is_kimodo = contents.file->key_among({"posed_joints"}).has_value();
+    contents.add_takes(layout.samples.extent, layout.frames.extent,
+                       std::max(order.parents.size(), layout.joints.extent),
+                       is_kimodo ? JointOrder().usual_fps : order.usual_fps);
+    trim_samples(contents, array, layout);
+    contents.facts = {{"kind", "joints"}, {"skeleton", order.name}, {"layout", layout.letters}};
+    Figure figure{.positions = open_joints(array, layout, order), .followers = followers_in(*contents.file, layout)};
+    bridge_joints(contents, array, layout, figure.followers);
+    return open_figure(std::move(contents), std::move(figure), order, array);
+}
+
+std::unique_ptr<Document> open_features(Contents contents, NdArray& array, const Layout& layout,
+                                        const ArrayOptions& options) {
+    const JointOrder order = known_orders(smpl_joints).front();
+    const bool is_humanml = layout.values.extent == humanml_features;
+    contents.add_takes(layout.samples.extent, layout.frames.extent, smpl_joints,
+                       is_humanml ? order.usual_fps : JointOrder().usual_fps);
+    trim_samples(contents, array, layout);
+    contents.facts = {{"kind", "features"}, {"layout", layout.letters}};
+    if (layout.values.extent == motion_x_features) {
+        return open_motion_x(std::move(contents), array, layout, options);
+    }
+    contents.facts.insert(contents.facts.begin() + 1, {"skeleton", is_humanml ? order.name : "SMPL-X"});
+    Figure figure{(is_humanml ? open_humanml : open_motion_streamer)(contents, array, layout, options.mean)};
+    return open_figure(std::move(contents), std::move(figure), order, array);
+}
+
+}  // namespace
+
+std::vector<int> survey_frames(int frames) {
+    constexpr int most = 24;
+    const int taken = std::min(frames, most);
+    return tabulate<int>(taken, [&](int i) { return static_cast<int>(std::int64_t{i} * frames / taken); });
+}
+
+std::unique_ptr<Document> open_positions(const Contents& contents, NdArray& array, const ArrayOptions& options) {
+    require_floats(array);
+    if (const std::optional<Reading> reading = read_as_joints(*contents.file, array, options)) {
+        return open_joint_positions(contents, array, *reading);
+    }
+    // The frames of one kind may be as many as the features of another.
+    std::exception_ptr first_failure;
+    for (const std::vector<Layout>& layouts : feature_layouts(array, options.layout)) {
+        try {
+            return open_features(contents, array, only_layout(array, layouts, !options.layout.empty()), options);
+        } catch (const Error&) {
+            first_failure = first_failure ? first_failure : std::current_exception();
+            array.denormalise({});
+        }
+    }
+    if (first_failure) {
+        std::rethrow_exception(first_failure);
+    }
+    refuse_as_no_motion(array, options);
 }
 
 }  // namespace footplant::arrays

@@ -11,7 +11,13 @@ Vec3 nearest_axis_angle(const Quat& rotation, const Vec3& old) {
 
 }  // namespace
 
-RotationArray::RotationArray(NpyArray& array, RotationForm form, std::size_t rows, int joints)
+Mat3 basis_from(const Vec3& first, const Vec3& second) {
+    const Vec3 along = unit_or(first, Vec3::Zero());
+    const Vec3 normal = unit_or(along.cross(second), Vec3::Zero());
+    return (Mat3() << along, normal.cross(along), normal).finished();
+}
+
+RotationArray::RotationArray(NdArray& array, RotationForm form, std::size_t rows, int joints)
     : array_(&array), form_(form), row_size_(array.size() / rows) {
     require_floats(array);
     std::size_t leading = 1;
@@ -28,7 +34,6 @@ std::size_t RotationArray::index_of(std::size_t row, int joint) const {
     return row * row_size_ + joint * form_.width;
 }
 
-/// Two vectors stand for the rotation that Gram-Schmidt makes of them. If they have no plane, the result has zeros.
 Mat3 RotationArray::matrix_at(std::size_t index) const {
     const auto line = [&](int number) { return vector_at(*array_, index + start_of_line(number), stride_in_line()); };
     Mat3 columns;
@@ -37,9 +42,7 @@ Mat3 RotationArray::matrix_at(std::size_t index) const {
             columns.col(number) = line(number);
         }
     } else {
-        const Vec3 first = unit_or(line(0), Vec3::Zero());
-        const Vec3 third = unit_or(first.cross(line(1)), Vec3::Zero());
-        columns << first, third.cross(first), third;
+        columns = basis_from(line(0), line(1));
     }
     return form_.has_columns ? columns : Mat3(columns.transpose());
 }

@@ -21,9 +21,11 @@ struct RotationForm {
 class RotationArray {
 public:
     /// Throws Error unless `array` has `rows` rows, each with at least `joints` rotations.
-    RotationArray(NpyArray& array, RotationForm form, std::size_t rows, int joints);
+    RotationArray(NdArray& array, RotationForm form, std::size_t rows, int joints);
 
     [[nodiscard]] const RotationForm& form() const { return form_; }
+    /// In a row, with any that are not used.
+    [[nodiscard]] std::size_t joints() const { return row_size_ / form_.width; }
     /// Of `joint`, from `row` on.
     [[nodiscard]] Cells cells(std::size_t row, int joint) const {
         return {array_, index_of(row, joint), row_size_, static_cast<int>(form_.width)};
@@ -40,10 +42,13 @@ private:
     [[nodiscard]] std::size_t stride_in_line() const { return form_.is_interleaved ? 2 : 1; }
     [[nodiscard]] Mat3 matrix_at(std::size_t index) const;
 
-    NpyArray* array_;
+    NdArray* array_;
     RotationForm form_;
     std::size_t row_size_;
 };
+
+/// The columns that Gram-Schmidt makes of two vectors. If they have no plane, the result has zeros.
+[[nodiscard]] Mat3 basis_from(const Vec3& first, const Vec3& second);
 
 [[nodiscard]] inline bool is_identity(const Quat& turn) {
     return turn.vec().isZero(0);

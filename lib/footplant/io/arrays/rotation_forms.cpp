@@ -1,16 +1,16 @@
 #include "footplant/io/arrays/rotation_forms.h"
 
 #include "footplant/io/arrays/array_document.h"
+#include "footplant/io/arrays/joint_orders.h"
 
 namespace footplant::arrays {
 namespace {
 
 using Width = RotationForm::Width;
 
-constexpr int smpl_joints = 22;
 constexpr std::array smpl_knees = {4, 5};
 
-[[noreturn]] void refuse_form(const NpyArray& array, const std::string& problem) {
+[[noreturn]] void refuse_form(const NdArray& array, const std::string& problem) {
     throw Error(array.name() + ": " + problem +
                 "; save the rotations as axis-angle (T, J, 3) or matrices (T, J, 3, 3)");
 }
@@ -23,7 +23,7 @@ std::vector<std::size_t> rows_to_survey(std::size_t rows) {
 }
 
 /// The values of the first `joints` rotations of some rows, without padding and what is no number.
-std::vector<Eigen::VectorXd> survey_rotations(const NpyArray& array, std::size_t rows, int joints, Width width) {
+std::vector<Eigen::VectorXd> survey_rotations(const NdArray& array, std::size_t rows, int joints, Width width) {
     std::vector<Eigen::VectorXd> rotations;
     for (const std::size_t row : rows_to_survey(rows)) {
         for (int joint = 0; joint < joints; ++joint) {
@@ -39,7 +39,7 @@ std::vector<Eigen::VectorXd> survey_rotations(const NpyArray& array, std::size_t
 }
 
 /// Whether the values are unit vectors: one for a quaternion, two for 6D and three for a matrix.
-bool has_unit_vectors(const NpyArray& array, std::size_t rows, int joints, Width width) {
+bool has_unit_vectors(const NdArray& array, std::size_t rows, int joints, Width width) {
     constexpr double most_error = 0.2;
     constexpr double share_of_rotations = 0.9;
     const std::size_t vectors = width / 3;
@@ -51,7 +51,7 @@ bool has_unit_vectors(const NpyArray& array, std::size_t rows, int joints, Width
 }
 
 /// Of a row with no axis for its joints: by the numbers of joints that SMPL's family has, or else by the values.
-Width width_in_row(const NpyArray& array, std::size_t rows, int first) {
+Width width_in_row(const NdArray& array, std::size_t rows, int first) {
     const std::size_t size = array.size() / rows;
     const int joints = smpl_joints - first;
     for (const Width width : {Width::axis_angle, Width::quaternion, Width::six_d, Width::matrix}) {
@@ -70,7 +70,7 @@ Width width_in_row(const NpyArray& array, std::size_t rows, int first) {
 }
 
 /// The values of a rotation are the axes that follow that of the joints.
-Width width_of_smpl_body(const NpyArray& array, std::size_t rows, int first) {
+Width width_of_smpl_body(const NdArray& array, std::size_t rows, int first) {
     std::size_t width = 1;
     auto extent = array.shape().rbegin();
     for (; extent != array.shape().rend() && width * *extent <= Width::matrix; ++extent) {
@@ -110,7 +110,7 @@ std::optional<bool> do_knees_bend_backward(const RotationArray& rotations, std::
 }
 
 /// No turn is (1, 0, 0, 0, 1, 0), or (1, 0, 0, 1, 0, 0) if the vectors are interleaved.
-std::optional<bool> is_interleaved(const NpyArray& array, std::size_t rows, int joints) {
+std::optional<bool> is_interleaved(const NdArray& array, std::size_t rows, int joints) {
     constexpr double least_mean = 0.25;  // Of values with a norm of 1, in which each 1 of no turn is 0.71.
     const std::vector<Eigen::VectorXd> rotations = survey_rotations(array, rows, joints, Width::six_d);
     Eigen::VectorXd mean = Eigen::VectorXd::Zero(Width::six_d);
@@ -124,7 +124,7 @@ std::optional<bool> is_interleaved(const NpyArray& array, std::size_t rows, int 
 
 }  // namespace
 
-std::optional<bool> is_w_first(const NpyArray& array, std::size_t rows, int joints) {
+std::optional<bool> is_w_first(const NdArray& array, std::size_t rows, int joints) {
     constexpr double least_share = 0.75;
     const std::vector<Eigen::VectorXd> rotations = survey_rotations(array, rows, joints, Width::quaternion);
     Eigen::VectorXd shares = Eigen::VectorXd::Zero(Width::quaternion);
@@ -134,7 +134,7 @@ std::optional<bool> is_w_first(const NpyArray& array, std::size_t rows, int join
     return std::max(shares[0], shares[3]) < least_share ? std::nullopt : std::optional(shares[0] > shares[3]);
 }
 
-RotationForm form_of_smpl_body(NpyArray& array, std::size_t rows, int first) {
+RotationForm form_of_smpl_body(NdArray& array, std::size_t rows, int first) {
     require_floats(array);
     const int joints = smpl_joints - first;
     RotationForm form{width_of_smpl_body(array, rows, first)};
@@ -159,7 +159,7 @@ RotationForm form_of_smpl_body(NpyArray& array, std::size_t rows, int first) {
     return form;
 }
 
-RotationForm form_of_smpl_root(const NpyArray& array, std::size_t rows, const RotationForm& body) {
+RotationForm form_of_smpl_root(const NdArray& array, std::size_t rows, const RotationForm& body) {
     const std::size_t width = array.size() / rows;
     if (width == body.width) {
         return body;

@@ -10,12 +10,12 @@
 namespace footplant::arrays {
 
 /// Whether w comes first in the quaternions of the first `joints` of each of `rows`. Nothing if that cannot be told.
-[[nodiscard]] std::optional<bool> is_w_first(const NpyArray& array, std::size_t rows, int joints);
+[[nodiscard]] std::optional<bool> is_w_first(const NdArray& array, std::size_t rows, int joints);
 
 /// The form of SMPL's rotations from joint `first` on, in `rows` rows. Throws Error if it cannot be told.
-[[nodiscard]] RotationForm form_of_smpl_body(NpyArray& array, std::size_t rows, int first);
+[[nodiscard]] RotationForm form_of_smpl_body(NdArray& array, std::size_t rows, int first);
 
 /// The form of the root's rotations alone, which only those of the `body` can tell the order of.
-[[nodiscard]] RotationForm form_of_smpl_root(const NpyArray& array, std::size_t rows, const RotationForm& body);
+[[nodiscard]] RotationForm form_of_smpl_root(const NdArray& array, std::size_t rows, const RotationForm& body);
 
 }  // namespace footplant::arrays

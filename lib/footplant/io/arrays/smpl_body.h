@@ -4,15 +4,19 @@
 
 #include "footplant/core/motion/signal.h"
 #include "footplant/io/arrays/array_file.h"
+#include "footplant/io/document.h"
 
 namespace footplant::arrays {
 
+/// From the positions of the 22 joints: the pelvis, and then the offset of each joint from its parent.
+[[nodiscard]] Path offsets_of(Path joints);
+
 class SmplBody {
 public:
-    /// An estimate of the neutral body, whose legs are within 3 cm of the model's. It has no shapes.
-    SmplBody();
+    /// The neutral body of `type`, as near as is known without its model. It has no shapes.
+    explicit SmplBody(SmplType type);
     /// From the user's own model. Throws Error if `model` is none.
-    explicit SmplBody(ArrayFile model, int betas);
+    SmplBody(ArrayFile model, int betas);
 
     /// The rest pelvis, and then the offset of each joint from its parent.
     [[nodiscard]] Path offsets(const Signal& betas) const;

@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "footplant/error.h"
+#include "footplant/io/arrays/nd_array.h"
 #include "footplant/io/limits.h"
 #include "footplant/io/text.h"
 
@@ -56,18 +57,19 @@ public:
     explicit ZipReader(const ZipArchive& archive) : place_(archive.place), file_{archive.bytes} {
         zlib_filefunc64_def functions = file_.functions();
         zip_.reset(unzOpen2_64("", &functions));
-        require(zip_ != nullptr);
+        // minizip does not miss the last two bytes.
+        constexpr std::size_t end_record_size = 22;
+        require(zip_ != nullptr && archive.bytes.size() - archive.bytes.rfind("PK\5\6") >= end_record_size);
     }
 
     /// Goes to the first member, and then to each further one.
     bool next() {
-        constexpr int most_members = 10'000;
         const int status = seen_++ == 0 ? unzGoToFirstFile(zip_.get()) : unzGoToNextFile(zip_.get());
         if (status == UNZ_END_OF_LIST_OF_FILE) {
             return false;
         }
-        if (seen_ > most_members) {
-            throw Error(place_ + ": it has over " + std::to_string(most_members) +
+        if (seen_ > limits::array_keys) {
+            throw Error(place_ + ": it has over " + std::to_string(limits::array_keys) +
                         " keys; save the samples as a batch");
         }
         require(status == UNZ_OK &&
@@ -110,8 +112,7 @@ public:
     void require(bool holds) const {
         if (!holds) {
             throw Error(place_ + ": the archive is cut short or damaged" +
-                        (name.empty() ? "" : " at " + excerpt(name)) +
-                        "; copy it again, or save it again with numpy.savez");
+                        (name.empty() ? "" : " at " + excerpt(name)) + "; copy or save it again");
         }
     }
 
@@ -122,9 +123,17 @@ private:
     std::string place_;
     MemoryFile file_;
     std::unique_ptr<void, int (*)(unzFile)> zip_{nullptr, unzClose};
-    int seen_ = 0;
+    std::size_t seen_ = 0;
     std::size_t stored_ = 0;
 };
+
+/// PyTorch's extra field, which pads a member's header so that the file can be mapped into memory. `used` is the bytes
+/// before the header, and in its name.
+std::string padding_field(std::size_t used, std::size_t alignment) {
+    constexpr std::size_t header_and_field = 30 + 4;
+    const std::size_t size = (alignment - (used + header_and_field) % alignment) % alignment;
+    return alignment == 1 ? "" : "FB" + little_endian(size, 2) + std::string(size, 'Z');
+}
 
 }  // namespace
 
@@ -156,26 +165,33 @@ std::string ZipArchive::read(const std::string& name, std::size_t& budget) const
     return reader.content(false);
 }
 
-std::string ZipArchive::with(const std::map<std::string, std::string_view>& contents) const {
+std::string ZipArchive::with(std::map<std::string, std::string_view> contents, std::size_t alignment) const {
     MemoryFile file;
     zlib_filefunc64_def functions = file.functions();
     std::unique_ptr<void, int (*)(zipFile)> zip(zipOpen2_64("", APPEND_STATUS_CREATE, nullptr, &functions),
                                                 [](zipFile open) { return zipClose(open, nullptr); });
-    for (ZipReader reader(*this); reader.next();) {
-        const unz_file_info64& old = reader.info;
-        const auto content = contents.find(reader.name);
-        const bool is_kept = content == contents.end();
-        const std::string stored = is_kept ? reader.content(true) : "";
-        const std::string_view data = is_kept ? stored : content->second;
+    ZipReader reader(*this);
+    const auto add = [&](const std::string& name, const unz_file_info64& old, std::string_view data, bool is_raw) {
         constexpr uLong has_utf8_name = 1U << 11U;
         const zip_fileinfo info{{}, old.dosDate, old.internal_fa, old.external_fa};
-        reader.require(zipOpenNewFileInZip4_64(zip.get(), reader.name.c_str(), &info, nullptr, 0, nullptr, 0, nullptr,
-                                               static_cast<int>(old.compression_method), Z_DEFAULT_COMPRESSION,
-                                               is_kept ? 1 : 0, -MAX_WBITS, DEF_MEM_LEVEL, Z_DEFAULT_STRATEGY, nullptr,
-                                               0, old.version, old.flag & has_utf8_name,
-                                               old.uncompressed_size > limits::file_bytes ? 1 : 0) == 0 &&
+        const std::string padding = padding_field(file.at + name.size(), alignment);
+        reader.require(zipOpenNewFileInZip4_64(
+                           zip.get(), name.c_str(), &info, padding.data(), static_cast<uInt>(padding.size()), nullptr,
+                           0, nullptr, static_cast<int>(old.compression_method), Z_DEFAULT_COMPRESSION, is_raw ? 1 : 0,
+                           -MAX_WBITS, DEF_MEM_LEVEL, Z_DEFAULT_STRATEGY, nullptr, 0, old.version,
+                           old.flag & has_utf8_name, old.uncompressed_size > limits::file_bytes ? 1 : 0) == 0 &&
                        zipWriteInFileInZip(zip.get(), data.data(), static_cast<unsigned>(data.size())) == 0 &&
                        zipCloseFileInZipRaw64(zip.get(), old.uncompressed_size, old.crc) == 0);
+    };
+    while (reader.next()) {
+        if (const auto content = contents.extract(reader.name)) {
+            add(reader.name, reader.info, content.mapped(), false);
+        } else {
+            add(reader.name, reader.info, reader.content(true), true);
+        }
+    }
+    for (const auto& [name, content] : contents) {
+        add(name, {.flag = reader.info.flag}, content, false);
     }
     zip.reset();
     return std::move(file.written);

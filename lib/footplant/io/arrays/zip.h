@@ -19,8 +19,9 @@ struct ZipArchive {
     [[nodiscard]] std::map<std::string, std::string> starts() const;
     /// `budget` is the bytes that may still be inflated from this archive.
     [[nodiscard]] std::string read(const std::string& name, std::size_t& budget) const;
-    /// The archive with new contents for some members. Order, dates, compression and the other members stay.
-    [[nodiscard]] std::string with(const std::map<std::string, std::string_view>& contents) const;
+    /// The archive with new contents for some members, and those that it lacks at its end. Order, dates, compression
+    /// and the other members stay. Each member's bytes begin at a multiple of `alignment`.
+    [[nodiscard]] std::string with(std::map<std::string, std::string_view> contents, std::size_t alignment = 1) const;
 };
 
 }  // namespace footplant::arrays

@@ -1,0 +1,183 @@
+#include "footplant/batch/clean_once.h"
+
+#include <fmt/format.h>
+
+#include "footplant/batch/digest.h"
+#include "footplant/batch/unity_clips.h"
+#include "footplant/io/encoding.h"
+#include "footplant/io/text.h"
+#include "footplant/pipeline.h"
+#include "footplant/report/names.h"
+#include "footplant/report/record.h"
+#include "footplant/report/report.h"
+
+namespace footplant::batch {
+namespace {
+
+std::string shaping_text(const Settings& settings) {
+    std::string text;
+    for (const Setting& setting : all_settings()) {
+        const bool shapes = setting.group != Group::budget && setting.group != Group::exchange &&
+                            !setting.syntax.is_path && setting.name != "reader";
+        if (shapes && setting.show(settings) != setting.show({})) {
+            text += setting.name + '=' + setting.show(settings) + '\n';
+        }
+    }
+    return text;
+}
+
+constexpr std::string_view already_cleaned = "already_cleaned";
+
+/// Null if `cleaning` says nothing of that take and character.
+const TakeResult* entry_for(const Result& cleaning, const TakeResult& take) {
+    const auto entry = std::ranges::find_if(cleaning.takes, [&](const TakeResult& other) {
+        return other.index == take.index && as_utf8(other.character) == as_utf8(take.character);
+    });
+    return entry == cleaning.takes.end() ? nullptr : &*entry;
+}
+
+std::vector<FootLabels> labels_of(const TakeResult& take) {
+    std::vector<FootLabels> labels;
+    labels.reserve(take.feet.size());
+    for (const FootResult& foot : take.feet) {
+        labels.push_back({{foot.toe.begin(), foot.toe.end()}, {foot.heel.begin(), foot.heel.end()}});
+    }
+    return labels;
+}
+
+/// Puts what the report says into `take`, which keeps what no report holds: its joints' indices, speeds and paths.
+void restore(TakeResult& take, const TakeResult& recorded) {
+    static_cast<Analysis&>(take) = recorded;
+    for (std::size_t leg = 0; leg < take.feet.size(); ++leg) {
+        take.feet[leg].toe = recorded.feet[leg].toe;
+        take.feet[leg].heel = recorded.feet[leg].heel;
+        take.feet[leg].steps = recorded.feet[leg].steps;
+    }
+    for (SupportResult& support : take.supports) {
+        const auto entry = std::ranges::find(recorded.supports, as_utf8(support.name), &SupportResult::name);
+        support.contacts = entry == recorded.supports.end() ? std::vector<Contact>() : entry->contacts;
+    }
+    take.ranges = recorded.ranges;
+    take.before = recorded.before;
+    take.after = recorded.after;
+    take.changed = recorded.changed;
+    take.warnings = recorded.warnings;
+    take.outcome = recorded.outcome;
+    take.reason = recorded.reason;
+    take.corrected = recorded.corrected;
+    take.slides = take.slides || recorded.slides;
+}
+
+/// Whether `earlier` changed some take, and `result` has changed none of those again.
+bool still_stands(const Result& earlier, const Result& result) {
+    const auto was_changed = [](const TakeResult& take) { return take.changed || take.reason == already_cleaned; };
+    return earlier.settings_digest != result.settings_digest && std::ranges::any_of(earlier.takes, was_changed) &&
+           std::ranges::none_of(result.takes, [&](const TakeResult& take) {
+               const TakeResult* entry = entry_for(earlier, take);
+               return take.changed && entry != nullptr && was_changed(*entry);
+           });
+}
+
+}  // namespace
+
+std::filesystem::path report_beside(const Job& job) {
+    return report_of(job.input.path);
+}
+
+std::vector<Result> cleanings_in(const std::filesystem::path& report) {
+    std::error_code absent;
+    return std::filesystem::is_regular_file(report, absent) ? cleaning_records(read_file(report))
+                                                            : std::vector<Result>();
+}
+
+CleaningHistory::CleaningHistory(const Job& job, const Document& document, const std::string& input_digest)
+    : job_(job), document_(document), cleanings_(cleanings_in(report_beside(job))) {
+    std::erase_if(cleanings_, [&](const Result& cleaning) { return cleaning.clip_digest != input_digest; });
+}
+
+/// Of the settings that shape the motion and are not at their defaults, so that it holds in later releases.
+/// `written` is the result that is about to be written, or null for the files as they are.
+std::string CleaningHistory::digest_of_settings(const Result* written) const {
+    const std::vector<TakeInfo>& takes = document_.takes();
+    const std::string of_file = shaping_text(job_.settings.resolve());
+    std::string text = of_file;
+    for (std::size_t take = 0; take < takes.size(); ++take) {
+        if (const std::string own = shaping_text(job_.settings.resolve(takes[take].name)); own != of_file) {
+            text += std::to_string(take) + ':' + own;
+        }
+    }
+    // Not the bytes of the .meta, most of which have nothing to do with motion.
+    for (const auto& [take, cuts] : read_unity_clips(job_.meta, takes).cuts) {
+        for (const auto& [frames, loops] : cuts) {
+            text += fmt::format("cut={}:{}:{}:{}", take, frames.start, frames.end, loops);
+        }
+    }
+    for (const std::filesystem::path& path : job_.labels.paths) {
+        // The job's own report is written again by every run, so only the contacts in it can count.
+        if (std::error_code absent; std::filesystem::equivalent(path, job_.report, absent)) {
+            const std::string report = written != nullptr ? report_json(*written) : read_file(path);
+            text += "contacts=" + ReportLabels(report, path.string(), takes).takes_json(takes);
+        } else {
+            text += "contacts=" + digest_of_file(path);
+        }
+    }
+    for (const std::filesystem::path& path : job_.labels.corrections) {
+        text += "corrections=" + digest_of_file(path);
+    }
+    for (const std::filesystem::path& path :
+         has_array_extension(job_.input.path) ? document_.companions() : std::vector<std::filesystem::path>()) {
+        text += "read with=" + digest_of_file(path);
+    }
+    return digest_of(text);
+}
+
+std::optional<Result> CleaningHistory::recall(Options options) const {
+    const auto cleaning = cleanings_.empty()
+                              ? cleanings_.end()
+                              : std::ranges::find(cleanings_, digest_of_settings(nullptr), &Result::settings_digest);
+    if (cleaning == cleanings_.end()) {
+        return std::nullopt;
+    }
+    const auto recorded = [&](const TakeResult& take) -> const TakeResult& {
+        const TakeResult* entry = entry_for(*cleaning, take);
+        if (entry == nullptr || entry->frames != take.frames || entry->feet.size() != take.feet.size()) {
+            throw Error(
+                fmt::format("{} shows that the clip is already cleaned, but its entry for take {} is damaged; "
+                            "restore that report, or delete it to clean the clip again",
+                            report_beside(job_).string(), excerpt(take.name)));
+        }
+        return *entry;
+    };
+    options.labels = [&](const TakeResult& take) { return std::optional(labels_of(recorded(take))); };
+    Result result = annotate(document_, options);
+    result.corrections = cleaning->corrections;
+    for (TakeResult& take : result.takes) {
+        restore(take, recorded(take));
+        if (!job_.replaces_input && take.changed) {
+            take.changed = false;
+            take.outcome = TakeOutcome::left;
+            take.reason = already_cleaned;
+        }
+    }
+    return result;
+}
+
+void CleaningHistory::record(Result& result) const {
+    for (const OutputFile& file : document_.outputs(job_.output)) {
+        result.output_digests.push_back(digest_of_stream(file.write));
+    }
+    result.clip_digest = result.output_digests.back();
+    result.settings_digest = digest_of_settings(&result);
+    if (job_.replaces_input) {
+        result.output_digests.clear();
+    }
+    for (const Result& earlier : cleanings_) {
+        if (still_stands(earlier, result)) {
+            Result& kept = result.earlier.emplace_back(earlier);
+            kept.clip_digest = result.clip_digest;
+            kept.output_digests.clear();
+        }
+    }
+}
+
+}  // namespace footplant::batch
