@@ -112,7 +112,7 @@ class Run:
             clips = [{key: numbers(key, value) for key, value in given.items()}]
         labels = label_arrays(loaded(others.pop("contacts", None)), given.get("lengths"))
         progress = progress_of(others.pop("progress", None))
-        self._given, self._worked_on = clips, copies_of(clips)
+        self._name, self._given, self._worked_on = name, clips, copies_of(clips)
         with errors_naming_keywords("root_mode" if "root" in arrays else "root"):
             self.call = _native.Call(name, self.is_list, labels, keywords_of(others | mean_file))
             report, self._contacts, self.joint_names, self._positions = self.call.run(
@@ -147,7 +147,13 @@ class Run:
         """From the frames of each sample that has any."""
         shape = next(iter(rows.values())).shape[1:]
         if self.is_list:
-            frames = [max(self._extents(clip)[1], len(rows.get(i, ()))) for i, clip in enumerate(self._given)]
+            # The report has the layout of the first clip that could be used. The others may differ from it.
+            takes = (
+                take for take in self.report["takes"] if all(one["code"] != "bad_sample" for one in take["warnings"])
+            )
+            first = self._given[next(takes, {"index": 0})["index"]]
+            width = max(first[self._name].size // max(self._extents(first)[1], 1), 1)
+            frames = [max(clip[self._name].size // width, len(rows.get(i, ()))) for i, clip in enumerate(self._given)]
             whole: Clips = [np.full((count, *shape), fill, dtype) for count in frames]
         else:
             whole = np.full((self.samples() or 1, self._extents(self._given[0])[1], *shape), fill, dtype)

@@ -88,6 +88,8 @@ def as_keyword(flag: re.Match[str], root: str) -> str:
     if keyword in LIMB_FORMS and "=" in following:
         limb, _, joints = following.strip("'").partition("=")
         return f"{keyword}={ {limb: tuple(int(one) if one.isdigit() else one for one in joints.split(','))} }"
+    if name == "range" and ":" in following:
+        return f"range=({following.replace(':', ', ')})"
     if name in ("overwrite", "repair"):
         keyword += "=True"
     elif following in choices or (name == "layout" and following.isupper()):

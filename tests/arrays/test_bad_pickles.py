@@ -73,7 +73,7 @@ BAD = {
     "marks.pkl": (b"\x80\x04" + b"(" * 9_000_000, "opcodes"),
     "lists.pkl": (b"\x80\x04" + b"]" * 9_000_000, "opcodes"),
     "keys.pkl": (pickle.dumps(dict.fromkeys(range(20_000), 1)), "10000 keys"),
-    "crowd.pkl": (pickle.dumps({"joints": tool_outputs.mdm(9)["motion"].tolist()}), "not an array of numbers"),
+    "nested_lists.pkl": (pickle.dumps({"joints": tool_outputs.mdm(9)["motion"].tolist()}), "not an array of numbers"),
     "endless.pt": (torch_files.saved({"joints": ENDLESS}), "16 times the size"),
     "promise.pkl": (b"\x80\x04\x8e" + bytes([255] * 7 + [127]) + b".", "cut short"),
     "memo.pkl": (b"\x80\x04Nr\xff\xff\xff\xffj\xfe\xff\xff\xff.", "at byte 8"),
@@ -81,6 +81,7 @@ BAD = {
     "text.pkl": (pickle.dumps(tool_outputs.aist(9), 0), "protocol 2 or later"),
     "compressed.pkl": (zlib.compress(AIST), "without compression"),
     "missing.pt": (torch_files.saved(tool_outputs.gvhmr(9)).replace(b"data/3", b"data/X"), "values are missing"),
+    "old.pt": (pickle.dumps(0x1950A86A20F9469CFC6C, 2) + AIST, "PyTorch before 1.6"),
     "camera.pt": (torch_files.saved({"smpl_params_incam": tool_outputs.gvhmr(9)["smpl_params_incam"]}), "no motion"),
 }
 

@@ -39,6 +39,8 @@ def test_a_list_of_clips_gives_lists_and_each_is_cleaned_as_if_alone() -> None:
     assert np.isnan(footplant.metrics(clips, 30)["support"]).tolist() == [False, False, True, False]
     labels = [one * [1, 1, 0, 0] for one in result.contacts[:2]]
     np.testing.assert_array_equal(footplant.contacts(clips[:2], 30, contacts=labels)[1], labels[1])
+    mixed = [0 * JOINTS[:5], JOINTS[:40].transpose(1, 2, 0), JOINTS[:9], JOINTS[None, :30]]
+    assert [len(labels) for labels in footplant.contacts(mixed, 30)] == [5, 40, 9, 30]
     assert footplant.clean_joints([JOINTS, JOINTS], 30).joints.shape == (2, 121, 22, 3)
 
 
@@ -96,7 +98,7 @@ def test_a_type_checker_knows_the_keywords(work: Workspace) -> None:
         (lambda: footplant.clean_joints(JOINTS, max_root_mov=1), "did you mean 'max_root_move'"),
         (lambda: footplant.clean_joints(JOINTS, jobs=0), "^jobs: expected"),
         (lambda: footplant.clean_joints(JOINTS, legs=[(1, 4)]), "^legs: expected"),
-        (lambda: footplant.clean_joints(JOINTS, range=(500, 600)), "range"),
+        (lambda: footplant.clean_joints(JOINTS, range=(500, 600)), r"range=\(500, 600\)"),
         (lambda: footplant.clean_joints(JOINTS, progress="yes"), "^progress: "),
         (lambda: footplant.clean_joints(JOINTS[:, ::-1]), r"legs=\{'left': \(1, 4, 7, 10\)\}, or give parents="),
         (lambda: footplant.clean_joints(np.stack([JOINTS] * 2, axis=1)), 'layout="NTJC" or layout="TNJC"'),

@@ -146,7 +146,7 @@ def test_a_person_that_cannot_be_used_is_left_and_the_rest_are_cleaned(work: Wor
 
 @pytest.mark.parametrize("shares", [False, True])
 def test_gvhmr_is_cleaned_in_the_world_on_smplx(work: Workspace, shares: bool) -> None:
-    given = tool_outputs.gvhmr(shares=shares)
+    given = tool_outputs.gvhmr(shares=shares) | {"joints": bodies.joints()}
     result, changed, report = cleaned(work, given, "torch")
     assert changed == {"smpl_params_global/body_pose", "smpl_params_global/transl"}
     before, after = (
@@ -154,7 +154,7 @@ def test_gvhmr_is_cleaned_in_the_world_on_smplx(work: Workspace, shares: bool) -
         for one in (given["smpl_params_global"], result["smpl_params_global"])
     )
     assert before > 0.3 and after < 0.01 and report["array"]["skeleton"] == "SMPL-X"
-    assert "does not update 'net_outputs';" in warnings(report)["stale_array"]
+    assert "does not update 'joints', 'net_outputs';" in warnings(report)["stale_array"]
     assert work.data("contacts", "out/results.pt")["takes"][0]["before"]["support"] < 0.01
     content = (work / "out/results.pt").read_bytes()
     for member in zipfile.ZipFile(work / "out/results.pt").infolist():

@@ -113,6 +113,11 @@ def test_motion_x_changes_only_in_its_legs_and_its_path(work: Workspace, normali
     assert moved <= {1, 2, 4, 5, 7, 8, 10, 11, 103} and report["array"]["skeleton"] == "SMPL-X"
 
 
+def test_motion_x_may_be_a_batch_of_single_frames(work: Workspace) -> None:
+    np.save(work / "a.npy", bodies.motion_x(POSES, TRANS)[:40, None])
+    assert [take["frames"] for take in work.data("contacts", "a.npy", "--layout=NTC")["takes"]] == [1] * 40
+
+
 @pytest.mark.parametrize(("features", "frames"), [(263, 272), (263, 322), (272, 263), (322, 272)])
 @pytest.mark.parametrize("time_last", [False, True])
 def test_as_many_frames_as_another_kind_has_features(

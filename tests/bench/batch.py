@@ -1,7 +1,8 @@
-"""Times the Python package on a batch. Its arguments are the folder of the package, and where to save the batch."""
+"""Saves a batch of clips cut from a walk. Given the folder of the Python package, it also times that on the batch."""
 
 from __future__ import annotations
 
+import argparse
 import importlib
 import sys
 import time
@@ -9,14 +10,23 @@ from pathlib import Path
 
 import numpy as np
 
-CLIPS, FRAMES, FPS = 1000, 196, 30
+FPS = 30
 
-sys.path += [sys.argv[1], *(str(Path(__file__).parents[2] / folder) for folder in ("scripts", "tests/arrays"))]
-footplant, bodies = (importlib.import_module(name) for name in ("footplant", "bodies"))
-walk = bodies.joints()
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("file", type=Path)
+parser.add_argument("samples", type=int)
+parser.add_argument("frames", type=int)
+parser.add_argument("package", nargs="?")
+arguments = parser.parse_args()
+
+sys.path += [str(Path(__file__).parents[2] / folder) for folder in ("scripts", "tests/arrays")]
+walk = importlib.import_module("bodies").joints().astype(np.float32)
 there_and_back = np.concatenate([walk, walk[-2:0:-1]])
-batch = there_and_back[(np.arange(CLIPS)[:, None] + np.arange(FRAMES)) % len(there_and_back)].astype(np.float32)
-np.save(sys.argv[2], batch)
-start = time.process_time()
-footplant.clean_joints(batch, fps=FPS, jobs=1)
-print("python", time.process_time() - start)
+batch = there_and_back[(np.arange(arguments.samples)[:, None] + np.arange(arguments.frames)) % len(there_and_back)]
+np.save(arguments.file, batch)
+if arguments.package:
+    sys.path.append(arguments.package)
+    footplant = importlib.import_module("footplant")
+    start = time.process_time()
+    footplant.clean_joints(batch, fps=FPS, jobs=1)
+    print("python", time.process_time() - start)

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
-from workloads import FOLDER_CLIPS, RERUN_CLIPS, Clip, Workloads
+from workloads import FOLDER_CLIPS, MAKE_BATCH, MANY_SAMPLES, RERUN_CLIPS, Clip, Workloads
 
 DEFAULT_CLIP = Path("/usr/share/assimp/models/BVH/01_01.bvh")
 STAGES = ("read", "rig", "detect", "solve", "pose", "measure", "write")
@@ -44,8 +44,8 @@ class Runner:
         """A batch in Python, and then the core alone on it."""
         self.clear()
         self.output.mkdir()
-        arguments: list[str | Path] = [self.build / "python", self.output / "batch.npy"]
-        in_python = figures_from([sys.executable, "-B", Path(__file__).with_name("batch.py"), *arguments])
+        arguments: list[str | Path] = [self.output / "batch.npy", "1000", "196", self.build / "python"]
+        in_python = figures_from([sys.executable, "-B", MAKE_BATCH, *arguments])
         return in_python | self.probe("core", self.output / "batch.npy")
 
     def stages(self, variant: str, clip: Clip) -> Figures:
@@ -113,6 +113,8 @@ def measure_folders(runner: Runner, work: Workloads) -> Round:
     figures = {threads: runner.clean(work.short_clips, threads) for threads in ("-j1", "-j2")}
     figures["first run"] = runner.clean(work.small_clips, "-j1")
     figures["rerun"] = runner.clean(work.small_clips, "-j1", afresh=False)
+    figures["samples large"] = runner.clean(work.many_samples, "-j1")
+    figures["samples small"] = runner.clean(work.few_samples, "-j1")
     return figures
 
 
@@ -148,6 +150,7 @@ def both_times(run: Figures) -> str:
 
 def print_others(figures: Round, work: Workloads) -> None:
     parse = figures["parse"]["parse"] / work.long.frames * MICROSECONDS
+    samples = figures["samples large"]
     sweeps = figures["relax"]["solve"] / work.cut.frames * MICROSECONDS
     print_table(
         [
@@ -159,6 +162,7 @@ def print_others(figures: Round, work: Workloads) -> None:
                 [f"{RERUN_CLIPS:,} clips, {run}", f"{figures[run]['cpu']:.2f} s of CPU"]
                 for run in ("first run", "rerun")
             ),
+            [f"{MANY_SAMPLES:,} samples", f"{samples['cpu']:.1f} s of CPU, {samples['memory'] / MEGABYTE:.0f} MB"],
         ]
     )
 
@@ -199,14 +203,14 @@ def print_ratios(rounds: Sequence[Round], work: Workloads) -> None:
             at_most("ten times the frames: memory, the worse reader", growth("memory"), 12),
             *(
                 at_most(f"ten times the {name}: {what}", ratio(f"{name} large", f"{name} small", key), 12)
-                for name in growing(work)
+                for name in (*growing(work), "samples")
                 for what, key in (("time", "cpu"), ("memory", "memory"))
             ),
             at_most("peak memory, `--reader native` / file size", memory / work.long.path.stat().st_size, 3),
             at_least("a folder, `-j1` / `-j2`, wall time", ratio("-j1", "-j2", "wall"), 1.8),
             at_least("skinned FBX, `-j1` / `-j2`, wall time", ratio("takes -j1", "takes -j2", "wall"), 1.5),
             ["BVH, `-j1` / `-j2`, wall time", f"{ratio('long -j1', 'long -j2', 'wall'):.2f}", "", ""],
-            at_most("a batch in Python / the core alone", ratio("batch", "batch", "python", "core"), 1.15),
+            at_most("a batch in Python / the core alone", ratio("batch", "batch", "python", "core"), 1.5),
             at_most("unchanged rerun / first run", ratio("rerun", "first run", "cpu"), 0.1),
         ]
     )

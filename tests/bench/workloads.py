@@ -1,4 +1,4 @@
-"""The files that the benchmark works on, all made from one BVH."""
+"""The files that the benchmark works on, all but the batches of arrays made from one BVH."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 MAKE_FBX = Path(__file__).resolve().parents[2] / "scripts" / "make_fbx.py"
+MAKE_BATCH = Path(__file__).with_name("batch.py")
 LONG_BYTES = 50_000_000
 CUT_FRAMES = 600
 LONG_FBX_PLAYS = 12
@@ -19,6 +20,7 @@ GAME_FPS = 30
 CROWD = 300
 FOLDER_CLIPS, FOLDER_SECONDS = 1000, 4
 RERUN_CLIPS, RERUN_SECONDS = 5000, 1
+MANY_SAMPLES, SAMPLE_FRAMES = 40_000, 12
 
 
 @dataclass(frozen=True)
@@ -75,6 +77,11 @@ def _make_fbx(bvh: Path, fbx: Path, flags: Sequence[str]) -> Path:
     return fbx
 
 
+def _make_batch(path: Path, samples: int) -> Path:
+    subprocess.run([sys.executable, "-B", MAKE_BATCH, path, str(samples), str(SAMPLE_FRAMES)], check=True)
+    return path
+
+
 class Workloads:
     def __init__(self, clip: Path, folder: Path) -> None:
         source = Source(clip)
@@ -95,5 +102,8 @@ class Workloads:
             _make_fbx(take.path, folder / f"{takes}.fbx", [f"--takes={takes}"]) for takes in (400, 40)
         )
         self.crowd, self.group = (source.write_crowd(folder / f"{size}.bvh", size) for size in (CROWD, CROWD // 10))
+        self.many_samples, self.few_samples = (
+            _make_batch(folder / f"{samples}.npy", samples) for samples in (MANY_SAMPLES, MANY_SAMPLES // 10)
+        )
         self.short_clips = source.write_folder(folder / "short", FOLDER_CLIPS, FOLDER_SECONDS)
         self.small_clips = source.write_folder(folder / "small", RERUN_CLIPS, RERUN_SECONDS)

@@ -9,6 +9,7 @@ namespace footplant::arrays {
 namespace {
 
 constexpr std::string_view member_suffix = ".npy";
+constexpr std::string_view old_torch_magic = "\x80\x02\x8A\x0A\x6C\xFC\x9C\x46\xF9\x20\x6A\xA8\x50\x19";
 
 class NpyContainer : public Container {
 public:
@@ -93,6 +94,9 @@ std::unique_ptr<Container> open_container(std::string bytes, const std::string& 
     }
     if (const std::optional<std::size_t> start = start_of_objects(bytes)) {
         return open_pickle(std::move(bytes), *start, place);
+    }
+    if (bytes.starts_with(old_torch_magic)) {
+        throw UnreadablePickle(place + ": it is in the format of PyTorch before 1.6; load it there, and save it again");
     }
     if (bytes.starts_with('\x80') || (is_pickle && !bytes.starts_with('\x93'))) {
         return open_pickle(std::move(bytes), 0, place);

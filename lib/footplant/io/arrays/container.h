@@ -20,7 +20,7 @@ public:
     [[nodiscard]] virtual Keys keys() const = 0;
     /// Nothing unless the key holds an array of floats. No values are read.
     [[nodiscard]] virtual std::optional<Shape> shape_of_floats(const std::string& key) = 0;
-    /// Is called at most once for a key. Throws Error unless that holds numbers.
+    /// A key whose values are to change is read only once. Throws Error unless that holds numbers.
     [[nodiscard]] virtual NdArray read(const std::string& key) = 0;
     /// The file with the values that were set in the arrays that were read.
     [[nodiscard]] virtual std::string bytes() const = 0;

@@ -51,13 +51,14 @@ std::vector<NamedClip> people_of_wham(const ArrayFile& file) {
 
 constexpr std::string_view gvhmr_world = "smpl_params_global/";
 
-/// GVHMR (Shen et al. 2024) has one dictionary in the world's space. The other keys stay in view, to be warned of.
+/// GVHMR (Shen et al. 2024) has one dictionary in the world's space. The other keys stay in view to be warned of,
+/// but under names that mean nothing.
 ArrayFile world_of_gvhmr(const ArrayFile& file) {
     const Keys keys = file.keys();
     std::map<std::string, std::string> own = keys_within(keys, std::string(gvhmr_world));
     for (const std::string& key : keys) {
-        if (!key.starts_with(gvhmr_world) && key.find(key_separator) != std::string::npos) {
-            own.emplace(key, key);
+        if (!key.starts_with(gvhmr_world)) {
+            own.emplace(key + key_separator, key);
         }
     }
     return file.renamed(std::move(own));
@@ -65,7 +66,11 @@ ArrayFile world_of_gvhmr(const ArrayFile& file) {
 
 [[noreturn]] void refuse_keys(const ArrayFile& file) {
     constexpr int most_shown = 20;
-    const Keys keys = file.keys();
+    Keys keys = file.keys();
+    for (std::string& key : keys) {
+        key = key.substr(0, key.find(key_separator));
+    }
+    keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
     std::string shown;
     for (int i = 0; i < std::min(count(keys), most_shown); ++i) {
         shown += (i == 0 ? "" : ", ") + excerpt(keys[i]);

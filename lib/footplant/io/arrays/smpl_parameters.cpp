@@ -137,6 +137,10 @@ std::unique_ptr<Document> open_smpl(Contents contents, const ArrayOptions& optio
         contents.add_takes(pose.samples, pose.frames, columns.size(), usual_smpl_rate(file));
         contents.facts = {{"kind", "smpl"}};
     }
+    // The shape of the path does not tell samples of one frame from one sample.
+    pose.samples = contents.takes.size();
+    pose.frames = contents.padded_frames;
+    pose.root_offsets.resize(pose.samples, Vec3::Zero());
     pose.bridge(contents);
     const NdArray* given = file.find({"rest_joints"});
     const bool has_model = !options.smpl_model.empty();

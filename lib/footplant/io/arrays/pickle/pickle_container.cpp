@@ -152,7 +152,7 @@ private:
         std::shared_ptr<Storage> copy;     ///< Its values, if they are shared.
     };
 
-    static constexpr std::size_t longest_key = 200;
+    static constexpr std::size_t longest_key = 400;
 
     static std::string storage_key(const PickledValue& storage) {
         return std::string(storage.argument(2).text.substr(0, longest_key));
@@ -176,8 +176,8 @@ private:
             entries_.insert_or_assign(key, entry);
         }
         for (std::size_t item = 0; is_dictionary(value) && item < value.items.size(); item += 2) {
-            add_entries((entry.key == nullptr ? "" : key + key_separator) + text_of_key(value[item]),
-                        {&unwrapped(value[item + 1]), &value, &value[item]});
+            const std::string inner = (entry.key == nullptr ? "" : key + key_separator) + text_of_key(value[item]);
+            add_entries(inner.substr(0, longest_key), {&unwrapped(value[item + 1]), &value, &value[item]});
         }
     }
 
