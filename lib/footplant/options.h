@@ -118,7 +118,8 @@ using SupportLabels = std::vector<std::vector<FrameRange>>;
 enum class Stage { read, rig, detect, solve, pose, write, measure };
 
 /// Is to call `work` with each of 0 to `count` - 1, on any threads, and return when all are done. `work` throws
-/// nothing, and may call this again. An empty one stands for the calling thread alone.
+/// nothing, and may call this again. An empty one stands for the calling thread alone. It is called often during long
+/// work, and may throw instead to stop that.
 using Spread = std::function<void(int count, const std::function<void(int)>& work)>;
 
 struct Options {

@@ -72,12 +72,13 @@ Targets no_change(const Body& body) {
                                            {zeros, zeros, Signal(body.frames()), Signal(body.frames(), no_floor)})};
 }
 
-Targets article_targets(const Body& body, const SegmentAnalysis& segment, const TakeOptions& options) {
+Targets article_targets(const Body& body, const SegmentAnalysis& segment, const TakeOptions& options,
+                        const Spread& spread) {
     std::vector<Signal> weights;
     for (const FootContacts& foot : unrolled(segment.contacts, segment.loop)) {
         weights.push_back(plant_weights(foot.toe, body, options.threshold));
     }
-    Targets targets = options.solver == Solver::relax ? relax_targets(body, segment, weights, options.relax)
+    Targets targets = options.solver == Solver::relax ? relax_targets(body, segment, weights, options.relax, spread)
                                                       : inertial_targets(body, segment, options.inertial);
     scale_and_pin(targets.pelvis, segment.pinned.pelvis, options.strength, body.dt);
     for (int leg = 0; leg < count(targets.legs); ++leg) {

@@ -27,14 +27,16 @@ struct Targets {
 /// Treats the pelvis and the toes of every frame as particles, and relaxes their constraints one by one.
 /// `weights` say per leg and frame how firmly the toe is planted, 0 to 1.
 [[nodiscard]] Targets relax_targets(const Body& body, const SegmentAnalysis& segment,
-                                    const std::vector<Signal>& weights, const RelaxOptions& options);
+                                    const std::vector<Signal>& weights, const RelaxOptions& options,
+                                    const Spread& spread);
 
 /// What a game would get by running an InertialLock on each toe. The pelvis does not move.
 [[nodiscard]] Targets inertial_targets(const Body& body, const SegmentAnalysis& segment,
                                        const InertialOptions& options);
 
 /// Those of the solver in `options`, within reach, in the segment's own frames and the file's own world.
-[[nodiscard]] Targets article_targets(const Body& body, const SegmentAnalysis& segment, const TakeOptions& options);
+[[nodiscard]] Targets article_targets(const Body& body, const SegmentAnalysis& segment, const TakeOptions& options,
+                                      const Spread& spread);
 
 /// The turns of the joints with which the leg chain meets such `targets`.
 [[nodiscard]] std::vector<TrackEdit> leg_chain_turns(const BodyModel& model, const Clip& clip,

@@ -91,9 +91,13 @@ private:
 }  // namespace
 
 Targets relax_targets(const Body& body, const SegmentAnalysis& segment, const std::vector<Signal>& weights,
-                      const RelaxOptions& options) {
+                      const RelaxOptions& options, const Spread& spread) {
+    constexpr int sweeps_between_stops = 100;
     Relaxation relaxation(body, segment, options);
     for (int sweep = 0; sweep < options.sweeps; ++sweep) {
+        if (sweep % sweeps_between_stops == 0) {
+            allow_stop(spread);
+        }
         relaxation.sweep(weights);
     }
     return relaxation.targets();

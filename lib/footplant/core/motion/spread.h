@@ -17,6 +17,13 @@ inline constexpr int frames_worth_a_thread = 512;
     return frames > frames_worth_a_thread ? spread : Spread();
 }
 
+/// For a long loop that cannot be shared. It gives `spread` the chance to stop it.
+inline void allow_stop(const Spread& spread) {
+    if (spread) {
+        spread(1, [](int /*item*/) {});
+    }
+}
+
 /// Calls `work` with each of 0 to `size` - 1. Of several failures, the first is thrown.
 template <typename Work>
 void spread_over(int size, const Spread& spread, const Work& work) {

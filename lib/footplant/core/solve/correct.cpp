@@ -145,7 +145,7 @@ std::optional<CorrectedSegment> correct_segment(const Take& take, const SegmentA
         result = by_least_squares(problem, segment, take.model.spread());
         result.correction.poses_arms = segment.poses_trunk();
     } else if (is_solved) {
-        const Targets targets = article_targets(*body, segment, take.options);
+        const Targets targets = article_targets(*body, segment, take.options, take.model.spread());
         result.correction = {segment.part.frames, leg_chain_turns(take.model, take.clip, segment, targets),
                              targets.pelvis};
     }

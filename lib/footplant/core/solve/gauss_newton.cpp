@@ -49,12 +49,13 @@ public:
           has_begun_(start != knots.reference),
           minimum_{std::move(start), std::vector<std::optional<Limit>>(knots.size())} {}
 
-    Minimum run() && {
+    Minimum run(const Spread& spread) && {
         const int margin = is_folded_   ? knots_.size()
                            : span_ == 1 ? 0
                                         : frames_in(unsettled_margin, knots_.stride * knots_.problem.dt);
         std::vector<FrameRange> ranges = {{0, knots_.size()}};
         for (double damping = first_damping; !ranges.empty(); damping *= damping_growth) {
+            allow_stop(spread);
             Flags unsettled(knots_.size());
             for (const FrameRange range : ranges) {
                 const Signal sizes = take_step(range, damping - first_damping);
@@ -152,8 +153,8 @@ private:
 
 }  // namespace
 
-Minimum minimise(const Knots& knots, const std::vector<Term>& terms, Parameters start) {
-    return GaussNewton(knots, terms, std::move(start)).run();
+Minimum minimise(const Knots& knots, const std::vector<Term>& terms, Parameters start, const Spread& spread) {
+    return GaussNewton(knots, terms, std::move(start)).run(spread);
 }
 
 }  // namespace footplant

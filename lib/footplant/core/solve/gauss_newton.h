@@ -10,7 +10,8 @@ struct Minimum {
 };
 
 /// The parameters at `knots` with the least sum of the squared residuals of `terms`, by Gauss-Newton from
-/// `start`. Time and memory are linear in the knots.
-[[nodiscard]] Minimum minimise(const Knots& knots, const std::vector<Term>& terms, Parameters start);
+/// `start`. Time and memory are linear in the knots. `spread` may stop it between steps.
+[[nodiscard]] Minimum minimise(const Knots& knots, const std::vector<Term>& terms, Parameters start,
+                               const Spread& spread = {});
 
 }  // namespace footplant

@@ -135,7 +135,7 @@ Solution solve(const Problem& problem, const Spread& spread) {
     Minimum minimum{knots.reference};
     Poses poses;
     for (int prices = 0;; ++prices) {
-        minimum = minimise(knots, all_terms(), std::move(minimum.parameters));
+        minimum = minimise(knots, all_terms(), std::move(minimum.parameters), spread);
         poses = poses_at(knots, minimum.parameters);
         const Window solved(knots, minimum.parameters, &poses);
         if (prices == most_jerk_prices || !(jerks_too_much(solved, true) || jerks_too_much(solved, false))) {
