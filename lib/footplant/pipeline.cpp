@@ -39,12 +39,14 @@ std::vector<TakeResult> results_of(const Cast& cast, const Options& options, con
     });
 }
 
-/// Adds what `results_of_entry` gives for each of 0 to `entries` - 1.
+/// What `results_of_entry` gives for each of 0 to `entries` - 1.
 template <typename Function>
-void add_takes(Result& result, int entries, const Options& options, const Function& results_of_entry) {
+std::vector<TakeResult> takes_of(int entries, const Options& options, const Function& results_of_entry) {
+    std::vector<TakeResult> all;
     for (auto& takes : tabulate<std::vector<TakeResult>>(entries, options.spread, results_of_entry)) {
-        std::ranges::move(takes, std::back_inserter(result.takes));
+        std::ranges::move(takes, std::back_inserter(all));
     }
+    return all;
 }
 
 /// Takes them out of `casts`.
@@ -69,7 +71,8 @@ Edits edits_of(std::vector<SolvedCast>& casts, const Spread& spread) {
 }
 
 /// Cleans the reader's entries from `first` to before `end`.
-void clean_entries(Document& document, TakeReader& reader, int first, int end, const Options& options, Result& result) {
+std::vector<TakeResult> clean_entries(Document& document, TakeReader& reader, int first, int end,
+                                      const Options& options) {
     std::vector<SolvedCast> casts(end - first);
     spread_over(count(casts), options.spread, [&](int i) { casts[i].cast = reader.read(first + i); });
     if (end == reader.size()) {
@@ -85,7 +88,7 @@ void clean_entries(Document& document, TakeReader& reader, int first, int end, c
     options.on_stage(Stage::write);
     document.apply(edits_of(casts, options.spread));
     options.on_stage(Stage::measure);
-    add_takes(result, count(casts), options, [&](int entry) {
+    return takes_of(count(casts), options, [&](int entry) {
         const SolvedCast done = std::move(casts[entry]);
         const Cast& cast = done.cast;
         const bool is_changed = std::ranges::any_of(done.solved, [](const auto& one) { return one.result.changed; });
@@ -101,7 +104,7 @@ void clean_entries(Document& document, TakeReader& reader, int first, int end, c
 Result annotate(const Document& document, const Options& options) {
     const TakeReader reader(document, options);
     Result result = reader.result();
-    add_takes(result, reader.size(), options, [&](int entry) {
+    result.takes = takes_of(reader.size(), options, [&](int entry) {
         const Cast cast = reader.read(entry);
         std::vector<TakeResult> takes =
             results_of(cast, options, [&](int character) { return annotate_take(cast.takes[character], options); });
@@ -119,7 +122,8 @@ Result clean(Document& document, const Options& options) {
     Result result = reader.result();
     const int at_once = document.own_skeleton(0) != nullptr ? samples_at_once : reader.size();
     for (int first = 0; first < reader.size(); first += at_once) {
-        clean_entries(document, reader, first, std::min(first + at_once, reader.size()), options, result);
+        std::ranges::move(clean_entries(document, reader, first, std::min(first + at_once, reader.size()), options),
+                          std::back_inserter(result.takes));
     }
     return result;
 }

@@ -30,9 +30,14 @@ constexpr std::string_view already_cleaned = "already_cleaned";
 
 /// Null if `cleaning` says nothing of that take and character.
 const TakeResult* entry_for(const Result& cleaning, const TakeResult& take) {
-    const auto entry = std::ranges::find_if(cleaning.takes, [&](const TakeResult& other) {
+    const auto is_same = [&](const TakeResult& other) {
         return other.index == take.index && as_utf8(other.character) == as_utf8(take.character);
-    });
+    };
+    // The samples of a batch, which may be very many, stand at their indices.
+    if (take.index < std::ssize(cleaning.takes) && is_same(cleaning.takes[take.index])) {
+        return &cleaning.takes[take.index];
+    }
+    const auto entry = std::ranges::find_if(cleaning.takes, is_same);
     return entry == cleaning.takes.end() ? nullptr : &*entry;
 }
 

@@ -125,19 +125,20 @@ std::vector<FrameRange> parse_contacts(const LabelJson& foot, const char* part, 
     return joined;
 }
 
+using TakesByName = std::map<std::string, std::vector<int>>;
+
 /// The index of the take that `entry` is for. A lone entry fits a lone take of any name, since a BVH's take is
 /// named after its file.
-int take_of_entry(const LabelJson& entry, const std::string& place, const std::vector<TakeInfo>& takes, bool is_lone) {
+int take_of_entry(const LabelJson& entry, const std::string& place, const std::vector<TakeInfo>& takes,
+                  const TakesByName& by_name, bool is_lone) {
     const std::string name = text_member(entry, "name", place);
-    std::vector<int> named;
-    for (int take = 0; take < static_cast<int>(takes.size()); ++take) {
-        if (as_utf8(takes[take].name) == name || (is_lone && takes.size() == 1)) {
-            named.push_back(take);
-        }
+    if (is_lone && takes.size() == 1) {
+        return 0;
     }
-    if (named.empty()) {
+    if (!by_name.contains(name)) {
         refuse_entry(place, "unknown take \"" + name + "\"; the clip has " + names_in(takes));
     }
+    const std::vector<int>& named = by_name.at(name);
     const LabelJson& index = member_of(entry, "index", place);
     const auto indexed = std::ranges::find_if(named, [&](int take) { return index == take; });
     if (named.size() > 1 && indexed == named.end()) {
@@ -201,11 +202,15 @@ auto labels_by_name(const std::vector<Entry>& entries, const std::vector<Owner>&
 ReportLabels::ReportLabels(std::string_view bytes, const std::string& name, const std::vector<TakeInfo>& takes) {
     const LabelJson report = parse_report(bytes, name);
     const LabelJson& listed = list_member(report, "takes", name);
+    TakesByName by_name;
+    for (int take = 0; take < std::ssize(takes); ++take) {
+        by_name[as_utf8(takes[take].name)].push_back(take);
+    }
     for (const LabelJson& take : listed) {
         TakeEntry entry{.place = entry_place(name + ": takes", entries_.size())};
         refuse_misspelt_keys(take, {"name", "character", "feet", "supports"}, entry.place);
         entry.character = text_member(take, "character", entry.place);
-        entry.take = take_of_entry(take, entry.place, takes, listed.size() == 1 || !entry.character.empty());
+        entry.take = take_of_entry(take, entry.place, takes, by_name, listed.size() == 1 || !entry.character.empty());
         const int frames = takes[entry.take].frames;
         if (const LabelJson& count = member_of(take, "frames", entry.place); count.is_number() && count != frames) {
             refuse_entry(entry.place, "these labels are for " + count.dump() + " frames, but the take has " +
@@ -228,7 +233,7 @@ ReportLabels::ReportLabels(std::string_view bytes, const std::string& name, cons
                     {place, text_member(support, "name", place), parse_contacts(support, "contacts", place, frames)});
             }
         }
-        if (find(entry.take, entry.character) != nullptr) {
+        if (!places_.emplace(std::pair{entry.take, entry.character}, entries_.size()).second) {
             refuse_entry(entry.place, "take \"" + takes[entry.take].name + "\" is listed twice; keep one entry");
         }
         entries_.push_back(std::move(entry));
@@ -236,9 +241,8 @@ ReportLabels::ReportLabels(std::string_view bytes, const std::string& name, cons
 }
 
 const ReportLabels::TakeEntry* ReportLabels::find(int take, const std::string& character) const {
-    const auto entry = std::ranges::find_if(
-        entries_, [&](const TakeEntry& other) { return other.take == take && other.character == character; });
-    return entry == entries_.end() ? nullptr : &*entry;
+    const auto place = places_.find({take, character});
+    return place == places_.end() ? nullptr : &entries_[place->second];
 }
 
 std::optional<std::vector<FootLabels>> ReportLabels::operator()(const TakeResult& take) const {
@@ -285,14 +289,12 @@ std::string ReportLabels::takes_json(const std::vector<TakeInfo>& takes) const {
 }
 
 void ReportLabels::check_characters(const Result& result) const {
+    std::map<int, std::set<std::string>> characters;  // By take.
+    for (const TakeResult& take : result.takes) {
+        characters[take.index].insert(as_utf8(take.character));
+    }
     for (const TakeEntry& entry : entries_) {
-        bool has_take = false;
-        bool has_character = false;
-        for (const TakeResult& take : result.takes) {
-            has_take = has_take || take.index == entry.take;
-            has_character = has_character || (take.index == entry.take && as_utf8(take.character) == entry.character);
-        }
-        if (has_take && !has_character) {
+        if (characters.contains(entry.take) && !characters[entry.take].contains(entry.character)) {
             refuse_entry(entry.place, "unknown character \"" + entry.character + "\"; `footplant inspect` lists them");
         }
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -51,6 +52,7 @@ private:
     [[nodiscard]] const TakeEntry* find(int take, const std::string& character) const;
 
     std::vector<TakeEntry> entries_;
+    std::map<std::pair<int, std::string>, std::size_t> places_;  ///< Among those, by take and character.
 };
 
 }  // namespace footplant
