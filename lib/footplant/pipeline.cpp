@@ -122,7 +122,8 @@ Result clean(Document& document, const Options& options) {
     Result result = reader.result();
     const int at_once = document.own_skeleton(0) != nullptr ? samples_at_once : reader.size();
     for (int first = 0; first < reader.size(); first += at_once) {
-        std::ranges::move(clean_entries(document, reader, first, std::min(first + at_once, reader.size()), options),
+        // Copied, not moved: the originals lie among the freed clips, and would leave the heap ever fuller of holes.
+        std::ranges::copy(clean_entries(document, reader, first, std::min(first + at_once, reader.size()), options),
                           std::back_inserter(result.takes));
     }
     return result;

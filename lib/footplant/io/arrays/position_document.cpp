@@ -176,7 +176,7 @@ void bridge_joints(Contents& contents, NdArray& array, const Layout& layout, con
 }
 
 /// Its first pose, with the bones at their median lengths.
-Skeleton with_rest_pose(Skeleton skeleton, const std::vector<Track>& tracks) {
+void set_rest_pose(Skeleton& skeleton, const std::vector<Track>& tracks) {
     skeleton.has_rest_pose = false;
     for (int joint = 0; joint < skeleton.size(); ++joint) {
         const Path& offsets = tracks[joint].translation.values;
@@ -187,7 +187,6 @@ Skeleton with_rest_pose(Skeleton skeleton, const std::vector<Track>& tracks) {
                 unit_or(rest.translation, Vec3::Zero());
         }
     }
-    return skeleton;
 }
 
 /// `contents` have their takes.
@@ -217,6 +216,8 @@ std::unique_ptr<Document> open_figure(Contents contents, Figure figure, const Jo
                                                          std::to_string(loose.front()) +
                                                          ", do not stay with a body, so they are left where they are"});
     }
+    // All at once. Made one by one, each would leave a hole in the heap, and a data set would slow down as it grows.
+    std::ranges::fill(contents.skeletons, skeleton);
     for (const int sample : usable) {
         contents.on_sample();
         const std::vector<int> frames = survey_frames(contents.takes[sample].frames);
@@ -224,8 +225,7 @@ std::unique_ptr<Document> open_figure(Contents contents, Figure figure, const Jo
             gap.joint = static_cast<int>(std::ranges::find(figure.columns, gap.joint) - figure.columns.begin());
         }
         figure.bones.try_emplace(sample, skeleton, figure.paths(sample, frames));
-        contents.skeletons[sample] =
-            with_rest_pose(skeleton, figure.tracks(skeleton, sample, skeleton.all_joints(), frames));
+        set_rest_pose(contents.skeletons[sample], figure.tracks(skeleton, sample, skeleton.all_joints(), frames));
     }
     return std::make_unique<PositionDocument>(std::move(contents), std::move(figure));
 }
