@@ -86,12 +86,11 @@ public:
 
 protected:
     virtual void write(const TakeEdits& edits) = 0;
-
-private:
     /// By joint, with those of `joints` loaded. These are sorted, and include their ancestors.
     [[nodiscard]] virtual std::vector<Track> tracks(int take, const std::vector<int>& joints,
                                                     const std::vector<int>& frames) const = 0;
 
+private:
     Contents contents_;
 };
 

@@ -44,17 +44,17 @@ const std::vector<std::vector<FeatureBone>>& feature_chains() {
     return chains;
 }
 
-class Features : public Positions, public FeatureArray {
+class Features : public Positions {
 public:
-    using FeatureArray::FeatureArray;
+    explicit Features(FeatureArray columns) : columns_(std::move(columns)) {}
 
     [[nodiscard]] std::vector<Path> read(int sample, const std::vector<int>& frames) const override {
         const std::vector<Heading> headings = headings_of(sample, frames.back() + 1);
         return tabulate<Path>(smpl_joints, [&](int joint) {
             return tabulate<Vec3>(count(frames), [&](int i) -> Vec3 {
                 const int frame = frames[i];
-                const Vec3 local = joint == 0 ? Vec3(0, at(sample, frame, height_at), 0)
-                                              : triple(sample, frame, offsets_at + 3 * (joint - 1));
+                const Vec3 local = joint == 0 ? Vec3(0, columns_.at(sample, frame, height_at), 0)
+                                              : columns_.triple(sample, frame, offsets_at + 3 * (joint - 1));
                 return headings[frame].ground + headings[frame].basis * local;
             });
         });
@@ -67,17 +67,17 @@ public:
         const std::vector<Heading> headings = headings_of(sample, frames);
         const auto on_ground = [&](int frame) { return Vec3(moves[0][frame].x(), 0, moves[0][frame].z()); };
         for (int frame = 0; frame < frames; ++frame) {
-            add(sample, frame, height_at, moves[0][frame].y());
+            columns_.add(sample, frame, height_at, moves[0][frame].y());
             for (int joint = 1; joint < smpl_joints; ++joint) {
                 const Vec3 local = headings[frame].basis.transpose() * (moves[joint][frame] - on_ground(frame));
                 for (int axis = 0; axis < 3; ++axis) {
-                    add(sample, frame, offsets_at + 3 * (joint - 1) + axis, local[axis]);
+                    columns_.add(sample, frame, offsets_at + 3 * (joint - 1) + axis, local[axis]);
                 }
             }
             if (frame > 0) {
                 const Vec3 step = headings[frame].basis.transpose() * (on_ground(frame) - on_ground(frame - 1));
-                add(sample, frame - 1, step_at, step.x());
-                add(sample, frame - 1, step_at + 1, step.z());
+                columns_.add(sample, frame - 1, step_at, step.x());
+                columns_.add(sample, frame - 1, step_at + 1, step.z());
             }
         }
         const std::vector<Path> paths = read(sample, tabulate<int>(frames, std::identity()));
@@ -97,9 +97,9 @@ private:
         std::vector<Heading> headings(frames);
         double angle = 0;
         for (int frame = 1; frame < frames; ++frame) {
-            angle -= 2 * at(sample, frame - 1, half_turn_at);
+            angle -= 2 * columns_.at(sample, frame - 1, half_turn_at);
             const Mat3 basis = Eigen::AngleAxisd(angle, Vec3::UnitY()).toRotationMatrix();
-            const Vec3 step(at(sample, frame - 1, step_at), 0, at(sample, frame - 1, step_at + 1));
+            const Vec3 step(columns_.at(sample, frame - 1, step_at), 0, columns_.at(sample, frame - 1, step_at + 1));
             headings[frame] = {basis, headings[frame - 1].ground + basis * step};
         }
         return headings;
@@ -110,7 +110,7 @@ private:
                          const std::vector<Path>& moves) {
         for (const std::vector<FeatureBone>& chain : feature_chains()) {
             const auto is_turned = [&](const FeatureBone& bone) {
-                return (moves[bone.joint][frame] - moves[parents_[bone.joint]][frame]).norm() > rounding;
+                return (moves[bone.joint][frame] - moves[parents_[bone.joint]][frame]).norm() > FeatureArray::rounding;
             };
             if (std::ranges::none_of(chain, is_turned)) {
                 continue;
@@ -120,8 +120,8 @@ private:
                 const Mat3 own =
                     shortest_arc(direction, paths[joint][frame] - paths[parents_[joint]][frame]).toRotationMatrix();
                 const Mat3 local = std::exchange(above, own).transpose() * own;
-                set_triple(sample, frame, rotations_at + 6 * (joint - 1), local.col(0));
-                set_triple(sample, frame, rotations_at + 6 * (joint - 1) + 3, local.col(1));
+                columns_.set_triple(sample, frame, rotations_at + 6 * (joint - 1), local.col(0));
+                columns_.set_triple(sample, frame, rotations_at + 6 * (joint - 1) + 3, local.col(1));
             }
         }
     }
@@ -129,18 +129,20 @@ private:
     void write_steps(int sample, int frame, const Heading& heading, const std::vector<Path>& paths) {
         const auto step = [&](int joint) -> Vec3 { return paths[joint][frame + 1] - paths[joint][frame]; };
         for (int joint = 0; joint < smpl_joints; ++joint) {
-            set_triple(sample, frame, velocities_at + 3 * joint, heading.basis.transpose() * step(joint));
+            columns_.set_triple(sample, frame, velocities_at + 3 * joint, heading.basis.transpose() * step(joint));
         }
         for (int foot = 0; foot < std::ssize(contact_joints); ++foot) {
-            set(sample, frame, contacts_at + foot, step(contact_joints.at(foot)).squaredNorm() < contact_step ? 1 : 0);
+            columns_.set(sample, frame, contacts_at + foot,
+                         step(contact_joints.at(foot)).squaredNorm() < contact_step ? 1 : 0);
         }
     }
 
+    FeatureArray columns_;
     std::vector<int> parents_ = smpl_order().parents;
 };
 
 /// Whether the contacts are near 0 or 1, and the joints make a body.
-bool are_in_real_units(const Features& features, int sample, int frames) {
+bool are_in_real_units(const FeatureArray& features, int sample, int frames) {
     constexpr double furthest_contact = 1.25;  // From a half.
     for (int frame = 0; frame < frames; ++frame) {
         for (int foot = 0; foot < std::ssize(contact_joints); ++foot) {
@@ -149,11 +151,11 @@ bool are_in_real_units(const Features& features, int sample, int frames) {
             }
         }
     }
-    return has_legs_of(smpl_order(), features.read(sample, survey_frames(frames)));
+    return has_legs_of(smpl_order(), Features(features).read(sample, survey_frames(frames)));
 }
 
 /// The root's step is stored twice. The two differ by far under the wrong statistics, or if one is a position.
-bool do_steps_agree(const Features& features, int sample, int frames) {
+bool do_steps_agree(const FeatureArray& features, int sample, int frames) {
     constexpr double most_ratio = 5;
     constexpr double noise = 0.002;
     double steps = 0;
@@ -171,18 +173,18 @@ bool do_steps_agree(const Features& features, int sample, int frames) {
 
 std::unique_ptr<Positions> open_humanml(Contents& contents, NdArray& array, const Layout& layout,
                                         const std::filesystem::path& mean) {
-    auto features = std::make_unique<Features>(array, layout);
+    FeatureArray features(array, layout);
     const auto mostly = [&](auto holds) {
-        return holds_for_most_takes(contents, std::bind_front(holds, std::cref(*features)));
+        return holds_for_most_takes(contents, std::bind_front(holds, std::cref(features)));
     };
-    features->bring_to_real_units(
+    features.bring_to_real_units(
         contents, mean, "HumanML3D", [&] { return mostly(are_in_real_units); }, [&] { return mostly(do_steps_agree); });
     if (!mostly(do_steps_agree)) {
         throw Error(array.name() +
                     ": columns 1 and 2 are not the root's steps, as in GMD's absolute features; "
                     "clean the joint positions instead");
     }
-    return features;
+    return std::make_unique<Features>(features);
 }
 
 }  // namespace footplant::arrays

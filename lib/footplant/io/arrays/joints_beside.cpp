@@ -17,7 +17,7 @@ SmplFrame frame_of(const Pose& pose, std::size_t row, const Path& offsets) {
     for (int joint = 1; joint < smpl_joints; ++joint) {
         const int parent = smpl_parents()[joint];
         frame.positions.emplace_back(frame.positions[parent] + frame.rotations[parent] * offsets[joint]);
-        frame.rotations.push_back(frame.rotations[parent] * pose.rotation(row, joint));
+        frame.rotations.emplace_back(frame.rotations[parent] * pose.rotation(row, joint));
     }
     return frame;
 }

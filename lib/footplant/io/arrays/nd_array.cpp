@@ -105,7 +105,7 @@ NdArray::NdArray(std::shared_ptr<Storage> storage, std::string_view bytes, Arran
     }
 }
 
-NdArray::NdArray(const std::vector<double>& values, Shape shape, std::string name)
+NdArray::NdArray(const std::vector<double>& values, const Shape& shape, std::string name)
     : NdArray(nullptr, {{}, shape, dense_strides(shape)}, std::move(name)) {
     for (const double value : values) {
         storage_->bytes += little_endian(std::bit_cast<std::uint64_t>(value), sizeof value);

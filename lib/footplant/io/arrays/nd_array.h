@@ -63,7 +63,7 @@ public:
     /// In the caller's memory, which must outlive it.
     NdArray(void* first, Arrangement arrangement, std::string name);
     /// Numbers that lie in no file, and so cannot be cleaned.
-    NdArray(const std::vector<double>& values, Shape shape, std::string name);
+    NdArray(const std::vector<double>& values, const Shape& shape, std::string name);
 
     [[nodiscard]] const Shape& shape() const { return arrangement_.shape; }
     [[nodiscard]] const ValueType& type() const { return arrangement_.type; }

@@ -49,11 +49,10 @@ public:
 protected:
     void write(const TakeEdits& take) override;
     [[nodiscard]] const Pose& pose() const { return pose_; }
-
-private:
     [[nodiscard]] std::vector<Track> tracks(int take, const std::vector<int>& joints,
                                             const std::vector<int>& frames) const override;
 
+private:
     Pose pose_;
 };
 

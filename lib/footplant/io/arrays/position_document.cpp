@@ -70,7 +70,7 @@ public:
     PositionDocument(Contents contents, Figure figure)
         : ArrayDocument(std::move(contents)), figure_(std::move(figure)) {}
 
-private:
+protected:
     [[nodiscard]] std::vector<Track> tracks(int take, const std::vector<int>& joints,
                                             const std::vector<int>& frames) const override {
         return figure_.tracks(skeleton(), take, joints, frames);
@@ -107,6 +107,7 @@ private:
         figure_.positions->move(edits.take, moves, edits.tracks);
     }
 
+private:
     Figure figure_;
 };
 

@@ -13,7 +13,7 @@ public:
     SmplDocument(Contents contents, Pose pose, std::vector<JointsBeside> joints)
         : RotationDocument(std::move(contents), std::move(pose)), joints_(std::move(joints)) {}
 
-private:
+protected:
     void write(const TakeEdits& take) override {
         const auto before = tabulate<std::vector<SmplFrame>>(
             count(joints_), [&](int i) { return joints_[i].posed(pose(), take.take, takes()[take.take].frames); });
@@ -23,6 +23,7 @@ private:
         }
     }
 
+private:
     std::vector<JointsBeside> joints_;
 };
 

@@ -28,7 +28,7 @@ std::optional<PickledArray> dense_array(const PickledValue& dtype, const std::op
 
 /// Protocol 5's form. Since NumPy 2.3 it may give the axes in the order of memory, and how to transpose them.
 std::optional<PickledArray> array_from_buffer(const PickledValue& value) {
-    const std::optional<PickledArray> stored =
+    std::optional<PickledArray> stored =
         dense_array(value.argument(1), shape_in(value.argument(2)), value.argument(3).text == "F", value.argument(0));
     const std::optional<Shape> axes = shape_in(value.argument(4));
     if (!stored || !axes || value.argument(3).text != "K") {
@@ -153,9 +153,9 @@ std::optional<PickledArray> array_of(const PickledValue& value) {
     return value.calls("._rebuild_tensor_v2") ? tensor_of(value) : std::nullopt;
 }
 
-const PickledValue& unwrapped(const PickledValue& value) {
-    const std::optional<PickledArray> array = array_of(value);
-    return array && array->type.has_objects && array->values->items.size() == 1 ? (*array->values)[0] : value;
+const PickledValue* unwrapped(const PickledValue* value) {
+    const std::optional<PickledArray> array = array_of(*value);
+    return array && array->type.has_objects && array->values->items.size() == 1 ? array->values->items.front() : value;
 }
 
 std::string pickled_text(std::string_view text) {

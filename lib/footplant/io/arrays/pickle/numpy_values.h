@@ -28,7 +28,7 @@ struct PickledArray {
 [[nodiscard]] std::optional<PickledArray> array_of(const PickledValue& value);
 
 /// The object in an array that holds just one, which is how `numpy.save` stores a dictionary. Otherwise `value`.
-[[nodiscard]] const PickledValue& unwrapped(const PickledValue& value);
+[[nodiscard]] const PickledValue* unwrapped(const PickledValue* value);
 
 // Opcodes that put a value on the stack. They use no memo, so they may stand anywhere.
 [[nodiscard]] std::string pickled_text(std::string_view text);

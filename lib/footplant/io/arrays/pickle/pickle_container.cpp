@@ -70,7 +70,7 @@ public:
           archive_(std::move(archive)),
           folder_(std::move(folder)),
           readable_bytes_(limits::pickle_growth * (archive_ ? archive_->bytes : file_->bytes).size()) {
-        add_entries("", {&unwrapped(pickle_.root())});
+        add_entries("", {unwrapped(&pickle_.root())});
         for (const PickledValue* storage : pickle_.storages()) {
             storage_uses_[storage_key(*storage)] += storage->uses;
         }
@@ -100,7 +100,7 @@ public:
         if (!array) {
             return plain_numbers(*entry.value, name);
         }
-        const NdArray found = view_of(*array, name, entry.decoded);
+        NdArray found = view_of(*array, name, entry.decoded);
         spend(found.size() * found.type().size);
         const bool is_tensor = array->values->kind == PickledValue::Kind::storage;
         if ((is_tensor ? storage_uses_[storage_key(*array->values)] : array->values->uses) == 1 &&
@@ -177,7 +177,7 @@ private:
         }
         for (std::size_t item = 0; is_dictionary(value) && item < value.items.size(); item += 2) {
             const std::string inner = (entry.key == nullptr ? "" : key + key_separator) + text_of_key(value[item]);
-            add_entries(inner.substr(0, longest_key), {&unwrapped(value[item + 1]), &value, &value[item]});
+            add_entries(inner.substr(0, longest_key), {unwrapped(&value[item + 1]), &value, &value[item]});
         }
     }
 
