@@ -210,7 +210,7 @@ def print_ratios(rounds: Sequence[Round], work: Workloads) -> None:
             at_least("a folder, `-j1` / `-j2`, wall time", ratio("-j1", "-j2", "wall"), 1.8),
             at_least("skinned FBX, `-j1` / `-j2`, wall time", ratio("takes -j1", "takes -j2", "wall"), 1.5),
             ["BVH, `-j1` / `-j2`, wall time", f"{ratio('long -j1', 'long -j2', 'wall'):.2f}", "", ""],
-            at_most("a batch in Python / the core alone", ratio("batch", "batch", "python", "core"), 1.5),
+            at_most("a batch in Python / the core alone", ratio("batch", "batch", "python", "core"), 1.15),
             at_most("unchanged rerun / first run", ratio("rerun", "first run", "cpu"), 0.1),
         ]
     )
