@@ -13,18 +13,12 @@ from . import _native
 from ._calls import Run
 from ._keywords import errors_naming_keywords, keywords_of, progress_of
 from ._results import Clips, FileResult, JointsResult, PoseResult, SmplResult, first_characters
-from ._settings import FilePath, FileSettings, PoseSettings, RootMode, Settings, Unpack, takes_keywords
+from ._settings import FilePath, FileSettings, JointsSettings, PoseSettings, RootMode, Settings, Unpack, takes_keywords
 
 
-@takes_keywords(Settings)
+@takes_keywords(JointsSettings)
 def clean_joints(
-    joints: ArrayLike,
-    fps: float | None = None,
-    *,
-    lengths: ArrayLike | None = None,
-    mean: ArrayLike | FilePath | None = None,
-    std: ArrayLike | FilePath | None = None,
-    **settings: Unpack[Settings],
+    joints: ArrayLike, fps: float | None = None, *, lengths: ArrayLike | None = None, **settings: Unpack[JointsSettings]
 ) -> JointsResult:
     """Clean world positions: (T, J, 3) or (J, 3, T), with or without a batch axis in front, or feature vectors.
 
@@ -37,7 +31,7 @@ def clean_joints(
     >>> result.joints.shape == joints.shape
     True
     """
-    run = Run({"joints": joints, "lengths": lengths}, {"fps": fps, "mean": mean, "std": std, **settings}, cleans=True)
+    run = Run({"joints": joints, "lengths": lengths}, {"fps": fps, **settings}, cleans=True)
     return JointsResult(run.report, run.outcome(), run.page(), run.result("joints"), run.contacts())
 
 
@@ -99,15 +93,9 @@ def clean_pose(
     return PoseResult(run.report, run.outcome(), run.page(), run.result(key), run.result("root"), run.contacts())
 
 
-@takes_keywords(Settings)
+@takes_keywords(JointsSettings)
 def contacts(
-    joints: ArrayLike,
-    fps: float | None = None,
-    *,
-    lengths: ArrayLike | None = None,
-    mean: ArrayLike | FilePath | None = None,
-    std: ArrayLike | FilePath | None = None,
-    **settings: Unpack[Settings],
+    joints: ArrayLike, fps: float | None = None, *, lengths: ArrayLike | None = None, **settings: Unpack[JointsSettings]
 ) -> Clips:
     """Find when the feet are planted, even if they slide. It takes what `clean_joints` does.
 
@@ -116,9 +104,7 @@ def contacts(
     >>> footplant.contacts(joints, fps=20).shape == (len(joints), 4)
     True
     """
-    return Run(
-        {"joints": joints, "lengths": lengths}, {"fps": fps, "mean": mean, "std": std, **settings}, cleans=False
-    ).contacts()
+    return Run({"joints": joints, "lengths": lengths}, {"fps": fps, **settings}, cleans=False).contacts()
 
 
 @takes_keywords(FileSettings)

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from ._calls import Run
 from ._results import Floats, first_characters
-from ._settings import FilePath, Settings, Unpack, takes_keywords
+from ._settings import JointsSettings, Unpack, takes_keywords
 
 OWN = ("support", "skate", "jerk", "slide", "pop")
 
@@ -58,15 +58,9 @@ def published(points: Floats, toes: list[int], up: Floats, fps: float) -> dict[s
     }
 
 
-@takes_keywords(Settings)
+@takes_keywords(JointsSettings)
 def metrics(
-    joints: ArrayLike,
-    fps: float | None = None,
-    *,
-    lengths: ArrayLike | None = None,
-    mean: ArrayLike | FilePath | None = None,
-    std: ArrayLike | FilePath | None = None,
-    **settings: Unpack[Settings],
+    joints: ArrayLike, fps: float | None = None, *, lengths: ArrayLike | None = None, **settings: Unpack[JointsSettings]
 ) -> dict[str, Any]:
     """Measure how a motion slides. It takes what `clean_joints` does. For a batch, each value is an array.
     One that cannot be measured, such as the `support` of a jump that never lands, is NaN.
@@ -81,7 +75,7 @@ def metrics(
     """
     run = Run(
         {"joints": joints, "lengths": lengths},
-        {"fps": fps, "mean": mean, "std": std, **settings},
+        {"fps": fps, **settings},
         cleans=False,
         places_joints=True,
     )

@@ -81,6 +81,12 @@ class Settings(PoseSettings, total=False):
     parents: ArrayLike | None
 
 
+class JointsSettings(Settings, total=False):
+    mean: ArrayLike | FilePath | None
+    """With `std`, what features were normalised by. A file alone has its std beside it."""
+    std: ArrayLike | FilePath | None
+
+
 class FileSettings(Settings, total=False):
     fps: float | None
     mean: FilePath | None

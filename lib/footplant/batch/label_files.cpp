@@ -32,11 +32,6 @@ bool is_array(const fs::path& path) {
     return same_but_for_case(path.extension().string(), ".npy");
 }
 
-std::string without_case(std::string text) {
-    std::ranges::transform(text, text.begin(), lower_case);
-    return text;
-}
-
 /// Finds the array of each take among those of a clip.
 class ArrayLabels {
 public:
@@ -118,7 +113,7 @@ LabelFiles LabelFinder::given_labels(const fs::path& contacts, const Input& clip
 
 NpyEndings::NpyEndings(const std::vector<TakeInfo>& takes) : has_several_takes_(takes.size() > 1) {
     for (const TakeInfo& take : takes) {
-        ++namesakes_[without_case(file_name_part(take.name))];
+        ++namesakes_[in_lower_case(file_name_part(take.name))];
     }
 }
 
@@ -126,7 +121,7 @@ std::string NpyEndings::of(const TakeResult& take) const {
     std::string ending;
     if (has_several_takes_) {
         const std::string part = file_name_part(take.name);
-        const int namesakes = namesakes_.at(without_case(part));
+        const int namesakes = namesakes_.at(in_lower_case(part));
         ending = namesakes > 1 ? fmt::format(".{}.{}", part, take.index) : '.' + part;
     }
     if (!take.character.empty()) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -11,6 +12,11 @@ namespace footplant {
 
 [[nodiscard]] constexpr char lower_case(char letter) {
     return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+}
+
+[[nodiscard]] inline std::string in_lower_case(std::string text) {
+    std::ranges::transform(text, text.begin(), lower_case);
+    return text;
 }
 
 /// The fewest letters to insert, delete or replace to turn one word into the other, letter case aside.

@@ -38,6 +38,23 @@ std::string as_utf8(std::string_view text) {
     return valid;
 }
 
+std::string utf8_from_latin1(std::string_view bytes) {
+    std::string text;
+    for (const char byte : bytes) {
+        utf8::append(static_cast<unsigned char>(byte), std::back_inserter(text));
+    }
+    return text;
+}
+
+std::string latin1_from_utf8(std::string_view text) {
+    const std::string valid = as_utf8(text);
+    std::string bytes;
+    for (auto rest = valid.begin(); rest != valid.end();) {
+        bytes += static_cast<char>(utf8::next(rest, valid.end()));
+    }
+    return bytes;
+}
+
 std::string saved_text(std::string_view bytes) {
     const bool is_big_endian = bytes.starts_with("\xFE\xFF");
     if (!is_big_endian && !bytes.starts_with("\xFF\xFE")) {

@@ -10,6 +10,10 @@ namespace footplant {
 /// code page stay apart.
 [[nodiscard]] std::string as_utf8(std::string_view text);
 
+/// Each byte as the character of that number, and back. A character past 255 keeps only its lowest byte.
+[[nodiscard]] std::string utf8_from_latin1(std::string_view bytes);
+[[nodiscard]] std::string latin1_from_utf8(std::string_view text);
+
 /// The shortest text that reads back as `value`, in any locale.
 [[nodiscard]] std::string number_text(double value);
 

@@ -243,7 +243,7 @@ void lay_out(const ReportJson& json, const std::string& indent, std::string& tex
     text += json.is_object() ? '}' : ']';
 }
 
-/// As text, which takes a tenth of the memory of its values.
+/// As text, which takes less memory than its values.
 ReportJson laid_out_take(const TakeResult& take) {
     std::string text;
     lay_out(describe_take(take), "    ", text);

@@ -32,9 +32,7 @@ LimbWords arm_words() {
 }
 
 std::string folded(std::string_view name) {
-    std::string result(bare_name(name));
-    std::ranges::transform(result, result.begin(), lower_case);
-    return result;
+    return in_lower_case(std::string(bare_name(name)));
 }
 
 std::string advice_on(const Survey& survey, const std::string& name) {

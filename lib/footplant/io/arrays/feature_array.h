@@ -26,8 +26,9 @@ public:
     /// Unless the features `are_real` as they are stored, they are read and written through their mean and std from now
     /// on. Those are the keys `mean` and `std`, or else the file `mean` and the one beside it. Throws Error if they are
     /// missing, or leave `are_real` or `fit_statistics` false. `kind` names the features.
-    void bring_to_real_units(Contents& contents, const std::filesystem::path& mean, const std::string& kind,
-                             const std::function<bool()>& are_real, const std::function<bool()>& fit_statistics);
+    void bring_to_real_units(
+        Contents& contents, const std::filesystem::path& mean, const std::string& kind,
+        const std::function<bool()>& are_real, const std::function<bool()>& fit_statistics = [] { return true; });
 
 private:
     [[nodiscard]] std::size_t index_of(int sample, int frame, int column) const {

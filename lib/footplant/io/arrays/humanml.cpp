@@ -1,5 +1,6 @@
 // The features of HumanML3D: Guo et al., "Generating Diverse and Natural 3D Human Motions from Text" (2022).
 
+#include "footplant/core/motion/body.h"
 #include "footplant/io/arrays/feature_array.h"
 #include "footplant/io/arrays/joint_orders.h"
 
@@ -65,7 +66,7 @@ public:
     void move(int sample, const std::vector<Path>& moves, const std::vector<TrackEdit>& /*edits*/) override {
         const int frames = count(moves.front());
         const std::vector<Heading> headings = headings_of(sample, frames);
-        const auto on_ground = [&](int frame) { return Vec3(moves[0][frame].x(), 0, moves[0][frame].z()); };
+        const auto on_ground = [&](int frame) { return horizontal(moves[0][frame]); };
         for (int frame = 0; frame < frames; ++frame) {
             columns_.add(sample, frame, height_at, moves[0][frame].y());
             for (int joint = 1; joint < smpl_joints; ++joint) {
@@ -110,7 +111,8 @@ private:
                          const std::vector<Path>& moves) {
         for (const std::vector<FeatureBone>& chain : feature_chains()) {
             const auto is_turned = [&](const FeatureBone& bone) {
-                return (moves[bone.joint][frame] - moves[parents_[bone.joint]][frame]).norm() > FeatureArray::rounding;
+                return (moves[bone.joint][frame] - moves[smpl_parents[bone.joint]][frame]).norm() >
+                       FeatureArray::rounding;
             };
             if (std::ranges::none_of(chain, is_turned)) {
                 continue;
@@ -118,7 +120,7 @@ private:
             Mat3 above = heading.basis.transpose();
             for (const auto& [joint, direction] : chain) {
                 const Mat3 own =
-                    shortest_arc(direction, paths[joint][frame] - paths[parents_[joint]][frame]).toRotationMatrix();
+                    shortest_arc(direction, paths[joint][frame] - paths[smpl_parents[joint]][frame]).toRotationMatrix();
                 const Mat3 local = std::exchange(above, own).transpose() * own;
                 columns_.set_triple(sample, frame, rotations_at + 6 * (joint - 1), local.col(0));
                 columns_.set_triple(sample, frame, rotations_at + 6 * (joint - 1) + 3, local.col(1));
@@ -138,7 +140,6 @@ private:
     }
 
     FeatureArray columns_;
-    std::vector<int> parents_ = smpl_order().parents;
 };
 
 /// Whether the contacts are near 0 or 1, and the joints make a body.

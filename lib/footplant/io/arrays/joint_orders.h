@@ -2,6 +2,7 @@
 
 // Arrays name no joints, so their skeletons are known by the order of the joints, or are described by the user.
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,10 @@ inline constexpr int nearest_joint = -2;
 
 /// Those that every body of the SMPL family begins with.
 inline constexpr int smpl_joints = 22;
+inline constexpr std::array<int, smpl_joints> smpl_parents = {-1, 0, 0, 0, 1,  2,  3,  4,  5,  6,  7,
+                                                              8,  9, 9, 9, 12, 13, 14, 16, 17, 18, 19};
+inline constexpr std::array smpl_knees = {4, 5};
+
 inline constexpr int mediapipe_landmarks = 33;
 
 /// Joints are counted as the array has them.

@@ -1,6 +1,7 @@
 #include "footplant/io/arrays/joint_positions.h"
 
 #include <cmath>
+
 #include "footplant/io/arrays/feature_array.h"
 
 namespace footplant::arrays {

@@ -7,15 +7,10 @@
 namespace footplant::arrays {
 namespace {
 
-const std::vector<int>& smpl_parents() {
-    static const std::vector<int> parents = smpl_order().parents;
-    return parents;
-}
-
 SmplFrame frame_of(const Pose& pose, std::size_t row, const Path& offsets) {
     SmplFrame frame{{pose.translation(row) + offsets.front()}, {pose.rotation(row, 0)}};
     for (int joint = 1; joint < smpl_joints; ++joint) {
-        const int parent = smpl_parents()[joint];
+        const int parent = smpl_parents[joint];
         frame.positions.emplace_back(frame.positions[parent] + frame.rotations[parent] * offsets[joint]);
         frame.rotations.emplace_back(frame.rotations[parent] * pose.rotation(row, joint));
     }
@@ -65,7 +60,7 @@ JointsBeside::FittedBody JointsBeside::fitted(const Pose& pose, int sample, int 
         const std::vector<Quat> rotations = frame_of(pose, row, usual).rotations;
         body.offsets[0] += (point(row, 0) - pose.translation(row)) / count(rows);
         for (int joint = 1; joint < smpl_joints; ++joint) {
-            const int parent = smpl_parents()[joint];
+            const int parent = smpl_parents[joint];
             body.offsets[joint] +=
                 rotations[parent].conjugate() * (point(row, joint) - point(row, parent)) / count(rows);
         }

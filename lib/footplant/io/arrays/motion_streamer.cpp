@@ -1,6 +1,7 @@
 // The 272 features of Xiao et al., "MotionStreamer: Streaming Motion Generation via Diffusion-based Autoregressive
 // Model in Causal Latent Space" (2025). They hold SMPL-X's joints both as positions and as rotations.
 
+#include "footplant/core/motion/body.h"
 #include "footplant/io/arrays/feature_array.h"
 #include "footplant/io/arrays/joint_orders.h"
 #include "footplant/io/arrays/rotation_array.h"
@@ -22,10 +23,6 @@ struct FrameSpace {
     Mat3 from_world = Mat3::Identity();
     Vec3 ground = Vec3::Zero();
 };
-
-Vec3 on_ground(const Vec3& vector) {
-    return {vector.x(), 0, vector.z()};
-}
 
 double heading_of(const Quat& rotation) {
     const Vec3 ahead = rotation * Vec3::UnitZ();
@@ -52,7 +49,7 @@ public:
         for (int joint = 0; joint < smpl_joints; ++joint) {
             world[joint] = tabulate<Quat>(count(frames), [&](int i) {
                 const Quat above =
-                    joint == 0 ? Quat(Mat3(spaces[frames[i]].from_world.transpose())) : world[parents_[joint]][i];
+                    joint == 0 ? Quat(Mat3(spaces[frames[i]].from_world.transpose())) : world[smpl_parents[joint]][i];
                 return above * rotation_at(sample, frames[i], streamer::rotations + 6 * joint);
             });
         }
@@ -72,7 +69,7 @@ public:
         }
         bool was_moved = false;
         for (int frame = 0; frame < frames; ++frame) {
-            after[frame].ground += on_ground(moves[0][frame]);
+            after[frame].ground += horizontal(moves[0][frame]);
             write_space(sample, frame, before, after);
             const bool is_moved = write_positions(sample, frame, moves, before[frame], after[frame]);
             for (int joint = 0; joint < smpl_joints && frame > 0 && (is_moved || was_moved); ++joint) {
@@ -115,7 +112,7 @@ private:
             const int frame = count(spaces);
             const Vec3 step(features_.at(sample, frame, streamer::step), 0,
                             features_.at(sample, frame, streamer::step + 1));
-            space.ground += on_ground(space.from_world.transpose() * step);
+            space.ground += horizontal(space.from_world.transpose() * step);
             space.from_world = rotation_at(sample, frame, streamer::turn) * space.from_world;
         }
         return spaces;
@@ -174,7 +171,6 @@ private:
     }
 
     FeatureArray features_;
-    std::vector<int> parents_ = smpl_order().parents;
 };
 
 }  // namespace
@@ -186,7 +182,7 @@ std::unique_ptr<Positions> open_motion_streamer(Contents& contents, NdArray& arr
     const auto are_real = [&] {
         return holds_for_most_takes(contents, std::bind_front(&StreamerFeatures::are_real, positions.get()));
     };
-    features.bring_to_real_units(contents, mean, "MotionStreamer", are_real, are_real);
+    features.bring_to_real_units(contents, mean, "MotionStreamer", are_real);
     return positions;
 }
 

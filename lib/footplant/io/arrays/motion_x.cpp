@@ -2,6 +2,8 @@
 
 #include "footplant/io/arrays/feature_array.h"
 
+#include "footplant/io/arrays/joint_orders.h"
+
 namespace footplant::arrays {
 namespace {
 
@@ -13,7 +15,7 @@ bool have_real_knees(const NdArray& poses, std::size_t first_row, int frames) {
     Signal backward;
     Signal twists;
     for (const int frame : survey_frames(frames)) {
-        for (const int knee : {4, 5}) {
+        for (const int knee : smpl_knees) {
             const std::size_t index = (first_row + frame) * poses.shape().back() + 3 * knee;
             if (const Vec3 turn(poses.at(index), poses.at(index + 1), poses.at(index + 2)); is_sound(turn.norm())) {
                 backward.push_back(-turn.x());
@@ -41,7 +43,7 @@ std::unique_ptr<Document> open_motion_x(Contents contents, NdArray& array, const
             return have_real_knees(features.columns(0, end_of_body), sample * layout.frames.extent, frames);
         });
     };
-    features.bring_to_real_units(contents, options.mean, "Motion-X", are_real, are_real);
+    features.bring_to_real_units(contents, options.mean, "Motion-X", are_real);
     contents.file = std::make_shared<ArrayFile>(
         contents.file->with({{"poses", features.columns(0, end_of_body)},
                              {"expression", features.columns(expression_at, end_of_expression)},

@@ -8,8 +8,6 @@ namespace {
 
 using Width = RotationForm::Width;
 
-constexpr std::array smpl_knees = {4, 5};
-
 [[noreturn]] void refuse_form(const NdArray& array, const std::string& problem) {
     throw Error(array.name() + ": " + problem +
                 "; save the rotations as axis-angle (T, J, 3) or matrices (T, J, 3, 3)");

@@ -45,9 +45,8 @@ Path smplx_estimate() {
 }  // namespace
 
 Path offsets_of(Path joints) {
-    const std::vector<int> parents = smpl_order().parents;
     for (int joint = smpl_joints - 1; joint > 0; --joint) {
-        joints[joint] -= joints[parents[joint]];
+        joints[joint] -= joints[smpl_parents[joint]];
     }
     return joints;
 }

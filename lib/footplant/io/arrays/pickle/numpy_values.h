@@ -30,11 +30,4 @@ struct PickledArray {
 /// The object in an array that holds just one, which is how `numpy.save` stores a dictionary. Otherwise `value`.
 [[nodiscard]] const PickledValue* unwrapped(const PickledValue* value);
 
-// Opcodes that put a value on the stack. They use no memo, so they may stand anywhere.
-[[nodiscard]] std::string pickled_text(std::string_view text);
-/// An array like `original`, with `values` in row-major order.
-[[nodiscard]] std::string pickled_array(const PickledValue& original, std::string_view values);
-/// A tensor like `original`, whose values are in row-major order in the storage of that key.
-[[nodiscard]] std::string pickled_tensor(const PickledValue& original, const std::string& key);
-
 }  // namespace footplant::arrays

@@ -77,6 +77,8 @@ public:
 private:
     class Machine;
 
+    /// Fills `values_` and `frames_`, and gives the root.
+    const PickledValue& read(std::size_t start);
     void count_uses(const PickledValue* value, int depth, std::size_t& total);
 
     std::string_view file_;

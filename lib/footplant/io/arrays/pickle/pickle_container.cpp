@@ -6,6 +6,7 @@
 
 #include "footplant/io/arrays/container.h"
 #include "footplant/io/arrays/pickle/numpy_values.h"
+#include "footplant/io/arrays/pickle/writer.h"
 #include "footplant/io/encoding.h"
 #include "footplant/io/limits.h"
 #include "footplant/io/text.h"
@@ -29,34 +30,6 @@ bool overlaps_itself(const PickledArray& array) {
     return std::ranges::any_of(extents, [&](const auto& axis) {
         return std::exchange(reach, reach + axis.first * (axis.second - 1)) >= axis.first;
     });
-}
-
-// Protocol 2 has no bytes, so Python 3 writes each as the character of that number, in UTF-8.
-constexpr unsigned bits_in_continuation = 6;
-
-std::string bytes_from_characters(std::string_view text) {
-    std::string bytes;
-    for (const char byte : text) {
-        if (continues_character(byte) && !bytes.empty()) {
-            bytes.back() = static_cast<char>(static_cast<unsigned char>(bytes.back()) << bits_in_continuation |
-                                             (static_cast<unsigned char>(byte) & 0x3FU));
-        } else {
-            bytes += byte;
-        }
-    }
-    return bytes;
-}
-
-std::string characters_from_bytes(std::string_view bytes) {
-    std::string text;
-    for (const char byte : bytes) {
-        if (const auto code = static_cast<unsigned char>(byte); code < 0x80) {
-            text += byte;
-        } else {
-            text += {static_cast<char>(0xC0U | code >> bits_in_continuation), static_cast<char>(code & 0xBFU)};
-        }
-    }
-    return text;
 }
 
 class PickleContainer : public Container {
@@ -123,7 +96,7 @@ public:
                                    pickled_text(entry.key->text) + pickled_copy(entry, changed) + 's'});
             } else if (entry.decoded && entry.decoded->is_changed) {
                 const PickledValue& text = *array_of(*entry.value)->values;
-                splices.push_back({text.start, text.end, pickled_text(characters_from_bytes(entry.decoded->bytes))});
+                splices.push_back({text.start, text.end, pickled_text(utf8_from_latin1(entry.decoded->bytes))});
             }
         }
         const bool is_pickle_changed = file_->is_changed || !splices.empty();
@@ -193,8 +166,9 @@ private:
         Arrangement arrangement{value_type(array.type.name, name), array.shape, array.strides};
         const PickledValue& values = *array.values;
         if (values.kind == PickledValue::Kind::text) {
+            // Protocol 2 has no bytes, so Python 3 writes each as the character of that number.
             spend(values.text.size());
-            decoded = std::make_shared<Storage>(Storage{bytes_from_characters(values.text)});
+            decoded = std::make_shared<Storage>(Storage{latin1_from_utf8(values.text)});
             return {decoded, decoded->bytes, arrangement, name};
         }
         const std::string member = folder_ + "data/" + storage_key(values);
