@@ -4,6 +4,7 @@ include(${CMAKE_CURRENT_LIST_DIR}/footplant_core-targets.cmake)
 
 if(NOT footplant_FIND_COMPONENTS STREQUAL "core")
     find_dependency(assimp)
+    find_dependency(pugixml)
     find_dependency(Threads)
     find_dependency(ZLIB)
     list(APPEND CMAKE_MODULE_PATH ${CMAKE_CURRENT_LIST_DIR})

@@ -55,5 +55,5 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Needed only to build against the library.
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libassimp-dev, libeigen3-dev, libminizip-dev, zlib1g-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libassimp-dev, libeigen3-dev, libminizip-dev, libpugixml-dev, zlib1g-dev")
 include(CPack)

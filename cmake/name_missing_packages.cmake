@@ -1,7 +1,7 @@
 # pip cannot install what a build needs of the system, so these stop it with the names of all that is missing.
 
 set(debian_packages libasio-dev libassimp-dev libcli11-dev libeigen3-dev libfmt-dev libspdlog-dev libtomlplusplus-dev
-    nlohmann-json3-dev zlib1g-dev libminizip-dev libutfcpp-dev libxxhash-dev libyaml-cpp-dev python3-dev)
+    nlohmann-json3-dev zlib1g-dev libminizip-dev libutfcpp-dev libxxhash-dev libyaml-cpp-dev libpugixml-dev python3-dev)
 
 function(refuse_without)
     list(JOIN ARGN " " names)
@@ -19,7 +19,8 @@ function(require_compiler)
 endfunction()
 
 function(require_libraries)
-    set(needs asio.hpp assimp CLI11 Eigen3 fmt spdlog tomlplusplus nlohmann_json ZLIB Minizip utf8.h xxhash.h yaml-cpp Python)
+    set(needs asio.hpp assimp CLI11 Eigen3 fmt spdlog tomlplusplus nlohmann_json ZLIB Minizip utf8.h xxhash.h yaml-cpp pugixml
+        Python)
     foreach(need package IN ZIP_LISTS needs debian_packages)
         if(need MATCHES "\\.h(pp)?$")
             find_path(${need}_FOUND ${need} PATH_SUFFIXES utf8cpp NO_CACHE)

@@ -23,6 +23,7 @@ endif()
 find_package(assimp REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(Minizip REQUIRED)
+find_package(pugixml REQUIRED)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 # Its CMake package names its target differently from release to release, and it is only headers.
@@ -43,7 +44,8 @@ target_sources(footplant PRIVATE $<TARGET_OBJECTS:footplant_core>)
 add_dependencies(footplant footplant_core)
 target_include_directories(footplant SYSTEM PRIVATE ${UTF8CPP_INCLUDE_DIR})
 target_link_libraries(footplant
-    PRIVATE assimp::assimp Minizip::Minizip $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> Threads::Threads ZLIB::ZLIB)
+    PRIVATE assimp::assimp Minizip::Minizip $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> pugixml::pugixml
+    Threads::Threads ZLIB::ZLIB)
 
 # The macros of windows.h are to reach no other file.
 set_source_files_properties(footplant/io/platform.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -5,7 +5,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cores=$(getconf _NPROCESSORS_ONLN)
 
 build_packages=(cmake g++ make libasio-dev libassimp-dev libcli11-dev libeigen3-dev libfmt-dev libminizip-dev
-    libspdlog-dev libtomlplusplus-dev libutfcpp-dev libxxhash-dev libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev)
+    libpugixml-dev libspdlog-dev libtomlplusplus-dev libutfcpp-dev libxxhash-dev libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev)
 bench_packages=(assimp-testmodels catch2 python3-dev python3-numpy python3-scipy python3-venv)
 test_packages=("${bench_packages[@]}" blender chromium dpkg-dev file firefox-esr fonts-liberation git
     libmono-system-web-extensions4.0-cil mono-mcs ninja-build parallel)
@@ -80,6 +80,7 @@ install_for() {
     [[ $1 == build ]] || install_python_packages requirements.txt .venv --system-site-packages
     if [[ $1 == test || $1 == lint ]]; then
         install_python_packages tests/integrations/requirements.txt .venv/bpy
+        install_python_packages tests/robots/requirements.txt .venv/mujoco
         install_node_packages
     fi
 }

@@ -41,6 +41,11 @@ add_executable(pose_probe interop/pose_probe.cpp)
 footplant_compile_options(pose_probe)
 target_link_libraries(pose_probe PRIVATE footplant)
 
+# What the tests in robots/ compare with MuJoCo.
+add_executable(robot_probe robots/robot_probe.cpp)
+footplant_compile_options(robot_probe)
+target_link_libraries(robot_probe PRIVATE footplant)
+
 # The baselines and the stage times of scripts/bench.
 find_package(assimp REQUIRED)
 add_executable(bench_probe bench/probe.cpp)

@@ -58,7 +58,8 @@ Flag setting_flag(const Setting& setting) {
                                      "Labels in and out",
                                      "The article's method (metres and seconds, for legs of 0.85 m)",
                                      "Budgets (for legs of 0.85 m)",
-                                     "Motion arrays"};
+                                     "Motion arrays",
+                                     "Robots"};
     const bool is_switch = setting.syntax.placeholder.empty();
     return {setting.name,
             "",
@@ -153,7 +154,7 @@ std::vector<CommandInfo> all_commands() {
           {"footplant contacts dataset -o labels --emit npy", "Reports and NumPy labels for a folder"}}},
         {Command::check,
          "check",
-         "Measure support, slide, penetration and knee pop, and exit 1 if a clip is over budget",
+         "Measure support, slide, penetration, knee pop and a robot's limits, and exit 1 if a clip is over budget",
          {{"footplant check cleaned --junit report.xml", "A gate for CI"},
           {"footplant check walk.fbx --max-slide 0.01", "Allow 1 cm/s"}}},
         {Command::inspect,

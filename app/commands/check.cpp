@@ -23,6 +23,8 @@ std::vector<Breach> breaches_of(const TakeResult& take, const Budget& budget) {
         {"slide", "m/s", measures.slide, budget.slide, measures.worst_slide.value_or(Worst{})},
         {"penetration", "m", measures.penetration, budget.penetration, measures.worst_penetration.value_or(Worst{})},
         {"pop", "rad/s2", measures.pop, budget.pop, measures.worst_pop.value_or(Worst{})},
+        {"floor_gap", "m", measures.floor_gap, budget.floor_gap, measures.worst_floor_gap.value_or(Worst{})},
+        {"past_limit", "rad", measures.past_limit, budget.past_limit, measures.worst_past_limit.value_or(Worst{})},
     };
     std::erase_if(breaches,
                   [](const Breach& breach) { return std::isnan(breach.value) || breach.value <= breach.budget; });

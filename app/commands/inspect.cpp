@@ -153,6 +153,11 @@ std::string take_section(const TakeResult& take) {
          fmt::format("support {}, slide {}, penetration {}, pop {}", measure_text(measures.support, 4, " m/s"),
                      measure_text(measures.slide, 4, " m/s"), measure_text(measures.penetration, 4, " m"),
                      measure_text(measures.pop, 0, " rad/s2"))});
+    if (!std::isnan(measures.past_limit)) {
+        rows.push_back(
+            {"as a robot", fmt::format("floor gap {}, past a limit by {}", measure_text(measures.floor_gap, 4, " m"),
+                                       measure_text(measures.past_limit, 4, " rad"))});
+    }
     add_warning_rows(take.warnings, rows);
     return section(fmt::format("Take \"{}\"", take_label(take.name, take.character)), std::move(rows));
 }

@@ -219,8 +219,10 @@ std::string breach_text(const Breach& breach) {
     if (breach.measure == "contacts") {
         return "it travels on the ground, and no foot is ever planted; check the speed of its root";
     }
+    std::string flag = breach.measure;
+    std::ranges::replace(flag, '_', '-');
     return fmt::format("{} is {:.4g} {}, over --max-{} {}{}; worst on the {} foot, frames {}:{}", breach.measure,
-                       breach.value, breach.unit, breach.measure, breach.budget,
+                       breach.value, breach.unit, flag, breach.budget,
                        breach.accepted ? fmt::format(" and the baseline's {}", *breach.accepted) : "", worst.foot,
                        worst.frames.start, worst.frames.end);
 }

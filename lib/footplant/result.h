@@ -151,6 +151,13 @@ struct Measures {
     // Mean speeds over the ground while they rest, in m/s.
     double hand_slide = not_measured;
     double rest_slide = not_measured;  ///< Of hands, knees, elbows and the seat together.
+
+    // Of a robot.
+    double floor_gap =
+        not_measured;  ///< Mean distance of the lowest sole from the floor while its feet bear it, in metres.
+    double past_limit = not_measured;  ///< The most by which a joint of a leg passes its limits, in radians.
+    std::optional<Worst> worst_floor_gap;
+    std::optional<Worst> worst_past_limit;
 };
 
 struct FloorResult {

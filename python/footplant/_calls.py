@@ -105,7 +105,9 @@ class Run:
         given = {key: value for key, value in {**arrays, **mean_and_std}.items() if value is not None}
         if name not in given:
             raise ValueError(f"{name}: it is None, not an array")
-        self.is_list = is_ragged(given[name])
+        # The library takes a robot's clips one by one.
+        self._is_stacked = name == "qpos" and not is_ragged(given[name]) and numbers(name, given[name]).ndim == 3
+        self.is_list = is_ragged(given[name]) or self._is_stacked
         if self.is_list:
             clips = clips_of(given, len(given[name]))
         else:
@@ -126,13 +128,13 @@ class Run:
     def result(self, key: str) -> Clips:
         pairs = zip(self._worked_on, self._given, strict=True)
         arrays = [done[key].astype(given[key].dtype, copy=False) for done, given in pairs]
-        return arrays if self.is_list else arrays[0]
+        return np.stack(arrays) if self._is_stacked else arrays if self.is_list else arrays[0]
 
     def _extents(self, clip: Arrays) -> tuple[int | None, int]:
         """The samples, if there is a batch axis, and the frames of each with their padding."""
         letters = self.report["array"].get("layout")
         if letters is None:
-            shape = clip["trans" if "trans" in clip else "root"].shape
+            shape = next(clip[key] for key in ("trans", "root", "qpos") if key in clip).shape
             return (shape[0] if len(shape) > 2 else None), (shape[-2] if len(shape) > 1 else 1)
         shape = clip["joints"].shape
         named = dict(zip(letters, (extent for extent in shape if extent > 1), strict=False))
@@ -159,7 +161,7 @@ class Run:
             whole = np.full((self.samples() or 1, self._extents(self._given[0])[1], *shape), fill, dtype)
         for sample, values in rows.items():
             whole[sample][: len(values)] = values
-        return whole if self.samples() else whole[0]
+        return np.stack(whole) if self._is_stacked else whole if self.samples() else whole[0]
 
     def contacts(self) -> Clips:
         """Padding has none. With several characters, these are the contacts of the first."""

@@ -12,8 +12,18 @@ from numpy.typing import ArrayLike
 from . import _native
 from ._calls import Run
 from ._keywords import errors_naming_keywords, keywords_of, progress_of
-from ._results import Clips, FileResult, JointsResult, PoseResult, SmplResult, first_characters
-from ._settings import FilePath, FileSettings, JointsSettings, PoseSettings, RootMode, Settings, Unpack, takes_keywords
+from ._results import Clips, FileResult, JointsResult, PoseResult, RobotResult, SmplResult, first_characters
+from ._settings import (
+    FilePath,
+    FileSettings,
+    JointsSettings,
+    PoseSettings,
+    RobotSettings,
+    RootMode,
+    Settings,
+    Unpack,
+    takes_keywords,
+)
 
 
 @takes_keywords(JointsSettings)
@@ -93,6 +103,27 @@ def clean_pose(
     return PoseResult(run.report, run.outcome(), run.page(), run.result(key), run.result("root"), run.contacts())
 
 
+@takes_keywords(RobotSettings)
+def clean_robot(
+    qpos: ArrayLike,
+    robot: FilePath,
+    fps: float | None = None,
+    *,
+    lengths: ArrayLike | None = None,
+    **settings: Unpack[RobotSettings],
+) -> RobotResult:
+    """Clean the trajectory of the robot whose MJCF or URDF is at `robot`, with or without a batch axis in front.
+
+    A row of `qpos` is as MuJoCo has it: the root's position, its quaternion, and the angles. The quaternion is taken to
+    be wxyz unless the motion shows otherwise, or `quat` says. A list of clips of different lengths gives lists.
+
+    >>> result = footplant.clean_robot(qpos, "g1.xml", fps=30)
+    >>> qpos, contacts = result.qpos, result.contacts
+    """
+    run = Run({"qpos": qpos, "lengths": lengths}, {"fps": fps, "robot": robot, **settings}, cleans=True)
+    return RobotResult(run.report, run.outcome(), run.page(), run.result("qpos"), run.contacts())
+
+
 @takes_keywords(JointsSettings)
 def contacts(
     joints: ArrayLike, fps: float | None = None, *, lengths: ArrayLike | None = None, **settings: Unpack[JointsSettings]
@@ -109,7 +140,7 @@ def contacts(
 
 @takes_keywords(FileSettings)
 def clean_file(input: FilePath, output: FilePath, **settings: Unpack[FileSettings]) -> FileResult:
-    """Clean a BVH, FBX, glTF or a file of arrays as `footplant clean` does, and write its report beside the output.
+    """Clean a BVH, FBX, glTF, array or robot file as `footplant clean` does, and write its report beside the output.
 
     >>> result = footplant.clean_file("walk.fbx", "out/walk.fbx", root="keep")
     >>> result.report["takes"][0]["outcome"]

@@ -58,6 +58,8 @@ def keywords_of(settings: Mapping[str, Any]) -> dict[str, list[str]]:
             continue
         if name in LIMB_FORMS:
             keywords[name[:-1]] = limb_words(name, value)
+        elif name == "sole" and isinstance(value, Mapping):
+            keywords[name] = limb_words(name, value)
         elif name == "range":
             keywords[name] = range_words(value)
         else:

@@ -72,6 +72,13 @@ class PoseResult(Result):
 
 
 @dataclass(eq=False, repr=False)
+class RobotResult(Result):
+    qpos: Clips
+    contacts: Clips
+    """(T, 2 × feet), or with a batch axis: 1 where the heel and the toe of each foot are planted, left first."""
+
+
+@dataclass(eq=False, repr=False)
 class FileResult(Result):
     path: Path
     """Of the cleaned clip. Its report is beside it."""

@@ -87,7 +87,14 @@ class JointsSettings(Settings, total=False):
     std: ArrayLike | FilePath | None
 
 
-class FileSettings(Settings, total=False):
+class RobotSettings(Settings, total=False):
+    quat: Literal["auto", "wxyz", "xyzw"] | None
+    sole: Mapping[str, Sequence[float]] | str | Sequence[str] | None
+    """By link, for a sole that the model gives only as a mesh: X0, X1, Y0, Y1 and Z in that link's frame."""
+
+
+class FileSettings(RobotSettings, total=False):
+    robot: FilePath | None
     fps: float | None
     mean: FilePath | None
     reader: Literal["auto", "assimp", "native"] | None

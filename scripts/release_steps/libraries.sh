@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2154
 # Builds static copies of the libraries from Debian's source packages, so that a release needs none of them installed.
 
-source_packages=(assimp fmtlib minizip spdlog yaml-cpp)
+source_packages=(assimp fmtlib minizip pugixml spdlog yaml-cpp)
 # Of these, the installed headers are all that is needed.
 header_packages=(libasio-dev libcli11-dev libeigen3-dev libstb-dev libtomlplusplus-dev libutfcpp-dev libxxhash-dev nlohmann-json3-dev)
 
@@ -73,6 +73,7 @@ END
         -DASSIMP_BUILD_{BVH,FBX,GLTF}_IMPORTER=ON -DASSIMP_WARNINGS_AS_ERRORS=OFF -DASSIMP_BUILD_MINIZIP=OFF \
         -DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON -DUNZIP_FOUND=ON "-DUNZIP_INCLUDE_DIRS=$prefix/include/minizip" \
         "-DUNZIP_LIBRARIES=$prefix/lib/libminizip.a"
+    library "$1" pugixml
     library "$1" fmtlib -DFMT_{TEST,DOC}=OFF
     library "$1" spdlog -DSPDLOG_FMT_EXTERNAL=ON -DSPDLOG_BUILD_EXAMPLE=OFF
     library "$1" yaml-cpp -DYAML_CPP_BUILD_{TESTS,TOOLS,CONTRIB}=OFF

@@ -91,6 +91,7 @@ def growing(work: Workloads) -> dict[str, tuple[Path | str, ...]]:
         "takes": (work.many_takes, work.few_takes),
         "characters": (work.crowd.path, work.group.path),
         "characters, with `--preview`": (work.crowd.path, work.group.path, "--preview"),
+        "frames of a G1": (work.robot.path, work.short_robot.path, f"--robot={work.robot_model}", "--fps=30"),
     }
 
 
@@ -156,6 +157,10 @@ def print_others(figures: Round, work: Workloads) -> None:
         [
             ["what", "time"],
             ["the bare parse", f"{parse:.2f} µs of CPU per frame"],
+            [
+                "a G1",
+                f"{figures['frames of a G1 large']['cpu'] / work.robot.frames * MICROSECONDS:.0f} µs of CPU per frame",
+            ],
             ["the sweeps of `--solver relax`", f"{sweeps:.0f} µs of CPU per frame"],
             *([f"{FOLDER_CLIPS:,} clips, `{j}`", both_times(figures[j])] for j in ("-j1", "-j2")),
             *(
@@ -188,6 +193,7 @@ def print_ratios(rounds: Sequence[Round], work: Workloads) -> None:
     def sweeps_against(key: str) -> float:
         return ratio("relax", "BVH, native", "solve", key) * work.long.frames / work.cut.frames
 
+    robot = ratio("frames of a G1 large", "BVH, native", "cpu")
     memory = median(one["BVH, native"]["memory"] for one in rounds)
     print_table(
         [
@@ -199,6 +205,7 @@ def print_ratios(rounds: Sequence[Round], work: Workloads) -> None:
             at_least("`relax` / `direct`, solve stage", sweeps_against("solve"), 200),
             at_most("long FBX / Assimp's load", against_assimp("long FBX"), 2),
             at_most("skinned FBX / Assimp's load", against_assimp("skinned FBX"), 2),
+            at_most("a frame of a G1 / one of BVH, `--reader native`", robot * work.long.frames / work.robot.frames, 5),
             at_most("ten times the frames: time, the worse reader", growth("cpu"), 12),
             at_most("ten times the frames: memory, the worse reader", growth("memory"), 12),
             *(

@@ -1,4 +1,4 @@
-"""The files that the benchmark works on, all but the batches of arrays made from one BVH."""
+"""The files that the benchmark works on, all but the batches of arrays and the robot made from one BVH."""
 
 from __future__ import annotations
 
@@ -11,6 +11,8 @@ from pathlib import Path
 
 MAKE_FBX = Path(__file__).resolve().parents[2] / "scripts" / "make_fbx.py"
 MAKE_BATCH = Path(__file__).with_name("batch.py")
+MAKE_ROBOT = Path(__file__).resolve().parents[1] / "robots" / "machines.py"
+ROBOT_FRAMES = 30_000
 LONG_BYTES = 50_000_000
 CUT_FRAMES = 600
 LONG_FBX_PLAYS = 12
@@ -105,5 +107,9 @@ class Workloads:
         self.many_samples, self.few_samples = (
             _make_batch(folder / f"{samples}.npy", samples) for samples in (MANY_SAMPLES, MANY_SAMPLES // 10)
         )
+        lengths = (ROBOT_FRAMES, ROBOT_FRAMES // 10)
+        subprocess.run([sys.executable, "-B", MAKE_ROBOT, folder, *map(str, lengths)], check=True)
+        self.robot_model = folder / "g1.xml"
+        self.robot, self.short_robot = (Clip(folder / f"{length}.csv", length) for length in lengths)
         self.short_clips = source.write_folder(folder / "short", FOLDER_CLIPS, FOLDER_SECONDS)
         self.small_clips = source.write_folder(folder / "small", RERUN_CLIPS, RERUN_SECONDS)

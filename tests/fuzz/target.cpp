@@ -1,4 +1,5 @@
-// The libFuzzer entry point. It is built once for each parser, with FOOTPLANT_FUZZ_EXTENSION set to choose it.
+// The libFuzzer entry point. It is built once for each parser, with FOOTPLANT_FUZZ_EXTENSION set to choose it, and
+// FOOTPLANT_FUZZ_ROBOT to the model of a robot or to nothing.
 
 #include <zlib.h>
 
@@ -51,6 +52,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     mend_glb_length(bytes);
     mend_zip_checksums(bytes);
     // The folder does not exist, so no URI in the input leads to a file.
-    footplant::test::exercise_document(bytes, "no-such-folder/input" FOOTPLANT_FUZZ_EXTENSION);
+    footplant::test::exercise_document(bytes, "no-such-folder/input" FOOTPLANT_FUZZ_EXTENSION,
+                                       {.robot = {FOOTPLANT_FUZZ_ROBOT}});
     return 0;
 }

@@ -206,9 +206,9 @@ TakeEdits wobble(const Document& document, int take, const std::vector<int>& joi
     return edits;
 }
 
-bool exercise_document(const std::string& bytes, const std::filesystem::path& path) {
+bool exercise_document(const std::string& bytes, const std::filesystem::path& path, const ArrayOptions& options) {
     try {
-        exercise(*parse_document(bytes, path), bytes);
+        exercise(*parse_document(bytes, path, options), bytes);
         return true;
     } catch (const Error& error) {
         const std::string_view message = error.what();

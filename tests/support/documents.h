@@ -32,6 +32,6 @@ namespace footplant::test {
 /// Does with `bytes` all that the product does with a file: parses, reads with both readers, edits, writes and parses
 /// again. Returns false if they are refused with a message that names the file. Any other failure, and any broken
 /// promise of Document's, is thrown as something other than footplant::Error.
-bool exercise_document(const std::string& bytes, const std::filesystem::path& path);
+bool exercise_document(const std::string& bytes, const std::filesystem::path& path, const ArrayOptions& options = {});
 
 }  // namespace footplant::test

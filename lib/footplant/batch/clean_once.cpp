@@ -130,7 +130,7 @@ std::string CleaningHistory::digest_of_settings(const Result* written) const {
         text += "corrections=" + digest_of_file(path);
     }
     for (const std::filesystem::path& path :
-         has_array_extension(job_.input.path) ? document_.companions() : std::vector<std::filesystem::path>()) {
+         !has_clip_extension(job_.input.path) ? document_.companions() : std::vector<std::filesystem::path>()) {
         text += "read with=" + digest_of_file(path);
     }
     return digest_of(text);

@@ -56,8 +56,7 @@ bool is_named_as_users_work(const fs::path& path) {
     const std::string name = path.filename().string();
     for (const std::string_view mark : {std::string_view(".contacts."), corrections_mark, std::string_view(".meta")}) {
         if (const std::size_t at = name.rfind(mark);
-            at != std::string::npos &&
-            (has_clip_extension(name.substr(0, at)) || has_array_extension(name.substr(0, at)))) {
+            at != std::string::npos && has_input_extension(name.substr(0, at))) {
             return has_content(path);
         }
     }
@@ -74,6 +73,7 @@ WriteGate::WriteGate(const Request& request, std::vector<Job>& jobs) : request_(
         const ArrayOptions arrays = job.settings.resolve().arrays;
         add_input(arrays.mean);
         add_input(arrays.smpl_model);
+        add_input(arrays.robot.model);
         for (const auto* labels : {&job.labels.paths, &job.labels.corrections}) {
             std::ranges::for_each(*labels, [&](const fs::path& path) { add_input(path); });
         }

@@ -26,13 +26,17 @@ bool is_export(const fs::path& array) {
 }
 
 /// Of what one folder gave, from `first` on.
-void drop_arrays_among_clips(std::vector<Input>& clips, std::size_t first) {
+void drop_what_is_no_motion(std::vector<Input>& clips, std::size_t first, bool wants_arrays,
+                            const std::function<bool(const Input&)>& has_robot) {
     const auto start = clips.begin() + static_cast<std::ptrdiff_t>(first);
-    if (std::any_of(start, clips.end(), [](const Input& clip) { return has_clip_extension(clip.path); })) {
-        clips.erase(
-            std::remove_if(start, clips.end(), [](const Input& clip) { return has_array_extension(clip.path); }),
-            clips.end());
-    }
+    const bool takes_arrays = wants_arrays || std::none_of(start, clips.end(), [](const Input& clip) {
+                                  return has_clip_extension(clip.path);
+                              });
+    const auto is_other = [&](const Input& clip) {
+        return (has_table_extension(clip.path) || (has_array_extension(clip.path) && !takes_arrays)) &&
+               !has_robot(clip);
+    };
+    clips.erase(std::remove_if(start, clips.end(), is_other), clips.end());
 }
 
 /// Read as a stream, since it may be a pipe.
@@ -111,7 +115,7 @@ private:
         }
         if (entry.is_folder) {
             search(entry.path, name);
-        } else if (has_clip_extension(name) || (has_array_extension(name) && !is_export(name))) {
+        } else if (has_clip_extension(name) || (has_input_extension(name) && !is_export(name))) {
             found_.clips.push_back({entry.path, name});
         }
     }
@@ -153,7 +157,7 @@ std::vector<fs::path> paths_matching(const fs::path& pattern) {
 
 }  // namespace
 
-Inputs find_inputs(const Request& request) {
+Inputs find_inputs(const Request& request, const std::function<bool(const Input&)>& has_robot) {
     std::vector<fs::path> given;
     for (const fs::path& input : request.inputs) {
         const std::vector<fs::path> matches = paths_matching(input);
@@ -177,9 +181,7 @@ Inputs find_inputs(const Request& request) {
         if (std::error_code absent; fs::is_directory(path, absent)) {
             const std::size_t first = found.clips.size();
             folders.search(path, name);
-            if (!request.arrays) {
-                drop_arrays_among_clips(found.clips, first);
-            }
+            drop_what_is_no_motion(found.clips, first, request.arrays, has_robot);
             searched.push_back(path.string());
         } else {
             const fs::path own_name = path.has_filename() ? path.filename() : path.parent_path().filename();
@@ -189,7 +191,8 @@ Inputs find_inputs(const Request& request) {
     if (found.clips.empty()) {
         throw Error(searched.empty() ? request.files_from.string() + ": the list names no input"
                                      : join(searched, ", ") +
-                                           ": no .bvh, .fbx, .gltf, .glb, .vrma, .npy, .npz, .pkl or .pt file found");
+                                           ": no .bvh, .fbx, .gltf, .glb, .vrma, .npy, .npz, .pkl or .pt file found; a "
+                                           "robot's .csv and .txt files are read only with --robot");
     }
     std::stable_sort(found.clips.begin(), found.clips.end(), [](const Input& one, const Input& other) {
         return one.name.generic_string() < other.name.generic_string();

@@ -21,8 +21,9 @@ struct Inputs {
 };
 
 /// The clips that `request` names, directly, in folders or through --files-from. In a folder it passes over names
-/// that begin with a dot, and over OUT. Throws Error if there are none.
-[[nodiscard]] Inputs find_inputs(const Request& request);
+/// that begin with a dot, and over OUT. It takes a table only if that `has_robot`, and
+/// among clips, an array likewise. Throws Error if there are none.
+[[nodiscard]] Inputs find_inputs(const Request& request, const std::function<bool(const Input&)>& has_robot);
 
 /// The names in `folder`, sorted, but for those that begin with a dot. An empty path is the working folder.
 [[nodiscard]] std::vector<std::string> files_in(const std::filesystem::path& folder);

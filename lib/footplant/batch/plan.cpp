@@ -26,9 +26,10 @@ void drop_repeats(std::vector<Input>& clips) {
     clips.erase(std::unique(clips.begin(), clips.end(), is_repeat), clips.end());
 }
 
-/// An array's extension counts only for an array, since a folder may be named so too.
+/// The extension of an array or a table counts only for one, since a folder may be named so too.
 bool is_named_as_clip(const fs::path& path, const Input& input) {
-    return has_clip_extension(path) || (has_array_extension(path) && has_array_extension(input.path));
+    return has_clip_extension(path) || (has_array_extension(path) && has_array_extension(input.path)) ||
+           (has_table_extension(path) && has_table_extension(input.path));
 }
 
 bool output_names_a_file(const Request& request, const Inputs& inputs) {
@@ -175,7 +176,9 @@ bool is_in_shard(const fs::path& name, const Shard& shard) {
 Plan make_plan(const Request& request) {
     ConfigFinder configs(request);
     LabelFinder labels;
-    Inputs inputs = find_inputs(request);
+    Inputs inputs = find_inputs(request, [&](const Input& input) {
+        return !configs.settings_for(input.path, input.name).resolve().arrays.robot.model.empty();
+    });
     drop_repeats(inputs.clips);
     const bool names_a_file = output_names_a_file(request, inputs);
     Plan plan{.searched_folders = std::move(inputs.folders),

@@ -59,6 +59,12 @@ AnalysedTake analyse_take(const Take& take, const Options& options) {
         result.warnings.push_back({"bad_sample", "this sample is left as it is: " + take.info.problem});
         return {std::move(result)};
     }
+    if (take.model.skeleton().is_robot() &&
+        (take.options.solver != Solver::direct || take.options.repair || take.options.loop == LoopMode::close)) {
+        throw Error(
+            take.place +
+            "--repair, --loop close and the article's solvers know nothing of a robot's hinges; drop that setting");
+    }
     const GivenLabels labels = labels_of(take, result, options);
     const auto body = std::make_shared<const Body>(body_of(take));
     options.on_stage(Stage::detect);

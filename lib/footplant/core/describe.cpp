@@ -57,7 +57,11 @@ void warn_about(const SegmentAnalysis& segment, const Character& character, cons
                              tenths_text(degrees(Eigen::AngleAxisd(segment.levelling->turn).angle())) +
                              " degrees, as under a tilted camera, so the clip is turned level; --floor none leaves it");
     }
-    if (floor.levels.size() > 1) {
+    if (segment.standing.has_levels) {
+        warn("levels",
+             "the robot stands at heights that are too far apart for one floor, so they are kept; if the floor is "
+             "flat, --floor flat says so");
+    } else if (floor.levels.size() > 1) {
         warn("levels", "the feet stand on " + std::to_string(floor.levels.size()) +
                            " levels, which are kept; if the floor is flat, --floor flat says so");
     }
@@ -104,6 +108,9 @@ void warn_about_settings(const SegmentAnalysis& segment, const TakeOptions& opti
     }
     if (options.limbs == Limbs::all && options.solver != Solver::direct) {
         warn("flags_conflict", "the article's solvers pose only the legs, so --limbs all has no effect; drop one");
+    }
+    if (options.limbs == Limbs::all && !segment.standing.is_on_feet.empty()) {
+        warn("flags_conflict", "only the legs of a robot are posed, so --limbs all has no effect; drop it");
     }
     if (options.ground_speed && segment.motion != Motion::in_place) {
         warn("not_in_place", "--ground-speed applies only to motion in place; --motion in_place says that this is");
@@ -292,8 +299,17 @@ MeasureAccumulator describe_contacts(TakeResult& result, const Take& take, const
             written == nullptr ? segment.body : body_as_written(take, segment, *written, result.fps);
         const SharedBody over_ground = own_frames(body, segment, is_solved[i] != 0);
         measures.add(*over_ground, segment.contacts, segment.floor, segment.part.frames.start, segment.loop.margin);
-        measures.add_unlabelled(*over_ground, segment.part.frames.start, segment.motion != Motion::airborne);
+        measures.add_unlabelled(*over_ground, segment.own_on_feet(), segment.part.frames.start,
+                                segment.motion != Motion::airborne);
         measures.add_rests(*over_ground, segment.rests);
+        if (!segment.standing.floor.empty()) {
+            measures.add_floor_gap(*over_ground, segment.own_on_feet(), segment.floor.height,
+                                   segment.part.frames.start);
+        }
+        if (body->is_robot()) {
+            measures.add_past_limits(take.model.skeleton(), written == nullptr ? take.clip : *written,
+                                     segment.part.frames);
+        }
         add_feet(result, take.model, segment, *body, *over_ground);
         for (int part = 0; part < count(segment.rests) && has_any(segment.rests); ++part) {
             add_contacts(result.supports[part].contacts, segment.rests[part], body->path(body->parts()[part]),

@@ -78,6 +78,8 @@ bool is_better(const TakeResult& result, double strength, bool has_given_labels)
     return falls(&Measures::support, least_gain_in_support) ||
            (falls(&Measures::skate) && after.support <= before.support) ||
            (falls(&Measures::rest_slide, 0.5) && !(after.support > before.support + unseen_slide)) ||
+           ((falls(&Measures::floor_gap) || falls(&Measures::past_limit)) &&
+            !(after.support > before.support + unseen_slide)) ||
            (has_given_labels && (falls(&Measures::slide) || falls(&Measures::heel_slide)));
 }
 

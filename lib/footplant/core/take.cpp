@@ -54,6 +54,9 @@ Body body_of(const Take& take) {
     }
     Body body = take.model.body_of(take.clip, is_usable_rate(fps) ? 1 / fps : 1);
     body.arms = sketched_arms(take, take.clip, {0, body.frames()}, {});
+    if (body.is_robot()) {
+        take.model.add_bulk(take.clip, body);
+    }
     return body;
 }
 

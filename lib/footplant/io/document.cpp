@@ -103,6 +103,14 @@ bool has_array_extension(const fs::path& path) {
     return same_but_for_case(extension, ".npy") || same_but_for_case(extension, ".npz") || has_pickle_extension(path);
 }
 
+bool has_table_extension(const fs::path& path) {
+    return same_but_for_case(path.extension().string(), ".csv") || same_but_for_case(path.extension().string(), ".txt");
+}
+
+bool has_input_extension(const fs::path& path) {
+    return has_clip_extension(path) || has_array_extension(path) || has_table_extension(path);
+}
+
 std::unique_ptr<Document> load_document(const fs::path& path, const ArrayOptions& options) {
     return parse_document(read_file(path), path, options);
 }
@@ -112,11 +120,15 @@ std::unique_ptr<Document> parse_document(std::string bytes, const fs::path& path
         refuse_other_kinds(bytes, ".npz", path);
         return parse_arrays(std::move(bytes), path, options);
     }
+    if (has_table_extension(path)) {
+        refuse_other_kinds(bytes, ".csv", path);
+        return parse_table(std::move(bytes), path, options);
+    }
     const Format* format = format_of(path);
     if (format == nullptr) {
-        throw Error(
-            path.string() +
-            ": not a kind of file that is read; give a .bvh, .fbx, .gltf, .glb, .vrma, .npy, .npz, .pkl or .pt file");
+        throw Error(path.string() +
+                    ": not a kind of file that is read; give a .bvh, .fbx, .gltf, .glb, .vrma, .npy, .npz, .pkl or .pt "
+                    "file, or with --robot a .csv or .txt");
     }
     refuse_other_kinds(bytes, format->extension, path);
     return format->parse(std::move(bytes), path);

@@ -47,6 +47,24 @@ struct AssimpInput {
 /// The built-in body on which SMPL parameters are cleaned. SMPL-H has that of SMPL.
 enum class SmplType { automatic, smpl, smplx };
 
+enum class QuaternionOrder { automatic, wxyz, xyzw };
+
+/// A rectangle under a robot's foot, in metres in the frame of its link.
+struct GivenSole {
+    std::string link;
+    std::array<double, 2> x{};
+    std::array<double, 2> y{};
+    double z = 0;
+};
+
+/// What a robot's trajectory does not say of itself.
+struct RobotOptions {
+    std::filesystem::path model;  ///< An MJCF or a URDF. Without one, no trajectory is read.
+    std::vector<GivenSole> soles;
+    QuaternionOrder quaternions = QuaternionOrder::automatic;
+    std::optional<double> fps;  ///< For the velocities of a file that shows no rate.
+};
+
 /// What a file of arrays does not say of itself. Each is used only where it is needed.
 struct ArrayOptions {
     std::filesystem::path mean;        ///< Of normalised features. The std is beside it.
@@ -57,6 +75,7 @@ struct ArrayOptions {
     SmplType smpl_type = SmplType::automatic;
     /// Is called again and again while the samples of a batch are opened. What it throws, but for Error, stops that.
     std::function<void()> on_sample = [] {};
+    RobotOptions robot;
 };
 
 /// A file parsed without loss. It evaluates its own curves, and takes edits that change nothing else in it.
@@ -119,6 +138,10 @@ public:
 [[nodiscard]] bool has_pickle_extension(const std::filesystem::path& path);
 /// The same for those, .npy and .npz, which all hold much besides motion.
 [[nodiscard]] bool has_array_extension(const std::filesystem::path& path);
+/// The same for .csv and .txt, which are read only as the trajectories of a robot.
+[[nodiscard]] bool has_table_extension(const std::filesystem::path& path);
+/// The same for any of those.
+[[nodiscard]] bool has_input_extension(const std::filesystem::path& path);
 
 /// Reads and parses a file. Throws Error if it cannot be used, and NothingToClean for arrays that are no motion.
 [[nodiscard]] std::unique_ptr<Document> load_document(const std::filesystem::path& path,

@@ -46,6 +46,14 @@ std::string utf8_from_latin1(std::string_view bytes) {
     return text;
 }
 
+std::string utf8_of(char32_t character) try {
+    std::string text;
+    utf8::append(character, std::back_inserter(text));
+    return text;
+} catch (const utf8::exception&) {
+    return "?";
+}
+
 std::string latin1_from_utf8(std::string_view text) {
     const std::string valid = as_utf8(text);
     std::string bytes;
@@ -104,6 +112,13 @@ std::string percent_decoded(std::string_view uri) {
 std::string number_text(double value) {
     NumberBuffer text{};
     return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
+}
+
+std::optional<double> number_from(std::string_view text) {
+    text.remove_prefix(text.starts_with('+') ? 1 : 0);
+    double value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
 }
 
 double rounded_for_report(double value) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bit>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -14,8 +15,14 @@ namespace footplant {
 [[nodiscard]] std::string utf8_from_latin1(std::string_view bytes);
 [[nodiscard]] std::string latin1_from_utf8(std::string_view text);
 
+/// A question mark for a number that is no character.
+[[nodiscard]] std::string utf8_of(char32_t character);
+
 /// The shortest text that reads back as `value`, in any locale.
 [[nodiscard]] std::string number_text(double value);
+
+/// Nothing unless the whole of `text` is a number with a decimal point, or a word for NaN or infinity.
+[[nodiscard]] std::optional<double> number_from(std::string_view text);
 
 /// `value` to the seven significant digits that reports hold. Minus zero, and noise about zero, become zero.
 [[nodiscard]] double rounded_for_report(double value);

@@ -12,6 +12,8 @@ inline constexpr std::size_t file_bytes = (std::size_t{1} << 31) - 1;
 inline constexpr int joints = 100'000;
 /// Joints in all the samples of a batch.
 inline constexpr std::size_t batch_joints = 2'500'000;
+/// Links, and joints, in the model of a robot.
+inline constexpr int robot_links = 1000;
 /// Joints from a root down to a leaf.
 inline constexpr int depth = 512;
 /// Levels of nested FBX records, JSON values or pickled values.

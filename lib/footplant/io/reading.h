@@ -15,6 +15,8 @@ namespace footplant {
 [[nodiscard]] std::unique_ptr<Document> parse_gltf(std::string bytes, const std::filesystem::path& path);
 [[nodiscard]] std::unique_ptr<Document> parse_arrays(std::string bytes, const std::filesystem::path& path,
                                                      const ArrayOptions& options);
+[[nodiscard]] std::unique_ptr<Document> parse_table(std::string bytes, const std::filesystem::path& path,
+                                                    const ArrayOptions& options);
 
 /// Which values of a joint move an essential joint.
 struct Influence {

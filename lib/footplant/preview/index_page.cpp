@@ -33,7 +33,7 @@ using IndexRows = std::map<std::string, PageJson>;
 void add_pages(const fs::path& folder, const std::vector<std::string>& files, IndexRows& rows) {
     for (const std::string& file : files) {
         const std::string clip = file.ends_with(page_suffix) ? file.substr(0, file.size() - page_suffix.size()) : "";
-        if (!has_clip_extension(clip) && !has_array_extension(clip)) {
+        if (!has_input_extension(clip)) {
             continue;
         }
         if (PageJson row = preview::summary_of_page(folder / file); row.contains("status")) {

@@ -99,7 +99,11 @@ Measures recorded_measures(const RecordJson& json, const TakeResult& take) {
             .root_move = json.value("root_move", 0.0),
             .worst_support = recorded_worst(json.at("worst_support")),
             .hand_slide = json.contains("hand_slide") ? measure("hand_slide") : not_measured,
-            .rest_slide = json.contains("rest_slide") ? measure("rest_slide") : not_measured};
+            .rest_slide = json.contains("rest_slide") ? measure("rest_slide") : not_measured,
+            .floor_gap = json.contains("floor_gap") ? measure("floor_gap") : not_measured,
+            .past_limit = json.contains("past_limit") ? measure("past_limit") : not_measured,
+            .worst_floor_gap = recorded_worst(json.value("worst_floor_gap", RecordJson())),
+            .worst_past_limit = recorded_worst(json.value("worst_past_limit", RecordJson()))};
 }
 
 Analysis recorded_analysis(const RecordJson& json) {

@@ -108,6 +108,12 @@ ReportJson describe_measures(const Measures& measures, double fps) {
     json["worst_penetration"] = describe_worst(measures.worst_penetration, fps);
     json["worst_pop"] = describe_worst(measures.worst_pop, fps);
     json["worst_pose_change"] = describe_worst(measures.worst_pose_change, fps);
+    if (!std::isnan(measures.past_limit)) {
+        json["floor_gap"] = rounded_for_report(measures.floor_gap);
+        json["past_limit"] = rounded_for_report(measures.past_limit);
+        json["worst_floor_gap"] = describe_worst(measures.worst_floor_gap, fps);
+        json["worst_past_limit"] = describe_worst(measures.worst_past_limit, fps);
+    }
     return json;
 }
 

@@ -7,6 +7,7 @@
 
 #include "footplant/io/encoding.h"
 #include "footplant/io/text.h"
+#include "footplant/io/text_source.h"
 
 namespace footplant {
 namespace {
@@ -274,6 +275,32 @@ Codec<Words> spine_codec() {
     return {{.placeholder = "JOINT,...", .repeats = true}, parse, [](const Words& joints) {
                 return joints.empty() ? "auto" : join(joints, ",");
             }};
+}
+
+Codec<std::vector<GivenSole>> soles_codec() {
+    constexpr const char* form = "LINK=X0,X1,Y0,Y1,Z";
+    constexpr double furthest = 10;
+    const auto parse = [=](const Words& words, std::vector<GivenSole>& soles) {
+        soles.clear();
+        for (const std::string& word : words) {
+            const std::size_t equals = word.rfind('=');
+            std::vector<double> numbers;
+            for (const std::string& number : split(word.substr(equals + 1), ',')) {
+                numbers.push_back(number_from(trimmed(number)).value_or(INFINITY));
+            }
+            if (equals == std::string::npos || equals == 0 || numbers.size() != 5 ||
+                !std::ranges::all_of(numbers, [=](double one) { return std::abs(one) < furthest; })) {
+                expected(std::string(form) + ", in metres", word);
+            }
+            soles.push_back({word.substr(0, equals), {numbers[0], numbers[1]}, {numbers[2], numbers[3]}, numbers[4]});
+        }
+    };
+    const auto show = [](const std::vector<GivenSole>& soles) {
+        return show_list(soles, "auto", [](const GivenSole& one) {
+            return fmt::format("{}={},{},{},{},{}", one.link, one.x[0], one.x[1], one.y[0], one.y[1], one.z);
+        });
+    };
+    return {{.placeholder = form, .repeats = true}, parse, show};
 }
 
 Codec<std::vector<FrameRange>> ranges_codec() {

@@ -67,6 +67,7 @@ enum class NumberRange { positive, not_negative, fraction };
 [[nodiscard]] Codec<std::vector<LegOverride>> legs_codec();
 [[nodiscard]] Codec<std::vector<LegOverride>> arms_codec();
 [[nodiscard]] Codec<Words> spine_codec();
+[[nodiscard]] Codec<std::vector<GivenSole>> soles_codec();
 [[nodiscard]] Codec<std::vector<FrameRange>> ranges_codec();
 [[nodiscard]] Codec<Exports> exports_codec();
 [[nodiscard]] Codec<RootParts> root_parts_codec();

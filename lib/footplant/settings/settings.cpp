@@ -146,6 +146,18 @@ void add_arrays(SettingsTable& table) {
                    &Settings::arrays, &ArrayOptions::parents);
 }
 
+void add_robots(SettingsTable& table) {
+    table.begin(Group::robots);
+    table.per_file("robot", "The MJCF or URDF model of the input trajectories", file_codec(), &Settings::arrays,
+                   &ArrayOptions::robot, &RobotOptions::model);
+    table.per_file("sole",
+                   "A sole that the model gives only as a mesh: a rectangle in its link's frame; may be repeated",
+                   soles_codec(), &Settings::arrays, &ArrayOptions::robot, &RobotOptions::soles);
+    table.per_file("quat", "The order of the root's quaternion; by default the motion shows it",
+                   choice_codec<QuaternionOrder>({"auto", "wxyz", "xyzw"}), &Settings::arrays, &ArrayOptions::robot,
+                   &RobotOptions::quaternions);
+}
+
 std::vector<Setting> make_settings() {
     SettingsTable table;
     add_solving(table);
@@ -158,12 +170,17 @@ std::vector<Setting> make_settings() {
                    "for hands too",
                    exports_codec(), &Settings::exports);
     add_arrays(table);
+    add_robots(table);
     table.begin(Group::budget);
     table.budget("max-support", "Mean speed of the slowest foot while one is down; it needs no contacts", "M/S",
                  &Budget::support);
     table.budget("max-slide", "Mean speed of planted toes over the ground", "M/S", &Budget::slide);
     table.budget("max-penetration", "Depth of a heel, toe or toe tip in the floor", "METRES", &Budget::penetration);
     table.budget("max-pop", "Angular acceleration of a knee", "RAD/S2", &Budget::pop);
+    table.budget("max-floor-gap", "Mean distance of a robot's lowest sole from the floor, while its feet bear it",
+                 "METRES", &Budget::floor_gap);
+    table.budget("max-past-limit", "Angle by which a joint of a robot's leg passes its limits", "RADIANS",
+                 &Budget::past_limit);
     add_article(table);
     table.begin(Group::config_only);
     table.per_take("skip", "Pass over the file, or leave the take as it is", yes_no_codec(), &TakeOptions::skip);
@@ -175,6 +192,7 @@ std::vector<Setting> make_settings() {
 ArrayOptions Settings::array_options() const {
     ArrayOptions all = arrays;
     all.legs = options.rig.legs;
+    all.robot.fps = options.take.fps;
     return all;
 }
 

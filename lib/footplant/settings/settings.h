@@ -17,6 +17,8 @@ struct Budget {
     double penetration = 0.2;
     double pop = 1000;
     double support = 0.8;
+    double floor_gap = 0.005;
+    double past_limit = 0.001;
 };
 
 /// What to write besides the report.
@@ -35,7 +37,7 @@ struct Settings {
     Budget budget;
     Exports exports;
     std::string contacts;  ///< The path of labels to use. Empty to detect them.
-    ArrayOptions arrays;   ///< Without the legs, which are those of `options`.
+    ArrayOptions arrays;   ///< Without the legs and the rate, which are those of `options`.
     bool unity_clips = false;
 
     [[nodiscard]] ArrayOptions array_options() const;
@@ -53,7 +55,7 @@ struct Syntax {
 };
 
 /// Where a setting is listed in help. Those of `config_only` have no flag.
-enum class Group { solving, overrides, exchange, article, budget, arrays, config_only };
+enum class Group { solving, overrides, exchange, article, budget, arrays, robots, config_only };
 
 struct Setting {
     std::string name;  ///< The flag without its dashes, and the key in a config file.

@@ -37,6 +37,21 @@ void ask_for_everything(Problem& problem) {
     }
 }
 
+/// With slow limits on its joints.
+void make_robot(Problem& problem) {
+    problem.root_accelerations.assign(Creature::frames, Vec3(0.1, 0, 0));
+    problem.bounds.shake = 0.2;
+    for (LimbChain& limb : problem.body.limbs) {
+        for (Link& link : limb.links) {
+            for (Freedom& freedom : link.freedoms) {
+                freedom.angles = tabulate<double>(Creature::frames, [](int frame) { return 0.01 * frame; });
+                freedom.top_speed = 0.5;
+                freedom.top_jerk = 10;
+            }
+        }
+    }
+}
+
 /// The residuals of `term` at every knot, and their derivatives by all of `parameters`.
 std::pair<Eigen::VectorXd, Eigen::MatrixXd> linearised(const Term& term, const Knots& knots,
                                                        const Parameters& parameters) {
@@ -64,9 +79,13 @@ std::pair<Eigen::VectorXd, Eigen::MatrixXd> linearised(const Term& term, const K
 TEST_CASE("the Jacobian of each term agrees with finite differences") {
     const Term term = GENERATE(from_range(all_terms()));
     const Vec3 scale = GENERATE(Vec3(1, 1, 1), Vec3(-1.5, 1.5, 1.5), Vec3(1.3, 1, 0.8));
-    CAPTURE(term.name, scale.x());
+    const bool is_robot = GENERATE(false, true);
+    CAPTURE(term.name, scale.x(), is_robot);
     Creature creature(scale);
     ask_for_everything(creature.problem());
+    if (is_robot) {
+        make_robot(creature.problem());
+    }
     Knots knots = knots_of(creature.problem(), 3);
     const SiteTarget target{Path(Creature::frames, Vec3::Ones()), Path(Creature::frames, Vec3(1, 0.5, 0))};
     const SiteTargets targets(3, {{}, target, target});
@@ -78,6 +97,9 @@ TEST_CASE("the Jacobian of each term agrees with finite differences") {
     const auto any = [&] { return 1.4 * (static_cast<double>(random()) / std::mt19937::max() - 0.5); };
     const Parameters parameters = knots.reference.unaryExpr([&](double /*zero*/) { return any(); });
     const auto [values, jacobian] = linearised(term, knots, parameters);
+    if (!is_robot && values.size() == 0) {
+        return;  // It is a term for robots, and is checked on one.
+    }
     REQUIRE(jacobian.norm() > 0);
 
     // Along a few directions, each of which changes every parameter.
@@ -98,6 +120,9 @@ TEST_CASE("a limit adds nothing to a pose that is not changed") {
     CAPTURE(term.name);
     Creature creature;
     ask_for_everything(creature.problem());
+    if (GENERATE(false, true)) {
+        make_robot(creature.problem());
+    }
     Knots knots = knots_of(creature.problem(), 1);
     knots.inputs = poses_at(knots, knots.reference);
     knots.jerk_price = 0.01;

@@ -9,7 +9,7 @@ namespace footplant {
 /// m over the floor that a swinging toe keeps.
 inline constexpr double toe_clearance = 0.028;
 
-/// The floor under one leg, per frame.
+/// The floor under one leg, per frame. A robot's on a known floor has only `stand` and `skin`.
 struct LegFloor {
     Signal stand;  ///< The height of its toe when planted.
     // The heights below which each point is in the floor.

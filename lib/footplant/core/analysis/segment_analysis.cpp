@@ -1,6 +1,7 @@
 #include "footplant/core/analysis/segment_analysis.h"
 
 #include "footplant/core/analysis/gait_rate.h"
+#include "footplant/core/analysis/soles_on_floor.h"
 #include "footplant/core/analysis/steps.h"
 
 namespace footplant {
@@ -42,8 +43,8 @@ Motion kind_of_motion(const Body& body, const SegmentAnalysis& segment, const Ga
 
 Ends<bool> pinned_ends(const SegmentAnalysis& segment, const TakeContext& context, int take_frames,
                        const TakeOptions& options) {
-    // A floor at a given height moves every frame alike, and the ends must go with the rest.
-    if (options.ends != EndsMode::automatic || options.floor == FloorMode::fixed) {
+    // A floor at a known height moves every frame alike, and the ends must go with the rest.
+    if (options.ends != EndsMode::automatic || options.floor == FloorMode::fixed || !segment.standing.floor.empty()) {
         return {options.ends == EndsMode::pinned, options.ends == EndsMode::pinned};
     }
     const bool is_idle = segment.motion == Motion::stationary && segment.loop.ends_as_it_began;
@@ -89,7 +90,7 @@ SegmentAnalysis analyse_body(const BodyModel& model, const SharedBody& own, int 
     SegmentAnalysis segment{support, part, loop};
     const Body& still = *support.still;
     const Contacts contacts = unrolled(segment.contacts, loop);
-    segment.limbs = options.solver == Solver::direct ? options.limbs : Limbs::legs;
+    segment.limbs = options.solver == Solver::direct && !still.is_robot() ? options.limbs : Limbs::legs;
     segment.held = support.features.held;
     segment.travel = segment.ground.moves() ? Travel{} : travel_of(*own, loop);
     segment.motion = kind_of_motion(still, segment, support.gait, options.motion);
@@ -98,10 +99,10 @@ SegmentAnalysis analyse_body(const BodyModel& model, const SharedBody& own, int 
                            !(segment.is_pinned.first && segment.is_pinned.last && segment.motion == Motion::stationary);
     // A short walk that was captured badly has no path to keep.
     const bool is_short = still.frames() * still.dt < 3 * stride_time && segment.travel.speed < 1.5 * running_speed;
-    segment.free_move =
-        options.root == RootMode::adjust && segment.is_estimated() && (is_short || segment.wander.floats)
-            ? 0.4 * options.max_root_move
-            : 0;
+    segment.free_move = options.root == RootMode::adjust && segment.is_estimated() && !still.is_robot() &&
+                                (is_short || segment.wander.floats)
+                            ? 0.4 * options.max_root_move
+                            : 0;
     segment.pinned = pinned_frames(segment, gaps.legs, model.skeleton()[model.character().pelvis]);
     segment.pinned.keeps_path = options.root == RootMode::keep;
     segment.has_plausible_rate = options.fps || implausible_slowness(still, contacts) == 1;
@@ -119,7 +120,10 @@ SegmentAnalysis analyse_body(const BodyModel& model, const SharedBody& own, int 
     const Flags keeps_height = tabulate<std::uint8_t>(still.frames(), [&](int i) {
         return segment.pinned.pelvis[i] != 0 || (stays && segment.leaning.is_braced[i] != 0);
     });
-    segment.floor = fit_floor(support, context, options.floor, height, keeps_height, segment.motion);
+    segment.floor = support.standing.floor.empty()
+                        ? fit_floor(support, context, still.is_robot() ? FloorMode::none : options.floor, height,
+                                    keeps_height, segment.motion)
+                        : fit_sole_floor(support, options.floor == FloorMode::fixed ? height : 0, keeps_height);
     if (options.solver != Solver::direct) {
         // The article's solvers know only of feet that stand.
         for (int i = 0; i < still.frames(); ++i) {
@@ -137,7 +141,7 @@ std::optional<RigidMotion> levelling_of(const Body& body, const SegmentAnalysis&
                                         const TakeOptions& options) {
     const bool is_free = !pelvis.limits && pelvis.rotation_channels == 3 && !segment.pinned.keeps_path &&
                          !segment.is_pinned.first && !segment.is_pinned.last && !segment.ground.moves() &&
-                         options.strength == 1;
+                         options.strength == 1 && !body.is_robot();
     // Only a rough clip is doubted, and a lean of less than this could be its posture.
     const bool is_doubted = options.floor == FloorMode::automatic && segment.is_estimated() &&
                             segment.floor.gradient.norm() > 2 * gentlest_slope;

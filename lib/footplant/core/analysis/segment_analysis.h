@@ -38,8 +38,12 @@ struct SegmentAnalysis : Support {
     RootParts removed;                     ///< What that takes out.
 
     [[nodiscard]] bool poses_trunk() const { return limbs == Limbs::all && has_any(rests); }
-    /// Whether there is anything for the solver to hold.
-    [[nodiscard]] bool has_holds() const { return has_any(contacts) || poses_trunk(); }
+    /// Standing::is_on_feet in its own frames.
+    [[nodiscard]] Flags own_on_feet() const {
+        return standing.is_on_feet.empty() ? Flags() : slice(standing.is_on_feet, loop.own());
+    }
+    /// Whether there is anything for the solver to hold. A robot always has the limits of its joints.
+    [[nodiscard]] bool has_holds() const { return has_any(contacts) || poses_trunk() || !standing.is_on_feet.empty(); }
 };
 
 /// The user's labels, in the take's frames.

@@ -5,8 +5,10 @@
 #include "footplant/core/analysis/aloft.h"
 #include "footplant/core/analysis/gait_rate.h"
 #include "footplant/core/analysis/rests.h"
+#include "footplant/core/analysis/soles_on_floor.h"
 #include "footplant/core/analysis/threshold.h"
 #include "footplant/core/analysis/tracking.h"
+#include "footplant/core/motion/curve_fit.h"
 
 namespace footplant {
 namespace {
@@ -31,6 +33,27 @@ Height height_of(const Body& body, const Loop& loop, const Gaps& gaps, const Tak
     return is_centred && !is_staged ? Height::unknown : is_meant ? Height::meant : Height::doubtful;
 }
 
+/// The posture, and how far the whole body is out of place.
+Support place_body(const Body& body, const Loop& loop, const Gaps& gaps, const TakeContext& context, FloorMode floor,
+                   const BodyModel& model) {
+    Support support{.posture = find_posture(body)};
+    if (!body.is_robot()) {
+        const Height height = height_of(body, loop, gaps, context, floor, model.skeleton().has_rest_pose);
+        support.wander = find_wander(body, loop, support.posture, height);
+        support.is_placed = height == Height::meant;
+        return support;
+    }
+    support.standing = find_standing(body, floor, model.character().scale);
+    support.wander = find_wander(body, loop, support.posture, Height::meant);
+    const Signal floats = smoothed(support.standing.floor, 0, glitch_time / body.dt);
+    for (int i = 0; i < count(floats); ++i) {
+        support.wander.offset.resize(floats.size(), Vec3::Zero());
+        support.wander.offset[i].y() = floats[i];
+        support.wander.floats = true;
+    }
+    return support;
+}
+
 Contacts decode(const SharedBody& body, const SupportEstimate& support, const Loop& loop, const TakeOptions& options,
                 const Spread& spread) {
     if (options.detector == Detector::threshold) {
@@ -38,6 +61,9 @@ Contacts decode(const SharedBody& body, const SupportEstimate& support, const Lo
                    ? Contacts(body->legs.size())
                    : threshold_contacts(*transformed(body, support.ground.transforms(body->dt, loop.margin)),
                                         options.threshold);
+    }
+    if (!support.standing.floor.empty()) {
+        return track_soles(*body, support);
     }
     Contacts contacts = track_contacts(*body, support, spread);
     if (const double slowness = options.fps ? 1 : implausible_slowness(*body, contacts); slowness > 1) {
@@ -70,10 +96,7 @@ Contacts without_skids(const Body& body, Contacts contacts) {
 SupportEstimate estimate_support(const SharedBody& body, const Loop& loop, const Gaps& gaps, const TakeContext& context,
                                  const Labels& labels, const TakeOptions& options, const BodyModel& model) {
     const bool is_rigged = model.skeleton().has_rest_pose;
-    const Height height = height_of(*body, loop, gaps, context, options.floor, is_rigged);
-    Posture posture = find_posture(*body);
-    SupportEstimate support{{find_wander(*body, loop, posture, height), height == Height::meant}};
-    support.posture = std::move(posture);
+    SupportEstimate support{place_body(*body, loop, gaps, context, options.floor, model)};
     const Path& offset = support.wander.offset;
     const SharedBody steady = transformed(
         body, tabulate<GroundTransform>(count(offset), [&](int i) { return GroundTransform{.shift = -offset[i]}; }));
@@ -89,7 +112,8 @@ SupportEstimate estimate_support(const SharedBody& body, const Loop& loop, const
     const ContactFeatures& features = support.features =
         contact_features(*steady, support.posture, toe_floors, model.spread());
     // Settings that speak of the ground say that there is one.
-    const bool has_ground = options.floor == FloorMode::fixed || options.motion != MotionMode::automatic;
+    const bool has_ground =
+        options.floor == FloorMode::fixed || options.motion != MotionMode::automatic || body->is_robot();
     support.aloft = has_ground ? Flags(body->frames()) : aloft_frames(*steady, support, context, soles);
     if (std::ranges::max(support.aloft) != 0) {
         support.gait = {};
@@ -115,11 +139,12 @@ SupportEstimate estimate_support(const SharedBody& body, const Loop& loop, const
     support.contacts = labels.feet ? *labels.feet : rolled_up(contacts, loop);
     const Stillness stillness = stillness_of(contacts, body->frames());
     const HandContext hands{gaps.arms, any_planted(contacts, body->frames()), support.is_placed && context.is_in_set};
+    // A robot's shapes show when nothing but its feet is near the floor.
+    const Flags& restless = body->is_robot() ? support.standing.is_on_feet : support.aloft;
     support.rests =
         labels.parts
             ? *labels.parts
-            : rolled_up(find_rests(*steady, support.posture, support.ground, features.held, support.aloft, hands),
-                        loop);
+            : rolled_up(find_rests(*steady, support.posture, support.ground, features.held, restless, hands), loop);
     for (const Plants& rests : support.rests) {
         support.resting.push_back(still_intervals(unrolled(rests, loop), body->frames()));
     }
@@ -130,7 +155,7 @@ SupportEstimate estimate_support(const SharedBody& body, const Loop& loop, const
     support.transforms = support.ground.transforms(body->dt, loop.margin);
     support.still = transformed(steady, support.transforms);
     // Over a moving ground it would be the speed of that which is wrong.
-    support.holds = support.ground.moves() ? contacts : without_skids(*steady, contacts);
+    support.holds = support.ground.moves() || body->is_robot() ? contacts : without_skids(*steady, contacts);
     const Contacts standing = without_lying(contacts, support.posture);
     support.damage =
         assess_damage(*support.still, has_any(standing) ? stillness_of(standing, body->frames()) : stillness,

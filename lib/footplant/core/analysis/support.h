@@ -11,6 +11,14 @@
 
 namespace footplant {
 
+/// How a robot stands. All is empty for other bodies.
+struct Standing {
+    Flags is_on_feet;  ///< Per frame, whether it neither falls nor may be leaning on another part.
+    /// Per frame, the height at which its floor seems to be. Empty if heights are to be left alone,
+    Signal floor;
+    bool has_levels = false;  ///< as they are if it stands on more than one level.
+};
+
 /// Unrolled, but for `contacts`.
 struct Support {
     Wander wander;           ///< All the rest is of the body without this.
@@ -25,6 +33,7 @@ struct Support {
     Rests rests;                 ///< In the segment's own frames, as `contacts` are.
     std::vector<Flags> resting;  ///< Those unrolled, by part and interval.
     Flags aloft;  ///< Per frame, whether it flies, swims, hangs or climbs in place. A jump is only a gap in contacts.
+    Standing standing;
 
     /// Whether its path looks to be a guess, as that of video capture is.
     [[nodiscard]] bool is_estimated() const {

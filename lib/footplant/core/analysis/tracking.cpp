@@ -2,6 +2,7 @@
 
 #include "footplant/core/analysis/meant_moves.h"
 #include "footplant/core/analysis/rests.h"
+#include "footplant/core/analysis/viterbi.h"
 #include "footplant/core/motion/curve_fit.h"
 
 namespace footplant {
@@ -11,14 +12,10 @@ constexpr double heel_speed = 0.13;   ///< m/s: `resting_speed` for a heel, whic
 constexpr double per_noise = 3.2;     ///< Times a clip's noise, which widens the limits near the floor.
 constexpr double per_speed = 0.125;   ///< The share to which the speed of a runner, or of the slip, is known.
 constexpr double exact_share = 0.25;  ///< Of its time at rest, in which a keyed or cleaned point is exactly still.
-// Costs are per second, in units of what a perfectly still point earns.
-constexpr double switch_cost = 0.008;  ///< For each point that lands or leaves.
-constexpr double no_support = 1.6;     ///< Of a body that is not falling and stands on nothing.
-constexpr double rough_fall = 0.7;     ///< The share of that which the roughest clip pays even while it seems to fall.
-constexpr double inexact = 3;          ///< Of a point that is not exactly still, among plants that are.
-
-/// Per interval, what it costs that a foot's toe is still, and its heel. Negative where that is likely.
-using FootCosts = ToeAndHeel<Signal>;
+// Costs, as FootCosts has them.
+constexpr double no_support = 1.6;  ///< Of a body that is not falling and stands on nothing.
+constexpr double rough_fall = 0.7;  ///< The share of that which the roughest clip pays even while it seems to fall.
+constexpr double inexact = 3;       ///< Of a point that is not exactly still, among plants that are.
 
 /// Per interval, for a toe or a heel.
 struct PointSpeeds {
@@ -152,55 +149,6 @@ double evenness_of(const Body& body, const ContactFeatures& features, const Grou
     return resting_speed / std::max(std::min(2 * per_noise * quantile(std::move(errors), 0.5), pace), resting_speed);
 }
 
-/// Lets each state come from any other, at `cost` for each bit that differs. Returns where each now comes from.
-std::array<std::uint8_t, 16> switch_states(std::array<double, 16>& totals, int states, double cost) {
-    std::array<std::uint8_t, 16> origins{};
-    std::iota(origins.begin(), origins.end(), 0);
-    for (int bit = 1; bit < states; bit *= 2) {
-        for (int state = 0; state < states; ++state) {
-            if (totals[state ^ bit] + cost < totals[state]) {
-                totals[state] = totals[state ^ bit] + cost;
-                origins[state] = origins[state ^ bit];
-            }
-        }
-    }
-    return origins;
-}
-
-/// The cheapest states of `first` and the leg after it, given those of the others. Bits 0 and 1 of a state are the
-/// toe and the heel of the one, and bits 2 and 3 those of the other.
-void decode_pair(Stillness& stillness, int first, const std::vector<FootCosts>& costs, const Signal& unsupported,
-                 double dt) {
-    const int legs = std::min(2, count(costs) - first);
-    const int states = 1 << (2 * legs);
-    std::vector<std::array<std::uint8_t, 16>> origins(unsupported.size());
-    std::array<double, 16> totals{};
-    for (int i = 0; i < count(origins); ++i) {
-        origins[i] = switch_states(totals, states, switch_cost / dt);
-        bool others_support = false;
-        for (int leg = 0; leg < count(costs); ++leg) {
-            if (const int shift = 2 * (leg - first); shift >= 0 && shift < 2 * legs) {
-                const double toe = costs[leg].toe[i];
-                const double heel = costs[leg].heel[i];
-                const std::array<double, 4> own = {0, toe, heel, toe + heel};
-                for (int state = 0; state < states; ++state) {
-                    totals[state] += own[state >> shift & 3];
-                }
-            } else {
-                others_support = others_support || stillness[leg].either(i);
-            }
-        }
-        totals[0] += others_support ? 0 : unsupported[i];
-    }
-    auto state = std::min_element(totals.begin(), totals.begin() + states) - totals.begin();
-    for (int i = count(origins) - 1; i >= 0; state = origins[i--][state]) {
-        for (int leg = 0; leg < legs; ++leg) {
-            stillness[first + leg].toe[i] = state >> (2 * leg) & 1;
-            stillness[first + leg].heel[i] = state >> (2 * leg + 1) & 1;
-        }
-    }
-}
-
 }  // namespace
 
 Contacts track_contacts(const Body& body, const SupportEstimate& support, const Spread& spread) {
@@ -226,13 +174,7 @@ Contacts track_contacts(const Body& body, const SupportEstimate& support, const 
     const Signal unsupported = tabulate<double>(size, [&](int i) {
         return support.posture.is_down[i] + support.posture.sits[i] != 0 ? 0 : model.unsupported(i);
     });
-    Stillness stillness(legs, {{Flags(size), Flags(size)}});
-    // One pair is decoded exactly. More are each decoded alone, and then in turn against the rest.
-    for (int pass = legs > 2 ? 0 : 1; pass < 2; ++pass) {
-        for (int first = 0; first < legs; first += 2) {
-            decode_pair(stillness, first, costs, pass == 0 ? Signal(size) : unsupported, body.dt);
-        }
-    }
+    const Stillness stillness = cheapest_stillness(costs, unsupported, body.dt);
     return tabulate<FootContacts>(legs, [&](int leg) {
         return FootContacts{plants_of(stillness[leg].toe, costs[leg].toe),
                             plants_of(stillness[leg].heel, costs[leg].heel)};

@@ -13,6 +13,14 @@ std::vector<BodyPart> parts_of(int arms, int legs) {
     return parts;
 }
 
+double LegPath::slide(const Path& point, int interval, double dt) const {
+    double least = ground_speed(sole.empty() ? point : sole.front(), interval, dt);
+    for (int i = 1; i < count(sole); ++i) {
+        least = std::min(least, ground_speed(sole[i], interval, dt));
+    }
+    return least;
+}
+
 const Path& Body::path(BodyPart part) const {
     if (part.is_of_arm()) {
         return part.kind == Part::hand ? arms[part.limb].wrist : arms[part.limb].elbow;
@@ -44,8 +52,9 @@ Signal toe_clearances(const Body& body) {
 }
 
 Signal lowest_toe(const Body& body) {
-    return tabulate<double>(
-        body.frames(), [&](int i) { return least_of_legs(body, [&](int leg) { return body.legs[leg].toe[i].y(); }); });
+    return tabulate<double>(body.frames(), [&](int i) {
+        return least_of_legs(body, [&](int leg) { return body.legs[leg].bottom()[i].y(); });
+    });
 }
 
 SharedBody transformed(const SharedBody& body, const std::vector<GroundTransform>& transforms) {

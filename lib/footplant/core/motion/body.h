@@ -27,7 +27,15 @@ using LegPose = LegPoints<Vec3>;
 struct LegPath : LegPoints<Path> {
     /// Straight under or over the toe, at the height of the lowest skin of the shin and foot. Empty with no skin.
     Path skin;
+    /// The points of a robot's sole, each at the bottom of its ball. The lowest gives `skin`. Empty for other bodies.
+    std::vector<Path> sole;
+    Path forward;  ///< The unit axes of that sole. Both are level while it is flat.
+    Path left;
 
+    /// The point whose height shows how near the foot is to the floor.
+    [[nodiscard]] const Path& bottom() const { return sole.empty() ? toe : skin; }
+    /// The horizontal speed of `point`, which is the toe or the heel; of a sole, that of its stillest point.
+    [[nodiscard]] double slide(const Path& point, int interval, double dt) const;
     [[nodiscard]] LegPose at(int frame) const {
         return {hip[frame], knee[frame], heel[frame], toe[frame], tip[frame], side[frame]};
     }
@@ -60,7 +68,11 @@ struct Body {
     Path pelvis;
     std::vector<LegPath> legs;
     std::vector<ArmPath> arms;
+    // Of a robot, as it was read. Otherwise empty.
+    Path mass_centre;
+    Path underside;  ///< About the lowest point of all that is above its shins.
 
+    [[nodiscard]] bool is_robot() const { return !legs.front().sole.empty(); }
     [[nodiscard]] int frames() const { return count(pelvis); }
     [[nodiscard]] int intervals() const { return frames() - 1; }
     [[nodiscard]] std::vector<BodyPart> parts() const { return parts_of(count(arms), count(legs)); }
@@ -94,11 +106,20 @@ using SharedBody = std::shared_ptr<const Body>;
 /// A body made of `of_points(path)` for each path of points in `body`, and `of_directions(path)` for the others.
 template <typename OfPoints, typename OfDirections>
 [[nodiscard]] Body map_paths(const Body& body, const OfPoints& of_points, const OfDirections& of_directions) {
-    Body result{body.dt, of_points(body.pelvis)};
+    const auto of_any = [](const auto& of, const Path& path) { return path.empty() ? Path() : of(path); };
+    Body result{body.dt,
+                of_points(body.pelvis),
+                {},
+                {},
+                of_any(of_points, body.mass_centre),
+                of_any(of_points, body.underside)};
     for (const LegPath& leg : body.legs) {
         result.legs.push_back({{of_points(leg.hip), of_points(leg.knee), of_points(leg.heel), of_points(leg.toe),
                                 of_points(leg.tip), of_directions(leg.side)},
-                               leg.skin.empty() ? Path() : of_points(leg.skin)});
+                               of_any(of_points, leg.skin),
+                               tabulate<Path>(count(leg.sole), [&](int i) { return of_points(leg.sole[i]); }),
+                               of_any(of_directions, leg.forward),
+                               of_any(of_directions, leg.left)});
     }
     for (const ArmPath& arm : body.arms) {
         result.arms.push_back({of_points(arm.shoulder), of_points(arm.elbow), of_points(arm.wrist)});
@@ -156,7 +177,7 @@ template <typename Function>
     return least;
 }
 
-/// Per frame, the height of the lowest toe.
+/// Per frame, the height of the lowest toe, or of a robot's lowest sole.
 [[nodiscard]] Signal lowest_toe(const Body& body);
 
 /// `body` moved by a transform per frame, or itself if there are none.

@@ -11,6 +11,29 @@ void forward_kinematics(const Skeleton& skeleton, const Clip& clip, int frame, c
     }
 }
 
+std::vector<double> hinge_angles(const Skeleton& skeleton, const Clip& clip, int joint, FrameRange frames) {
+    std::vector<double> angles;
+    for (int frame = frames.start; frame < frames.end; ++frame) {
+        const double angle = skeleton[joint].limits->x_angle_of(clip.tracks[joint].rotation[frame]);
+        angles.push_back(radians(angles.empty() ? angle : nearest_angle(angle, degrees(angles.back()))));
+    }
+    return angles;
+}
+
+std::vector<double> past_limits(const Skeleton& skeleton, const Clip& clip, const std::vector<int>& hinges,
+                                FrameRange frames) {
+    std::vector<double> excess(frames.size());
+    for (const int joint : hinges) {
+        const RotationLimits& limits = *skeleton[joint].limits;
+        const std::vector<double> angles = hinge_angles(skeleton, clip, joint, frames);
+        for (int i = 0; i < frames.size(); ++i) {
+            excess[i] =
+                std::max({excess[i], radians(limits.low.x()) - angles[i], angles[i] - radians(limits.high.x())});
+        }
+    }
+    return excess;
+}
+
 std::vector<Vec3> world_path(const Skeleton& skeleton, const Clip& clip, int joint) {
     const std::vector<int> chain = skeleton.with_ancestors({joint});
     std::vector<WorldTransform> pose;

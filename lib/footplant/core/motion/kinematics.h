@@ -29,6 +29,14 @@ struct WorldTransform {
 void forward_kinematics(const Skeleton& skeleton, const Clip& clip, int frame, const std::vector<int>& joints,
                         std::vector<WorldTransform>& pose, const WorldTransform& world = {});
 
+/// The angle of a robot's hinge in radians, which goes on past a whole turn.
+[[nodiscard]] std::vector<double> hinge_angles(const Skeleton& skeleton, const Clip& clip, int joint,
+                                               FrameRange frames);
+
+/// Per frame, the most radians by which any of a robot's `hinges` is past its limits.
+[[nodiscard]] std::vector<double> past_limits(const Skeleton& skeleton, const Clip& clip,
+                                              const std::vector<int>& hinges, FrameRange frames);
+
 /// The world position of one joint at every frame.
 [[nodiscard]] std::vector<Vec3> world_path(const Skeleton& skeleton, const Clip& clip, int joint);
 

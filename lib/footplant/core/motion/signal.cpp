@@ -94,6 +94,25 @@ Path velocity_of(const Path& path, double dt, double smoothing) {
                    smoothing * rate);
 }
 
+double peak_derivative(Signal signal, int order, double dt) {
+    for (; order > 0; --order) {
+        signal = tabulate<double>(count(signal) - 1, [&](int i) { return (signal[i + 1] - signal[i]) / dt; });
+    }
+    return quantile(count(signal), 1, [&](int i) { return std::abs(signal[i]); });
+}
+
+Signal bridged(Signal signal, const Flags& known) {
+    const int size = count(signal);
+    for (const auto [start, end] : runs_where(size, [&](int i) { return known[i] == 0; })) {
+        const double first = start > 0 ? signal[start - 1] : end < size ? signal[end] : 0;
+        const double last = end < size ? signal[end] : first;
+        for (int i = start; i < end; ++i) {
+            signal[i] = std::lerp(first, last, (i - start + 1.0) / (end - start + 1));
+        }
+    }
+    return signal;
+}
+
 Signal running_minimum(const Signal& signal, int radius) {
     const int size = count(signal);
     Signal result(size);

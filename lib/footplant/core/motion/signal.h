@@ -117,6 +117,12 @@ template <typename Velocity>
     return path;
 }
 
+/// The greatest size of the derivative of this `order`, by differences.
+[[nodiscard]] double peak_derivative(Signal signal, int order, double dt);
+
+/// `signal` where it is `known`, and straight lines between. Its ends are held. Zero if it is never known.
+[[nodiscard]] Signal bridged(Signal signal, const Flags& known);
+
 /// The least value within `radius` samples of each.
 [[nodiscard]] Signal running_minimum(const Signal& signal, int radius);
 

@@ -4,7 +4,16 @@
 
 namespace footplant {
 
+double RotationLimits::x_angle_of(const Quat& rotation) const {
+    const Quat turn = pre.conjugate() * rotation * post.conjugate();
+    const double middle = (low.x() + high.x()) / 2;
+    return nearest_angle(degrees(2 * std::atan2(turn.x(), turn.w())), std::isfinite(middle) ? middle : 0);
+}
+
 Vec3 RotationLimits::angles_of(const Quat& rotation) const {
+    if (low.tail<2>().isZero(0) && high.tail<2>().isZero(0)) {
+        return clamp({x_angle_of(rotation), 0, 0});
+    }
     const Quat turn = pre.conjugate() * rotation * post.conjugate();
     // A rotation has two sets of angles, up to whole turns: those nearest to the bounds, and its flip.
     const Vec3 first = nearest_euler(turn, order, clamp(Vec3::Zero()));

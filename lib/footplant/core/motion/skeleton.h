@@ -1,6 +1,8 @@
 #pragma once
 
 #include <array>
+#include <limits>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -34,6 +36,27 @@ struct RotationLimits {
     [[nodiscard]] Vec3 clamp(const Vec3& angles) const { return angles.cwiseMax(low).cwiseMin(high); }
     /// The allowed angles that come nearest to `rotation`.
     [[nodiscard]] Vec3 angles_of(const Quat& rotation) const;
+    /// The turn of `rotation` about X, allowed or not. Of its whole turns, the one nearest to the bounds.
+    [[nodiscard]] double x_angle_of(const Quat& rotation) const;
+};
+
+/// A sphere, an end of a capsule, or with no radius a corner.
+struct Ball {
+    Vec3 centre = Vec3::Zero();
+    double radius = 0;
+};
+
+/// What a robot's model says of a joint and of all that is fixed to it, in the joint's frame. A hinge of a robot turns
+/// about the X of its limits.
+struct RigidBody {
+    std::string link;  ///< Its name.
+    double mass = 0;
+    Vec3 mass_centre = Vec3::Zero();
+    std::vector<Ball> shapes;                                    ///< Those that collide.
+    bool is_sole = false;                                        ///< The user gave `shapes` as a sole.
+    bool has_mesh = false;                                       ///< Whose shape is not known.
+    double top_speed = std::numeric_limits<double>::infinity();  ///< In rad/s.
+    std::string unsupported;  ///< Why it cannot be part of a leg, as in "is a slide joint". Empty if it can.
 };
 
 struct Joint {
@@ -49,6 +72,7 @@ struct Joint {
 
     bool is_end_site = false;  ///< A BVH End Site: a point with no channels, and no name of its own.
     bool is_prop = false;      ///< The file marks it as a mesh, camera or light rather than a bone or a null.
+    std::shared_ptr<const RigidBody> body;  ///< Of a robot.
 
     /// The one axis that it may turn about, in its own frame, if its limits allow only one.
     [[nodiscard]] std::optional<Vec3> hinge() const;
@@ -64,6 +88,8 @@ struct Skeleton {
     [[nodiscard]] int size() const { return static_cast<int>(joints.size()); }
     [[nodiscard]] const Joint& operator[](int joint) const { return joints[joint]; }
 
+    /// Whether it is in metres with Z up, and has a `body` for each joint but the end sites, one after each last joint.
+    [[nodiscard]] bool is_robot() const { return !joints.empty() && joints.front().body != nullptr; }
     [[nodiscard]] std::vector<int> all_joints() const;
     /// Whether `joint` is `ancestor` or hangs from it.
     [[nodiscard]] bool is_under(int joint, int ancestor) const;

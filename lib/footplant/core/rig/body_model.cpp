@@ -10,6 +10,27 @@ LegPose pose_of(const Leg& leg, const std::vector<WorldTransform>& pose) {
     return {pose[leg.hip].position, pose[leg.knee].position, ankle.position, toe, tip, Vec3::UnitX()};
 }
 
+void place_sole(const Leg& leg, const std::vector<WorldTransform>& pose, int frame, LegPath& path) {
+    path.skin[frame] = {path.toe[frame].x(), INFINITY, path.toe[frame].z()};
+    for (int i = 0; i < count(path.sole); ++i) {
+        const ContactSite& point = leg.sole.points[i];
+        path.sole[i][frame] = pose[point.joint].to_world(point.offset) - point.radius * Vec3::UnitY();
+        path.skin[frame].y() = std::min(path.skin[frame].y(), path.sole[i][frame].y());
+    }
+    path.forward[frame] = (pose[leg.ankle].basis * leg.sole.forward).normalized();
+    path.left[frame] = (pose[leg.ankle].basis * leg.sole.left).normalized();
+}
+
+LegPath empty_path_of(const Leg& leg, int frames) {
+    const Path all(frames);
+    const Path of_sole(leg.sole.points.empty() ? 0 : frames);
+    return {{all, all, all, all, all, all},
+            leg.skin.empty() ? of_sole : all,
+            std::vector(leg.sole.points.size(), all),
+            of_sole,
+            of_sole};
+}
+
 }  // namespace
 
 BodyModel::BodyModel(const Skeleton& skeleton, const Character& character, Axis up, Spread spread)
@@ -46,7 +67,7 @@ std::vector<int> BodyModel::body_joints() const {
 }
 
 std::vector<int> BodyModel::joints_to_load(Limbs limbs) const {
-    std::vector<int> joints = body_joints();
+    std::vector<int> joints = skeleton_.is_robot() ? skeleton_.all_joints() : body_joints();
     const auto add_limb = [&](const Leg& limb) {
         joints.insert(joints.end(), {limb.knee, limb.ankle});
         joints.insert(joints.end(), limb.markers.begin(), limb.markers.end());
@@ -105,14 +126,8 @@ Body BodyModel::body_of(const Clip& clip, double dt) const {
 Body BodyModel::body_of(const Clip& clip, double dt, FrameRange frames, const std::vector<TrackEdit>& edits) const {
     const std::vector<int> joints = skeleton_.with_ancestors(body_joints());
     const std::vector<Vec3> sides = knee_sides(clip, edits);
-    Body body{dt, Path(frames.size())};
-    body.legs.resize(character_.legs.size());
-    for (LegPath& leg : body.legs) {
-        for (Path* path : {&leg.hip, &leg.knee, &leg.heel, &leg.toe, &leg.tip, &leg.side}) {
-            path->resize(frames.size());
-        }
-        leg.skin.resize(character_.legs.front().skin.empty() ? 0 : frames.size());
-    }
+    const auto empty_path = [&](int leg) { return empty_path_of(character_.legs[leg], frames.size()); };
+    Body body{dt, Path(frames.size()), tabulate<LegPath>(count(character_.legs), empty_path)};
     spread_frames({0, frames.size()}, spread_, [&](FrameRange own) {
         const Clip part =
             sampled(clip, tabulate<int>(own.size(), [&](int i) { return frames.start + own.start + i; }), edits);
@@ -129,7 +144,9 @@ Body BodyModel::body_of(const Clip& clip, double dt, FrameRange frames, const st
                 leg.toe[frame] = points.toe;
                 leg.tip[frame] = points.tip;
                 leg.side[frame] = axis_through(pose[character_.legs[i].knee].basis, sides[i]);
-                if (!leg.skin.empty()) {
+                if (!leg.sole.empty()) {
+                    place_sole(character_.legs[i], pose, frame, leg);
+                } else if (!leg.skin.empty()) {
                     leg.skin[frame] = {points.toe.x(), lowest_of(character_.legs[i].skin, pose), points.toe.z()};
                 }
             }
@@ -151,6 +168,39 @@ std::vector<ArmPath> BodyModel::arms_of(const Clip& clip) const {
         }
     }
     return arms;
+}
+
+void BodyModel::add_bulk(const Clip& clip, Body& body) const {
+    constexpr double usual_thickness = 0.07;  // In metres from a joint to the outside of its mesh.
+    std::vector<int> joints = skeleton_.all_joints();
+    std::erase_if(joints, [&](int joint) { return skeleton_[joint].is_end_site; });
+    std::vector<ContactSite> balls;
+    double mass = 0;
+    for (const int joint : joints) {
+        mass += skeleton_[joint].body->mass;
+        const auto holds = [&](const Leg& leg) { return skeleton_.is_under(joint, leg.knee); };
+        const auto leg = std::ranges::find_if(character_.legs, holds);
+        if (leg == character_.legs.end() || leg->knee == joint) {
+            balls.push_back({joint, Vec3::Zero(), usual_thickness});
+        }
+        for (const Ball& ball : leg == character_.legs.end() ? skeleton_[joint].body->shapes : std::vector<Ball>()) {
+            balls.push_back({joint, ball.centre, ball.radius * character_.scale});
+        }
+    }
+    body.mass_centre = body.underside = body.pelvis;
+    std::vector<WorldTransform> pose;
+    for (int frame = 0; frame < clip.frames(); ++frame) {
+        forward_kinematics(skeleton_, clip, frame, joints, pose, world_);
+        for (const int joint : joints) {
+            const RigidBody& own = *skeleton_[joint].body;
+            body.mass_centre[frame] +=
+                (mass > 0 ? own.mass / mass : 0) * (pose[joint].to_world(own.mass_centre) - body.pelvis[frame]);
+        }
+        double& lowest = body.underside[frame].y();
+        for (const ContactSite& ball : balls) {
+            lowest = std::min(lowest, pose[ball.joint].to_world(ball.offset).y() - ball.radius);
+        }
+    }
 }
 
 Path BodyModel::path_of(const Clip& clip, int joint) const {

@@ -28,6 +28,7 @@ public:
     /// Those, and the bones that move the skin of the legs.
     [[nodiscard]] std::vector<int> body_joints() const;
     /// Those, and the markers and twist bones that follow them. With Limbs::all, the same of the arms and the spine.
+    /// Of a robot, all.
     [[nodiscard]] std::vector<int> joints_to_load(Limbs limbs) const;
     /// The shoulders, elbows and wrists.
     [[nodiscard]] std::vector<int> arm_joints() const;
@@ -39,6 +40,8 @@ public:
                                const std::vector<TrackEdit>& edits) const;
     /// It needs `arm_joints` loaded.
     [[nodiscard]] std::vector<ArmPath> arms_of(const Clip& clip) const;
+    /// Gives the `body` of a robot its `mass_centre` and its `underside`. It needs every joint loaded.
+    void add_bulk(const Clip& clip, Body& body) const;
     /// The path of any loaded joint.
     [[nodiscard]] Path path_of(const Clip& clip, int joint) const;
 

@@ -11,6 +11,7 @@
 #include "footplant/core/rig/given_legs.h"
 #include "footplant/core/rig/other_limbs.h"
 #include "footplant/core/rig/reasons.h"
+#include "footplant/core/rig/robot_rig.h"
 #include "footplant/core/rig/root_joints.h"
 #include "footplant/core/rig/soles.h"
 #include "footplant/core/rig/twist_bones.h"
@@ -212,6 +213,9 @@ Rig find_rig(const Skeleton& skeleton, const std::vector<Clip>& samples, const R
              const SkinReader& read_skin) {
     if (options.unit && !(std::isfinite(*options.unit) && *options.unit > 0)) {
         throw Error("--unit must be a positive number of metres per file unit, such as 0.01 for centimetres");
+    }
+    if (skeleton.is_robot()) {
+        return find_robot_rig(skeleton, options);
     }
     Survey survey(skeleton, samples);
     adopt_detached_feet(survey);

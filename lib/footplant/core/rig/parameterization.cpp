@@ -9,6 +9,8 @@ namespace {
 // A knee and an ankle move less of the leg than the hip does, so their turns count for these shares of its turn.
 constexpr double ankle_resistance = 0.75;
 constexpr double knee_resistance = 0.65;
+/// A robot tracks its angles more closely than its place in the world.
+constexpr double robot_resistance = 2;
 /// A joint of the spine moves both arms and the head.
 constexpr double spine_resistance = 2;
 /// So many joints of a spine are bent at most. More would add little but cost.
@@ -32,6 +34,45 @@ std::vector<Freedom> channel_hinges(const RotationLimits& limits, const Track& t
         }
     }
     return hinges;
+}
+
+/// The hinge of a robot, which the input may have past its limits.
+Freedom robot_hinge(const Joint& joint, Signal angles) {
+    constexpr double far = 2;  // In radians. No joint is turned so far, and its parameter soon has no end.
+    const auto parameter_of = [&](double turn) { return 2 * std::tan(std::clamp(turn, -far, far) / 2); };
+    const RotationLimits& limits = *joint.limits;
+    const int frames = count(angles);
+    return {.axis = Path(frames, limits.pre * Vec3::UnitX()),
+            .least = tabulate<double>(frames, [&](int i) { return parameter_of(radians(limits.low.x()) - angles[i]); }),
+            .most = tabulate<double>(frames, [&](int i) { return parameter_of(radians(limits.high.x()) - angles[i]); }),
+            .angles = std::move(angles),
+            .top_speed = joint.body->top_speed};
+}
+
+/// Lets no hinge of a robot move much faster than it did or than the fastest of them, nor jerk much more than any did.
+void limit_rates(Parameterization& parameterization, double dt) {
+    constexpr double own_share = 1.05;
+    constexpr double fastest_share = 0.7;
+    constexpr double added_speed = 0.3;
+    constexpr double added_jerk = 150;
+    std::vector<Freedom*> hinges;
+    double fastest = 0;
+    double sharpest = 0;
+    for (LimbChain& limb : parameterization.limbs) {
+        for (Link& link : limb.links) {
+            for (Freedom& freedom : link.freedoms) {
+                hinges.push_back(&freedom);
+                fastest = std::max(fastest, peak_derivative(freedom.angles, 1, dt));
+                sharpest = std::max(sharpest, peak_derivative(freedom.angles, 3, dt));
+            }
+        }
+    }
+    for (Freedom* hinge : hinges) {
+        const double own = peak_derivative(hinge->angles, 1, dt);
+        hinge->top_speed =
+            std::min(std::max(own_share * own, fastest_share * fastest) + added_speed, std::max(hinge->top_speed, own));
+        hinge->top_jerk = own_share * sharpest + added_jerk;
+    }
 }
 
 /// A ball joint, or the hinges that its limits leave it.
@@ -89,7 +130,10 @@ public:
             if (!turns(link.joint)) {
                 continue;
             }
-            link.freedoms = freedoms_of(skeleton_[link.joint], clip_.tracks[link.joint], frames_);
+            const Joint& joint = skeleton_[link.joint];
+            link.freedoms = joint.body
+                                ? std::vector{robot_hinge(joint, hinge_angles(skeleton_, clip_, link.joint, frames_))}
+                                : freedoms_of(joint, clip_.tracks[link.joint], frames_);
             if (link.joint == leg_.knee && !link.freedoms.empty()) {
                 limb.fold = {limb.parameters.end, keep_to_hinge(link, bending.axis), bending.bends};
             }
@@ -98,6 +142,7 @@ public:
                 freedom.resistance = link.joint == leg_.knee                      ? knee_resistance
                                      : skeleton_.is_under(link.joint, leg_.ankle) ? ankle_resistance
                                                                                   : 1;
+                freedom.resistance *= joint.body ? robot_resistance : 1;
                 limb.parameters.end += freedom.size();
             }
         }
@@ -105,6 +150,10 @@ public:
     }
 
     [[nodiscard]] std::vector<ContactSite> sites_of_leg() const {
+        if (std::vector<ContactSite> sites = leg_.sole.points; !sites.empty()) {
+            sites.insert(sites.begin(), {leg_.knee});
+            return sites;
+        }
         const ContactSite toe =
             leg_.toe != no_joint ? ContactSite{leg_.toe} : ContactSite{leg_.ankle, leg_.toe_stand_in};
         const ContactSite tip = leg_.toe != no_joint && leg_.toe_tip ? ContactSite{leg_.toe, *leg_.toe_tip} : toe;
@@ -186,6 +235,9 @@ Parameterization parameterize_legs(const BodyModel& model, const Clip& clip, Fra
         const LimbParameterizer own(model, clip, frames, model.character().legs[leg]);
         parameterization.limbs.push_back(own.limb(own.sites_of_leg(), own.bending_of_knee(body.legs[leg], sides[leg]),
                                                   leg == 0 ? root_parameters : parameterization.size()));
+    }
+    if (body.is_robot()) {
+        limit_rates(parameterization, body.dt);
     }
     return parameterization;
 }

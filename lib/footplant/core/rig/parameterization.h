@@ -6,14 +6,6 @@
 
 namespace footplant {
 
-/// A point that can rest on something.
-struct ContactSite {
-    int joint = no_joint;
-    Vec3 offset = Vec3::Zero();  ///< In the joint's frame.
-    double radius = 0;           ///< How far over its support it is when it rests, in metres.
-    Path offsets;                ///< Per frame, in place of `offset`, for a corner of the skin.
-};
-
 /// A way in which a joint may turn from the input, in its parent's space: a ball joint has three parameters, and a
 /// hinge one. They are twice the tangent of half the angle, which is close to radians and needs no trigonometry.
 struct Freedom {
@@ -22,6 +14,9 @@ struct Freedom {
     Path axis;              ///< Of a hinge, per frame. Empty for a ball joint.
     Signal least;           ///< The range of a hinge's parameter, per frame. Both are empty if it has no limits.
     Signal most;
+    Signal angles;         ///< Those of a robot's hinge in the input, per frame. Otherwise empty.
+    double top_speed = 0;  ///< What it may reach, in rad/s,
+    double top_jerk = 0;   ///< and in rad/s³.
 
     [[nodiscard]] bool is_hinge() const { return !axis.empty(); }
     [[nodiscard]] int size() const { return is_hinge() ? 1 : 3; }
@@ -68,7 +63,7 @@ struct Parameterization {
     [[nodiscard]] int size() const { return limbs.back().parameters.end; }
 };
 
-/// The paths of the sites that a leg is given, in their order.
+/// The paths of the sites that a leg is given, in their order. A robot's has the knee, and then its sole's points.
 inline constexpr std::array leg_sites = {&LegPath::knee, &LegPath::heel, &LegPath::toe, &LegPath::tip};
 
 /// A limb for each leg. `body` is the `frames` of `clip`.

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "footplant/core/motion/signal.h"
 #include "footplant/core/motion/skeleton.h"
 #include "footplant/core/motion/skin.h"
 #include "footplant/error.h"
@@ -14,6 +15,23 @@ namespace footplant {
 struct TwistBone {
     int joint = no_joint;
     int leader = no_joint;  ///< The hip or the knee.
+};
+
+/// A point that can rest on something.
+struct ContactSite {
+    int joint = no_joint;
+    Vec3 offset = Vec3::Zero();  ///< In the joint's frame.
+    double radius = 0;           ///< How far over its support it is when it rests, in metres.
+    Path offsets;                ///< Per frame, in place of `offset`, for a corner of the skin.
+};
+
+/// What a robot's leg stands on.
+struct Sole {
+    std::vector<ContactSite> points;  ///< None for other bodies.
+    Vec3 forward = Vec3::UnitX();     ///< In the ankle's frame, as is `left`. Both are level while it is flat.
+    Vec3 left = Vec3::UnitY();
+    bool can_pitch = false;  ///< It has a length, and a hinge below the knee that tilts it that way.
+    bool can_roll = false;   ///< The same for its width.
 };
 
 /// The two-bone chain that IK bends, and the foot at its end. Other joints may lie between those named here.
@@ -33,6 +51,8 @@ struct Leg {
     std::vector<int> markers;
     std::vector<TwistBone> twist_bones;
     Skin skin;  ///< The outermost vertices of its shin and foot. All legs of a character have some, or none has.
+    Sole sole;
+    std::vector<int> hinges;  ///< Of a robot: those that move this leg alone, from the hip down.
 };
 
 /// An arm is built as a leg with no toe: its `hip` is the shoulder, its `knee` the elbow and its `ankle` the wrist.

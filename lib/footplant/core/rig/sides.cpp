@@ -79,6 +79,8 @@ void sort_front_to_hind(const Survey& survey, std::vector<LimbPair>& pairs) {
     }
 }
 
+}  // namespace
+
 std::string row_name(std::size_t row, std::size_t rows) {
     if (rows == 1) {
         return "";
@@ -88,8 +90,6 @@ std::string row_name(std::size_t row, std::size_t rows) {
     }
     return rows == 3 ? "middle_" : "middle" + std::to_string(row) + "_";
 }
-
-}  // namespace
 
 NamedLegs name_legs(const Survey& survey, std::vector<LimbPair> pairs, Axis up, std::vector<std::string>& reasons) {
     if (pairs.size() > 1) {

@@ -14,6 +14,9 @@ struct NamedLegs {
     std::vector<std::string> names;
 };
 
+/// What comes before "left" or "right" in the names of a pair of legs, which are counted from the front.
+[[nodiscard]] std::string row_name(std::size_t row, std::size_t rows);
+
 /// Orders legs left before right and front before hind, and names them. Adds to `reasons` how the sides were told.
 [[nodiscard]] NamedLegs name_legs(const Survey& survey, std::vector<LimbPair> pairs, Axis up,
                                   std::vector<std::string>& reasons);

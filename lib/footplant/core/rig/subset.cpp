@@ -19,6 +19,8 @@ void for_each_joint_of(Character& character, const Visit& visit) {
             visit(twist.joint);
             visit(twist.leader);
         }
+        std::ranges::for_each(leg.hinges, visit);
+        std::ranges::for_each(leg.sole.points, visit, &ContactSite::joint);
         for (SkinVertex& vertex : leg.skin) {
             std::ranges::for_each(vertex, visit, &BoneWeight::joint);
         }
@@ -32,7 +34,7 @@ void for_each_joint_of(Character& character, const Visit& visit) {
 Subset::Subset(const Skeleton& whole, Character character, std::vector<int> more) : character_(std::move(character)) {
     skeleton_.has_rest_pose = whole.has_rest_pose;
     for_each_joint_of(character_, [&](int joint) { more.push_back(joint); });
-    joints_ = whole.with_ancestors(more);
+    joints_ = whole.is_robot() ? whole.all_joints() : whole.with_ancestors(more);
     for (const int joint : joints_) {
         skeleton_.joints.push_back(whole[joint]);
         skeleton_.joints.back().parent = own(whole[joint].parent);

@@ -8,7 +8,7 @@ namespace footplant {
 /// One character on a skeleton of only the joints that matter to it, so that its cost does not grow with the file's.
 class Subset {
 public:
-    /// It has the joints that `character` names, `more`, and their ancestors.
+    /// It has the joints that `character` names, `more`, and their ancestors. A robot keeps all, for their weight.
     Subset(const Skeleton& whole, Character character, std::vector<int> more = {});
 
     [[nodiscard]] const Skeleton& skeleton() const { return skeleton_; }

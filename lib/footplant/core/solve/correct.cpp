@@ -1,5 +1,6 @@
 #include "footplant/core/solve/correct.h"
 
+#include "footplant/core/analysis/sole_schedule.h"
 #include "footplant/core/ik/article.h"
 
 namespace footplant {
@@ -53,7 +54,9 @@ Problem problem_of(const Take& take, const SegmentAnalysis& segment, const Body&
                     .frames = {loop.margin, loop.own_intervals().end + 1},
                     .is_cycle = loop.exists(),
                     .placements = placements_of(segment, moves),
-                    .schedule = schedule_sites(segment, body, slip_left(segment), effort),
+                    .schedule = body.is_robot() ? schedule_soles(segment, body, take.model.character().legs,
+                                                                 slip_left(segment), effort)
+                                                : schedule_sites(segment, body, slip_left(segment), effort),
                     .root = root_path(segment, effort),
                     .pinned = segment.pinned,
                     .frozen = segment.held};
@@ -71,7 +74,8 @@ Problem problem_of(const Take& take, const SegmentAnalysis& segment, const Body&
         return problem.placements[loop.margin + frame].place.moved(level.of(segment.body->pelvis[frame]));
     };
     problem.travel = horizontal(root_at(loop.frames - 1) - root_at(0));
-    for (const FrameRange run : runs_where(count(effort.hold), [&](int i) { return effort.hold[i] == 0; })) {
+    for (const FrameRange run :
+         runs_where(count(effort.hold), [&](int i) { return effort.hold[i] == 0 && !body.is_robot(); })) {
         fill(problem.pinned.pelvis, run, true);
         std::ranges::for_each(problem.pinned.limbs, [&](Flags& limb) { fill(limb, run, true); });
     }
@@ -104,7 +108,7 @@ std::vector<Extreme> extremes_of(const Path& pelvis, const Flags& leans, const P
 }
 
 CorrectedSegment by_least_squares(const Problem& problem, const SegmentAnalysis& segment, const Spread& spread) {
-    auto [parameters, slips] = solve(problem, spread);
+    auto [parameters, slips] = segment.body->is_robot() ? solve_every_frame(problem, spread) : solve(problem, spread);
     if (const Loop& loop = segment.loop; loop.exists() && loop.period < loop.frames) {
         parameters.col(loop.period) = parameters.col(0);
     }
@@ -112,6 +116,22 @@ CorrectedSegment by_least_squares(const Problem& problem, const SegmentAnalysis&
     Path shift = tabulate<Vec3>(segment.part.frames.size(),
                                 [&](int frame) -> Vec3 { return unlevel * Vec3(&parameters(0, frame)); });
     return {{segment.part.frames, turns_of(problem.body, parameters), std::move(shift)}, std::move(slips)};
+}
+
+/// Zero at the ends.
+Path accelerations_of(const Path& path, double dt) {
+    return tabulate<Vec3>(count(path), [&](int i) {
+        return i > 0 && i + 1 < count(path) ? Vec3((path[i - 1] - 2 * path[i] + path[i + 1]) / square(dt))
+                                            : Vec3::Zero();
+    });
+}
+
+bool passes_limits(const Take& take, const SegmentAnalysis& segment) {
+    constexpr double rounding = 1e-5;  // In radians.
+    return std::ranges::any_of(take.model.character().legs, [&](const Leg& leg) {
+        return std::ranges::max(past_limits(take.model.skeleton(), take.clip, leg.hinges, segment.part.frames)) >
+               rounding;
+    });
 }
 
 /// Adds the moves of the whole body that the settings ask for. Returns whether any of them shows.
@@ -136,11 +156,17 @@ std::optional<CorrectedSegment> correct_segment(const Take& take, const SegmentA
     // The limbs are solved as if a root that follows had taken up all that it can.
     const std::vector<GroundTransform> moves = following_moves(segment, 1);
     const SharedBody body = transformed(over_still_ground(segment), moves);
-    const bool is_solved = effort.overall() > 0 && has_something_to_gain(segment, *body);
+    const bool is_solved = body->is_robot() ? soles_stray(segment, *body) || passes_limits(take, segment)
+                                            : effort.overall() > 0 && has_something_to_gain(segment, *body);
     CorrectedSegment result{{segment.part.frames, {}, Path(segment.part.frames.size(), Vec3::Zero())}};
     if (is_solved && take.options.solver == Solver::direct) {
         Problem problem = problem_of(take, segment, *body, moves, effort);
         problem.bounds = bounds;
+        if (body->is_robot()) {
+            problem.root_accelerations = accelerations_of(body->pelvis, body->dt);
+            problem.bounds.shake =
+                quantile(body->frames(), 0.5, [&](int i) { return problem.root_accelerations[i].norm(); });
+        }
         problem.extremes = extremes_of(segment.body->pelvis, segment.leaning.rests, problem);
         result = by_least_squares(problem, segment, take.model.spread());
         result.correction.poses_arms = segment.poses_trunk();

@@ -5,8 +5,6 @@
 namespace footplant {
 namespace {
 
-/// A knot whose parameters a step changes by less than this, in metres or radians, has settled.
-constexpr double settled_step = 0.01;
 /// Each step is taken only where the last one had not settled, and this many seconds around.
 constexpr double unsettled_margin = 0.3;
 /// In metres or radians. The kinematics are far from linear beyond this.
@@ -59,7 +57,8 @@ public:
             Flags unsettled(knots_.size());
             for (const FrameRange range : ranges) {
                 const Signal sizes = take_step(range, damping - first_damping);
-                for (const FrameRange run : runs_where(range.size(), [&](int i) { return sizes[i] > settled_step; })) {
+                for (const FrameRange run :
+                     runs_where(range.size(), [&](int i) { return sizes[i] > knots_.settled_step; })) {
                     fill(unsettled, {range.start + run.start - margin, range.start + run.end + margin}, true);
                 }
             }

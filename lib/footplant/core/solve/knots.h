@@ -26,6 +26,8 @@ struct Knots {
     const SiteTargets* targets = nullptr;  ///< Only where each limb is solved alone.
     double usual_pop = 0;   ///< The angular acceleration that the input's folds nearly never pass, in rad/s².
     double jerk_price = 0;  ///< The weight of jerk, per m/s³.
+    /// A knot whose parameters a step changes by less than this, in metres or radians, has settled.
+    double settled_step = 0.01;
 
     [[nodiscard]] int size() const { return count(frames); }
     /// Whether any of the frames that a knot reaches has its flag set.

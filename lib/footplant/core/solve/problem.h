@@ -19,6 +19,7 @@ enum class Limit {
     jerk,
     trunk_pop,
     pop,
+    joint_speed,
     limb_move,
     cycle_move,
     crouch,
@@ -42,6 +43,7 @@ struct Bounds {
     double kept_reach = 0;         ///< The share of the root's horizontal range that it keeps,
     double lost_reach = 0;         ///< less this.
     bool keeps_seam = false;       ///< The last pose is to get no further from the first.
+    double shake = no_limit;       ///< The acceleration that a robot's root may have anywhere, in m/s².
 };
 
 /// Where a frame of the problem comes from.
@@ -81,6 +83,9 @@ struct Problem {
     Vec3 travel = Vec3::Zero();  ///< Of the root over the ground, from the first pose to the last.
     Bounds bounds;
     std::vector<Extreme> extremes;
+    Path root_accelerations;  ///< Of a robot in the input, per frame. Otherwise empty.
+
+    [[nodiscard]] bool is_robot() const { return !root_accelerations.empty(); }
 };
 
 /// A column for each frame or knot.

@@ -19,6 +19,8 @@ constexpr double unseen_speed = 0.02;
 constexpr double lock_play = 5e-4;
 /// The firmness of the target of a site that only lies on the ground. It must not pull at the one that rests.
 constexpr double lying_firmness = 0.04;
+/// In metres or radians. No exact lock follows the solve of a robot, so that goes on to smaller steps.
+constexpr double hinge_settled_step = 0.006;
 
 double usual_pop_of(const Knots& knots) {
     Signal pops;
@@ -146,6 +148,25 @@ Solution solve(const Problem& problem, const Spread& spread) {
     const Window window(knots, minimum.parameters, &poses);
     const Parameters start = interpolated(knots, minimum.parameters, knots_of(problem, 1));
     return {solve_limbs(problem, locks_of(window), start, spread), slips_of(window, minimum.binding)};
+}
+
+Solution solve_every_frame(const Problem& problem, const Spread& spread) {
+    Knots knots = knots_of(problem, 1);
+    knots.inputs = poses_at(knots, 0 * knots.reference);
+    knots.usual_pop = usual_pop_of(knots);
+    knots.settled_step = hinge_settled_step;
+    auto [parameters, binding] = minimise(knots, all_terms(), knots.reference, spread);
+    Window window(knots, parameters);
+    for (int knot = 0; knot < knots.size(); ++knot) {
+        const int source = problem.placements[knots.frames[knot]].source;
+        window.each_freedom([&](const Freedom& hinge) {
+            double& value = parameters(hinge.parameter, knot);
+            value = knots.pinned(hinge.parameter, knot) ? value
+                                                        : std::clamp(value, hinge.least[source], hinge.most[source]);
+        });
+    }
+    std::vector<Harm> slips = slips_of(window, binding);
+    return {std::move(parameters), std::move(slips)};
 }
 
 Parameters solve_limbs(const Problem& problem, const SiteTargets& targets, const Parameters& start,

@@ -22,6 +22,9 @@ struct Solution {
 /// Solves for all parameters at about 30 knots a second. Then it locks each limb exactly, at every frame.
 [[nodiscard]] Solution solve(const Problem& problem, const Spread& spread);
 
+/// For a robot, whose limits hold at every frame: it solves for all parameters at each. No hinge ends past its range.
+[[nodiscard]] Solution solve_every_frame(const Problem& problem, const Spread& spread);
+
 /// Brings each limb to its `targets`, alone and frame by frame, with the least change from `start`. The root stays.
 [[nodiscard]] Parameters solve_limbs(const Problem& problem, const SiteTargets& targets, const Parameters& start,
                                      const Spread& spread);

@@ -63,6 +63,11 @@ Judge::Judge(const Take& take, const SegmentAnalysis& segment)
     limits_.added_seam += segment.loop.is_open ? 0 : no_limit;
     limits_.cycle_move =
         is_cycle && !fits_speed && !segment.floor.flattens && !segment.root_follows ? furthest_cycle_move : no_limit;
+    if (segment.body->is_robot()) {
+        // A foot that lands on its floor must stop, and both ends of a take must be on that. Its joints have limits
+        // instead.
+        limits_.jerk_ratio = limits_.added_seam = limits_.cycle_move = no_limit;
+    }
 }
 
 Bounds Judge::bounds() const {
@@ -84,16 +89,21 @@ Bounds Judge::bounds() const {
             .crouch = size_ * (aim * usual_crouch + tilt),
             .root_move = size_ * aim * limits_.root_move,
             .root_sway = size_ * usual_stray,
-            .tilt = is_for_game ? keyed_tilt : no_limit,
+            .tilt = is_for_game && !body.is_robot() ? keyed_tilt : no_limit,
             .jerk_ratio = aim * limits_.jerk_ratio,
             .unseen_jerk = size_ * limits_.unseen_jerk,
             .kept_reach = limits_.kept_reach,
             .lost_reach = size_ * limits_.lost_reach,
-            .keeps_seam = segment_.loop.is_open || is_open_cycle};
+            .keeps_seam = (segment_.loop.is_open || is_open_cycle) && !body.is_robot()};
 }
 
 std::vector<Harm> Judge::breaches(const std::vector<TrackEdit>& edits) const {
     std::vector<Harm> breaches = breaches_of(take_.model, segment_.body, edits, limits_);
+    if (segment_.body->is_robot()) {
+        std::ranges::copy(find_fast_joints(take_.model, take_.clip, with_edits(take_.clip, edits), segment_.part.frames,
+                                           segment_.body->dt, limits_),
+                          std::back_inserter(breaches));
+    }
     // A long foot with no toe joint is held at its ball, and seen at its end.
     Character to_ends = take_.model.character();
     if (breaches.empty() &&
@@ -118,14 +128,17 @@ std::vector<Harm> Judge::breaches_of(const BodyModel& model, const SharedBody& i
     const auto posed = std::make_shared<const Body>(std::move(body));
     const SharedBody before = own_frames(input, segment_, false);
     const SharedBody after = own_frames(posed, segment_, true);
-    std::vector<Signal> floors;
+    Footing footing{.on_feet = segment_.own_on_feet()};
     for (const LegFloor& under : segment_.floor.legs) {
         if (!under.skin.empty()) {
-            floors.push_back(slice(under.skin, segment_.loop.own()));
+            footing.floors.push_back(slice(under.skin, segment_.loop.own()));
         }
     }
+    footing.lift = tabulate<double>(count(footing.on_feet), [&](int i) {
+        return take_.options.strength * segment_.floor.lift[segment_.loop.margin + i];
+    });
     std::vector<Harm> harms =
-        find_breaches(*without_tilt(before, segment_.floor), *after, floors, limits, size_, model.spread());
+        find_breaches(*without_tilt(before, segment_.floor), *after, footing, limits, size_, model.spread());
     if (leans) {
         std::ranges::copy(find_slipped_rests(*before, *after, segment_.rests, limits, size_),
                           std::back_inserter(harms));

@@ -106,8 +106,10 @@ double seam_of(const Body& body, int leg) {
 void limit_steps(std::vector<Harm>& harms, const Body& before, const Body& after, int leg, const Limits& limits,
                  double size) {
     const auto lifts_of = [&](const Body& body) {
-        Signal heights = heights_of(body.legs[leg].toe);
-        const Signal ground = without_peaks(heights, frames_in(stride_time / 2, body.dt));
+        Signal heights = heights_of(body.legs[leg].bottom());
+        // A robot's whole body may float up and down, so its foot lifts from the others.
+        const Signal ground =
+            body.is_robot() ? lowest_toe(body) : without_peaks(heights, frames_in(stride_time / 2, body.dt));
         std::ranges::transform(heights, ground, heights.begin(), std::minus<>());
         return heights;
     };
@@ -135,15 +137,17 @@ void limit_steps(std::vector<Harm>& harms, const Body& before, const Body& after
 
 }  // namespace
 
-std::vector<Harm> find_breaches(const Body& before, const Body& after, const std::vector<Signal>& floors,
-                                const Limits& limits, double size, const Spread& spread) {
+std::vector<Harm> find_breaches(const Body& before, const Body& after, const Footing& footing, const Limits& limits,
+                                double size, const Spread& spread) {
     using enum Limit;
+    const auto& floors = footing.floors;
     std::vector<Harm> harms;
     double drift = std::numeric_limits<double>::infinity();
     // Many readers pass over a clip's first frame, and then sample other frames.
     for (const int first : {0, 1}) {
-        const auto both = tabulate<UnlabelledMeasures>(
-            2, spread, [&](int i) { return measure_unlabelled(i == 0 ? before : after, first, size); });
+        const auto both = tabulate<UnlabelledMeasures>(2, spread, [&](int i) {
+            return measure_unlabelled(i == 0 ? before : after, footing.on_feet, first, size);
+        });
         limit_unlabelled(harms, both[0], both[1], limits);
         drift = std::min(drift, both[0].drift);
     }
@@ -154,7 +158,10 @@ std::vector<Harm> find_breaches(const Body& before, const Body& after, const std
     const auto body_move = [&](int i) -> Vec3 { return after.pelvis[i] - before.pelvis[i]; };
     limit_frames({root_move}, limits.root_move + std::max(drift, limits.rest_drift),
                  [&](int i) { return horizontal(body_move(i)).norm(); });
-    limit_frames({crouch}, limits.crouch, [&](int i) { return stature(before, i) - stature(after, i); });
+    limit_frames({crouch}, limits.crouch, [&](int i) {
+        // A foot that is brought out of a known floor makes no crouch.
+        return footing.lift.empty() ? stature(before, i) - stature(after, i) : footing.lift[i] - body_move(i).y();
+    });
     for (int leg = 0; leg < count(floors); ++leg) {
         const auto depth = [&](const Body& body, int i) {
             return std::max(floors[leg][i] - body.legs[leg].skin[i].y(), 0.0);
@@ -200,6 +207,28 @@ std::vector<Harm> find_slipped_rests(const Body& before, const Body& after, cons
     };
     add_runs(harms, {Limit::trunk_pop}, pops(after.pelvis),
              limits.pop_ratio * quantile(pops(before.pelvis), 1) + limits.unseen_trunk_pop * size, stride);
+    return harms;
+}
+
+std::vector<Harm> find_fast_joints(const BodyModel& model, const Clip& before, const Clip& after, FrameRange frames,
+                                   double dt, const Limits& limits) {
+    const std::vector<Leg>& legs = model.character().legs;
+    double fastest = 0;
+    for (const Leg& leg : legs) {
+        for (const int joint : leg.hinges) {
+            fastest = std::max(fastest, peak_derivative(hinge_angles(model.skeleton(), before, joint, frames), 1, dt));
+        }
+    }
+    std::vector<Harm> harms;
+    for (int leg = 0; leg < count(legs); ++leg) {
+        for (const int joint : legs[leg].hinges) {
+            const Signal angles = hinge_angles(model.skeleton(), after, joint, frames);
+            add_runs(
+                harms, {Limit::joint_speed, leg},
+                tabulate<double>(frames.size() - 1, [&](int i) { return std::abs(angles[i + 1] - angles[i]) / dt; }),
+                limits.joint_speed_ratio * fastest + limits.added_joint_speed);
+        }
+    }
     return harms;
 }
 

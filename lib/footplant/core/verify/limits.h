@@ -32,16 +32,28 @@ struct Limits {
     double lost_reach = 0.03;        ///< less this.
     double kept_step = 0.72;         ///< The share of a step's length that stays,
     bool steps_go_with_root = true;  ///< over the ground or else against the pelvis.
+    double joint_speed_ratio = 1.1;  ///< Of the fastest hinge of a robot's legs,
+    double added_joint_speed = 0.5;  ///< with so many rad/s added.
+};
+
+/// What a body stands on, per frame.
+struct Footing {
+    std::vector<Signal> floors;  ///< By leg, the height below which its skin is in the floor. None without a skin.
+    Flags on_feet;               ///< Whether a robot's feet bear it,
+    Signal lift;                 ///< and how far it is to rise as a whole. Both are empty for other bodies.
 };
 
 /// Where `after` breaks a limit against `before`. Both are over still ground, with legs `size` times the reference.
-/// `floors` are by leg and frame, the height below which its skin is in the floor. There are none without a skin.
-[[nodiscard]] std::vector<Harm> find_breaches(const Body& before, const Body& after, const std::vector<Signal>& floors,
+[[nodiscard]] std::vector<Harm> find_breaches(const Body& before, const Body& after, const Footing& footing,
                                               const Limits& limits, double size, const Spread& spread);
 
 /// The same for the parts that rest, and the trunk that they bear, in the frames of `rests`.
 [[nodiscard]] std::vector<Harm> find_slipped_rests(const Body& before, const Body& after, const Rests& rests,
                                                    const Limits& limits, double size);
+
+/// The same for the speeds of a robot's hinges, in `frames`.
+[[nodiscard]] std::vector<Harm> find_fast_joints(const BodyModel& model, const Clip& before, const Clip& after,
+                                                 FrameRange frames, double dt, const Limits& limits);
 
 /// The same for the range of the pelvis, whose paths are as a file has them, whether or not the ground moves.
 [[nodiscard]] std::vector<Harm> find_lost_reach(const Path& before, const Path& after, const Limits& limits,

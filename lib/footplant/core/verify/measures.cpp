@@ -33,7 +33,7 @@ void MeasureAccumulator::add_slide(const Body& body, const FootContacts& foot, i
         double top_speed = 0;
         int fastest = plant.start;
         for (int interval = plant.start; interval < plant.end - 1; ++interval) {
-            const double speed = ground_speed(body.legs[leg].toe, interval, body.dt);
+            const double speed = body.legs[leg].slide(body.legs[leg].toe, interval, body.dt);
             sum += speed;
             fastest = speed > top_speed ? interval : fastest;
             top_speed = std::max(top_speed, speed);
@@ -48,7 +48,7 @@ void MeasureAccumulator::add_slide(const Body& body, const FootContacts& foot, i
     }
     for (const Plant& plant : foot.heel) {
         for (int interval = plant.start; interval < plant.end - 1; ++interval) {
-            heel_speed_.sum += ground_speed(body.legs[leg].heel, interval, body.dt);
+            heel_speed_.sum += body.legs[leg].slide(body.legs[leg].heel, interval, body.dt);
         }
         heel_speed_.samples += plant.size() - 1;
     }
@@ -68,15 +68,17 @@ void MeasureAccumulator::add(const Body& body, const Contacts& contacts, const F
         const LegFloor& under = floor.legs[leg];
         const Signal depths = tabulate<double>(body.frames(), [&](int frame) {
             const int at = floor_start + frame;
-            return std::max({under.toe[at] - path.toe[frame].y(), under.heel[at] - path.heel[frame].y(),
-                             under.tip[at] - path.tip[frame].y()});
+            return body.is_robot()
+                       ? under.skin[at] - path.skin[frame].y()
+                       : std::max({under.toe[at] - path.toe[frame].y(), under.heel[at] - path.heel[frame].y(),
+                                   under.tip[at] - path.tip[frame].y()});
         });
         keep_worst(worst_.worst_penetration, depths, leg, start);
     }
 }
 
-void MeasureAccumulator::add_unlabelled(const Body& body, int start, bool on_ground) {
-    const UnlabelledMeasures measures = measure_unlabelled(body);
+void MeasureAccumulator::add_unlabelled(const Body& body, const Flags& on_feet, int start, bool on_ground) {
+    const UnlabelledMeasures measures = measure_unlabelled(body, on_feet);
     jerk_.add(measures.jerk);
     if (!on_ground || measures.support.values.empty()) {
         return;
@@ -100,11 +102,30 @@ void MeasureAccumulator::add_rests(const Body& body, const Rests& rests) {
     }
 }
 
+void MeasureAccumulator::add_floor_gap(const Body& body, const Flags& is_on_feet, double floor, int start) {
+    const Signal lowest = lowest_toe(body);
+    const Signal gaps =
+        tabulate<double>(body.frames(), [&](int i) { return is_on_feet[i] * std::abs(lowest[i] - floor); });
+    floor_gap_.add({gaps, {is_on_feet.begin(), is_on_feet.end()}});
+    const auto peak = std::ranges::max_element(gaps) - gaps.begin();
+    const auto leg = std::ranges::min_element(body.legs, {}, [&](const LegPath& one) { return one.skin[peak].y(); });
+    keep_worst(worst_.worst_floor_gap, gaps, static_cast<int>(leg - body.legs.begin()), start);
+}
+
+void MeasureAccumulator::add_past_limits(const Skeleton& skeleton, const Clip& clip, FrameRange frames) {
+    for (int leg = 0; leg < count(character_.legs); ++leg) {
+        keep_worst(worst_.worst_past_limit, past_limits(skeleton, clip, character_.legs[leg].hinges, frames), leg,
+                   frames.start);
+    }
+    worst_.past_limit = worst_.worst_past_limit.value_or(Worst{}).value;
+}
+
 void MeasureAccumulator::add_pose_change(const Clip& before, const Clip& after, FrameRange frames) {
     for (int leg = 0; leg < count(character_.legs); ++leg) {
         const Leg& joints = character_.legs[leg];
         Signal greatest(frames.size());
-        for (const int joint : {joints.hip, joints.knee, joints.ankle}) {
+        for (const int joint :
+             joints.hinges.empty() ? std::vector{joints.hip, joints.knee, joints.ankle} : joints.hinges) {
             for (int frame = frames.start; frame < frames.end; ++frame) {
                 const Quat turn =
                     after.tracks[joint].rotation[frame] * before.tracks[joint].rotation[frame].conjugate();
@@ -129,6 +150,7 @@ Measures MeasureAccumulator::measures() const {
     measures.pose_change = squared_turn_.samples > 0 ? std::sqrt(squared_turn_.value()) : 0;
     measures.support = support_.value();
     measures.skate = skate_.value();
+    measures.floor_gap = floor_gap_.value();
     measures.jerk = jerk_.value();
     return measures;
 }

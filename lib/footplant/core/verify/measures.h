@@ -22,9 +22,13 @@ public:
     /// frame `floor_start` of `floor`.
     void add(const Body& body, const Contacts& contacts, const Floor& floor, int start, int floor_start);
     /// Adds the measures that use no labels. A body that is not `on_ground` has nothing to slide on.
-    void add_unlabelled(const Body& body, int start, bool on_ground);
+    void add_unlabelled(const Body& body, const Flags& on_feet, int start, bool on_ground);
     /// Adds the slide of the parts that rest.
     void add_rests(const Body& body, const Rests& rests);
+    /// Adds how far a robot's lowest sole is from the height of the `floor`, in the frames in which it `is_on_feet`.
+    void add_floor_gap(const Body& body, const Flags& is_on_feet, double floor, int start);
+    /// Adds how far the hinges of a robot's legs pass their limits.
+    void add_past_limits(const Skeleton& skeleton, const Clip& clip, FrameRange frames);
 
     /// Adds how far the hips, knees and ankles of `after` are turned from those of `before`.
     void add_pose_change(const Clip& before, const Clip& after, FrameRange frames);
@@ -56,6 +60,7 @@ private:
     Mean support_;
     Mean skate_;
     Mean jerk_;
+    Mean floor_gap_;
     bool has_floor_ = false;
     bool has_pops_ = false;
     Measures worst_;

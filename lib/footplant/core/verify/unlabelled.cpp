@@ -37,24 +37,25 @@ Signal floor_under(const Body& body) {
     });
 }
 
-void add_speeds(UnlabelledMeasures& measures, const Body& body) {
-    const Signal floor = floor_under(body);
+void add_speeds(UnlabelledMeasures& measures, const Body& body, const Flags& on_feet) {
+    const Signal floor = on_feet.empty() ? floor_under(body) : bridged(lowest_toe(body), on_feet);
     for (int i = 0; i < body.intervals(); ++i) {
         double slowest = unbounded;
         double lowest = unbounded;
         double skated = 0;
         double nearness = 0;
         for (const LegPath& leg : body.legs) {
-            const double height = std::max(leg.toe[i].y() - floor[i], leg.toe[i + 1].y() - floor[i + 1]);
+            const double height = std::max(leg.bottom()[i].y() - floor[i], leg.bottom()[i + 1].y() - floor[i + 1]);
             const double weight = 2 - std::exp2(std::clamp(height / skating_height, 0.0, 1.0));
-            const double speed = ground_speed(leg.toe, i, body.dt);
-            slowest = std::min({slowest, speed, ground_speed(leg.heel, i, body.dt)});
+            const double speed = leg.slide(leg.toe, i, body.dt);
+            slowest = std::min({slowest, speed, leg.slide(leg.heel, i, body.dt)});
             lowest = std::min(lowest, height);
             skated += weight * speed;
             nearness += weight;
         }
         measures.support.values.push_back(slowest);
-        measures.support.weights.push_back(lowest < down_height ? 1 : 0);
+        measures.support.weights.push_back(
+            (on_feet.empty() ? lowest < down_height : on_feet[i] + on_feet[i + 1] == 2) ? 1 : 0);
         measures.skate.values.push_back(nearness > 0 ? skated / nearness : 0);
         measures.skate.weights.push_back(nearness);
     }
@@ -101,7 +102,7 @@ double Terms::mean() const {
     return total > 0 ? std::inner_product(values.begin(), values.end(), weights.begin(), 0.0) / total : 0;
 }
 
-UnlabelledMeasures measure_unlabelled(const Body& body, int first, double size) {
+UnlabelledMeasures measure_unlabelled(const Body& body, const Flags& on_feet, int first, double size) {
     const int stride = sparse_stride(body.dt);
     const auto sample = [&](const Path& path) {
         return tabulate<Vec3>((count(path) - first + stride - 1) / stride,
@@ -110,7 +111,9 @@ UnlabelledMeasures measure_unlabelled(const Body& body, int first, double size) 
     Body sparse = map_paths(body, sample, sample);
     sparse.dt *= stride;
     UnlabelledMeasures measures{.stride = stride, .jerk = jerk_of(sparse), .drift = drift_of(sparse)};
-    add_speeds(measures, sparse);
+    add_speeds(measures, sparse, tabulate<std::uint8_t>(on_feet.empty() ? 0 : sparse.frames(), [&](int i) {
+                   return on_feet[first + i * stride];
+               }));
     for (const LegPath& leg : sparse.legs) {
         const Signal angles = tabulate<double>(sparse.frames(), [&](int i) {
             const Vec3 thigh = leg.knee[i] - leg.hip[i];

@@ -29,7 +29,9 @@ struct UnlabelledMeasures {
     double drift = 0;          ///< How far the feet are carried while none of them swings.
 };
 
-/// The samples begin at frame `first`. Lengths are divided by `size`.
-[[nodiscard]] UnlabelledMeasures measure_unlabelled(const Body& body, int first = 0, double size = 1);
+/// The samples begin at frame `first`. Lengths are divided by `size`. For a robot, `on_feet` has per frame whether
+/// its feet bear it, which says better than their heights when they are down.
+[[nodiscard]] UnlabelledMeasures measure_unlabelled(const Body& body, const Flags& on_feet = {}, int first = 0,
+                                                    double size = 1);
 
 }  // namespace footplant

@@ -9,7 +9,7 @@ struct Wording {
 };
 
 /// By Limit.
-constexpr std::array<Wording, 14> wordings = {{
+constexpr std::array<Wording, 15> wordings = {{
     {"gave_way", "puts a sole into the floor"},
     {"gave_way", "shortens a step"},
     {"gave_way", "makes a resting hand, knee, elbow or seat slide more"},
@@ -18,6 +18,7 @@ constexpr std::array<Wording, 14> wordings = {{
     {"gave_way", "makes the feet jerk"},
     {"gave_way", "makes the body jump"},
     {"gave_way", "makes a knee pop"},
+    {"gave_way", "makes a joint move too fast"},
     {"pose_limit", "changes the pose too much"},
     {"stylised_cycle", "moves a joint by over 10 cm"},
     {"out_of_reach", "takes a crouch"},

@@ -4,6 +4,7 @@
 #include "footplant/io/gaps.h"
 #include "footplant/io/limits.h"
 #include "footplant/io/reading.h"
+#include "footplant/io/robot/model.h"
 #include "footplant/io/text.h"
 
 namespace footplant::arrays {
@@ -52,6 +53,15 @@ const SmplBody& Companions::body(const std::filesystem::path& path, int betas) {
         paths_.push_back(path);
     }
     return bodies_.at(betas);
+}
+
+const robot::Model& Companions::robot(const RobotOptions& options) {
+    if (!robot_) {
+        robot_ =
+            std::make_shared<robot::Model>(robot::parse_model(read_file(options.model), options.model, options.soles));
+        paths_.insert(paths_.end(), robot_->files.begin(), robot_->files.end());
+    }
+    return *robot_;
 }
 
 void Contents::add_takes(std::size_t samples, std::size_t frames, std::size_t joints, double usual_fps) {

@@ -10,6 +10,10 @@
 #include "footplant/io/arrays/smpl_body.h"
 #include "footplant/io/document.h"
 
+namespace footplant::robot {
+struct Model;
+}
+
 namespace footplant::arrays {
 
 /// Where the values of one joint of one sample are in an array.
@@ -31,12 +35,14 @@ public:
     [[nodiscard]] ArrayFile& open(const std::filesystem::path& path);
     /// From the model at `path`, with so many shapes.
     [[nodiscard]] const SmplBody& body(const std::filesystem::path& path, int betas);
+    [[nodiscard]] const robot::Model& robot(const RobotOptions& options);
     [[nodiscard]] const std::vector<std::filesystem::path>& paths() const { return paths_; }
 
 private:
     std::vector<std::filesystem::path> paths_;
     std::map<std::filesystem::path, ArrayFile> files_;
     std::map<int, SmplBody> bodies_;  ///< By their betas.
+    std::shared_ptr<const robot::Model> robot_;
 };
 
 /// What is known of a file of arrays, apart from its motion.

@@ -6,9 +6,11 @@
 
 namespace footplant::arrays {
 
-ArrayFile::ArrayFile(std::string bytes, std::filesystem::path path)
-    : path_(std::move(path)),
-      container_(open_container(std::move(bytes), path_.string(), has_pickle_extension(path_))) {
+ArrayFile::ArrayFile(std::string bytes, const std::filesystem::path& path)
+    : ArrayFile(open_container(std::move(bytes), path.string(), has_pickle_extension(path)), path) {}
+
+ArrayFile::ArrayFile(std::shared_ptr<Container> container, std::filesystem::path path)
+    : path_(std::move(path)), container_(std::move(container)) {
     for (const std::string& key : container_->keys()) {
         stored_keys_[key] = key;
     }
@@ -54,6 +56,11 @@ NdArray* ArrayFile::find(const Keys& wanted) {
         arrays_.emplace(*key, container_->read(stored_keys_.at(*key)));
     }
     return key ? &arrays_.at(*key) : nullptr;
+}
+
+Keys ArrayFile::texts(const Keys& wanted) const {
+    const std::optional<std::string> key = key_among(wanted);
+    return key && container_ && !is_read(*key) ? container_->texts(stored_keys_.at(*key)) : Keys();
 }
 
 std::optional<Shape> ArrayFile::shape_of_floats(const std::string& key) const {

@@ -11,7 +11,8 @@ namespace footplant::arrays {
 class ArrayFile {
 public:
     /// Throws Error unless `bytes` are a kind of file that `open_container` knows.
-    ArrayFile(std::string bytes, std::filesystem::path path);
+    ArrayFile(std::string bytes, const std::filesystem::path& path);
+    ArrayFile(std::shared_ptr<Container> container, std::filesystem::path path);
     /// Of arrays in memory. `name` stands for the file in messages.
     ArrayFile(std::map<std::string, NdArray> arrays, std::filesystem::path name);
 
@@ -27,6 +28,8 @@ public:
     [[nodiscard]] std::optional<std::string> key_among(const Keys& wanted) const;
     /// The array of that key, or null. It lives as long as this.
     [[nodiscard]] NdArray* find(const Keys& wanted);
+    /// The strings under the first of `wanted` that it has, if they are strings.
+    [[nodiscard]] Keys texts(const Keys& wanted) const;
     /// Nothing unless `key` holds floats. It does not count as read.
     [[nodiscard]] std::optional<Shape> shape_of_floats(const std::string& key) const;
     /// Whether `find` has given it.

@@ -64,6 +64,13 @@ public:
         return array_in_npy(member, place);
     }
 
+    [[nodiscard]] Keys texts(const std::string& key) override {
+        const std::string member = archive_.read(key + std::string(member_suffix), budget_);
+        const std::optional<std::size_t> start = start_of_objects(member);
+        return start ? open_pickle(member, *start, archive_.place + ": " + excerpt(key))->texts("")
+                     : strings_in_npy(member);
+    }
+
     [[nodiscard]] std::string bytes() const override {
         std::map<std::string, std::string_view> changed;
         for (const auto& [name, member] : members_) {

@@ -22,6 +22,8 @@ public:
     [[nodiscard]] virtual std::optional<Shape> shape_of_floats(const std::string& key) = 0;
     /// A key whose values are to change is read only once. Throws Error unless that holds numbers.
     [[nodiscard]] virtual NdArray read(const std::string& key) = 0;
+    /// The strings of a list or an array of them. None for anything else.
+    [[nodiscard]] virtual Keys texts(const std::string& /*key*/) { return {}; }
     /// The file with the values that were set in the arrays that were read.
     [[nodiscard]] virtual std::string bytes() const = 0;
 };

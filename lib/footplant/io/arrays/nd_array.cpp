@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "footplant/error.h"
+#include "footplant/io/encoding.h"
 #include "footplant/io/limits.h"
 #include "footplant/io/text.h"
 
@@ -78,6 +79,24 @@ ValueType value_type(std::string_view name, const std::string& place) {
         throw Error(place + ": cannot read values of type " + excerpt(name) + "; save the array as float32");
     }
     return {name[1], static_cast<std::size_t>(name[2] - '0'), name[0] == '>'};
+}
+
+std::vector<std::string> strings_in(std::string_view bytes, std::string_view name) {
+    const std::size_t letter_size = name.find('U') == 1 ? sizeof(char32_t) : name.find('S') == 1 ? 1 : 0;
+    const double letters = letter_size > 0 ? number_from(name.substr(2)).value_or(0) : 0;
+    const std::size_t size = letters >= 1 && letters <= static_cast<double>(bytes.size())
+                                 ? static_cast<std::size_t>(letters) * letter_size
+                                 : 0;
+    std::vector<std::string> strings;
+    for (; size > 0 && bytes.size() >= size && strings.size() < limits::array_keys; bytes.remove_prefix(size)) {
+        std::string& text = strings.emplace_back();
+        for (std::size_t at = 0; at < size; at += letter_size) {
+            const auto letter = static_cast<char32_t>(unsigned_from(bytes.substr(at, letter_size), name[0] == '>'));
+            text += letter_size == 1 ? std::string(1, bytes[at]) : utf8_of(letter);
+        }
+        text.erase(text.find_last_not_of('\0') + 1);
+    }
+    return strings;
 }
 
 NdArray::NdArray(void* first, Arrangement arrangement, std::string name)

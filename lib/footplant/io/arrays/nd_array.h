@@ -35,6 +35,9 @@ struct ValueType {
 /// From NumPy's name for it, such as "<f4". Throws Error, beginning with `place`, for any other type.
 [[nodiscard]] ValueType value_type(std::string_view name, const std::string& place);
 
+/// The strings in the `bytes` of an array whose type NumPy calls `name`, such as "<U26". None for other types.
+[[nodiscard]] std::vector<std::string> strings_in(std::string_view bytes, std::string_view name);
+
 /// Bytes that arrays lie in.
 struct Storage {
     std::string bytes;

@@ -61,6 +61,14 @@ std::optional<Shape> shape_of_floats(std::string_view start) try {
     return std::nullopt;
 }
 
+std::vector<std::string> strings_in_npy(std::string_view file) {
+    const std::string_view header = header_of(file);
+    const std::string_view type = header_field(header, "descr");
+    return header.empty() ? std::vector<std::string>()
+                          : strings_in(file.substr(header.data() + header.size() - file.data()),
+                                       type.substr(0, type.find_first_of("'\"")));
+}
+
 NdArray array_in_npy(const std::shared_ptr<Storage>& file, const std::string& name) {
     const std::string_view bytes = file->bytes;
     const std::string_view header = header_of(bytes);

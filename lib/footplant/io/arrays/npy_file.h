@@ -12,6 +12,9 @@ namespace footplant::arrays {
 /// From the first bytes of an .npy. Nothing if it is none, or does not hold floats.
 [[nodiscard]] std::optional<Shape> shape_of_floats(std::string_view start);
 
+/// None unless `file` is an .npy of strings.
+[[nodiscard]] std::vector<std::string> strings_in_npy(std::string_view file);
+
 /// The array within `file`. Throws Error, beginning with `name`, unless that is a whole array of numbers.
 [[nodiscard]] NdArray array_in_npy(const std::shared_ptr<Storage>& file, const std::string& name);
 [[nodiscard]] inline NdArray array_in_npy(std::string file, const std::string& name) {

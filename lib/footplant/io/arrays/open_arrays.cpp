@@ -1,9 +1,12 @@
 #include "footplant/io/arrays/open_arrays.h"
 
+#include <set>
+
 #include "footplant/io/arrays/array_document.h"
 #include "footplant/io/arrays/pickle/pickle.h"
 #include "footplant/io/limits.h"
 #include "footplant/io/reading.h"
+#include "footplant/io/robot/open_robot.h"
 #include "footplant/io/text.h"
 
 namespace footplant::arrays {
@@ -49,6 +52,20 @@ std::vector<NamedClip> people_of_wham(const ArrayFile& file) {
     return people;
 }
 
+/// ASAP (He et al. 2025) has a dictionary for each clip of a robot.
+std::vector<NamedClip> clips_of_robot(const ArrayFile& file) {
+    const Keys keys = file.keys();
+    std::vector<NamedClip> clips;
+    std::set<std::string> seen;
+    for (const std::string& key : keys) {
+        const std::string clip = key.substr(0, key.rfind(key_separator) + 1);
+        if (!clip.empty() && seen.insert(clip).second && robot::holds_trajectory(file, clip)) {
+            clips.push_back({clip.substr(0, clip.size() - 1), file.renamed(keys_within(keys, clip))});
+        }
+    }
+    return clips;
+}
+
 constexpr std::string_view gvhmr_world = "smpl_params_global/";
 
 /// GVHMR (Shen et al. 2024) has one dictionary in the world's space. The other keys stay in view to be warned of,
@@ -82,6 +99,9 @@ ArrayFile world_of_gvhmr(const ArrayFile& file) {
 
 std::unique_ptr<Document> open_motion(const Contents& contents, ArrayOptions options) {
     ArrayFile& file = *contents.file;
+    if (robot::holds_trajectory(file)) {
+        return robot::open_robot(contents, options.robot);
+    }
     if (const NdArray* parents = file.find({"parents"}); parents != nullptr && options.parents.empty()) {
         // SMPL's table has the root's parent as the largest unsigned number.
         options.parents = tabulate<int>(
@@ -108,7 +128,7 @@ std::unique_ptr<Document> open_motion(const Contents& contents, ArrayOptions opt
 
 /// The frames that a clip seems to have, for one that cannot be read.
 int apparent_frames(const ArrayFile& clip) {
-    const std::optional<std::string> key = clip.key_among({"trans", "root", "joints"});
+    const std::optional<std::string> key = clip.key_among({"trans", "root", "joints", "qpos", "dof"});
     const Shape shape = clip.shape_of_floats(key.value_or("")).value_or(Shape());
     return static_cast<int>(std::clamp<std::size_t>(shape.empty() ? 0 : shape.front(), 1, limits::frames));
 }
@@ -142,6 +162,9 @@ std::unique_ptr<Document> open_arrays(const ArrayFile& file, const ArrayOptions&
     if (const std::vector<NamedClip> people = people_of_wham(file); !people.empty()) {
         return open_clips(people, options);
     }
+    if (const std::vector<NamedClip> clips = clips_of_robot(file); !clips.empty()) {
+        return open_clips(clips, options);
+    }
     const bool is_gvhmr = file.key_among({std::string(gvhmr_world) + "body_pose"}).has_value();
     return open_motion({std::make_shared<ArrayFile>(is_gvhmr ? world_of_gvhmr(file) : file), options.on_sample},
                        options);
@@ -155,7 +178,7 @@ std::unique_ptr<Document> parse_arrays(std::string bytes, const std::filesystem:
                                        const ArrayOptions& options) {
     // A folder of results also has pickles of settings and of networks, which are passed over like any other file that
     // is no motion. Those of motion have one of these among their keys.
-    constexpr std::array motion_words = {"motion", "joints", "poses", "_pose", "pose_"};
+    constexpr std::array motion_words = {"motion", "joints", "poses", "_pose", "pose_", "root_rot"};
     const bool may_be_other = has_pickle_extension(path) && std::ranges::none_of(motion_words, [&](const char* word) {
                                   return bytes.find(word) != std::string::npos;
                               });

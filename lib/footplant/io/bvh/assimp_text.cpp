@@ -56,7 +56,7 @@ std::string hierarchy_of(const Header& header, const std::vector<int>& joints, s
 
 }  // namespace
 
-std::string text_for_assimp(const Source& source, const Header& header, const RowIndex& rows,
+std::string text_for_assimp(const TextSource& source, const Header& header, const RowIndex& rows,
                             const std::vector<int>& joints, FrameRange frames) {
     std::vector<std::pair<int, int>> runs;
     std::string text = hierarchy_of(header, joints, runs);

@@ -306,7 +306,7 @@ private:
         }
     }
 
-    Source source_;
+    TextSource source_;
     Header header_;
     Table table_;
     bool adds_positions_;

@@ -32,7 +32,7 @@ EulerOrder order_of(const std::vector<int>& listed) {
 
 class HeaderParser {
 public:
-    explicit HeaderParser(const Source& source) : source_(source), text_(source.text()) {}
+    explicit HeaderParser(const TextSource& source) : source_(source), text_(source.text()) {}
 
     Header parse() && {
         if (text_.starts_with(utf8_mark)) {
@@ -292,7 +292,7 @@ private:
         header_.frame_time = frame_time >= shortest_frame ? frame_time : 0;
     }
 
-    const Source& source_;
+    const TextSource& source_;
     std::string_view text_;
     std::size_t at_ = 0;
     Header header_;
@@ -301,7 +301,7 @@ private:
 
 }  // namespace
 
-Header parse_header(const Source& source) {
+Header parse_header(const TextSource& source) {
     return HeaderParser(source).parse();
 }
 

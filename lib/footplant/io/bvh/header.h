@@ -6,7 +6,7 @@
 
 #include "footplant/core/motion/euler.h"
 #include "footplant/core/motion/skeleton.h"
-#include "footplant/io/bvh/source.h"
+#include "footplant/io/text_source.h"
 
 namespace footplant::bvh {
 
@@ -41,6 +41,6 @@ struct Header {
     std::string dialect;
 };
 
-[[nodiscard]] Header parse_header(const Source& source);
+[[nodiscard]] Header parse_header(const TextSource& source);
 
 }  // namespace footplant::bvh

@@ -69,7 +69,7 @@ const Automaton& automaton(char mark) {
 
 class RowIndexer {
 public:
-    RowIndexer(const Source& source, int width, int declared_frames)
+    RowIndexer(const TextSource& source, int width, int declared_frames)
         : source_(source), text_(source.text()), declared_frames_(declared_frames) {
         rows_.width = width;
         // Some tools pad a file with null bytes.
@@ -229,7 +229,7 @@ private:
         rows_.frames = static_cast<int>(frames);
     }
 
-    const Source& source_;
+    const TextSource& source_;
     std::string_view text_;
     int declared_frames_;
     RowIndex rows_;
@@ -241,7 +241,7 @@ private:
 
 }  // namespace
 
-RowIndex index_rows(const Source& source, std::size_t offset, int width, int declared_frames) {
+RowIndex index_rows(const TextSource& source, std::size_t offset, int width, int declared_frames) {
     return RowIndexer(source, width, declared_frames).index(offset);
 }
 

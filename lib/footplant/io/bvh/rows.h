@@ -4,7 +4,7 @@
 #include <string>
 
 #include "footplant/io/bvh/offsets.h"
-#include "footplant/io/bvh/source.h"
+#include "footplant/io/text_source.h"
 
 namespace footplant::bvh {
 
@@ -24,6 +24,6 @@ struct RowIndex {
 };
 
 /// Indexes the text from `offset` on. Throws Error for a damaged row, or if there are fewer than `declared_frames`.
-[[nodiscard]] RowIndex index_rows(const Source& source, std::size_t offset, int width, int declared_frames);
+[[nodiscard]] RowIndex index_rows(const TextSource& source, std::size_t offset, int width, int declared_frames);
 
 }  // namespace footplant::bvh

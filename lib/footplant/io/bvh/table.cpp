@@ -13,7 +13,7 @@ namespace {
 /// Gathers small pieces of text into blocks for the sink.
 class BlockWriter {
 public:
-    BlockWriter(const Source& source, const ByteSink& sink)
+    BlockWriter(const TextSource& source, const ByteSink& sink)
         : source_(source), sink_(sink), block_(block_size + longest_number + 1), next_(block_.data()) {}
 
     /// Afterwards there is room for a blank and a number.
@@ -44,7 +44,7 @@ private:
 
     [[nodiscard]] std::size_t filled() const { return next_ - block_.data(); }
 
-    const Source& source_;
+    const TextSource& source_;
     const ByteSink& sink_;
     std::vector<char> block_;
     char* next_;
@@ -52,7 +52,8 @@ private:
 
 }  // namespace
 
-Table::Table(const Source& source, RowIndex rows) : source_(source), rows_(std::move(rows)), changes_(rows_.width) {}
+Table::Table(const TextSource& source, RowIndex rows)
+    : source_(source), rows_(std::move(rows)), changes_(rows_.width) {}
 
 int Table::usual_decimals(int column) const {
     constexpr int samples = 8;

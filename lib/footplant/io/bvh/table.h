@@ -6,7 +6,7 @@
 
 #include "footplant/io/bvh/numbers.h"
 #include "footplant/io/bvh/rows.h"
-#include "footplant/io/bvh/source.h"
+#include "footplant/io/text_source.h"
 #include "footplant/result.h"
 
 namespace footplant::bvh {
@@ -18,7 +18,7 @@ inline constexpr int rows_at_a_time = 256;
 class Table {
 public:
     /// `source` must outlive it.
-    Table(const Source& source, RowIndex rows);
+    Table(const TextSource& source, RowIndex rows);
 
     [[nodiscard]] const RowIndex& rows() const { return rows_; }
 
@@ -56,7 +56,7 @@ private:
     }
     [[nodiscard]] int usual_decimals(int column) const;
 
-    const Source& source_;
+    const TextSource& source_;
     RowIndex rows_;
     std::vector<ColumnChanges> changes_;               ///< By column.
     std::map<std::pair<int, int>, double> stand_ins_;  ///< By column and frame.

@@ -1,4 +1,4 @@
-// The root keeps its height over the lowest site.
+// The root keeps its height over the lowest site, and that of a robot over its floor.
 
 #include "footplant/core/solve/terms/terms.h"
 
@@ -6,6 +6,12 @@ namespace footplant {
 namespace {
 
 void add_crouch(const Window& window, Residuals& residuals) {
+    if (window.problem().is_robot()) {
+        if (const double excess = -window.change(0, 1) - window.problem().bounds.crouch; excess > 0) {
+            residuals.add(limit_weight * excess).by_parameter(0, 1, -limit_weight);
+        }
+        return;
+    }
     double was = no_limit;
     double is = no_limit;
     std::pair lowest{0, 0};

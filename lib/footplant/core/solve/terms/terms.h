@@ -17,6 +17,7 @@
     TERM(ride)                \
     TERM(small_turns)         \
     TERM(smooth_turns)        \
+    TERM(smooth_hinges)       \
     TERM(small_shift)         \
     TERM(smooth_shift)        \
     TERM(frozen)              \
@@ -25,6 +26,9 @@
     TERM(seam)                \
     TERM(jerk)                \
     TERM(pop)                 \
+    TERM(joint_speed)         \
+    TERM(joint_jerk)          \
+    TERM(shake)               \
     TERM(straight)            \
     TERM(joint_range)         \
     TERM(crouch)              \
@@ -65,6 +69,29 @@ inline void add_smoothness(const Window& window, Residuals& residuals, int param
         .by_parameter(0, parameter, Vec3(bend, -slope, 0))
         .by_parameter(1, parameter, Vec3(-2 * bend, slope, -slope))
         .by_parameter(2, parameter, Vec3(bend, 0, slope));
+}
+
+/// Keeps a derivative of each hinge of a robot within its `top`. `factors` are those of that difference, knot by knot.
+inline void add_rate_limit(const Window& window, Residuals& residuals, std::initializer_list<double> factors,
+                           double weight, double Freedom::*top) {
+    if (!window.problem().is_robot()) {
+        return;
+    }
+    const double scale = std::pow(window.dt(), 1.0 - static_cast<double>(factors.size()));
+    window.each_freedom([&](const Freedom& hinge) {
+        double rate = 0;
+        for (int step = 0; const double factor : factors) {
+            rate +=
+                scale * factor * (hinge.angles[window.placement(step).source] + window.value(step, hinge.parameter));
+            ++step;
+        }
+        if (std::abs(rate) > hinge.*top) {
+            residuals.add(weight * (rate - std::copysign(hinge.*top, rate)));
+            for (int step = 0; const double factor : factors) {
+                residuals.by_parameter(step++, hinge.parameter, weight * scale * factor);
+            }
+        }
+    });
 }
 
 }  // namespace footplant

@@ -87,6 +87,34 @@ public:
         return {entry.copy, entry.copy->bytes, {found.type(), array->shape, dense_strides(array->shape)}, name};
     }
 
+    [[nodiscard]] Keys texts(const std::string& key) override {
+        const auto entry = entries_.find(key);
+        if (entry == entries_.end()) {
+            return {};
+        }
+        const std::optional<PickledArray> array = array_of(*entry->second.value);
+        const PickledValue& values = array ? *array->values : *entry->second.value;
+        if (array && !array->type.has_objects) {
+            const std::string bytes =
+                values.kind == PickledValue::Kind::text
+                    ? latin1_from_utf8(values.text)
+                    : std::string(values.kind == PickledValue::Kind::bytes ? values.text : values.raw);
+            return strings_in(bytes, array->type.name);
+        }
+        Keys texts;
+        for (const PickledValue* item : values.items) {
+            // NumPy's own strings are scalars.
+            const std::optional<PickledArray> scalar = array_of(*item);
+            const Keys own = scalar ? strings_in(scalar->values->text.substr(0, 4 * longest_key), scalar->type.name)
+                                    : Keys{std::string(item->text.substr(0, longest_key))};
+            if (own.size() != 1 || own.front().empty() || texts.size() == limits::array_keys) {
+                return {};
+            }
+            texts.push_back(own.front());
+        }
+        return texts;
+    }
+
     [[nodiscard]] std::string bytes() const override {
         std::vector<Splice> splices;
         std::map<std::string, std::string_view> changed;

@@ -8,12 +8,13 @@
 
 #include "footplant/io/files.h"
 
-namespace footplant::bvh {
+namespace footplant {
 
-/// The text of a BVH file. UTF-16 is held as UTF-8; any other encoding is held as it came.
-class Source {
+/// The text of a file that is to be written back as it came. UTF-16 is held as UTF-8; any other encoding is held as it
+/// came.
+class TextSource {
 public:
-    Source(std::string bytes, std::filesystem::path path);
+    TextSource(std::string bytes, std::filesystem::path path);
 
     [[nodiscard]] const std::filesystem::path& path() const { return path_; }
     /// A null character follows it.
@@ -41,8 +42,18 @@ private:
     return letter == ' ' || (letter >= '\t' && letter <= '\r') || letter == '\x1A';
 }
 
+[[nodiscard]] constexpr std::string_view trimmed(std::string_view text) {
+    while (!text.empty() && is_blank(text.front())) {
+        text.remove_prefix(1);
+    }
+    while (!text.empty() && is_blank(text.back())) {
+        text.remove_suffix(1);
+    }
+    return text;
+}
+
 [[nodiscard]] constexpr bool starts_comment(std::string_view text) {
     return text.starts_with('#') || text.starts_with("//");
 }
 
-}  // namespace footplant::bvh
+}  // namespace footplant

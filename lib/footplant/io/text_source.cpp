@@ -1,13 +1,14 @@
-#include "footplant/io/bvh/source.h"
+#include "footplant/io/text_source.h"
 
 #include <utility>
 
 #include "footplant/error.h"
 #include "footplant/io/encoding.h"
 
-namespace footplant::bvh {
+namespace footplant {
 
-Source::Source(std::string bytes, std::filesystem::path path) : path_(std::move(path)), text_(std::move(bytes)) {
+TextSource::TextSource(std::string bytes, std::filesystem::path path)
+    : path_(std::move(path)), text_(std::move(bytes)) {
     // With no byte-order mark, UTF-16 still shows in the null half of its first letter.
     const bool has_half_letter = text_.size() >= 2 && (text_[0] == '\0') != (text_[1] == '\0');
     if (text_.starts_with("\xFF\xFE") || (has_half_letter && text_[1] == '\0')) {
@@ -20,11 +21,11 @@ Source::Source(std::string bytes, std::filesystem::path path) : path_(std::move(
     }
 }
 
-void Source::encode(std::string_view piece, const ByteSink& sink) const {
+void TextSource::encode(std::string_view piece, const ByteSink& sink) const {
     sink(utf16_ ? std::string_view(encode_utf16(piece, *utf16_)) : piece);
 }
 
-void Source::fail(std::size_t offset, const std::string& message) const {
+void TextSource::fail(std::size_t offset, const std::string& message) const {
     std::size_t line = 1;
     for (std::size_t at = 0; at < offset; ++at) {
         line += text_[at] == '\n' || (text_[at] == '\r' && text_[at + 1] != '\n') ? 1 : 0;
@@ -32,4 +33,4 @@ void Source::fail(std::size_t offset, const std::string& message) const {
     throw Error(path_.string() + ":" + std::to_string(line) + ": " + message);
 }
 
-}  // namespace footplant::bvh
+}  // namespace footplant

@@ -1,0 +1,287 @@
+#include "footplant/io/robot/orders.h"
+
+#include "footplant/io/encoding.h"
+#include "footplant/io/text.h"
+
+namespace footplant::robot {
+namespace {
+
+/// The factor by which a reading must be more plausible: than the other one, or than the usual one.
+constexpr double clear_lead_of_order = 1.5;
+constexpr double lead_over_usual = 2;
+/// In metres. A stored foot that is further from the model's is another robot's.
+constexpr double same_foot = 0.02;
+
+struct JointOrder {
+    std::string name;
+    std::vector<int> places;  ///< As Trajectory::order.
+};
+
+/// The model's own first.
+std::vector<JointOrder> joint_orders_of(const Model& model) {
+    const int size = count(model.coordinates);
+    const auto sorted_by = [&](bool is_by_depth, bool is_by_name) {
+        const auto key_of = [&](int index) {
+            const std::vector<int> chain = model.skeleton.with_ancestors({model.coordinates[index].joint});
+            return std::pair{is_by_depth ? chain.size() : 0,
+                             tabulate<std::string>(is_by_name ? count(chain) : 0,
+                                                   [&](int i) { return model.skeleton[chain[i]].name; })};
+        };
+        const auto keys = tabulate<decltype(key_of(0))>(size, key_of);
+        std::vector<int> sorted = tabulate<int>(size, std::identity());
+        std::ranges::stable_sort(
+            sorted, {}, [&](int index) -> const auto& { return keys[index]; });
+        std::vector<int> places(size);
+        for (int place = 0; place < size; ++place) {
+            places[sorted[place]] = place;
+        }
+        return places;
+    };
+    std::vector<int> swapped = sorted_by(false, false);
+    const auto index_of = [&](int joint) {
+        return std::ranges::find(model.coordinates, joint, &Coordinate::joint) - model.coordinates.begin();
+    };
+    const std::vector<Leg>& legs = model.character.legs;
+    for (std::size_t leg = 0; leg + 1 < legs.size() && legs.size() > 2; leg += 2) {
+        for (std::size_t i = 0; i < std::min(legs[leg].hinges.size(), legs[leg + 1].hinges.size()); ++i) {
+            std::swap(swapped[index_of(legs[leg].hinges[i])], swapped[index_of(legs[leg + 1].hinges[i])]);
+        }
+    }
+    std::vector<JointOrder> orders;
+    for (JointOrder order : {JointOrder{"depth first", sorted_by(false, false)},
+                             {"breadth first, by name", sorted_by(true, true)},
+                             {"breadth first", sorted_by(true, false)},
+                             {"depth first, by name", sorted_by(false, true)},
+                             {"depth first, left and right legs swapped", swapped}}) {
+        if (std::ranges::count(orders, order.places, &JointOrder::places) == 0) {
+            orders.push_back(std::move(order));
+        }
+    }
+    return orders;
+}
+
+/// Up to `most` frames that have another after them, or the only one.
+std::vector<int> spread_samples(int frames, int most) {
+    const int samples = std::clamp(frames - 1, 1, most);
+    return tabulate<int>(samples, [&](std::int64_t i) { return static_cast<int>(i * (frames - 1) / samples); });
+}
+
+/// What speaks against one way to read a trajectory, as means over its frames. Lengths are for the reference body.
+struct Evidence {
+    double slide = 0;     ///< The speed of the stillest point of any sole.
+    double tilt = 0;      ///< The angle of the lowest foot from flat.
+    double height = 0;    ///< The distance of the body's lowest point from the floor.
+    double upright = 0;   ///< The cosine of the root's tilt.
+    double far_past = 0;  ///< The share of the legs' angles that are far past their limits.
+
+    /// What is added to each is about what a true reading has.
+    [[nodiscard]] double doubt() const { return (slide + 0.02) * (tilt + 0.2) * (height + 0.15) * (far_past + 0.02); }
+};
+
+/// Of one pose, without its angles. `later` is the pose so many `seconds` after it.
+Evidence evidence_in(const std::vector<WorldTransform>& pose, const std::vector<WorldTransform>& later, double seconds,
+                     const Model& model) {
+    constexpr double tilt_of_lying = 0.5;  // It speaks neither for nor against.
+    const double scale = model.character.scale;
+    Evidence least{INFINITY, 0, INFINITY};
+    for (const Leg& leg : model.character.legs) {
+        const Vec3 up = leg.sole.can_pitch ? Vec3(pose[leg.ankle].basis * leg.sole.forward.cross(leg.sole.left))
+                                           : Vec3(pose[0].basis.col(2));
+        for (const ContactSite& point : leg.sole.points) {
+            const Vec3 place = scale * pose[point.joint].to_world(point.offset);
+            least.slide =
+                std::min(least.slide, (scale * later[point.joint].to_world(point.offset) - place).norm() / seconds);
+            least.tilt =
+                place.z() - point.radius < least.height ? std::acos(std::clamp(up.z(), -1.0, 1.0)) : least.tilt;
+            least.height = std::min(least.height, place.z() - point.radius);
+        }
+    }
+    const auto height_of = [&](const WorldTransform& joint) { return scale * joint.position.z(); };
+    const double lowest = height_of(std::ranges::min(pose, {}, height_of));
+    const bool lies = lowest < least.height - 0.02 || height_of(pose.front()) < least.height + 0.2;
+    return {least.slide, lies ? tilt_of_lying : least.tilt, std::abs(std::min(least.height, lowest)),
+            pose.front().basis(2, 2)};
+}
+
+Evidence evidence_of(const Trajectory& trajectory, const Model& model, double fps) {
+    constexpr int enough_frames = 100;
+    constexpr double far = 0.3;
+    const std::vector<int> samples = spread_samples(trajectory.frames, enough_frames);
+    const auto of_legs = static_cast<double>(std::ranges::count(model.coordinates, true, &Coordinate::is_of_leg));
+    Evidence mean;
+    for (const int frame : samples) {
+        const int next = std::min(frame + sparse_stride(1 / fps), trajectory.frames - 1);
+        Evidence own = evidence_in(trajectory.pose(model, frame), trajectory.pose(model, next),
+                                   std::max(next - frame, 1) / fps, model);
+        for (int index = 0; index < count(model.coordinates); ++index) {
+            const Coordinate& one = model.coordinates[index];
+            const double value = trajectory.value(model, index, frame);
+            own.far_past += one.is_of_leg && (value < one.low - far || value > one.high + far) ? 1 / of_legs : 0;
+        }
+        for (const auto part :
+             {&Evidence::slide, &Evidence::tilt, &Evidence::height, &Evidence::upright, &Evidence::far_past}) {
+            mean.*part += own.*part / count(samples);
+        }
+    }
+    return mean;
+}
+
+/// How far the stored bodies are from the links, in metres: all on the mean, and the worst foot.
+struct BodyMisfit {
+    double all = 0;
+    double feet = 0;
+};
+
+BodyMisfit body_misfit(const Trajectory& trajectory, const Model& model) {
+    constexpr int enough_frames = 8;
+    constexpr double unrelated = 0.1;
+    const std::vector<int> samples = spread_samples(trajectory.frames, enough_frames);
+    const auto poses = tabulate<std::vector<WorldTransform>>(count(samples),
+                                                             [&](int i) { return trajectory.pose(model, samples[i]); });
+    Signal nearest_to_joint(model.skeleton.size(), INFINITY);
+    BodyMisfit misfit;
+    for (const StoredBody& body : trajectory.bodies) {
+        const auto places = tabulate<Vec3>(body.position.exists() ? count(samples) : 0, [&](int i) {
+            const Vec3 stored = body.position.vector(samples[i]);
+            return body.is_local ? poses[i][0].to_world(stored) : stored;
+        });
+        double nearest = unrelated;
+        for (const Attachment& link : model.links) {
+            double distance = places.empty() ? INFINITY : 0;
+            for (int i = 0; i < count(places); ++i) {
+                distance += (poses[i][link.joint].to_world(link.place.position) - places[i]).norm() / count(places);
+            }
+            nearest = std::min(nearest, distance);
+            nearest_to_joint[link.joint] = std::min(nearest_to_joint[link.joint], distance);
+        }
+        misfit.all += nearest / count(trajectory.bodies);
+    }
+    for (const Leg& leg : model.character.legs) {
+        misfit.feet = std::max(misfit.feet, nearest_to_joint[leg.hinges.back()]);
+    }
+    return misfit;
+}
+
+struct Reading {
+    RotationKind kind = RotationKind::wxyz;
+    JointOrder order;
+    Evidence evidence;
+    BodyMisfit misfit;
+
+    [[nodiscard]] bool fits_bodies() const { return misfit.feet < same_foot; }
+};
+
+std::string name_of(RotationKind kind) {
+    return kind == RotationKind::wxyz ? "wxyz" : kind == RotationKind::xyzw ? "xyzw" : "euler";
+}
+
+void require_unit_quaternions(const Trajectory& trajectory) {
+    const Series& rotation = trajectory.rotation;
+    for (int frame = 0; frame < trajectory.frames && rotation.columns.size() == 4; ++frame) {
+        const double length = std::hypot(rotation.vector(frame).norm(), rotation.at(frame, 3));
+        if (std::abs(length - 1) > 0.1) {
+            throw Error(rotation.array->name() + ": the root's quaternion at frame " + std::to_string(frame) +
+                        " has a length of " + number_text(rounded_for_report(length)) +
+                        "; check that it follows the root's position, and normalise it");
+        }
+    }
+}
+
+/// Whether the motion clearly speaks for the order of the joints in `one`. The feet of a body that lies tell nothing.
+bool has_better_joints(const Reading& one, const Reading& usual) {
+    const Evidence& own = one.evidence;
+    const Evidence& other = usual.evidence;
+    if (one.fits_bodies() || usual.fits_bodies()) {
+        return one.fits_bodies() && (!usual.fits_bodies() || one.misfit.all < usual.misfit.all);
+    }
+    const bool is_stiller = other.upright > 0.7 && clear_lead_of_order * (own.slide + 0.01) < other.slide;
+    const bool is_within_limits = lead_over_usual * (own.far_past + 0.01) < other.far_past;
+    return (is_stiller || is_within_limits) && lead_over_usual * own.doubt() < other.doubt();
+}
+
+/// The best order of the joints for one order of the quaternion.
+Reading best_reading(Trajectory trajectory, RotationKind kind, const Model& model, double fps) {
+    trajectory.rotation_kind = kind;
+    std::vector<Reading> readings;
+    for (const JointOrder& order :
+         trajectory.order.empty() ? joint_orders_of(model) : std::vector<JointOrder>{{"as named", trajectory.order}}) {
+        trajectory.order = order.places;
+        Reading reading{kind, order, evidence_of(trajectory, model, fps), body_misfit(trajectory, model)};
+        if (readings.empty() || has_better_joints(reading, readings.front())) {
+            readings.push_back(std::move(reading));
+        }
+    }
+    return std::ranges::min(readings, {}, [](const Reading& one) {
+        return std::pair{one.fits_bodies() ? one.misfit.all : INFINITY, one.evidence.doubt()};
+    });
+}
+
+/// The same for the order of the quaternion. Being more upright is not enough, if the feet slide more.
+bool beats(const Reading& one, const Reading& other, double lead) {
+    if (one.fits_bodies() != other.fits_bodies()) {
+        return one.fits_bodies();
+    }
+    return lead * one.evidence.doubt() < other.evidence.doubt() &&
+           one.evidence.slide < 1.1 * other.evidence.slide + 0.01;
+}
+
+void require_fit(const Reading& reading, const Trajectory& trajectory, const Model& model, const std::string& place) {
+    constexpr double most_far_past = 0.1;
+    constexpr double highest = 5;
+    const std::string advice = "; give --robot the model that it was made for";
+    // A quadruped's toes are few, and are often not where any link is.
+    const auto placed =
+        std::ranges::count_if(trajectory.bodies, [](const StoredBody& body) { return body.position.exists(); });
+    if (trajectory.order.empty() && placed >= std::ssize(model.coordinates) && !reading.fits_bodies()) {
+        throw Error(place + ": in no known order of the joints are its bodies where " + model.file_name() +
+                    " puts the feet" + advice + ", or add 'joint_names'");
+    }
+    if (reading.evidence.far_past > most_far_past) {
+        throw Error(place + ": " + std::to_string(std::lround(100 * reading.evidence.far_past)) +
+                    "% of the legs' angles are far past the limits of " + model.file_name() + advice +
+                    ", and angles in radians");
+    }
+    if (reading.evidence.height > highest) {
+        throw Error(place + ": the feet are " +
+                    std::to_string(std::llround(reading.evidence.height / model.character.scale)) +
+                    " m from the floor; give the root's position in metres, with Z up");
+    }
+}
+
+}  // namespace
+
+void find_orders(Trajectory& trajectory, const Model& model, QuaternionOrder given, arrays::Contents& contents) {
+    using enum RotationKind;
+    require_unit_quaternions(trajectory);
+    const std::string place = contents.file->path().string();
+    const double fps = is_usable_rate(contents.takes.front().fps) ? contents.takes.front().fps : trajectory.usual_fps;
+    const bool is_open = given == QuaternionOrder::automatic && trajectory.rotation_kind != euler;
+    const RotationKind first = is_open || trajectory.rotation_kind == euler ? trajectory.rotation_kind
+                               : given == QuaternionOrder::wxyz             ? wxyz
+                                                                            : xyzw;
+    Reading reading = best_reading(trajectory, first, model, fps);
+    bool is_told = !is_open || trajectory.has_usual_order;
+    if (is_open) {
+        const Reading other = best_reading(trajectory, first == wxyz ? xyzw : wxyz, model, fps);
+        is_told = is_told || beats(reading, other, clear_lead_of_order) || beats(other, reading, clear_lead_of_order);
+        reading =
+            beats(other, reading, trajectory.has_usual_order ? lead_over_usual : clear_lead_of_order) ? other : reading;
+    }
+    require_fit(reading, trajectory, model, place);
+    if (!is_told) {
+        throw Error(place +
+                    ": the motion does not show whether the root's quaternion is wxyz, as MuJoCo has it, or xyzw, as "
+                    "Unitree's data has; give --quat wxyz or --quat xyzw");
+    }
+    if (reading.kind != first && trajectory.has_usual_order) {
+        contents.warnings.push_back({"quaternion_order", "its quaternions are read as " + name_of(reading.kind) +
+                                                             ", which fits the motion far better than the usual " +
+                                                             name_of(first) + "; if that is wrong, give --quat"});
+    }
+    trajectory.rotation_kind = reading.kind;
+    trajectory.order = reading.order.places;
+    contents.facts.push_back({"quaternions", name_of(reading.kind)});
+    contents.facts.push_back({"joint_order", reading.order.name});
+}
+
+}  // namespace footplant::robot
