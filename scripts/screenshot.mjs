@@ -35,6 +35,10 @@ try {
   await shoot(SAMPLE, [], "Left toe", "preview.png");
   writeCrawl(path.join(folder, "crawl.bvh"));
   await shoot(path.join(folder, "crawl.bvh"), ["--limbs", "all"], "Left hand", "crawl.png");
+  const machines = path.join(ROOT, "tests/robots/machines.py");
+  execFileSync(process.env.PYTHON ?? "/usr/bin/python3", ["-B", machines, folder, "120"]);
+  fs.renameSync(path.join(folder, "120.csv"), path.join(folder, "g1_walk.csv"));
+  await shoot(path.join(folder, "g1_walk.csv"), ["--robot", path.join(folder, "g1.xml"), "--fps", "30"], "Left toe", "robot.png");
 } finally {
   await browser.close();
   fs.rmSync(folder, { recursive: true });

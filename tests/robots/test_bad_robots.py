@@ -107,6 +107,12 @@ def changed(layout, suffix, **changes):
         ("a.csv", CSV[:-40], "a.csv:20: 32 values in this row, but the first has 36"),
         ("a.csv", with_cell(4, 9, "nan"), "a.csv:4: column 9 has 'nan', which is not a usable number"),
         ("a.csv", with_cell(1, 9, "#REF!"), "a.csv:1: column 9 has '#REF!'"),
+        ("a.csv", with_cell(5, 1, "#N/A"), "a.csv:5: column 1 has '#N/A'"),
+        (
+            "a.csv",
+            changed(layouts.named_columns, ".csv").replace(b"\n0.000000,", b"\nn/a,"),
+            "a.csv:2: column 1 has 'n/a'",
+        ),
         ("a.csv", with_cell(7, 2, ""), "a.csv:7: column 2 has ''"),
         ("a.csv", with_cell(3, 4, "7"), "the root's quaternion at frame 2 has a length of 7"),
         ("a.csv", csv_text(as_xyzw(crouched(G1, 20))), "give --quat wxyz or --quat xyzw"),

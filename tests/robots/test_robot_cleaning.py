@@ -69,6 +69,19 @@ def test_a_jump_keeps_its_height(cleaned, offset):
     assert [len(foot["toe"]) for foot in take["feet"]] == [2, 2]
 
 
+@pytest.mark.parametrize("slowness", [2, 4])
+def test_a_jump_survives_a_rate_that_is_too_low(cleaned, slowness):
+    truth = jump()
+    truth = CubicSpline(np.arange(len(truth)), truth)(np.arange(0, len(truth) - 1, 1 / slowness))
+    result, _ = cleaned(truth + 0.05 * np.eye(36)[2])
+    assert np.abs(heights(result) - heights(truth)).max() < 0.02
+
+
+def test_a_body_that_only_bobs_is_put_on_the_floor(cleaned):
+    qpos = crouched(G1, 120) + np.outer(0.07 + 0.06 * np.sin(np.arange(120) / 7), np.eye(36)[2])
+    assert np.abs(heights(cleaned(qpos, "--quat=wxyz")[0])).max() < 0.001
+
+
 def test_a_swinging_foot_that_is_in_the_floor_clears_it(cleaned):
     truth, rests = true_walk()
     soles = G1.soles(truth)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import bodies
 import joblib
 import numpy as np
 import pytest
@@ -115,6 +116,13 @@ def test_the_rate_of_a_csv_comes_from_its_times_or_its_velocities(work):
     timed = clean_file(work, "times.csv", csv_text(np.column_stack([np.arange(len(qpos)) / 40, qpos])))
     assert timed["takes"][0]["fps"] == 40 and codes(timed) == []
     assert codes(clean_file(work, "bare.csv", csv_text(qpos))) == ["assumed_fps"]
+
+
+def test_positions_that_look_like_a_robots_rows_by_chance_are_still_read(work):
+    rows = np.tile(bodies.joints()[0].ravel(), (30, 1))
+    np.save(work / "still.npy", rows / np.linalg.norm(rows[0, 3:7]))
+    work.run("contacts", "still.npy", "-o", "out")
+    assert work.report("out/still.npy")["array"]["kind"] == "joints"
 
 
 def each_line(change):

@@ -91,7 +91,8 @@ SegmentAnalysis analyse_body(const BodyModel& model, const SharedBody& own, int 
     const Body& still = *support.still;
     const Contacts contacts = unrolled(segment.contacts, loop);
     segment.limbs = options.solver == Solver::direct && !still.is_robot() ? options.limbs : Limbs::legs;
-    segment.held = support.features.held;
+    // A robot that only floats holds no pose, though it is still without its wander.
+    segment.held = still.is_robot() ? held_intervals(*unrolled(own, loop)) : support.features.held;
     segment.travel = segment.ground.moves() ? Travel{} : travel_of(*own, loop);
     segment.motion = kind_of_motion(still, segment, support.gait, options.motion);
     segment.is_pinned = pinned_ends(segment, context, take_frames, options);

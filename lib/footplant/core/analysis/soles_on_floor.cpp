@@ -9,6 +9,8 @@ namespace {
 
 /// In m/s² downward, from which a body may be in the air. A jump that was scaled down to a small robot falls slowly.
 constexpr double slowest_fall = 9.81 / 3;
+/// The same for a fall that is plainly a flight. It is under that of a jump at 120 fps that is read at 30.
+constexpr double slowest_flight = 9.81 / 32;
 /// In seconds, over which the acceleration of the centre of mass is smoothed.
 constexpr double fall_smoothing = 0.02;
 /// In metres. Soles that bear a body at heights further apart than this stand on something other than the floor.
@@ -25,8 +27,22 @@ constexpr double held_back = 2;
 /// What a still sole earns. It is less than a toe does, since every lift-off is made a step that clears the floor.
 constexpr double sole_evidence = 0.4;
 
+/// Whether a `run` of downward acceleration is a flight in slow motion, as at a frame rate that is taken too low. The
+/// acceleration is then steady, and the soles rise with the body.
+bool is_slow_flight(const Body& body, const Signal& lowest, const Signal& rising, FrameRange run) {
+    constexpr double least_rise = 0.06;
+    const auto arch = [&](const auto& height) {
+        const int last = run.end - 1;
+        return height((run.start + last) / 2) - (height(run.start) + height(last)) / 2;
+    };
+    const double of_soles = arch([&](int i) { return lowest[i]; });
+    const Signal own = slice(rising, run);
+    return of_soles > std::max(least_rise, 0.7 * arch([&](int i) { return body.mass_centre[i].y(); })) &&
+           quantile(own, 0.8) < 0.7 * quantile(own, 0.2);
+}
+
 /// Per frame, whether the centre of mass falls, or does so within a thirtieth of a second.
-Flags falling_frames(const Body& body, double scale) {
+Flags falling_frames(const Body& body, const Signal& lowest, double scale) {
     const auto rate_of = [&](const Signal& signal) {
         return tabulate<double>(body.frames(), [&](int i) {
             const auto [first, end] = widened({i, i + 1}, 1, body.frames());
@@ -37,6 +53,11 @@ Flags falling_frames(const Body& body, double scale) {
     Flags falls(body.frames());
     for (const FrameRange run : runs_where(body.frames(), [&](int i) { return -rising[i] > slowest_fall * scale; })) {
         fill(falls, widened(run, sparse_stride(body.dt), body.frames()), true);
+    }
+    for (const FrameRange run : runs_where(body.frames(), [&](int i) { return -rising[i] > slowest_flight * scale; })) {
+        if (is_slow_flight(body, lowest, rising, run)) {
+            fill(falls, widened(run, 2 * sparse_stride(body.dt), body.frames()), true);
+        }
     }
     return falls;
 }
@@ -122,7 +143,7 @@ FootStillness ends_of(const LegPath& path, const Flags& rests, const FootStillne
 
 Standing find_standing(const Body& body, FloorMode mode, double scale) {
     const Signal lowest = lowest_toe(body);
-    const Flags falls = falling_frames(body, scale);
+    const Flags falls = falling_frames(body, lowest, scale);
     Standing standing{tabulate<std::uint8_t>(body.frames(), [&](int i) {
         return falls[i] == 0 && (lowest[i] < body.underside[i].y() - unsure_thickness || squats(body, i));
     })};

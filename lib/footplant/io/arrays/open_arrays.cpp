@@ -97,11 +97,8 @@ ArrayFile world_of_gvhmr(const ArrayFile& file) {
                          "); save positions as 'joints', or SMPL parameters as 'poses' and 'trans'");
 }
 
-std::unique_ptr<Document> open_motion(const Contents& contents, ArrayOptions options) {
+std::unique_ptr<Document> open_character(const Contents& contents, ArrayOptions options) {
     ArrayFile& file = *contents.file;
-    if (robot::holds_trajectory(file)) {
-        return robot::open_robot(contents, options.robot);
-    }
     if (const NdArray* parents = file.find({"parents"}); parents != nullptr && options.parents.empty()) {
         // SMPL's table has the root's parent as the largest unsigned number.
         options.parents = tabulate<int>(
@@ -124,6 +121,22 @@ std::unique_ptr<Document> open_motion(const Contents& contents, ArrayOptions opt
         refuse_keys(file);
     }
     return open_positions(contents, *array, options);
+}
+
+std::unique_ptr<Document> open_motion(const Contents& contents, const ArrayOptions& options) {
+    const bool may_be_robot = robot::looks_like_qpos(*contents.file);
+    if (robot::holds_trajectory(*contents.file) || (may_be_robot && !options.robot.model.empty())) {
+        return robot::open_robot(contents, options.robot);
+    }
+    try {
+        return open_character(contents, options);
+    } catch (const Error& error) {
+        if (may_be_robot) {
+            throw NothingToClean(std::string(error.what()) +
+                                 "; if it is a robot's trajectory, give its model with --robot");
+        }
+        throw;
+    }
 }
 
 /// The frames that a clip seems to have, for one that cannot be read.

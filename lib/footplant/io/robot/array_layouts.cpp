@@ -35,16 +35,6 @@ const KeyedLayout* keyed_layout_of(const ArrayFile& file, const std::string& cli
     return layout != keyed_layouts.end() ? layout : nullptr;
 }
 
-/// Whether its rows go on from a position with a quaternion.
-bool looks_like_qpos(ArrayFile file) {
-    const Shape shape = file.shape_of_floats("").value_or(Shape());
-    constexpr std::size_t fewest_values = 11;
-    if (shape.size() != 2 || shape[0] == 0 || shape[1] < fewest_values) {
-        return false;
-    }
-    return has_quaternion_at(*file.find({""}), 3);
-}
-
 class ArrayLayoutReader {
 public:
     ArrayLayoutReader(ArrayFile& file, const Model& model) : file_(file), model_(model) {}
@@ -198,8 +188,16 @@ private:
 }  // namespace
 
 bool holds_trajectory(const ArrayFile& file, const std::string& clip) {
-    return keyed_layout_of(file, clip) != nullptr || file.key_among({clip + "qpos"}) ||
-           (clip.empty() && looks_like_qpos(file));
+    return keyed_layout_of(file, clip) != nullptr || file.key_among({clip + "qpos"});
+}
+
+bool looks_like_qpos(ArrayFile file) {
+    const Shape shape = file.shape_of_floats("").value_or(Shape());
+    constexpr std::size_t fewest_values = 11;
+    if (shape.size() != 2 || shape[0] == 0 || shape[1] < fewest_values) {
+        return false;
+    }
+    return has_quaternion_at(*file.find({""}), 3);
 }
 
 Trajectory trajectory_in_arrays(ArrayFile& file, const Model& model) {

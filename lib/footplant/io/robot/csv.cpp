@@ -60,15 +60,21 @@ bool numbers_columns(const Cells& cells) {
     return true;
 }
 
+bool is_mostly_numbers(const Cells& cells) {
+    return 2 * std::ranges::count_if(cells, is_numeric) > std::ssize(cells);
+}
+
+/// A frame that begins with a spreadsheet's error, such as `#N/A`, is none.
 bool is_comment(std::string_view line) {
-    return starts_comment(trimmed(line));
+    line = trimmed(line);
+    const bool is_error = line.size() > 1 && line[1] >= 'A' && line[1] <= 'Z';
+    return starts_comment(line) && !(is_error && is_mostly_numbers(cells_of(line, separator_of(line))));
 }
 
 /// Whether it is a frame, whole or not, rather than a title or a header.
 bool is_frame(std::string_view line) {
     const Cells cells = cells_of(line, separator_of(line));
-    return !is_comment(line) && !cells.empty() && 2 * std::ranges::count_if(cells, is_numeric) > std::ssize(cells) &&
-           !numbers_columns(cells);
+    return !is_comment(line) && is_mostly_numbers(cells) && !numbers_columns(cells);
 }
 
 /// Those that are not blank.
@@ -101,8 +107,8 @@ Table read_csv(const TextSource& source) {
     }
     const char separator = separator_of(*whole);
     Table table{.width = cells_of(*whole, separator).size()};
-    // The header is the last line above that has many cells. NumPy writes it as a comment.
-    for (auto line = lines.begin(); line != first; ++line) {
+    // The header is the first line above that has many cells. NumPy writes it as a comment.
+    for (auto line = lines.begin(); line != first && table.header.empty(); ++line) {
         const Cells names = cells_of(line->substr(std::min(line->find_first_not_of('#'), line->size())), separator);
         if (names.size() == table.width || (names.size() >= least_columns && separator != ' ' && !is_comment(*line))) {
             table.header = {names.begin(), names.end()};

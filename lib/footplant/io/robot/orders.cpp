@@ -194,7 +194,7 @@ bool has_better_joints(const Reading& one, const Reading& usual) {
     if (one.fits_bodies() || usual.fits_bodies()) {
         return one.fits_bodies() && (!usual.fits_bodies() || one.misfit.all < usual.misfit.all);
     }
-    const bool is_stiller = other.upright > 0.7 && clear_lead_of_order * (own.slide + 0.01) < other.slide;
+    const bool is_stiller = other.upright > 0.7 && own.slide < 1.1 * other.slide + 0.01;
     const bool is_within_limits = lead_over_usual * (own.far_past + 0.01) < other.far_past;
     return (is_stiller || is_within_limits) && lead_over_usual * own.doubt() < other.doubt();
 }

@@ -101,14 +101,15 @@ void Table::add_row(const std::vector<std::string_view>& row, const TextSource& 
             value = number_from(pointed);
             decimal_mark = value ? ',' : decimal_mark;
         }
-        const bool is_first = values.size() < width;
-        const bool is_text = !header.empty() && (is_first ? !value : std::isnan(values[column]));
-        if (!is_text && !(value && arrays::is_sound(*value))) {
-            fail(cell, "column " + std::to_string(column + 1) + " has " + excerpt(cell) +
-                           ", which is not a usable number; fill it in, or remove the row");
+        const bool is_usable = value && arrays::is_sound(*value);
+        const bool is_text = !header.empty() && (values.size() < width ? !value : std::isnan(values[column]));
+        if (is_text == is_usable) {
+            const std::string_view bad = is_text ? cells[column] : cell;
+            fail(bad, "column " + std::to_string(column + 1) + " has " + excerpt(bad) +
+                          ", which is not a usable number; fill it in, or remove the row");
         }
         cells.push_back(cell);
-        values.push_back(is_text ? not_measured : *value);
+        values.push_back(is_text ? not_measured : value.value_or(0));
     }
 }
 

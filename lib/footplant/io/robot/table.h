@@ -22,7 +22,7 @@ struct Table {
     double fps = 0;  ///< Zero if it states none.
 
     /// Throws Error, with the line, for a row of another width, and for what is not a usable number in a column that
-    /// begins with one. Without a header, every column must.
+    /// has any. Without a header, every column must.
     void add_row(const std::vector<std::string_view>& row, const TextSource& source);
 };
 
