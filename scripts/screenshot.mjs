@@ -38,7 +38,12 @@ try {
   const machines = path.join(ROOT, "tests/robots/machines.py");
   execFileSync(process.env.PYTHON ?? "/usr/bin/python3", ["-B", machines, folder, "120"]);
   fs.renameSync(path.join(folder, "120.csv"), path.join(folder, "g1_walk.csv"));
-  await shoot(path.join(folder, "g1_walk.csv"), ["--robot", path.join(folder, "g1.xml"), "--fps", "30"], "Left toe", "robot.png");
+  await shoot(
+    path.join(folder, "g1_walk.csv"),
+    ["--robot", path.join(folder, "g1.xml"), "--fps", "30"],
+    "Left toe",
+    "robot.png",
+  );
 } finally {
   await browser.close();
   fs.rmSync(folder, { recursive: true });

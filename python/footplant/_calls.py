@@ -161,7 +161,7 @@ class Run:
             whole = np.full((self.samples() or 1, self._extents(self._given[0])[1], *shape), fill, dtype)
         for sample, values in rows.items():
             whole[sample][: len(values)] = values
-        return np.stack(whole) if self._is_stacked else whole if self.samples() else whole[0]
+        return np.array(whole) if self._is_stacked else whole if self.samples() else whole[0]
 
     def contacts(self) -> Clips:
         """Padding has none. With several characters, these are the contacts of the first."""

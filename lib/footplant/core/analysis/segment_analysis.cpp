@@ -77,6 +77,21 @@ PinnedFrames pinned_frames(const SegmentAnalysis& segment, const Flags& gaps, co
     return pinned;
 }
 
+/// `height` is for FloorMode::fixed.
+Floor floor_of(const SupportEstimate& support, const SegmentAnalysis& segment, const TakeContext& context,
+               FloorMode mode, double height) {
+    // A hand on a table shows the height of the body, unless that means nothing or is to change.
+    const bool stays = !segment.wander.floats && mode != FloorMode::fixed;
+    const Flags keeps_height = tabulate<std::uint8_t>(support.still->frames(), [&](int i) {
+        return segment.pinned.pelvis[i] != 0 || (stays && segment.leaning.is_braced[i] != 0);
+    });
+    if (!support.standing.floor.empty()) {
+        return fit_sole_floor(support, mode == FloorMode::fixed ? height : 0, keeps_height);
+    }
+    return fit_floor(support, context, support.still->is_robot() ? FloorMode::none : mode, height, keeps_height,
+                     segment.motion);
+}
+
 SegmentAnalysis analyse_body(const BodyModel& model, const SharedBody& own, int take_frames, const Segment& part,
                              const Loop& loop, const TakeContext& context, const TakeOptions& options,
                              const GivenLabels& labels) {
@@ -114,17 +129,8 @@ SegmentAnalysis analyse_body(const BodyModel& model, const SharedBody& own, int 
         const bool by_gait = support.gait.exists() && !labels.feet;
         return by_gait ? one_step_a_stride(support.gait.strides[leg], segment.steps[leg]) : segment.steps[leg];
     });
-    const double height = options.floor_height * model.character().scale;
     segment.leaning = find_leaning(still, segment, segment.limbs);
-    // A hand on a table shows the height of the body, unless that means nothing or is to change.
-    const bool stays = !segment.wander.floats && options.floor != FloorMode::fixed;
-    const Flags keeps_height = tabulate<std::uint8_t>(still.frames(), [&](int i) {
-        return segment.pinned.pelvis[i] != 0 || (stays && segment.leaning.is_braced[i] != 0);
-    });
-    segment.floor = support.standing.floor.empty()
-                        ? fit_floor(support, context, still.is_robot() ? FloorMode::none : options.floor, height,
-                                    keeps_height, segment.motion)
-                        : fit_sole_floor(support, options.floor == FloorMode::fixed ? height : 0, keeps_height);
+    segment.floor = floor_of(support, segment, context, options.floor, options.floor_height * model.character().scale);
     if (options.solver != Solver::direct) {
         // The article's solvers know only of feet that stand.
         for (int i = 0; i < still.frames(); ++i) {

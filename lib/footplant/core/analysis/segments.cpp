@@ -83,7 +83,7 @@ std::vector<Segment> parts_asked_for(const Body& take, const TakeOptions& option
 std::vector<Segment> segments_of(const Body& take, const TakeOptions& options, const std::string& place,
                                  std::vector<Warning>& warnings) {
     std::vector<Segment> parts = parts_asked_for(take, options, place);
-    if (parts.front().frames.start == 0 && is_cut_after(take, 0)) {
+    if (parts.front().frames.start == 0 && !take.is_robot() && is_cut_after(take, 0)) {
         parts.front().frames.start = 1;
         warnings.push_back(
             {"rest_pose_frame", "frame 0 is a rest pose and no part of the motion; it is left as it is", 0, 1});

@@ -90,7 +90,7 @@ private:
         for (const int joint : joints_) {
             const int parent = std::max(skeleton_[joint].parent, 0);
             lowest[joint] = std::min(lowest[joint], lowest[parent]);
-            is_given[joint] = body(joint).is_sole || is_given[parent] != 0;
+            is_given[joint] = body(joint).is_sole ? 1 : is_given[parent];
             const bool is_low = bottoms_[joint] < std::min(foot_height_, lowest[joint] + sole_band);
             if (joint > 0 && (body(joint).is_sole || (is_low && is_given[joint] == 0))) {
                 feet.push_back(joint);

@@ -216,6 +216,9 @@ private:
     void follow_rates(const std::vector<Series>& all, int ways, const Change& change) const {
         constexpr double clearly_better = 0.95;
         const int frames = trajectory_.frames;
+        if (frames < 2) {
+            return;
+        }
         const auto rate = [&](const Snapshot& pose, int item, int form, int frame) -> Vec3 {
             const auto [from, to] = span_of(form / ways, frame, frames);
             return change(pose, item, form % ways, frame, from, to) * fps_ / (to - from);

@@ -51,7 +51,9 @@ public:
         if (joints.empty()) {
             xml_.fail(xml_.root(), "the model has no body; give the file that has the robot's <worldbody>");
         }
-        mark_constraints();
+        for (const Element equality : xml_.children(xml_.root(), "equality")) {
+            std::ranges::for_each(xml_.children(equality), [&](Element constraint) { mark_tied(constraint); });
+        }
         const int root = std::ranges::max_element(joints, {}, [](const auto& top) { return top.second; })->first;
         LinkTree tree{.free_objects = static_cast<int>(std::distance(free_.upper_bound(root), free_.end()))};
         for (int link = root; link < std::ssize(links_) && tops[link] == root; ++link) {
@@ -191,7 +193,7 @@ private:
             } else if (kind == "geom") {
                 add_geom(cascade_of(element, scope), scope);
             } else if (kind == "site") {
-                site_links_[element.attribute("name").value()] = scope.link;
+                links_by_part_[{"site", element.attribute("name").value()}] = scope.link;
             } else if (kind == "inertial" && !scope.weighs_geoms) {
                 add_mass(links_[scope.link].body, xml_.number(element, "mass", 0),
                          scope.frame.to_world(xml_.vector(element, "pos")));
@@ -207,6 +209,7 @@ private:
                 xml_.fail(element, "over " + std::to_string(limits::robot_links) + " bodies are past the limits");
             }
             links_.push_back({scope.link, scope.frame, {}, {.link = element.attribute("name").value()}});
+            links_by_part_[{"body", links_.back().body.link}] = static_cast<int>(links_.size()) - 1;
             // A free joint replaces the place of the root.
             const Vec3 up = scope.link == no_joint ? scope.up : Vec3(scope.frame.basis.transpose() * scope.up);
             scope = {static_cast<int>(links_.size()) - 1,
@@ -241,7 +244,7 @@ private:
             joint.low = unit * range[0];
             joint.high = unit * range[1];
         }
-        joint_links_[joint.name] = scope.link;
+        links_by_part_[{"joint", joint.name}] = scope.link;
         links_[scope.link].joints.push_back(std::move(joint));
     }
 
@@ -276,29 +279,17 @@ private:
         }
     }
 
-    /// The links whose motion an equality constraint ties to another's.
-    void mark_constraints() {
-        std::map<std::string, int> body_links;
-        for (int link = 0; link < std::ssize(links_); ++link) {
-            body_links[links_[link].body.link] = link;
-        }
-        for (const Element equality : xml_.children(xml_.root(), "equality")) {
-            for (const Element constraint : xml_.children(equality)) {
-                const std::string kind = constraint.name();
-                for (const pugi::xml_attribute end : constraint.attributes()) {
-                    const std::string_view role = end.name();
-                    const auto& links = role.starts_with("body")   ? body_links
-                                        : role.starts_with("site") ? site_links_
-                                                                   : joint_links_;
-                    const auto link = links.find(end.value());
-                    if ((role.ends_with('1') || role.ends_with('2')) && link != links.end() &&
-                        constraint.attribute("active").as_bool(true)) {
-                        links_[link->second].body.unsupported =
-                            (kind == "joint" ? "is coupled to another" : "is in a closed chain") +
-                            (" by the equality <" + kind + "> " +
-                             excerpt(constraint.attribute("name").as_string(end.value())));
-                    }
-                }
+    /// Marks the links whose motion an equality constraint ties to another's.
+    void mark_tied(Element constraint) {
+        const std::string kind = constraint.name();
+        for (const pugi::xml_attribute end : constraint.attributes()) {
+            // It is named as `body1`, `joint2` and so on.
+            const std::string_view role = end.name();
+            const auto link = links_by_part_.find({std::string(role.substr(0, role.size() - 1)), end.value()});
+            if (link != links_by_part_.end() && constraint.attribute("active").as_bool(true)) {
+                links_[link->second].body.unsupported =
+                    (kind == "joint" ? "is coupled to another" : "is in a closed chain") +
+                    (" by the equality <" + kind + "> " + excerpt(constraint.attribute("name").as_string(end.value())));
             }
         }
     }
@@ -310,8 +301,7 @@ private:
     std::set<std::string> paired_;  ///< Geoms that collide whatever their `contype`.
     std::vector<Link> links_;
     std::set<int> free_;
-    std::map<std::string, int> site_links_;
-    std::map<std::string, int> joint_links_;
+    std::map<std::pair<std::string, std::string>, int> links_by_part_;  ///< By its kind and its name.
 };
 
 }  // namespace

@@ -262,10 +262,10 @@ void find_orders(Trajectory& trajectory, const Model& model, QuaternionOrder giv
     Reading reading = best_reading(trajectory, first, model, fps);
     bool is_told = !is_open || trajectory.has_usual_order;
     if (is_open) {
-        const Reading other = best_reading(trajectory, first == wxyz ? xyzw : wxyz, model, fps);
-        is_told = is_told || beats(reading, other, clear_lead_of_order) || beats(other, reading, clear_lead_of_order);
+        const Reading rival = best_reading(trajectory, first == wxyz ? xyzw : wxyz, model, fps);
+        is_told = is_told || beats(reading, rival, clear_lead_of_order) || beats(rival, reading, clear_lead_of_order);
         reading =
-            beats(other, reading, trajectory.has_usual_order ? lead_over_usual : clear_lead_of_order) ? other : reading;
+            beats(rival, reading, trajectory.has_usual_order ? lead_over_usual : clear_lead_of_order) ? rival : reading;
     }
     require_fit(reading, trajectory, model, place);
     if (!is_told) {
