@@ -118,6 +118,11 @@ def changed(layout, suffix, **changes):
         ("a.csv", csv_text(as_xyzw(crouched(G1, 20))), "give --quat wxyz or --quat xyzw"),
         ("a.csv", csv_text(WALK * [*[1] * 7, *[57.3] * 29]), "far past the limits of g1.xml.*radians"),
         ("a.csv", csv_text(WALK * [100, 100, 100, *[1] * 33]), "from the floor; give the root's position in metres"),
+        (
+            "a.csv",
+            csv_text(WALK + np.outer(np.sin(np.arange(20)), np.isin(np.arange(36), [7, 12, 13]))),
+            "on g1.xml no foot is ever still, and the legs pass their limits",
+        ),
         ("a.csv", "name,frames\nwalk,20\n", "it is no robot's trajectory"),
         (
             "a.csv",
@@ -136,7 +141,10 @@ def changed(layout, suffix, **changes):
         (
             "a.csv",
             changed(
-                layouts.named_columns, ".csv", header=lambda names: [name.replace("root_rot", "r") for name in names]
+                layouts.named_columns,
+                ".csv",
+                header=lambda names: [name.replace("root_rot", "r") for name in names],
+                rows=lambda rows: 2 * rows,
             ),
             "does not name the root's position and quaternion",
         ),
@@ -156,7 +164,7 @@ def changed(layout, suffix, **changes):
         ("a.pkl", changed(layouts.gmr, ".pkl", root_pos=lambda a: a.tolist()), "'root_pos'.*NumPy array"),
         (
             "a.pkl",
-            changed(layouts.gmr, ".pkl", local_body_pos=lambda a: 1.2 * a),
+            changed(layouts.gmr, ".pkl", dof_pos=lambda a: np.roll(a, 1, axis=1)),
             "in no known order of the joints are its bodies where g1.xml puts the feet",
         ),
         (

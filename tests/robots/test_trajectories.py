@@ -109,6 +109,22 @@ def test_what_cannot_follow_the_pose_is_kept_and_named(work):
     assert layouts.loaded(work / "out/clip.pkl")["note"] == "kept"
 
 
+def test_bodies_of_a_simpler_model_are_warned_of_and_still_follow(work):
+    content = layouts.gmr(sliding_walk())
+    content["local_body_pos"] *= 1.1
+    assert codes(clean_file(work, "clip.pkl", layouts.saved(content, ".pkl"))) == ["other_model"]
+    moves = layouts.loaded(work / "out/clip.pkl")["local_body_pos"] - content["local_body_pos"]
+    assert np.abs(moves[:, [6, -1]]).max(axis=(0, 2)).min() > 0.005
+
+
+def test_a_root_under_other_names_is_found_by_its_place(work, cleaned):
+    header = ["step", "a", "b", "c", "q0", "q1", "q2", "q3", *G1.names]
+    rows = np.column_stack([np.arange(105), sliding_walk()])
+    report = clean_file(work, "clip.csv", csv_text(rows, header), f"--fps={FPS}")
+    assert report["array"]["quaternions"] == "wxyz" and codes(report) == []
+    assert np.array_equal(layouts.loaded(work / "out/clip.csv")["rows"][:, 1:], cleaned(sliding_walk())[0])
+
+
 def test_the_rate_of_a_csv_comes_from_its_times_or_its_velocities(work):
     qpos, content = sliding_walk(), layouts.named_columns(sliding_walk())
     content["rows"][:, -29:] *= 50 / FPS

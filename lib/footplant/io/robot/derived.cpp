@@ -59,11 +59,13 @@ public:
             return std::nullopt;
         }
         const std::optional<Attachment> link = body.name.empty() ? link_at(places, body.rotation) : std::nullopt;
-        return link ? link : carrier_of(places);
+        return link ? link : carrier_of(places, body.is_local ? INFINITY : loosest_carry);
     }
 
 private:
     static constexpr double same_place = 0.005;  ///< In metres.
+    /// In metres. A point in the world that strays further from every link is no part of the robot.
+    static constexpr double loosest_carry = 0.04;
     static constexpr double tie = 1e-4;
 
     /// Links that lie together are stored from the root down.
@@ -91,10 +93,10 @@ private:
         return model_.links[link];
     }
 
-    /// The joint in whose frame a point stays, and of several the one whose pivot is the nearest, and the last.
-    [[nodiscard]] std::optional<Attachment> carrier_of(const Path& places) const {
+    /// The joint in whose frame a point strays by under `least`, and of several the one whose pivot is the nearest, and
+    /// the last.
+    [[nodiscard]] std::optional<Attachment> carrier_of(const Path& places, double least) const {
         std::optional<Attachment> best;
-        double least = 4 * same_place;
         for (int joint = 0; joint < model_.skeleton.size(); ++joint) {
             const auto local = tabulate<Vec3>(count(places), [&](int i) {
                 const WorldTransform& own = pose_.poses[frames_[i]][joint];

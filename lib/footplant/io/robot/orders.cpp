@@ -225,21 +225,39 @@ bool beats(const Reading& one, const Reading& other, double lead) {
            one.evidence.slide < 1.1 * other.evidence.slide + 0.01;
 }
 
-void require_fit(const Reading& reading, const Trajectory& trajectory, const Model& model, const std::string& place) {
-    constexpr double most_far_past = 0.1;
-    constexpr double highest = 5;
-    const std::string advice = "; give --robot the model that it was made for";
+/// Bodies in the world's frame are all that shows the order of the joints. Those in the root's frame are an extra,
+/// which their maker may have placed on a simpler model, so a motion that plainly walks on this one outweighs them.
+void check_bodies(const Reading& reading, const Trajectory& trajectory, const Model& model,
+                  arrays::Contents& contents) {
     // A quadruped's toes are few, and are often not where any link is.
     const auto placed =
         std::ranges::count_if(trajectory.bodies, [](const StoredBody& body) { return body.position.exists(); });
-    if (trajectory.order.empty() && placed >= std::ssize(model.coordinates) && !reading.fits_bodies()) {
-        throw Error(place + ": in no known order of the joints are its bodies where " + model.file_name() +
-                    " puts the feet" + advice + ", or add 'joint_names'");
+    if (!trajectory.order.empty() || placed < std::ssize(model.coordinates) || reading.fits_bodies()) {
+        return;
     }
+    const Evidence& evidence = reading.evidence;
+    const bool walks = evidence.slide < 0.3 && evidence.tilt < 0.4 && evidence.height < 0.2 && evidence.far_past == 0;
+    const std::string problem = "in no known order of the joints are its bodies where " + model.file_name() +
+                                " puts the feet; give --robot the model that it was made for";
+    if (!walks || !trajectory.bodies.back().is_local) {
+        throw Error(contents.file->path().string() + ": " + problem + ", or add 'joint_names'");
+    }
+    contents.warnings.push_back({"other_model", problem + ", if that is another"});
+}
+
+void require_fit(const Reading& reading, const Model& model, const std::string& place) {
+    constexpr double most_far_past = 0.1;
+    constexpr double highest = 5;
+    const std::string advice = "; give --robot the model that it was made for";
     if (reading.evidence.far_past > most_far_past) {
         throw Error(place + ": " + std::to_string(std::lround(100 * reading.evidence.far_past)) +
                     "% of the legs' angles are far past the limits of " + model.file_name() + advice +
                     ", and angles in radians");
+    }
+    // A sprint has the first of these, and a rough retargeting the second.
+    if (reading.evidence.slide > 1 && reading.evidence.far_past > 0.01) {
+        throw Error(place + ": on " + model.file_name() + " no foot is ever still, and the legs pass their limits" +
+                    advice);
     }
     if (reading.evidence.height > highest) {
         throw Error(place + ": the feet are " +
@@ -267,7 +285,8 @@ void find_orders(Trajectory& trajectory, const Model& model, QuaternionOrder giv
         reading =
             beats(rival, reading, trajectory.has_usual_order ? lead_over_usual : clear_lead_of_order) ? rival : reading;
     }
-    require_fit(reading, trajectory, model, place);
+    check_bodies(reading, trajectory, model, contents);
+    require_fit(reading, model, place);
     if (!is_told) {
         throw Error(place +
                     ": the motion does not show whether the root's quaternion is wxyz, as MuJoCo has it, or xyzw, as "

@@ -148,6 +148,17 @@ private:
             trajectory.position = of_root({"pos", "position", "trans", "p", ""}, "xyz");
             trajectory.rotation = of_root({"rot", "quat", "ori", "orientation", "q"}, "xyzw");
         }
+        // Under any other names, they come first, or after a frame number and a time.
+        for (std::size_t first = 0; first < 3 && first + 7 <= header_.size() &&
+                                    !(trajectory.position.exists() && trajectory.rotation.exists());
+             ++first) {
+            if (has_quaternion_at(rows_, first + 3)) {
+                trajectory.position = series_in(&rows_, first, 3);
+                trajectory.rotation = series_in(&rows_, first + 3, 4);
+                trajectory.has_usual_order = false;
+                std::ranges::copy(series_in(&rows_, first, 7).columns, std::inserter(used_, used_.end()));
+            }
+        }
         if (!trajectory.position.exists() || !trajectory.rotation.exists()) {
             throw Error(rows_.name() +
                         ": its header does not name the root's position and quaternion; call those columns root_pos_x "
