@@ -1,7 +1,7 @@
 #include "footplant/core/analysis/segment_analysis.h"
 
 #include "footplant/core/analysis/gait_rate.h"
-#include "footplant/core/analysis/soles_on_floor.h"
+#include "footplant/core/analysis/standing.h"
 #include "footplant/core/analysis/steps.h"
 
 namespace footplant {

@@ -1,7 +1,7 @@
 #include "footplant/core/analysis/sole_schedule.h"
 
 #include "footplant/core/analysis/part_schedule.h"
-#include "footplant/core/analysis/soles_on_floor.h"
+#include "footplant/core/analysis/standing.h"
 
 namespace footplant {
 namespace {

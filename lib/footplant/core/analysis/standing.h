@@ -10,9 +10,6 @@ namespace footplant {
 /// `scale` is that of the character, since gravity does not grow with the body.
 [[nodiscard]] Standing find_standing(const Body& body, FloorMode mode, double scale);
 
-/// `body` is without its wander. Some foot is planted in each interval in which the feet bear it.
-[[nodiscard]] Contacts track_soles(const Body& body, const SupportEstimate& support);
-
 /// The floor at `height`, and the lift that brings the planted soles to it. The body is not lifted where it is `held`.
 [[nodiscard]] Floor fit_sole_floor(const SupportEstimate& support, double height, const Flags& held);
 
