@@ -152,6 +152,28 @@ def test_a_climb_keeps_its_heights_unless_the_floor_is_said_to_be_flat(cleaned):
     assert np.abs(heights(cleaned(qpos, "--floor=flat")[0]).min(axis=1)).max() < 0.002
 
 
+@pytest.mark.parametrize("direction", [1, -1])
+def test_one_stair_is_kept(cleaned, direction):
+    truth, rests = true_walk()
+    soles, qpos, time = G1.soles(truth), truth.copy(), np.arange(len(truth)) / FPS
+    for foot, lift_off in enumerate([1.65, 1.15]):
+        soles[:, foot, :, 2] += 0.15 * ((time[:, None] - lift_off) / 0.3).clip(0, 1)
+    qpos[:, 2] += 0.15 * ((time - 1.6) / 0.6).clip(0, 1)
+    qpos, rests = damaged(G1.reaching(qpos, soles))[::direction], rests[::direction]
+    result, take = cleaned(qpos)
+    assert "levels" in [warning["code"] for warning in take["warnings"]]
+    assert np.abs(heights(result) - heights(qpos)).max() < 0.03 and slide(result, rests) < slide(qpos, rests) / 5
+
+
+def test_a_foot_that_is_held_in_the_air_is_not_on_a_stair(cleaned):
+    qpos = crouched(G1, 120)
+    soles = G1.soles(qpos)
+    soles[:, 0, :, 2] += np.interp(np.arange(120), [20, 35, 85, 100], [0, 0.2, 0.2, 0])[:, None]
+    result, take = cleaned(damaged(G1.reaching(qpos, soles)))
+    assert not take["warnings"] and np.abs(heights(result)[:, 1]).max() < 0.002
+    assert heights(result)[40:80, 0].min() > 0.17
+
+
 def test_the_settings_are_obeyed(cleaned):
     qpos, rests = np.round(sliding_walk(), 6), true_walk()[1]
     assert np.array_equal(cleaned(qpos, "--root=keep")[0][:, :2], qpos[:, :2])

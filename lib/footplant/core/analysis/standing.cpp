@@ -2,6 +2,8 @@
 
 #include "footplant/core/motion/curve_fit.h"
 
+#include <ranges>
+
 namespace footplant {
 namespace {
 
@@ -13,6 +15,8 @@ constexpr double slowest_flight = 9.81 / 32;
 constexpr double fall_smoothing = 0.02;
 /// In metres. Soles that bear a body at heights further apart than this stand on something other than the floor.
 constexpr double widest_float = 0.3;
+/// In metres. Poor retargeting seems to make steps of up to two thirds of this on a flat floor.
+constexpr double lowest_step = 0.15;
 /// In metres. Another part that is less than this over the soles may be on the floor.
 constexpr double unsure_thickness = 0.02;
 
@@ -61,6 +65,33 @@ bool squats(const Body& body, int frame) {
     return is_flat && to_hips.y() > std::max(off_the_floor, horizontal(to_hips).norm());
 }
 
+/// The height of the highest step up or down. A sole on a step stays where it is while it takes the weight from a lower
+/// one, or hands it down. In a body that floats, the soles rise and sink together.
+double highest_step(const Body& body, const Signal& lowest, const Flags& is_on_feet) {
+    const auto stays = tabulate<Flags>(count(body.legs), [&](int leg) {
+        const Path velocity = velocity_of(body.legs[leg].skin, body.dt, glitch_time / 2);
+        return tabulate<std::uint8_t>(
+            body.intervals(), [&](int i) { return is_on_feet[i] != 0 && std::abs(velocity[i].y()) < noisiest / 2; });
+    });
+    const auto has_footing = [&](int i) {
+        return std::ranges::any_of(std::views::iota(0, count(stays)), [&](int leg) {
+            return stays[leg][i] != 0 && body.legs[leg].skin[i].y() <= lowest[i];
+        });
+    };
+    double highest = 0;
+    for (int leg = 0; leg < count(stays); ++leg) {
+        const Signal heights = heights_of(body.legs[leg].skin);
+        for (const FrameRange run : runs_of(stays[leg])) {
+            const double top = quantile(slice(heights, run), 0);
+            const bool bears = quantile(slice(lowest, run), 0.8) >= top;
+            for (int i = run.start; bears && i < run.end; ++i) {
+                highest = std::max(highest, has_footing(i) ? top - lowest[i] : 0);
+            }
+        }
+    }
+    return highest;
+}
+
 }  // namespace
 
 Standing find_standing(const Body& body, FloorMode mode, double scale) {
@@ -79,7 +110,9 @@ Standing find_standing(const Body& body, FloorMode mode, double scale) {
     }
     Signal floor = bridged(lowest, standing.is_on_feet);
     const Signal smooth = blurred(floor, smooth_time / body.dt);
-    standing.has_levels = mode == FloorMode::automatic && quantile(smooth, 1) - quantile(smooth, 0) > widest_float;
+    standing.has_levels =
+        mode == FloorMode::automatic && (quantile(smooth, 1) - quantile(smooth, 0) > widest_float ||
+                                         highest_step(body, lowest, standing.is_on_feet) > lowest_step);
     // One frame between two flights still has a foot on the floor.
     for (const FrameRange run : runs_of(standing.is_on_feet)) {
         const int start = std::min(run.start, body.frames() - 2);
