@@ -19,6 +19,7 @@ import pytest
 import tomllib
 from bodies import support
 from harness import ROOT, SAMPLE_FBX, Workspace, listing
+from machines import G1, sliding_walk
 from scipy.spatial.transform import Rotation
 
 if os.environ.get("FOOTPLANT_SANITIZED"):
@@ -217,6 +218,8 @@ def test_the_example_of_each_call_runs(name: str, tmp_path: Path, monkeypatch: p
     monkeypatch.chdir(tmp_path)
     shutil.copy(SAMPLE_FBX, "walk.fbx")
     names = {"footplant": footplant, "joints": JOINTS, "poses": POSES, "trans": TRANS, "root": JOINTS[:, 0]}
+    Path("g1.xml").write_text(G1.mjcf())
+    names |= {"qpos": sliding_walk()}
     names |= {"rotations": POSES[:, :66], "parents": bodies.PARENTS, "offsets": bodies.OFFSETS}
     example = doctest.DocTestParser().get_doctest(getattr(footplant, name).__doc__, names, name, None, 0)
     failed, tried = doctest.DocTestRunner().run(example)

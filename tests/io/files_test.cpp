@@ -47,7 +47,8 @@ TEST_CASE("A file that is no clip is refused with what it is") {
     check(bvh_sample(), "a.glb", "extension .bvh");
     check("Kaydara FBX Binary  ", "a.bvh", "extension .fbx");
     check("glTF", "a.bvh", "extension .glb");
-    check(bvh_sample(), "a.txt", "give a .bvh");
+    check(bvh_sample(), "a.txt", "extension .bvh");
+    check(bvh_sample(), "a.dat", "give a .bvh");
 }
 
 TEST_CASE("A file that cannot be read is refused with the cause") {
