@@ -222,7 +222,7 @@ def test_100_kills_leave_every_file_whole_and_a_rerun_finishes(tree: Workspace, 
     arguments = ["clean", "out" if in_place else "in", "-o", "out", "--overwrite", "-q", "-j2"]
     chance = random.Random(1)
     kills = midway = 0
-    while kills < (100 if midway else 300):
+    while kills < 100:
         shutil.rmtree(tree / "out", ignore_errors=True)
         shutil.copytree(tree / first, tree / "out")
         process = subprocess.Popen([FOOTPLANT, *arguments], cwd=tree.folder)

@@ -56,7 +56,11 @@ def test_the_deb_has_the_program_its_manuals_and_the_library(work: Workspace, pr
     for script in ("zsh/vendor-completions/_footplant", "fish/vendor_completions.d/footplant.fish"):
         assert "direct relax inertial" in (prefix / "share" / script).read_text()
     complete = 'source "$0"; COMP_WORDS=(footplant "$@"); COMP_CWORD=$#; _footplant; echo "${COMPREPLY[*]}"'
-    for typed, offered in [("c", "clean contacts check"), ("clean --solv", "--solver"), ("clean --root k", "keep")]:
+    for typed, offered in [
+        ("c", "clean contacts check"),
+        ("clean --sol", "--solver --sole"),
+        ("clean --root k", "keep"),
+    ]:
         script_path = prefix / "share/bash-completion/completions/footplant"
         assert work.call("bash", "-c", complete, script_path, *typed.split()).stdout == f"{offered}\n"
 

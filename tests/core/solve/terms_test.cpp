@@ -97,8 +97,10 @@ TEST_CASE("the Jacobian of each term agrees with finite differences") {
     const auto any = [&] { return 1.4 * (static_cast<double>(random()) / std::mt19937::max() - 0.5); };
     const Parameters parameters = knots.reference.unaryExpr([&](double /*zero*/) { return any(); });
     const auto [values, jacobian] = linearised(term, knots, parameters);
-    if (!is_robot && values.size() == 0) {
-        return;  // It is a term for robots, and is checked on one.
+    constexpr std::array<std::string_view, 4> for_robots = {"joint_speed", "joint_jerk", "smooth_hinges", "shake"};
+    if (!is_robot && std::ranges::count(for_robots, term.name) != 0) {
+        CHECK(values.size() == 0);
+        return;
     }
     REQUIRE(jacobian.norm() > 0);
 
