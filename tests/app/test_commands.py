@@ -154,7 +154,7 @@ def test_help_has_examples_and_every_flag_is_documented(work: Workspace, command
     text = work.run(command, "--help").stdout
     assert f"Examples:\n  footplant {command} " in text
     assert "[default: 25000]" in text
-    page = (ROOT / "docs/commands.md").read_text()
+    page = (ROOT / "docs/reference/commands.md").read_text()
     assert not [flag for flag in re.findall(r"--[a-z-]+", text) if not re.search(rf"`{flag}[` ]", page)]
 
 

@@ -115,5 +115,5 @@ def test_a_config_saved_by_notepad(work: Workspace, encoding: str) -> None:
 
 def test_the_example_in_the_docs(work: Workspace) -> None:
     work.add_walks("mocap/a.bvh")
-    work.write("footplant.toml", listing("commands.md", "[[override]]"))
+    work.write("footplant.toml", listing("reference/commands.md", "[[override]]"))
     assert values(work, "mocap/a.bvh")["floor"] == "flat"

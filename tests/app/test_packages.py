@@ -1,4 +1,4 @@
-"""The .deb, and the listings of docs/library.md built as a user's own project."""
+"""The .deb, and the listings of docs/reference/library.md built as a user's own project."""
 
 from __future__ import annotations
 
@@ -37,8 +37,8 @@ def build(work: Workspace, source: str | Path, *options: str) -> None:
 
 
 def build_and_run_the_example(work: Workspace, mark: str, *options: str) -> None:
-    work.write("consumer/main.cpp", listing("library.md", "// main.cpp"))
-    work.write("consumer/CMakeLists.txt", listing("library.md", mark))
+    work.write("consumer/main.cpp", listing("reference/library.md", "// main.cpp"))
+    work.write("consumer/CMakeLists.txt", listing("reference/library.md", mark))
     build(work, "consumer", *options)
     work.write("walk.fbx", SAMPLE_FBX.read_bytes())
     (take,) = json.loads(work.call(work / "built/clean_clip", "walk.fbx", "example.fbx").stdout)["takes"]
@@ -79,8 +79,8 @@ def installed(tmp_path_factory: pytest.TempPathFactory) -> str:
 
 
 def test_a_walk_in_memory_needs_the_core_alone(work: Workspace, installed: str) -> None:
-    work.write("consumer/walk.cpp", listing("library.md", "// walk.cpp"))
-    work.write("consumer/CMakeLists.txt", listing("library.md", "with the core alone"))
+    work.write("consumer/walk.cpp", listing("reference/library.md", "// walk.cpp"))
+    work.write("consumer/CMakeLists.txt", listing("reference/library.md", "with the core alone"))
     hidden = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("assimp", "ZLIB", "nlohmann_json")]
     build(work, "consumer", installed, *hidden)
     before, after = map(float, re.findall(r"[\d.e-]+(?= m/s)", work.call(work / "built/walk").stdout))

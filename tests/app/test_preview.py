@@ -193,7 +193,7 @@ def test_an_index_of_the_users_own_is_kept(work: Workspace) -> None:
 
 def test_the_pages_have_words_for_every_reason_and_warning() -> None:
     outcomes, warnings = (
-        (ROOT / "docs/report.md").read_text().split(f"## {heading}\n")[1].split("\n## ")[0]
+        (ROOT / "docs/reference/report.md").read_text().split(f"## {heading}\n")[1].split("\n## ")[0]
         for heading in ("Outcomes", "Warnings")
     )
     codes = [

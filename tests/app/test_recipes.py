@@ -1,4 +1,4 @@
-"""The listings of docs/pipelines.md, under the real tools."""
+"""The listings of docs/reference/pipelines.md, under the real tools."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from harness import Workspace, listing, walk
 
 
 def recipe(mark: str) -> str:
-    return listing("pipelines.md", mark)
+    return listing("reference/pipelines.md", mark)
 
 
 def edit(work: Workspace, name: str, content: str) -> None:

@@ -233,7 +233,7 @@ def test_a_real_pickle_is_cleaned_in_memory_or_as_a_file(
 ) -> None:
     shutil.copy(sliding / "joints" / name, work / "results.npy")
     as_file = "import footplant; footplant.clean_file('results.npy', 'cleaned.npy')"
-    run_python(work, listing("python.md", "allow_pickle") if source == "docs" else as_file)
+    run_python(work, listing("reference/python.md", "allow_pickle") if source == "docs" else as_file)
     before, after = (np.load(work / file, allow_pickle=True).item() for file in ("results.npy", "cleaned.npy"))
     assert list(before) == list(after) and before["motion"].shape == after["motion"].shape
     slides = [

@@ -222,4 +222,4 @@ def test_godot_saves_an_animation_again_that_has_a_file_of_its_own(work: Workspa
 def test_godot_says_which_version_its_script_needs() -> None:
     """Typed loop variables came with 4.2."""
     assert "Godot 4.2" in godot_stand_ins.SCRIPT.read_text()
-    assert "Godot 4.2" in (ROOT / "docs/engines.md").read_text()
+    assert "Godot 4.2" in (ROOT / "docs/reference/engines.md").read_text()

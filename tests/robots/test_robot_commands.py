@@ -27,8 +27,8 @@ def motions(work):
 
 @pytest.mark.posix
 def test_the_commands_of_the_guide_work(motions):
-    motions.call("bash", "-ec", listing("robots.md", "--preview"))
-    motions.call("bash", "-ec", listing("robots.md", "footplant check"))
+    motions.call("bash", "-ec", listing("reference/robots.md", "--preview"))
+    motions.call("bash", "-ec", listing("reference/robots.md", "footplant check"))
     assert {"walk.csv", "walk.csv.html", "gmr/walk.pkl", "index.html"} <= set(motions.files("cleaned"))
     assert "walk.csv.html" in (motions / "cleaned/index.html").read_text()
     jsonschema.validate(
@@ -116,7 +116,7 @@ def test_python_gives_what_the_command_does(work, cleaned, monkeypatch):
         footplant.clean_robot.__doc__, {"footplant": footplant, "qpos": qpos}, "", None, 0
     )
     assert doctest.DocTestRunner().run(example) == (0, 2)
-    exec(listing("robots.md", "clean_robot"), {"qpos": qpos})
+    exec(listing("reference/robots.md", "clean_robot"), {"qpos": qpos})
     assert (
         footplant.clean_file("plain.csv", "again.csv", robot="g1.xml", fps=FPS).path.read_bytes()
         == (work / "result.csv").read_bytes()

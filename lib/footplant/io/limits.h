@@ -1,6 +1,6 @@
 #pragma once
 
-// What a file may hold, set well above real use. docs/formats.md lists these.
+// What a file may hold, set well above real use. docs/reference/formats.md lists these.
 
 #include <cstddef>
 

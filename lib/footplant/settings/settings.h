@@ -11,7 +11,7 @@
 
 namespace footplant {
 
-/// The most that `check` lets pass, in the units of Measures. docs/commands.md has the figures behind these.
+/// The most that `check` lets pass, in the units of Measures. docs/reference/commands.md has the figures behind these.
 struct Budget {
     double slide = 0.03;
     double penetration = 0.2;
