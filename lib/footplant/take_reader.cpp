@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "footplant/core/describe.h"
+#include "footplant/core/repair_take.h"
 #include "footplant/core/rig/find_rig.h"
 #include "footplant/io/encoding.h"
 #include "footplant/io/text.h"

@@ -15,32 +15,33 @@ Track swaying(const Vec3& offset, double pitch) {
     return track;
 }
 
-Freedom hinge_about(const Vec3& axis, double range) {
+Dof hinge_about(const Vec3& axis, double range) {
     return {.axis = Path(Creature::frames, axis),
-            .least = Signal(Creature::frames, -range),
-            .most = Signal(Creature::frames, range)};
+            .lower = Signal(Creature::frames, -range),
+            .upper = Signal(Creature::frames, range)};
 }
 
 /// Its joints are `top` and the two after it.
 LimbChain creature_limb(int kind, int top, int parameter) {
-    const Freedom ball;
-    const Freedom pitch = hinge_about(Vec3::UnitX(), 0.5);
+    const Dof ball;
+    const Dof pitch = hinge_about(Vec3::UnitX(), 0.5);
     LimbChain limb{{{0}, {top, {ball}}, {top + 1, {pitch}}, {top + 2, {ball}}},
                    {{top + 1}, {top + 2}, {top + 2, {0, -0.05, 0.12}, 0.02}},
                    {parameter, parameter}};
     if (kind == 1) {
-        limb.links[1].freedoms = {hinge_about(Vec3::UnitZ(), 0.5), pitch};
-        limb.links[3].freedoms = {pitch};
+        limb.links[1].dofs = {hinge_about(Vec3::UnitZ(), 0.5), pitch};
+        limb.links[3].dofs = {pitch};
     } else if (kind == 2) {
-        limb.links[3].bridge.assign(Creature::frames, {Eigen::AngleAxisd(0.2, Vec3::UnitY()).matrix(), {0.01, 0, 0}});
+        limb.links[3].parent_offsets.assign(Creature::frames,
+                                            {Eigen::AngleAxisd(0.2, Vec3::UnitY()).matrix(), {0.01, 0, 0}});
     }
     for (Link& link : limb.links) {
         if (link.joint == top + 1) {
-            limb.fold = {limb.parameters.end, 1, Signal(Creature::frames, 0.8)};
+            limb.mid_joint = {limb.parameters.end, 1, Signal(Creature::frames, 0.8)};
         }
-        for (Freedom& freedom : link.freedoms) {
-            freedom.parameter = limb.parameters.end;
-            limb.parameters.end += freedom.size();
+        for (Dof& dof : link.dofs) {
+            dof.parameter = limb.parameters.end;
+            limb.parameters.end += dof.size();
         }
     }
     return limb;

@@ -6,6 +6,7 @@
 #include "footplant/core/describe.h"
 #include "footplant/core/outcome.h"
 #include "footplant/core/repair/swaps.h"
+#include "footplant/core/repair_take.h"
 #include "footplant/core/rig/find_rig.h"
 #include "footplant/core/verify/fallback.h"
 

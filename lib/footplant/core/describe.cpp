@@ -207,7 +207,7 @@ TakeResult describe_take(const Take& take) {
                       named(character.pelvis)};
     result.scale = character.scale;
     for (const Leg& leg : character.legs) {
-        FootResult foot{leg.name, named(leg.hip), named(leg.knee), named(leg.ankle), {}, to_point(leg.toe_stand_in)};
+        FootResult foot{leg.name, named(leg.hip), named(leg.knee), named(leg.ankle), {}, to_point(leg.virtual_toe)};
         if (leg.toe != no_joint) {
             foot.toe_joint = named(leg.toe);
             Vec3 offset = Vec3::Zero();

@@ -55,7 +55,7 @@ Body body_of(const Take& take) {
     Body body = take.model.body_of(take.clip, is_usable_rate(fps) ? 1 / fps : 1);
     body.arms = sketched_arms(take, take.clip, {0, body.frames()}, {});
     if (body.is_robot()) {
-        take.model.add_bulk(take.clip, body);
+        take.model.add_mass_and_underside(take.clip, body);
     }
     return body;
 }

@@ -4,7 +4,7 @@
 // themselves. The stages are in clean_clip.cpp.
 
 #include "footplant/core/analysis/segment_analysis.h"
-#include "footplant/core/repair/repair.h"
+#include "footplant/core/repair/repairs.h"
 
 namespace footplant {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "footplant/core/text.h"
+#include "footplant/core/motion/text.h"
 
 namespace footplant {
 

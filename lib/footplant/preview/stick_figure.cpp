@@ -173,7 +173,7 @@ private:
         FootMarks& foot = figure.feet[index];
         foot.heel = add({leg.ankle, add({leg.knee, hip, index}, figure), index}, figure);
         if (leg.toe == no_joint) {
-            foot.toe = add({leg.ankle, foot.heel, index, leg.toe_stand_in}, figure);
+            foot.toe = add({leg.ankle, foot.heel, index, leg.virtual_toe}, figure);
             return;
         }
         foot.toe = add({leg.toe, foot.heel, index}, figure);

@@ -6,7 +6,7 @@
 #include <numeric>
 #include <set>
 
-#include "footplant/core/text.h"
+#include "footplant/core/motion/text.h"
 #include "footplant/io/encoding.h"
 #include "footplant/report/names.h"
 

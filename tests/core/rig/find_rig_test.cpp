@@ -312,7 +312,7 @@ TEST_CASE("a point near the ball of the foot stands in for a missing toe") {
         INFO(name);
         const TestRig rig = make_rig(rig_plan(name));
         const Leg leg = find_nameless(rig).characters[0].legs[0];
-        CHECK((planted_offset(rig, leg.ankle, leg.toe_stand_in) - ball).norm() < 0.5);
+        CHECK((planted_offset(rig, leg.ankle, leg.virtual_toe) - ball).norm() < 0.5);
     }
     // An end site of no length, or one that points up or back, is only filler.
     for (const Vec3& filler : {Vec3(0, 0, 0), Vec3(0, 10, 0), Vec3(0, 0, -10)}) {
@@ -322,7 +322,7 @@ TEST_CASE("a point near the ball of the foot stands in for a missing toe") {
             rig.clip.tracks[rig.joint(end)].translation.values = {filler};
         }
         const Leg leg = find(rig).characters[0].legs[0];
-        CHECK((planted_offset(rig, leg.ankle, leg.toe_stand_in) - Vec3(0, -8, 12.6)).norm() < 0.5);
+        CHECK((planted_offset(rig, leg.ankle, leg.virtual_toe) - Vec3(0, -8, 12.6)).norm() < 0.5);
     }
 }
 

@@ -46,7 +46,7 @@ bool is_sound(const Skeleton& skeleton, const Character& character) {
         return names.insert(leg.name).second && knees.insert(leg.knee).second && is_below(leg.hip, character.pelvis) &&
                is_below(leg.knee, leg.hip) && !skeleton.is_under(leg.knee, leg.ankle) &&
                (leg.toe == no_joint || (is_below(leg.toe, leg.ankle) && !skeleton[leg.toe].is_end_site)) &&
-               leg.toe_stand_in.allFinite() && leg.toe_tip.value_or(Vec3::Zero()).allFinite();
+               leg.virtual_toe.allFinite() && leg.toe_tip.value_or(Vec3::Zero()).allFinite();
     };
     return std::isfinite(character.scale) && character.scale > 0 &&
            skeleton.is_under(character.pelvis, character.root) && character.legs.size() >= 2 &&

@@ -64,10 +64,10 @@ TEST_CASE("a plant that a limit holds back slips at its ends, and is reported") 
             Creature::frames - 1, [](int i) { return std::min(i + 1, Creature::frames - 1 - i) * 0.03; });
     }
     const bool by_hinge = GENERATE(false, true);
-    Freedom& roll = problem.body.limbs[1].links[1].freedoms[0];
+    Dof& roll = problem.body.limbs[1].links[1].dofs[0];
     if (by_hinge) {
-        roll.least.assign(Creature::frames, -0.015);
-        roll.most.assign(Creature::frames, 0.015);
+        roll.lower.assign(Creature::frames, -0.015);
+        roll.upper.assign(Creature::frames, 0.015);
     } else {
         problem.bounds.limb_move = 0.012;
     }

@@ -43,10 +43,10 @@ void make_robot(Problem& problem) {
     problem.bounds.shake = 0.2;
     for (LimbChain& limb : problem.body.limbs) {
         for (Link& link : limb.links) {
-            for (Freedom& freedom : link.freedoms) {
-                freedom.angles = tabulate<double>(Creature::frames, [](int frame) { return 0.01 * frame; });
-                freedom.top_speed = 0.5;
-                freedom.top_jerk = 10;
+            for (Dof& dof : link.dofs) {
+                dof.angles = tabulate<double>(Creature::frames, [](int frame) { return 0.01 * frame; });
+                dof.top_speed = 0.5;
+                dof.top_jerk = 10;
             }
         }
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "footplant/core/repair/repair.h"
+#include "footplant/core/repair/repairs.h"
 
 namespace footplant {
 

@@ -5,7 +5,7 @@ namespace {
 
 LegPose pose_of(const Leg& leg, const std::vector<WorldTransform>& pose) {
     const WorldTransform& ankle = pose[leg.ankle];
-    const Vec3 toe = leg.toe != no_joint ? pose[leg.toe].position : ankle.to_world(leg.toe_stand_in);
+    const Vec3 toe = leg.toe != no_joint ? pose[leg.toe].position : ankle.to_world(leg.virtual_toe);
     const Vec3 tip = leg.toe != no_joint && leg.toe_tip ? pose[leg.toe].to_world(*leg.toe_tip) : toe;
     return {pose[leg.hip].position, pose[leg.knee].position, ankle.position, toe, tip, Vec3::UnitX()};
 }
@@ -170,7 +170,7 @@ std::vector<ArmPath> BodyModel::arms_of(const Clip& clip) const {
     return arms;
 }
 
-void BodyModel::add_bulk(const Clip& clip, Body& body) const {
+void BodyModel::add_mass_and_underside(const Clip& clip, Body& body) const {
     constexpr double usual_thickness = 0.07;  // In metres from a joint to the outside of its mesh.
     std::vector<int> joints = skeleton_.all_joints();
     std::erase_if(joints, [&](int joint) { return skeleton_[joint].is_end_site; });

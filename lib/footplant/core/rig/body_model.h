@@ -41,7 +41,7 @@ public:
     /// It needs `arm_joints` loaded.
     [[nodiscard]] std::vector<ArmPath> arms_of(const Clip& clip) const;
     /// Gives the `body` of a robot its `mass_centre` and its `underside`. It needs every joint loaded.
-    void add_bulk(const Clip& clip, Body& body) const;
+    void add_mass_and_underside(const Clip& clip, Body& body) const;
     /// The path of any loaded joint.
     [[nodiscard]] Path path_of(const Clip& clip, int joint) const;
 

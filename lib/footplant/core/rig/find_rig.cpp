@@ -112,7 +112,7 @@ Character make_character(const Survey& survey, Draft& draft, Axis up, std::optio
                                   .knee = limb.knee,
                                   .ankle = limb.ankle,
                                   .toe = limb.foot.toe,
-                                  .toe_stand_in = stand_in.offset,
+                                  .virtual_toe = stand_in.offset,
                                   .foot_end = find_foot_end(survey, limb, stand_in),
                                   .toe_tip = find_toe_tip(survey, limb)});
         draft.stand_in_from_end.push_back(stand_in.from_end);

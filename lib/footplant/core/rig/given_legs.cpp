@@ -1,6 +1,6 @@
 #include "footplant/core/rig/given_legs.h"
 
-#include "footplant/core/text.h"
+#include "footplant/core/motion/text.h"
 
 namespace footplant::rig {
 namespace {

@@ -127,9 +127,9 @@ void move_body(Editor& editor, const BodyModel& model, const Correction& correct
                                              : as_transform(correction.transforms[frame - correction.frames.start]);
     };
     const bool has_root = character.root != character.pelvis;
-    if (has_root && correction.stilled.any() &&
+    if (has_root && correction.extracted.any() &&
         std::ranges::count(model.skeleton()[character.pelvis].can_translate, false) == 0) {
-        editor.hold(character.root, correction.frames, start, correction.stilled);
+        editor.hold(character.root, correction.frames, start, correction.extracted);
     } else if (has_root && !correction.transforms.empty()) {
         editor.carry(character.root, correction.frames, travel);
     }

@@ -16,7 +16,7 @@ struct Correction {
     std::optional<RigidMotion> levelling;
     /// Per frame, a move of the whole character that comes last. Empty for none.
     std::vector<GroundTransform> transforms;
-    RootParts stilled;  ///< In these, a root above the pelvis stays as the take starts, and the pelvis has the sway.
+    RootParts extracted;  ///< In these, a root above the pelvis stays as the take starts, and the pelvis has the sway.
     bool poses_arms = false;
 };
 

@@ -7,25 +7,25 @@ namespace footplant {
 namespace {
 
 // A knee and an ankle move less of the leg than the hip does, so their turns count for these shares of its turn.
-constexpr double ankle_resistance = 0.75;
-constexpr double knee_resistance = 0.65;
+constexpr double ankle_stiffness = 0.75;
+constexpr double knee_stiffness = 0.65;
 /// A robot tracks its angles more closely than its place in the world.
-constexpr double robot_resistance = 2;
+constexpr double robot_stiffness = 2;
 /// A joint of the spine moves both arms and the head.
-constexpr double spine_resistance = 2;
+constexpr double spine_stiffness = 2;
 /// So many joints of a spine are bent at most. More would add little but cost.
 constexpr int most_spine_joints = 3;
 
 /// A hinge for each channel that the limits of a joint leave free.
-std::vector<Freedom> channel_hinges(const RotationLimits& limits, const Track& track, FrameRange frames) {
+std::vector<Dof> channel_hinges(const RotationLimits& limits, const Track& track, FrameRange frames) {
     Path angles =
         tabulate<Vec3>(frames.size(), [&](int i) { return limits.angles_of(track.rotation[frames.start + i]); });
-    std::vector<Freedom> hinges;
+    std::vector<Dof> hinges;
     for (const int channel : axes_of(limits.order)) {
-        Freedom hinge;
+        Dof hinge;
         for (Vec3& outer : angles) {
-            hinge.least.push_back(radians(limits.low[channel] - outer[channel]));
-            hinge.most.push_back(radians(limits.high[channel] - outer[channel]));
+            hinge.lower.push_back(radians(limits.low[channel] - outer[channel]));
+            hinge.upper.push_back(radians(limits.high[channel] - outer[channel]));
             outer[channel] = 0;
             hinge.axis.emplace_back(limits.pre * from_euler(outer, limits.order) * Vec3::Unit(channel));
         }
@@ -37,16 +37,17 @@ std::vector<Freedom> channel_hinges(const RotationLimits& limits, const Track& t
 }
 
 /// The hinge of a robot, which the input may have past its limits.
-Freedom robot_hinge(const Joint& joint, Signal angles) {
+Dof robot_hinge(const Joint& joint, Signal angles) {
     constexpr double far = 2;  // In radians. No joint is turned so far, and its parameter soon has no end.
     const auto parameter_of = [&](double turn) { return 2 * std::tan(std::clamp(turn, -far, far) / 2); };
     const RotationLimits& limits = *joint.limits;
     const int frames = count(angles);
-    return {.axis = Path(frames, limits.pre * Vec3::UnitX()),
-            .least = tabulate<double>(frames, [&](int i) { return parameter_of(radians(limits.low.x()) - angles[i]); }),
-            .most = tabulate<double>(frames, [&](int i) { return parameter_of(radians(limits.high.x()) - angles[i]); }),
-            .angles = std::move(angles),
-            .top_speed = joint.body->top_speed};
+    return {
+        .axis = Path(frames, limits.pre * Vec3::UnitX()),
+        .lower = tabulate<double>(frames, [&](int i) { return parameter_of(radians(limits.low.x()) - angles[i]); }),
+        .upper = tabulate<double>(frames, [&](int i) { return parameter_of(radians(limits.high.x()) - angles[i]); }),
+        .angles = std::move(angles),
+        .top_speed = joint.body->top_speed};
 }
 
 /// Lets no hinge of a robot move much faster than it did or than the fastest of them, nor jerk much more than any did.
@@ -55,19 +56,19 @@ void limit_rates(Parameterization& parameterization, double dt) {
     constexpr double fastest_share = 0.7;
     constexpr double added_speed = 0.3;
     constexpr double added_jerk = 150;
-    std::vector<Freedom*> hinges;
+    std::vector<Dof*> hinges;
     double fastest = 0;
     double sharpest = 0;
     for (LimbChain& limb : parameterization.limbs) {
         for (Link& link : limb.links) {
-            for (Freedom& freedom : link.freedoms) {
-                hinges.push_back(&freedom);
-                fastest = std::max(fastest, peak_derivative(freedom.angles, 1, dt));
-                sharpest = std::max(sharpest, peak_derivative(freedom.angles, 3, dt));
+            for (Dof& dof : link.dofs) {
+                hinges.push_back(&dof);
+                fastest = std::max(fastest, peak_derivative(dof.angles, 1, dt));
+                sharpest = std::max(sharpest, peak_derivative(dof.angles, 3, dt));
             }
         }
     }
-    for (Freedom* hinge : hinges) {
+    for (Dof* hinge : hinges) {
         const double own = peak_derivative(hinge->angles, 1, dt);
         hinge->top_speed =
             std::min(std::max(own_share * own, fastest_share * fastest) + added_speed, std::max(hinge->top_speed, own));
@@ -76,8 +77,8 @@ void limit_rates(Parameterization& parameterization, double dt) {
 }
 
 /// A ball joint, or the hinges that its limits leave it.
-std::vector<Freedom> freedoms_of(const Joint& joint, const Track& track, FrameRange frames) {
-    return joint.limits ? channel_hinges(*joint.limits, track, frames) : std::vector<Freedom>(1);
+std::vector<Dof> dofs_of(const Joint& joint, const Track& track, FrameRange frames) {
+    return joint.limits ? channel_hinges(*joint.limits, track, frames) : std::vector<Dof>(1);
 }
 
 /// Per frame, how a knee or an elbow bends.
@@ -131,19 +132,19 @@ public:
                 continue;
             }
             const Joint& joint = skeleton_[link.joint];
-            link.freedoms = joint.body
-                                ? std::vector{robot_hinge(joint, hinge_angles(skeleton_, clip_, link.joint, frames_))}
-                                : freedoms_of(joint, clip_.tracks[link.joint], frames_);
-            if (link.joint == leg_.knee && !link.freedoms.empty()) {
-                limb.fold = {limb.parameters.end, keep_to_hinge(link, bending.axis), bending.bends};
+            link.dofs = joint.body
+                            ? std::vector{robot_hinge(joint, hinge_angles(skeleton_, clip_, link.joint, frames_))}
+                            : dofs_of(joint, clip_.tracks[link.joint], frames_);
+            if (link.joint == leg_.knee && !link.dofs.empty()) {
+                limb.mid_joint = {limb.parameters.end, keep_to_hinge(link, bending.axis), bending.bends};
             }
-            for (Freedom& freedom : link.freedoms) {
-                freedom.parameter = limb.parameters.end;
-                freedom.resistance = link.joint == leg_.knee                      ? knee_resistance
-                                     : skeleton_.is_under(link.joint, leg_.ankle) ? ankle_resistance
-                                                                                  : 1;
-                freedom.resistance *= joint.body ? robot_resistance : 1;
-                limb.parameters.end += freedom.size();
+            for (Dof& dof : link.dofs) {
+                dof.parameter = limb.parameters.end;
+                dof.stiffness = link.joint == leg_.knee                      ? knee_stiffness
+                                : skeleton_.is_under(link.joint, leg_.ankle) ? ankle_stiffness
+                                                                             : 1;
+                dof.stiffness *= joint.body ? robot_stiffness : 1;
+                limb.parameters.end += dof.size();
             }
         }
         return limb;
@@ -155,7 +156,7 @@ public:
             return sites;
         }
         const ContactSite toe =
-            leg_.toe != no_joint ? ContactSite{leg_.toe} : ContactSite{leg_.ankle, leg_.toe_stand_in};
+            leg_.toe != no_joint ? ContactSite{leg_.toe} : ContactSite{leg_.ankle, leg_.virtual_toe};
         const ContactSite tip = leg_.toe != no_joint && leg_.toe_tip ? ContactSite{leg_.toe, *leg_.toe_tip} : toe;
         std::vector<ContactSite> sites = {{leg_.knee}, {leg_.ankle}, toe, tip};
         std::ranges::move(corners_of(model_, clip_, frames_, leg_), std::back_inserter(sites));
@@ -180,13 +181,13 @@ private:
         for (const int joint : skeleton_.with_ancestors({leg_.ankle, leg_.toe})) {
             if (skeleton_.is_under(joint, leg_.ankle)) {
                 links.push_back(
-                    {joint, {}, is_detached && joint == leg_.ankle ? bridge() : std::vector<WorldTransform>()});
+                    {joint, {}, is_detached && joint == leg_.ankle ? parent_offsets() : std::vector<WorldTransform>()});
             }
         }
         return links;
     }
 
-    [[nodiscard]] std::vector<WorldTransform> bridge() const {
+    [[nodiscard]] std::vector<WorldTransform> parent_offsets() const {
         const int parent = skeleton_[leg_.ankle].parent;
         const std::vector<int> joints = skeleton_.with_ancestors({leg_.knee, parent});
         std::vector<WorldTransform> pose;
@@ -209,13 +210,13 @@ private:
 
     /// Leaves a knee one hinge: about `axis`, or else its channel that is nearest to that. Returns its sense.
     [[nodiscard]] static double keep_to_hinge(Link& knee, const Path& axis) {
-        if (!knee.freedoms.front().is_hinge()) {
-            knee.freedoms.front().axis = axis;
+        if (!knee.dofs.front().is_hinge()) {
+            knee.dofs.front().axis = axis;
             return 1;
         }
-        const auto along = [&](const Freedom& hinge) { return std::abs(hinge.axis.front().dot(axis.front())); };
-        knee.freedoms = {std::ranges::max(knee.freedoms, {}, along)};
-        return knee.freedoms.front().axis.front().dot(axis.front()) < 0 ? -1 : 1;
+        const auto along = [&](const Dof& hinge) { return std::abs(hinge.axis.front().dot(axis.front())); };
+        knee.dofs = {std::ranges::max(knee.dofs, {}, along)};
+        return knee.dofs.front().axis.front().dot(axis.front()) < 0 ? -1 : 1;
     }
 
     const BodyModel& model_;
@@ -259,12 +260,12 @@ void parameterize_trunk(Parameterization& parameterization, const BodyModel& mod
     for (const int joint : skeleton.with_ancestors({spine.empty() ? character.pelvis : spine.back()})) {
         Link& link = trunk.links.emplace_back(Link{joint});
         if (std::ranges::count(spine, joint) > 0) {
-            link.freedoms = freedoms_of(skeleton[joint], clip.tracks[joint], frames);
+            link.dofs = dofs_of(skeleton[joint], clip.tracks[joint], frames);
         }
-        for (Freedom& freedom : link.freedoms) {
-            freedom.parameter = trunk.parameters.end;
-            freedom.resistance = spine_resistance;
-            trunk.parameters.end += freedom.size();
+        for (Dof& dof : link.dofs) {
+            dof.parameter = trunk.parameters.end;
+            dof.stiffness = spine_stiffness;
+            trunk.parameters.end += dof.size();
         }
     }
     parameterization.limbs.push_back(trunk);
@@ -272,7 +273,7 @@ void parameterize_trunk(Parameterization& parameterization, const BodyModel& mod
         LimbChain limb =
             LimbParameterizer(model, clip, frames, arm)
                 .limb({{arm.knee}, {arm.ankle}}, bending_of_elbow(model, clip, frames, arm), parameterization.size());
-        limb.end = limb.links.back().freedoms.empty() ? LimbEnd::other : LimbEnd::palm;
+        limb.end = limb.links.back().dofs.empty() ? LimbEnd::other : LimbEnd::palm;
         for (int i = 0; i < std::min(count(limb.links), count(trunk.links)); ++i) {
             if (limb.links[i].joint == trunk.links[i].joint) {
                 limb.links[i] = trunk.links[i];

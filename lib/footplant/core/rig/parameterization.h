@@ -8,12 +8,12 @@ namespace footplant {
 
 /// A way in which a joint may turn from the input, in its parent's space: a ball joint has three parameters, and a
 /// hinge one. They are twice the tangent of half the angle, which is close to radians and needs no trigonometry.
-struct Freedom {
-    int parameter = 0;      ///< Its first.
-    double resistance = 1;  ///< How much a radian of it counts as a change.
-    Path axis;              ///< Of a hinge, per frame. Empty for a ball joint.
-    Signal least;           ///< The range of a hinge's parameter, per frame. Both are empty if it has no limits.
-    Signal most;
+struct Dof {
+    int parameter = 0;     ///< Its first.
+    double stiffness = 1;  ///< How much a radian of it counts as a change.
+    Path axis;             ///< Of a hinge, per frame. Empty for a ball joint.
+    Signal lower;          ///< The range of a hinge's parameter, per frame. Both are empty if it has no limits.
+    Signal upper;
     Signal angles;         ///< Those of a robot's hinge in the input, per frame. Otherwise empty.
     double top_speed = 0;  ///< What it may reach, in rad/s,
     double top_jerk = 0;   ///< and in rad/s³.
@@ -24,14 +24,14 @@ struct Freedom {
 
 struct Link {
     int joint = no_joint;
-    std::vector<Freedom> freedoms;  ///< The outermost first.
+    std::vector<Dof> dofs;  ///< The outermost first.
     /// For a joint that goes with the link before it but does not hang from it, as a foot that is an IK target: per
     /// frame, its parent in the frame of that link.
-    std::vector<WorldTransform> bridge;
+    std::vector<WorldTransform> parent_offsets;
 };
 
 /// The hinge that folds a limb: a knee or an elbow.
-struct Fold {
+struct MidJoint {
     int parameter = 0;
     double sense = 1;  ///< Whether that parameter bends it or straightens it.
     Signal bends;      ///< The input's angle from straight, per frame.
@@ -44,11 +44,11 @@ struct LimbChain {
     std::vector<Link> links;         ///< From a root of the skeleton down to the sole.
     std::vector<ContactSite> sites;  ///< Those with a schedule, and then the corners of its skin.
     FrameRange parameters;  ///< Its own. An arm's links also have the freedoms of the spine, which are the trunk's.
-    std::optional<Fold> fold;
+    std::optional<MidJoint> mid_joint;
     LimbEnd end = LimbEnd::sole;
 
     [[nodiscard]] bool owns(const Link& link) const {
-        return !link.freedoms.empty() && link.freedoms.front().parameter >= parameters.start;
+        return !link.dofs.empty() && link.dofs.front().parameter >= parameters.start;
     }
 };
 

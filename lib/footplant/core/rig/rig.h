@@ -42,8 +42,8 @@ struct Leg {
     int ankle = no_joint;  ///< Hangs from `knee`, unless the foot is detached: an IK target that the shin reaches for.
     int toe = no_joint;    ///< Hangs from `ankle`, if there is one.
     /// The point that stands in for the toe where there is no toe joint, in the ankle's frame.
-    Vec3 toe_stand_in = Vec3::Zero();
-    /// Where the foot ends, if the skeleton shows that and `toe_stand_in` is elsewhere. Likewise in the ankle's frame.
+    Vec3 virtual_toe = Vec3::Zero();
+    /// Where the foot ends, if the skeleton shows that and `virtual_toe` is elsewhere. Likewise in the ankle's frame.
     std::optional<Vec3> foot_end;
     /// The end of the toe, in the toe's frame, if the skeleton shows it.
     std::optional<Vec3> toe_tip;

@@ -184,7 +184,7 @@ private:
         leg.ankle = chain.back() + (leg.knee == chain.back() ? 1 : 0);
         const WorldTransform to_ankle = pose_[leg.ankle].inverse();
         if (leg.ankle == chain.back()) {
-            leg.toe_stand_in = to_ankle.to_world({box.max().x(), box.center().y(), box.min().z()});
+            leg.virtual_toe = to_ankle.to_world({box.max().x(), box.center().y(), box.min().z()});
         }
         const auto can_tilt = [&](int along) {
             constexpr double aligned = 0.7;

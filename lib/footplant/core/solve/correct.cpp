@@ -138,7 +138,7 @@ bool passes_limits(const Take& take, const SegmentAnalysis& segment) {
 bool add_whole_moves(Correction& correction, const SegmentAnalysis& segment, double strength) {
     correction.levelling = segment.levelling;
     correction.transforms = segment.removal;
-    correction.stilled = segment.removed;
+    correction.extracted = segment.removed;
     const std::vector<GroundTransform> moves = following_moves(segment, strength);
     for (int frame = segment.loop.own().start; frame < segment.loop.own().end && !moves.empty(); ++frame) {
         correction.transforms.push_back(moves[frame].after(move_at(segment.transforms, frame)));
@@ -146,7 +146,7 @@ bool add_whole_moves(Correction& correction, const SegmentAnalysis& segment, dou
     const auto shows = [](const GroundTransform& move) {
         return move.shift.norm() > unseen_move || std::abs(move.sine) > unseen_move;
     };
-    return correction.levelling || correction.stilled.any() || std::ranges::any_of(correction.transforms, shows);
+    return correction.levelling || correction.extracted.any() || std::ranges::any_of(correction.transforms, shows);
 }
 
 }  // namespace

@@ -2,10 +2,10 @@
 
 namespace footplant {
 
-double Knots::input_pop(const Fold& fold, int knot) const {
+double Knots::input_pop(const MidJoint& mid_joint, int knot) const {
     const auto bend = [&](int step) {
-        return fold.bends[problem.placements[std::clamp(frames[knot] + step * stride, 0, count(problem.placements) - 1)]
-                              .source];
+        return mid_joint.bends
+            [problem.placements[std::clamp(frames[knot] + step * stride, 0, count(problem.placements) - 1)].source];
     };
     return (bend(-1) - 2 * bend(0) + bend(1)) / square(stride * problem.dt);
 }

@@ -35,7 +35,7 @@ struct Knots {
         return count_set(flags, {frames[knot] - stride + 1, frames[knot] + stride}) > 0;
     }
     /// The angular acceleration of a fold in the input, at a knot.
-    [[nodiscard]] double input_pop(const Fold& fold, int knot) const;
+    [[nodiscard]] double input_pop(const MidJoint& mid_joint, int knot) const;
 };
 
 /// About `stride` frames apart, for all parameters. The reference is the root's target, and no turn.

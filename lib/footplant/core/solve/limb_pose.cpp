@@ -4,9 +4,9 @@ namespace footplant {
 namespace {
 
 /// The axis of the turn, times the tangent of half its angle.
-Vec3 half_turn(const Freedom& freedom, int source, const double* parameters) {
-    const double* own = parameters + freedom.parameter;
-    return (freedom.is_hinge() ? Vec3(*own * freedom.axis[source]) : Vec3(own)) / 2;
+Vec3 half_turn(const Dof& dof, int source, const double* parameters) {
+    const double* own = parameters + dof.parameter;
+    return (dof.is_hinge() ? Vec3(*own * dof.axis[source]) : Vec3(own)) / 2;
 }
 
 Quat rotation_by(const Vec3& half) {
@@ -32,13 +32,13 @@ Quat add_turns(const Link& link, int source, const double* parameters, const Wor
     const bool is_rigid = volume * unscale * square(unscale) > 1 - 1e-9;
     const Vec3 pivot = parent.to_world(local.translation);
     Quat outer = Quat::Identity();
-    for (const Freedom& freedom : link.freedoms) {
-        const Vec3 half = half_turn(freedom, source, parameters);
+    for (const Dof& dof : link.dofs) {
+        const Vec3 half = half_turn(dof, source, parameters);
         const double rate = 1 / (1 + half.squaredNorm());
-        for (int i = 0; i < freedom.size(); ++i) {
-            const Vec3 axis = freedom.is_hinge() ? Vec3(outer * freedom.axis[source])
-                                                 : Vec3(Vec3::Unit(i) + half.cross(Vec3::Unit(i)));
-            turns.push_back({freedom.parameter + i,
+        for (int i = 0; i < dof.size(); ++i) {
+            const Vec3 axis =
+                dof.is_hinge() ? Vec3(outer * dof.axis[source]) : Vec3(Vec3::Unit(i) + half.cross(Vec3::Unit(i)));
+            turns.push_back({dof.parameter + i,
                              is_rigid ? crossing(parent.basis * (unscale * rate * axis))
                                       : Mat3(parent.basis * crossing(rate * axis) * parent.basis.inverse()),
                              pivot});
@@ -59,12 +59,12 @@ void pose_limb(const Problem& problem, const LimbChain& limb, int frame, const d
     pose.turns.clear();
     pose.sites.resize(limb.sites.size());
     for (const Link& link : limb.links) {
-        if (!link.bridge.empty()) {
-            joint = joint * link.bridge[source];
+        if (!link.parent_offsets.empty()) {
+            joint = joint * link.parent_offsets[source];
         }
         Transform local = problem.clip.tracks[link.joint][problem.body.frames.start + source];
         const int above = count(pose.turns);
-        if (!link.freedoms.empty()) {
+        if (!link.dofs.empty()) {
             local.rotation = add_turns(link, source, parameters, joint, local, pose.turns) * local.rotation;
         }
         joint = joint.child(local);
@@ -86,10 +86,10 @@ std::vector<TrackEdit> turns_of(const Parameterization& body, const Parameters& 
                 continue;
             }
             TrackEdit edit{link.joint};
-            for (const Freedom& freedom : link.freedoms) {
+            for (const Dof& dof : link.dofs) {
                 edit.turn.resize(body.frames.size(), Quat::Identity());
                 for (int frame = 0; frame < body.frames.size(); ++frame) {
-                    edit.turn[frame] *= rotation_by(half_turn(freedom, frame, &parameters(0, frame)));
+                    edit.turn[frame] *= rotation_by(half_turn(dof, frame, &parameters(0, frame)));
                 }
             }
             edits.push_back(std::move(edit));

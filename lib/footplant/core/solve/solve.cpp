@@ -25,8 +25,8 @@ constexpr double hinge_settled_step = 0.006;
 double usual_pop_of(const Knots& knots) {
     Signal pops;
     for (const LimbChain& limb : knots.problem.body.limbs) {
-        for (int knot = 1; knot < knots.last && limb.fold && limb.end == LimbEnd::sole; ++knot) {
-            pops.push_back(std::abs(knots.input_pop(*limb.fold, knot)));
+        for (int knot = 1; knot < knots.last && limb.mid_joint && limb.end == LimbEnd::sole; ++knot) {
+            pops.push_back(std::abs(knots.input_pop(*limb.mid_joint, knot)));
         }
     }
     return quantile(std::move(pops), usual_pops);
@@ -159,10 +159,10 @@ Solution solve_every_frame(const Problem& problem, const Spread& spread) {
     Window window(knots, parameters);
     for (int knot = 0; knot < knots.size(); ++knot) {
         const int source = problem.placements[knots.frames[knot]].source;
-        window.each_freedom([&](const Freedom& hinge) {
+        window.each_dof([&](const Dof& hinge) {
             double& value = parameters(hinge.parameter, knot);
             value = knots.pinned(hinge.parameter, knot) ? value
-                                                        : std::clamp(value, hinge.least[source], hinge.most[source]);
+                                                        : std::clamp(value, hinge.lower[source], hinge.upper[source]);
         });
     }
     std::vector<Harm> slips = slips_of(window, binding);

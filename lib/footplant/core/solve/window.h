@@ -58,14 +58,14 @@ public:
         }
     }
 
-    /// Calls `work(freedom)` for each degree of freedom of those limbs.
+    /// Calls `work(dof)` for each degree of freedom of those limbs.
     template <typename Work>
-    void each_freedom(Work work) const {
+    void each_dof(Work work) const {
         for (int limb = knots_.limbs.start; limb < knots_.limbs.end; ++limb) {
             const LimbChain& chain = problem().body.limbs[limb];
             for (const Link& link : chain.links) {
                 if (chain.owns(link)) {
-                    std::ranges::for_each(link.freedoms, work);
+                    std::ranges::for_each(link.dofs, work);
                 }
             }
         }

@@ -108,8 +108,7 @@ std::vector<Harm> Judge::breaches(const std::vector<TrackEdit>& edits) const {
     Character to_ends = take_.model.character();
     if (breaches.empty() &&
         std::ranges::any_of(to_ends.legs, [](const Leg& leg) { return leg.foot_end.has_value(); })) {
-        std::ranges::for_each(to_ends.legs,
-                              [](Leg& leg) { leg.toe_stand_in = leg.foot_end.value_or(leg.toe_stand_in); });
+        std::ranges::for_each(to_ends.legs, [](Leg& leg) { leg.virtual_toe = leg.foot_end.value_or(leg.virtual_toe); });
         Limits limits = limits_;
         limits.cycle_move = limits.added_seam = no_limit;
         const BodyModel model(take_.model, to_ends);

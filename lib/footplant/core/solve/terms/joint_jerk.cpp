@@ -9,7 +9,7 @@ namespace {
 constexpr double joint_jerk_weight = 0.01;
 
 void add_joint_jerk(const Window& window, Residuals& residuals) {
-    add_rate_limit(window, residuals, {-1, 3, -3, 1}, joint_jerk_weight, &Freedom::top_jerk);
+    add_rate_limit(window, residuals, {-1, 3, -3, 1}, joint_jerk_weight, &Dof::top_jerk);
 }
 
 }  // namespace

@@ -7,13 +7,13 @@ namespace {
 
 void add_joint_range(const Window& window, Residuals& residuals) {
     const int source = window.placement().source;
-    window.each_freedom([&](const Freedom& freedom) {
-        if (freedom.least.empty()) {
+    window.each_dof([&](const Dof& dof) {
+        if (dof.lower.empty()) {
             return;
         }
-        const double value = window.value(0, freedom.parameter);
-        if (const double excess = value - std::clamp(value, freedom.least[source], freedom.most[source]); excess != 0) {
-            residuals.add(limit_weight * excess).by_parameter(0, freedom.parameter, limit_weight);
+        const double value = window.value(0, dof.parameter);
+        if (const double excess = value - std::clamp(value, dof.lower[source], dof.upper[source]); excess != 0) {
+            residuals.add(limit_weight * excess).by_parameter(0, dof.parameter, limit_weight);
         }
     });
 }

@@ -9,7 +9,7 @@ namespace {
 constexpr double joint_speed_weight = 10;
 
 void add_joint_speed(const Window& window, Residuals& residuals) {
-    add_rate_limit(window, residuals, {-1, 1}, joint_speed_weight, &Freedom::top_speed);
+    add_rate_limit(window, residuals, {-1, 1}, joint_speed_weight, &Dof::top_speed);
 }
 
 }  // namespace

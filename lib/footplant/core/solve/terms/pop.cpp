@@ -15,11 +15,11 @@ constexpr double calm_knee = 4;
 void add_pop(const Window& window, Residuals& residuals) {
     const double rate = 1 / square(window.dt());
     for (const LimbChain& limb : window.problem().body.limbs) {
-        if (!limb.fold) {
+        if (!limb.mid_joint) {
             continue;
         }
-        const int parameter = limb.fold->parameter;
-        const double input = limb.fold->sense * window.knots().input_pop(*limb.fold, window.knot() + 1);
+        const int parameter = limb.mid_joint->parameter;
+        const double input = limb.mid_joint->sense * window.knots().input_pop(*limb.mid_joint, window.knot() + 1);
         const double pop =
             input + rate * (window.value(0, parameter) - 2 * window.value(1, parameter) + window.value(2, parameter));
         const double most = pop_tolerance * std::max({std::abs(input), window.knots().usual_pop, calm_knee});

@@ -9,9 +9,9 @@ namespace {
 constexpr double turn_weight = 0.8;
 
 void add_small_turns(const Window& window, Residuals& residuals) {
-    window.each_freedom([&](const Freedom& freedom) {
-        const double scale = turn_weight * freedom.resistance;
-        for (int parameter = freedom.parameter; parameter < freedom.parameter + freedom.size(); ++parameter) {
+    window.each_dof([&](const Dof& dof) {
+        const double scale = turn_weight * dof.stiffness;
+        for (int parameter = dof.parameter; parameter < dof.parameter + dof.size(); ++parameter) {
             residuals.add(scale * window.change(0, parameter)).by_parameter(0, parameter, scale);
         }
     });

@@ -17,7 +17,7 @@ void add_smooth_hinges(const Window& window, Residuals& residuals) {
     for (int step = 0; step < longest_span; ++step) {
         factors[step] = hinge_smoothness * window.jerk_factor(step);
     }
-    window.each_freedom([&](const Freedom& hinge) {
+    window.each_dof([&](const Dof& hinge) {
         double jerk = 0;
         for (int step = 0; step < longest_span; ++step) {
             jerk += factors[step] * window.value(step, hinge.parameter);

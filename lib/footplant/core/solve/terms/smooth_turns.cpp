@@ -11,9 +11,9 @@ constexpr double turn_smoothness = 0.005;
 constexpr double turn_time = 0.05;
 
 void add_smooth_turns(const Window& window, Residuals& residuals) {
-    window.each_freedom([&](const Freedom& freedom) {
-        for (int parameter = freedom.parameter; parameter < freedom.parameter + freedom.size(); ++parameter) {
-            add_smoothness(window, residuals, parameter, turn_smoothness * freedom.resistance, turn_time);
+    window.each_dof([&](const Dof& dof) {
+        for (int parameter = dof.parameter; parameter < dof.parameter + dof.size(); ++parameter) {
+            add_smoothness(window, residuals, parameter, turn_smoothness * dof.stiffness, turn_time);
         }
     });
 }

@@ -10,13 +10,14 @@ constexpr double usable_bend = 0.55;
 
 void add_straight(const Window& window, Residuals& residuals) {
     for (int limb = window.knots().limbs.start; limb < window.knots().limbs.end; ++limb) {
-        const std::optional<Fold>& fold = window.problem().body.limbs[limb].fold;
-        if (!fold) {
+        const std::optional<MidJoint>& mid_joint = window.problem().body.limbs[limb].mid_joint;
+        if (!mid_joint) {
             continue;
         }
-        const double room = usable_bend * std::max(fold->bends[window.placement().source], 0.0);
-        if (const double excess = -fold->sense * window.value(0, fold->parameter) - room; excess > 0) {
-            residuals.add(limit_weight * excess).by_parameter(0, fold->parameter, -fold->sense * limit_weight);
+        const double room = usable_bend * std::max(mid_joint->bends[window.placement().source], 0.0);
+        if (const double excess = -mid_joint->sense * window.value(0, mid_joint->parameter) - room; excess > 0) {
+            residuals.add(limit_weight * excess)
+                .by_parameter(0, mid_joint->parameter, -mid_joint->sense * limit_weight);
         }
     }
 }

@@ -73,12 +73,12 @@ inline void add_smoothness(const Window& window, Residuals& residuals, int param
 
 /// Keeps a derivative of each hinge of a robot within its `top`. `factors` are those of that difference, knot by knot.
 inline void add_rate_limit(const Window& window, Residuals& residuals, std::initializer_list<double> factors,
-                           double weight, double Freedom::*top) {
+                           double weight, double Dof::*top) {
     if (!window.problem().is_robot()) {
         return;
     }
     const double scale = std::pow(window.dt(), 1.0 - static_cast<double>(factors.size()));
-    window.each_freedom([&](const Freedom& hinge) {
+    window.each_dof([&](const Dof& hinge) {
         double rate = 0;
         for (int step = 0; const double factor : factors) {
             rate +=

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "footplant/core/repair/repair.h"
+#include "footplant/core/repair/repairs.h"
 
 namespace footplant {
 
@@ -8,6 +8,6 @@ namespace footplant {
 [[nodiscard]] std::vector<int> repaired_joints(const BodyModel& model);
 
 /// Mends swapped legs, pops and jitter in those, which `clip` must have loaded. Only frames that are `free` change.
-[[nodiscard]] Repairs mend_motion(const BodyModel& model, const Clip& clip, double dt, const Flags& free);
+[[nodiscard]] Repairs repair_tracking_errors(const BodyModel& model, const Clip& clip, double dt, const Flags& free);
 
 }  // namespace footplant

@@ -1,4 +1,4 @@
-#include "footplant/core/repair/mend_motion.h"
+#include "footplant/core/repair/tracking_errors.h"
 
 #include <ranges>
 
@@ -256,7 +256,7 @@ std::vector<int> repaired_joints(const BodyModel& model) {
     return joints;
 }
 
-Repairs mend_motion(const BodyModel& model, const Clip& clip, double dt, const Flags& free) {
+Repairs repair_tracking_errors(const BodyModel& model, const Clip& clip, double dt, const Flags& free) {
     Mender mender(model, clip, free);
     Repairs repairs;
     for (const FrameRange swap : find_swaps(model.body_of(clip, dt))) {
