@@ -28,7 +28,7 @@ ExitCode run_drop(const Words& paths) {
     const Request request = request_for_drop(paths);
     const ExitCode code = run_clean(request);
     const std::filesystem::path page = request.output / "index.html";
-    log(open_page(page) ? Level::progress : Level::warning, "the results are shown in " + page.string());
+    log(open_page(page) ? Level::progress : Level::warning, "to see the results, open " + page.string());
     return code;
 }
 

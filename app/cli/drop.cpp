@@ -25,7 +25,8 @@ std::optional<Words> dropped_paths(const Words& arguments) {
 Request request_for_drop(const Words& paths) {
     if (paths.empty()) {
         throw Error(
-            "drop a folder or some clips onto footplant to clean them; for more, run footplant --help in a shell");
+            "drop a folder or some clips onto footplant to clean them; for other options, run footplant --help in a "
+            "terminal");
     }
     const fs::path whole = whole_path(paths.front());
     const fs::path first = whole.has_filename() ? whole : whole.parent_path();

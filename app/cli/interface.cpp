@@ -27,7 +27,7 @@ Flag path_flag(const char* name, const char* help, const char* heading, std::fil
 }
 
 Flag output_flag() {
-    Flag flag = path_flag("output", "A folder that mirrors the input tree, or for one input file a file name",
+    Flag flag = path_flag("output", "Output folder, which mirrors the input tree; or a file name, for a single input",
                           files_heading, &Request::output);
     flag.letter = "o";
     flag.syntax.placeholder = "OUT";
@@ -53,17 +53,22 @@ void parse_shard(const Words& words, Request& request) {
 }
 
 Flag setting_flag(const Setting& setting) {
-    constexpr std::array headings = {"Solving",
-                                     "Overriding a guess, or selecting",
-                                     "Labels in and out",
-                                     "The article's method (metres and seconds, for legs of 0.85 m)",
-                                     "Budgets (for legs of 0.85 m)",
-                                     "Motion arrays",
-                                     "Robots"};
+    constexpr std::array headings = {
+        "Cleaning",
+        "Overriding detection, and selecting takes",
+        "Contact labels and exports",
+        "Tuning the threshold detector and the relax and inertial solvers (for 0.85 m legs)",
+        "Budgets: a take fails if it exceeds one (scaled to 0.85 m legs)",
+        "Motion arrays",
+        "Robots"};
     const bool is_switch = setting.syntax.placeholder.empty();
+    std::string help = setting.help;
+    if (!is_switch) {
+        help.insert(std::min(help.find('\n'), help.size()), fmt::format(" [default: {}]", setting.show({})));
+    }
     return {setting.name,
             "",
-            is_switch ? setting.help : fmt::format("{} [default: {}]", setting.help, setting.show({})),
+            help,
             headings.at(static_cast<std::size_t>(setting.group)),
             setting.syntax,
             [&setting, is_switch](const Words& words, Request& request) {
@@ -92,47 +97,52 @@ std::vector<Flag> flags_of(Command command) {
         }
     };
     add(writes, output_flag());
-    add(writes,
-        switch_flag("preview", "", "Write a page for each clip, where contacts can be corrected, and index.html",
-                    files_heading, &Request::preview));
-    add(command == Command::clean, switch_flag("overwrite", "", "Let an output replace its input, or another clip",
-                                               files_heading, &Request::overwrite));
-    add(writes, switch_flag("force", "", "Redo clips that are up to date", files_heading, &Request::force));
-    add(writes,
-        switch_flag("no-cache", "", "Neither read nor write OUT/.footplant", files_heading, &Request::no_cache));
+    add(writes, switch_flag("preview", "",
+                            "Also write index.html and an HTML page per clip, to view the result and correct contacts",
+                            files_heading, &Request::preview));
+    add(command == Command::clean,
+        switch_flag("overwrite", "", "Allow an output to replace its input or another existing clip", files_heading,
+                    &Request::overwrite));
+    add(writes, switch_flag("force", "", "Process clips again even if their outputs are up to date", files_heading,
+                            &Request::force));
+    add(writes, switch_flag("no-cache", "", "Do not read or write the cache in OUT/.footplant", files_heading,
+                            &Request::no_cache));
     add(true,
-        switch_flag("arrays", "", "Take the .npy, .npz, .pkl and .pt files of a folder too, even if it has other clips",
+        switch_flag("arrays", "", "Also read a folder's .npy, .npz, .pkl and .pt files when it holds other formats",
                     files_heading, &Request::arrays));
-    add(true, switch_flag("strict", "", "Make a file with no animation or no legs an error, even in a folder",
+    add(true, switch_flag("strict", "",
+                          "Fail on files in a folder that have no animation or no legs, instead of skipping them",
                           files_heading, &Request::strict));
-    add(true, path_flag("config", "Use this file, not the nearest footplant.toml above each clip", files_heading,
+    add(true, path_flag("config", "Read settings from this file instead of the nearest footplant.toml", files_heading,
                         &Request::config));
-    add(true, switch_flag("no-config", "", "Look for no footplant.toml", files_heading, &Request::no_config));
-    add(true, {"jobs",
-               "j",
-               "Threads, for clips and for the takes within them [default: one per core]",
-               files_heading,
-               {"N"},
-               parse_jobs});
+    add(true, switch_flag("no-config", "", "Ignore footplant.toml files", files_heading, &Request::no_config));
+    add(true, {"jobs", "j", "Number of threads [default: one per core]", files_heading, {"N"}, parse_jobs});
     add_setting_flags(command, flags);
-    add(true, path_flag("files-from", "Read more inputs from this list, one to a line; - is standard input",
+    add(true, path_flag("files-from", "Read input paths from this file, one per line; - means standard input",
                         builds_heading, &Request::files_from));
-    add(true, path_flag("base", "Mirror every input from this folder, files given directly too", builds_heading,
+    add(true, path_flag("base", "Keep each input's path relative to this folder in the output", builds_heading,
                         &Request::base));
+    add(is_build_step, {"shard",
+                        "",
+                        "Split the inputs into N parts and process only part I, counting from 1",
+                        builds_heading,
+                        {"I/N"},
+                        parse_shard});
     add(is_build_step,
-        {"shard", "", "Do only the I-th of N parts of the inputs, from 1", builds_heading, {"I/N"}, parse_shard});
-    add(is_build_step,
-        path_flag("depfile", "Write what was read here, for Make or Ninja", builds_heading, &Request::depfile));
+        path_flag("depfile", "Write a dependency file for Make or Ninja", builds_heading, &Request::depfile));
     add(is_build_step, path_flag("stamp", "Touch this file on success, and make it the depfile's target",
                                  builds_heading, &Request::stamp));
     add(command == Command::check,
-        path_flag("junit", "Write the results here as JUnit XML", builds_heading, &Request::junit));
-    add(command == Command::check, path_flag("baseline", "Pass the takes listed here, unless they have got worse",
-                                             builds_heading, &Request::baseline));
-    add(command == Command::check, path_flag("write-baseline", "List here what is over budget today, and pass it",
-                                             builds_heading, &Request::write_baseline));
+        path_flag("junit", "Write the results to this file as JUnit XML", builds_heading, &Request::junit));
+    add(command == Command::check,
+        path_flag("baseline", "Accept the failures listed in this file, unless they have become worse", builds_heading,
+                  &Request::baseline));
+    add(command == Command::check,
+        path_flag("write-baseline", "Record the current failures in this file for --baseline, and accept them",
+                  builds_heading, &Request::write_baseline));
     add(true, switch_flag("json", "", "Print the results as JSON", messages_heading, &Request::json));
-    add(true, switch_flag("quiet", "q", "Print no progress, warnings or table", messages_heading, &Request::quiet));
+    add(true, switch_flag("quiet", "q", "Do not print progress, warnings or the summary table", messages_heading,
+                          &Request::quiet));
     add(true, switch_flag("verbose", "v", "Print every clip and every warning", messages_heading, &Request::verbose));
     return flags;
 }
@@ -143,25 +153,26 @@ std::vector<CommandInfo> all_commands() {
     std::vector<CommandInfo> commands = {
         {Command::clean,
          "clean",
-         "Take the sliding out of clips, and write each with its contact report",
-         {{"footplant clean clips -o cleaned", "Every clip under a folder; a rerun redoes only what changed"},
-          {"footplant clean walk.fbx -o walk_clean.fbx --root keep", "One clip, with its root path untouched"},
-          {"footplant clean walk.bvh -o cleaned --contacts edited.json", "With contacts that you corrected"}}},
+         "Remove foot sliding, and write each cleaned clip with a JSON report",
+         {{"footplant clean clips -o cleaned",
+           "Clean every clip in a folder. A second run processes only what changed"},
+          {"footplant clean walk.fbx -o walk_clean.fbx --root keep", "Clean one clip without changing its root path"},
+          {"footplant clean walk.bvh -o cleaned --contacts edited.json", "Clean with your own contact labels"}}},
         {Command::contacts,
          "contacts",
-         "Find foot contacts and write only the reports",
-         {{"footplant contacts walk.bvh", "Print one report"},
-          {"footplant contacts dataset -o labels --emit npy", "Reports and NumPy labels for a folder"}}},
+         "Detect when each foot is planted, and write reports without changing any clip",
+         {{"footplant contacts walk.bvh", "Print the report of one clip"},
+          {"footplant contacts dataset -o labels --emit npy", "Write reports and NumPy contact labels for a folder"}}},
         {Command::check,
          "check",
-         "Measure support, slide, penetration, knee pop and a robot's limits, and exit 1 if a clip is over budget",
-         {{"footplant check cleaned --junit report.xml", "A gate for CI"},
-          {"footplant check walk.fbx --max-slide 0.01", "Allow 1 cm/s"}}},
+         "Measure foot sliding and other defects, and exit with 1 if a clip exceeds a budget",
+         {{"footplant check cleaned --junit report.xml", "Check a folder in CI and write JUnit results"},
+          {"footplant check walk.fbx --max-slide 0.01", "Fail if planted toes slide faster than 1 cm/s"}}},
         {Command::inspect,
          "inspect",
-         "Show what footplant sees: takes, legs, scale, floor and settings",
-         {{"footplant inspect hero.fbx", "What was guessed, and why"},
-          {"footplant inspect hero.fbx -v", "With every joint, for use with --leg"}}},
+         "Show the takes, legs, scale and floor that were detected, and the settings in effect",
+         {{"footplant inspect hero.fbx", "Show what was detected, and why"},
+          {"footplant inspect hero.fbx -v", "Also list every joint, to find the names for --leg"}}},
     };
     for (CommandInfo& info : commands) {
         info.flags = flags_of(info.command);

@@ -13,7 +13,7 @@ namespace footplant::app {
 struct Flag {
     std::string name;    ///< Without its dashes.
     std::string letter;  ///< Its short form, if it has one.
-    std::string help;    ///< With the default, where there is one.
+    std::string help;    ///< A summary with the default, then a line for each choice, if they need explaining.
     std::string heading;
     Syntax syntax;
     /// Throws Error if the words do not fit.
@@ -33,11 +33,13 @@ struct CommandInfo {
     std::vector<Flag> flags;
 };
 
-inline constexpr std::string_view program_summary = "Removes foot sliding from BVH, FBX and glTF animation";
-inline constexpr std::string_view input_help = "Clips, or folders to search for them at any depth";
+inline constexpr std::string_view program_summary =
+    "Removes foot sliding from animation: FBX, BVH, glTF, NumPy arrays and robot trajectories";
+inline constexpr std::string_view input_help = "Animation files, or folders to search recursively";
 inline constexpr std::string_view exit_code_help =
-    "0 done, perhaps with warnings; 1 a clip is over budget (check only);\n"
-    "2 bad usage, no input, or a file could not be read or written (the other files are still done).";
+    "0  Success, possibly with warnings\n"
+    "1  A clip is over budget (check only)\n"
+    "2  Bad usage, no input, or a file could not be read or written (other files are still processed)";
 
 [[nodiscard]] std::vector<CommandInfo> all_commands();
 

@@ -14,7 +14,12 @@ namespace {
 using Commands = std::vector<CommandInfo>;
 
 std::string roff(std::string_view text) {
-    return escaped(text, {{'\\', "\\e"}, {'-', "\\-"}, {'\'', "\\(aq"}});
+    return escaped(text, {{'\\', "\\e"}, {'-', "\\-"}, {'\'', "\\(aq"}, {'\n', "\n.br\n"}});
+}
+
+/// The first line of its help.
+std::string summary_of(const Flag& flag) {
+    return flag.help.substr(0, flag.help.find('\n'));
 }
 
 Words spellings(const Flag& flag) {
@@ -29,7 +34,7 @@ std::string only_in(const Flag& flag, const Commands& commands) {
             names.push_back(info.name);
         }
     }
-    return names.size() == commands.size() ? "" : " (" + join(names, ", ") + ')';
+    return names.size() == commands.size() ? "" : "\nCommands: " + join(names, ", ");
 }
 
 std::string man_options(const Commands& commands) {
@@ -72,21 +77,22 @@ footplant \- {}
 \fBfootplant\fR \fICOMMAND\fR [\fIOPTIONS\fR] \fIINPUT\fR...
 .SH DESCRIPTION
 INPUT: {}. Results go to standard output; logs and progress go to standard error.
-Clean after retargeting, on the final skeleton.
+A clip is an animation file, a take is one animation in it, and a contact is a run of frames in which a toe or heel is planted.
+Clean after retargeting, on the final skeleton, because retargeting brings sliding back.
 {}.SH OPTIONS
 {}.SH EXIT STATUS
 {}
 .SH ENVIRONMENT
 .TP
 .B NO_COLOR
-If it is set and not empty, messages have no colour.
+Set to any non-empty value to turn off coloured messages.
 .SH FILES
 .TP
 .I footplant.toml
-Settings for the clips in its folder and below. Its keys are named as the flags are, and flags win.
+Settings for the clips in its folder and below. Keys have the same names as the flags, and flags take precedence.
 .TP
 .I OUT/.footplant
-The cache. It is safe to delete.
+Records which outputs are up to date. It is safe to delete.
 .SH EXAMPLES
 {})",
                        version, program_summary, input_help, descriptions, man_options(commands), roff(exit_code_help),
@@ -143,7 +149,7 @@ std::string zsh_completion(const Commands& commands) {
             const std::string value = syntax.placeholder.empty() ? "" : ":value:" + action;
             for (const std::string& spelling : spellings(flag)) {
                 cases += fmt::format(" \\\n        '{}{}[{}]{}'", syntax.repeats ? "*" : "", spelling,
-                                     quoted(flag.help), value);
+                                     quoted(summary_of(flag)), value);
             }
         }
         cases += " ;;\n";
@@ -173,7 +179,7 @@ std::string fish_completion(const Commands& commands) {
             const std::string value = syntax.is_path ? " -r" : " -x -a " + quoted(join(syntax.choices, " "));
             script += fmt::format("complete -c footplant -n '__fish_seen_subcommand_from {}' -l {}{}{} -d {}\n",
                                   info.name, flag.name, flag.letter.empty() ? "" : " -s " + flag.letter,
-                                  syntax.placeholder.empty() ? "" : value, quoted(flag.help));
+                                  syntax.placeholder.empty() ? "" : value, quoted(summary_of(flag)));
         }
     }
     return script;

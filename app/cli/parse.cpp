@@ -6,12 +6,32 @@
 
 #include "app/cli/interface.h"
 #include "app/cli/manual.h"
+#include "app/output/escape.h"
 #include "footplant/batch/version.h"
 #include "footplant/io/text.h"
 #include "footplant/settings/codecs.h"
 
 namespace footplant::app {
 namespace {
+
+constexpr std::size_t help_column = 36;
+constexpr std::size_t help_width = 120;
+
+/// `help` with line breaks at spaces, so that it fits beside the names of the flags.
+std::string wrapped(std::string help) {
+    constexpr std::size_t room = help_width - help_column;
+    for (std::size_t line = 0; line + room < help.size();) {
+        std::size_t end = help.find('\n', line);
+        if (end > line + room) {
+            // A default stays in one piece.
+            end = help.rfind(' ', line + room);
+            end = help[end - 1] == ':' ? help.rfind(' ', end - 1) : end;
+            help[end] = '\n';
+        }
+        line = end + 1;
+    }
+    return help;
+}
 
 std::string examples_text(const std::vector<Example>& examples) {
     std::string text = "Examples:";
@@ -37,7 +57,6 @@ public:
 };
 
 std::shared_ptr<CLI::Formatter> help_formatter() {
-    constexpr std::size_t help_column = 40;
     auto formatter = std::make_shared<HelpFormatter>();
     formatter->column_width(help_column);
     return formatter;
@@ -53,7 +72,9 @@ void declare_command(CLI::App& program, const CommandInfo& info) {
         CLI::Option* option = flag.syntax.placeholder.empty()
                                   ? command.add_flag(names)->disable_flag_override()
                                   : command.add_option(names)->option_text(flag.syntax.placeholder);
-        option->description(flag.help)->group(flag.heading)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+        option->description(wrapped(flag.help))
+            ->group(flag.heading)
+            ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
     }
 }
 
@@ -105,16 +126,17 @@ std::variant<Request, std::string> parse_command_line(const Words& arguments) {
     program.formatter(help_formatter())->allow_windows_style_options(false)->allow_extras()->require_subcommand(0, 1);
     program.set_version_flag("--version", "footplant " + std::string(version));
     const CLI::Option* generate = program.add_option("--generate")
-                                      ->description("Print the man page, or a shell's completion script")
+                                      ->description("Print the man page, or a completion script for a shell")
                                       ->option_text(join(manual_kinds(), "|"));
     program.add_flag("--drop")->description(
-        "As the first word: clean the paths after it into a new folder, and open the preview");
+        "Clean the paths that follow into a new folder and open the preview; must come first");
     std::vector<Example> examples;
     for (const CommandInfo& info : commands) {
         declare_command(program, info);
         examples.push_back(info.examples.front());
     }
-    program.footer(examples_text(examples) + "\n\nExit codes: " + std::string(exit_code_help));
+    program.footer(examples_text(examples) + "\n\nExit codes:\n  " + escaped(exit_code_help, {{'\n', "\n  "}}) +
+                   "\n\nRun footplant COMMAND --help for the options of a command.");
 
     // All that follows "--" is input. CLI11 would take it for the end of the command.
     const auto dashes = std::ranges::find(arguments, "--");

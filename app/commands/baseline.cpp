@@ -27,7 +27,7 @@ Baseline::Baseline(fs::path path) : path_(std::move(path)), folder_(real_path(pa
         return;
     }
     const auto refuse = [&](const std::string& why) {
-        throw Error(fmt::format("{}: not a baseline: {}; mend it, or name a new file with --write-baseline",
+        throw Error(fmt::format("{}: not a baseline: {}; fix it, or name a new file with --write-baseline",
                                 path_.string(), why));
     };
     try {

@@ -108,7 +108,7 @@ ExitCode exit_code_of(const Request& request, const std::vector<Finished>& clips
     // A shard cannot know what the others found.
     if (request.shard.count == 1 && count_of(clips, Status::skipped) > 0 &&
         count_of(clips, Status::done) + count_of(clips, Status::up_to_date) == 0) {
-        log(Level::error, "nothing to work on: no file has both animation and legs");
+        log(Level::error, "nothing to process: no file has both animation and legs");
         return ExitCode::failed;
     }
     return ExitCode::done;

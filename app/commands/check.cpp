@@ -61,10 +61,10 @@ ExitCode verdict_of(const Request& request, const std::vector<Finished>& clips) 
 
 std::optional<Baseline> baseline_of(const Request& request) {
     if (!request.baseline.empty() && !request.write_baseline.empty()) {
-        throw Error("--write-baseline accepts all that --baseline would fail; give one of them");
+        throw Error("--baseline and --write-baseline cannot be combined; give one of them");
     }
     if (!request.baseline.empty() && !std::filesystem::is_regular_file(request.baseline)) {
-        throw Error(request.baseline.string() + ": there is no such baseline; make it with --write-baseline");
+        throw Error(request.baseline.string() + ": there is no such baseline; create it with --write-baseline");
     }
     const std::filesystem::path& path = request.baseline.empty() ? request.write_baseline : request.baseline;
     return path.empty() ? std::nullopt : std::optional(Baseline(path));

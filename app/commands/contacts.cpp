@@ -30,8 +30,8 @@ ExitCode run_contacts(const Request& request) {
     const Exports exports = ClipSettings{.flags = &request.settings}.resolve().exports;
     if (exports.curves) {
         throw Error(
-            "--emit curves goes inside the clip, and contacts writes none; use clean, with --strength 0 to "
-            "leave the motion as it is");
+            "--emit curves writes into the clip, and contacts writes no clips; use clean, with --strength 0 to keep "
+            "the motion unchanged");
     }
     if (!request.output.empty()) {
         return fill_output_folder(request);

@@ -79,7 +79,7 @@ std::string rig_sections(const Result& result) {
         if (!shown.insert(take.character).second) {
             continue;
         }
-        rows = {{"scale", fmt::format("leg length {:.5g} units, which count as {} m unless --unit is given",
+        rows = {{"scale", fmt::format("leg length {:.5g} units, treated as {} m unless --unit is given",
                                       take.leg_length, reference_leg_length)},
                 {"pelvis", take.pelvis.name}};
         for (const FootResult& foot : take.feet) {
@@ -101,7 +101,7 @@ std::string rig_sections(const Result& result) {
     for (const std::string& reason : result.reasons) {
         rows.push_back({reason});
     }
-    return text + section("Why", std::move(rows));
+    return text + section("How the rig was detected", std::move(rows));
 }
 
 std::string motion_text(const Analysis& analysis) {
@@ -109,9 +109,9 @@ std::string motion_text(const Analysis& analysis) {
                                    analysis.ends_pinned ? ", ends pinned" : "");
     if (analysis.motion == Motion::in_place) {
         const auto [x, y, z] = analysis.ground_direction;
-        text += fmt::format(
-            "; the ground passes at {:.4g} units/s along ({:.2f}, {:.2f}, {:.2f}) and turns at {:.1f} deg/s",
-            analysis.ground_speed, x, y, z, analysis.ground_turn);
+        text +=
+            fmt::format("; the ground moves at {:.4g} units/s along ({:.2f}, {:.2f}, {:.2f}) and turns at {:.1f} deg/s",
+                        analysis.ground_speed, x, y, z, analysis.ground_turn);
     }
     return text;
 }
@@ -154,9 +154,9 @@ std::string take_section(const TakeResult& take) {
                      measure_text(measures.slide, 4, " m/s"), measure_text(measures.penetration, 4, " m"),
                      measure_text(measures.pop, 0, " rad/s2"))});
     if (!std::isnan(measures.past_limit)) {
-        rows.push_back(
-            {"as a robot", fmt::format("floor gap {}, past a limit by {}", measure_text(measures.floor_gap, 4, " m"),
-                                       measure_text(measures.past_limit, 4, " rad"))});
+        rows.push_back({"robot measures", fmt::format("floor gap {}, joint limit exceeded by {}",
+                                                      measure_text(measures.floor_gap, 4, " m"),
+                                                      measure_text(measures.past_limit, 4, " rad"))});
     }
     add_warning_rows(take.warnings, rows);
     return section(fmt::format("Take \"{}\"", take_label(take.name, take.character)), std::move(rows));

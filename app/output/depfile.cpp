@@ -18,8 +18,8 @@ namespace fs = std::filesystem;
 void check_name(const fs::path& path) {
     const std::string text = with_slashes(path);
     if (const std::size_t at = text.find_first_of("\r\n\t;|\\"); at != std::string::npos) {
-        throw Error(fmt::format("{}: a depfile cannot hold a name with '{}' in it; rename the file, or drop --depfile",
-                                text, text[at]));
+        throw Error(fmt::format(
+            "{}: a depfile cannot hold a name with '{}' in it; rename the file, or remove --depfile", text, text[at]));
     }
 }
 
@@ -27,7 +27,9 @@ std::string depfile_word(const fs::path& path) {
     check_name(path);
     const std::string text = with_slashes(path);
     if (text.find_first_of("'\"&*?<>^`") != std::string::npos || text.ends_with(')')) {
-        log(Level::warning, text + ": Ninja or Make may misread this name in a depfile, and rebuild every time");
+        log(Level::warning, text +
+                                ": Ninja or Make may misread this name in a depfile, and rebuild every time; rename "
+                                "the file to avoid that");
     }
     const std::string drive = path.root_name().generic_string();
     return drive + escaped(text.substr(drive.size()), {{' ', "\\ "}, {'#', "\\#"}, {'$', "$$"}, {':', "\\:"}});
@@ -41,8 +43,8 @@ std::vector<fs::path> in_safe_order(const std::set<fs::path>& paths) {
         const auto plain = std::ranges::find_if_not(paths, has_equals);
         if (plain == paths.end()) {
             throw Error(order.front().string() +
-                        ": Make would take this name in a depfile for an assignment; give "
-                        "--config too, rename the file, or drop --depfile");
+                        ": Make would read this name in a depfile as an assignment; give "
+                        "--config too, rename the file, or remove --depfile");
         }
         order.insert(order.begin(), 2, "." / *plain);
     }
@@ -108,7 +110,7 @@ void write_build_files(const Request& request, const Plan& plan, const std::vect
         const fs::path target = depfile_target(request, clips);
         if (target.string().find('=') != std::string::npos) {
             throw Error(target.string() +
-                        ": Make would take this target for an assignment; give --stamp a name with no '='");
+                        ": Make would read this target as an assignment; give --stamp a name with no '='");
         }
         std::string text = depfile_word(target) + ':';
         for (const fs::path& path : in_safe_order(files_read(request, plan, clips))) {

@@ -12,6 +12,7 @@
 #include "footplant/batch/outcome_json.h"
 #include "footplant/io/encoding.h"
 #include "footplant/io/platform.h"
+#include "footplant/report/wording.h"
 #include "footplant/settings/codecs.h"
 
 namespace footplant::app {
@@ -70,7 +71,7 @@ Row take_row(const Finished& clip, const TakeSummary& take) {
     }
     row.insert(row.end(), {std::to_string(take.contacts), take.motion + (take.loop ? " loop" : "")});
     if (take.after) {
-        row.push_back(take.outcome + (take.reason.empty() ? "" : ": " + take.reason));
+        row.push_back(outcome_text(take.outcome, take.reason));
     }
     row.push_back(join({notes.begin(), notes.end()}, ", "));
     return row;
@@ -79,8 +80,8 @@ Row take_row(const Finished& clip, const TakeSummary& take) {
 std::string clip_table(const Request& request, const std::vector<const Finished*>& clips) {
     const bool has_after = request.command == Command::clean;
     std::vector<Row> rows = {
-        has_after ? Row{"clip", "support (cm/s)", "after", "slide", "after", "contacts", "motion", "outcome", "notes"}
-                  : Row{"clip", "support (cm/s)", "slide", "contacts", "motion", "notes"}};
+        has_after ? Row{"clip", "support", "after", "slide", "after", "contacts", "motion", "outcome", "notes"}
+                  : Row{"clip", "support", "slide", "contacts", "motion", "notes"}};
     for (const Finished* clip : clips) {
         if (clip->outcome.status == Status::failed) {
             rows.push_back({clip->job->input.name.generic_string(), "failed"});
@@ -96,7 +97,9 @@ std::string clip_table(const Request& request, const std::vector<const Finished*
         rest = fmt::format("and {} more; -v lists them all\n", rows.size() - screenful);
         rows.resize(screenful);
     }
-    return rows.size() == 1 ? "" : table_text(std::move(rows), has_after ? "<>>>>><<<" : "<>>><<") + rest;
+    constexpr const char* key =
+        "Mean sliding in cm/s: \"support\" is of the supporting foot, and \"slide\" of the toes during contacts.\n";
+    return rows.size() == 1 ? "" : table_text(std::move(rows), has_after ? "<>>>>><<<" : "<>>><<") + rest + key;
 }
 
 std::string breach_lines(const std::vector<const Finished*>& clips) {
@@ -119,7 +122,7 @@ std::string not_judged_line(Command command, const std::vector<Finished>& clips)
 }
 
 std::string totals_line(Command command, const std::vector<Finished>& clips) {
-    const std::array verbs = {"cleaned", "labelled", "checked", "inspected"};
+    const std::array verbs = {"processed", "labelled", "checked", "inspected"};
     Words parts = {fmt::format("{} {}", count_of(clips, Status::done), verbs.at(static_cast<std::size_t>(command)))};
     for (const auto& [count, words] :
          {std::pair{count_of(clips, Status::up_to_date), "up to date"},
@@ -130,7 +133,7 @@ std::string totals_line(Command command, const std::vector<Finished>& clips) {
             parts.push_back(fmt::format("{} {}", count, words));
         }
     }
-    return join(parts, ", ") + '\n';
+    return "Files: " + join(parts, ", ") + '\n';
 }
 
 std::string summary_text(const Request& request, const std::vector<Finished>& clips, const Paths& orphans) {
@@ -146,7 +149,8 @@ std::string summary_text(const Request& request, const std::vector<Finished>& cl
         }
     }
     for (const std::filesystem::path& orphan : orphans) {
-        text += "input gone or no longer exported, output kept: " + printable(orphan.string()) + '\n';
+        text +=
+            "old output kept (its input is gone, or it is no longer exported): " + printable(orphan.string()) + '\n';
     }
     return text + verdicts + totals_line(request.command, clips);
 }
@@ -209,15 +213,20 @@ std::string measure_text(double value, int decimals, std::string_view unit) {
 }
 
 std::string warning_text(const Warning& warning) {
-    return fmt::format("{}{}{} [{}]", warning.foot.empty() ? "" : warning.foot + " foot: ",
-                       warning.end > warning.start ? fmt::format("frames {}:{}: ", warning.start, warning.end) : "",
-                       warning.message, warning.code);
+    Words place;
+    if (!warning.foot.empty()) {
+        place.push_back(warning.foot + " foot");
+    }
+    if (warning.end > warning.start) {
+        place.push_back(fmt::format("frames {}:{}", warning.start, warning.end));
+    }
+    return fmt::format("{}{}{} [{}]", join(place, ", "), place.empty() ? "" : ": ", warning.message, warning.code);
 }
 
 std::string breach_text(const Breach& breach) {
     const Worst& worst = breach.worst;
     if (breach.measure == "contacts") {
-        return "it travels on the ground, and no foot is ever planted; check the speed of its root";
+        return "the character travels over the ground but no foot is ever planted; check the speed of its root";
     }
     std::string flag = breach.measure;
     std::ranges::replace(flag, '_', '-');

@@ -6,7 +6,7 @@ namespace footplant::app {
 
 /// What `check` says of a take that is not `is_judged`.
 inline constexpr std::string_view not_judged_text =
-    "could not be judged: slide is not measured in the air, or without usable frames";
+    "could not be checked: sliding cannot be measured in the air or without usable frames";
 
 /// Failures, then clips over budget, then the others by the support that is left, and last those passed over. A support
 /// that was not measured comes before those that are known to be sound.

@@ -48,7 +48,7 @@ function editorView() {
     enable(remove, Boolean(state.selected));
     byId("selection").textContent = state.selected
       ? capitalised(barText(state.selected))
-      : "Drag a contact or its ends. Drag in a gap to add one.";
+      : "Drag a contact or its ends. Drag in an empty space to add one.";
     byId("ranged").hidden = uncovered(state.scene.take).length === 0;
   };
 }
@@ -87,7 +87,7 @@ async function startClipPage() {
 
 showHeading();
 if (clipData.takes.length === 0) {
-  byId("notice").textContent = "Every take of this file was left as it is, so there is nothing to show.";
+  byId("notice").textContent = "Every take in this file was skipped, so there is nothing to show.";
 } else {
   startClipPage().catch((error) => {
     byId("notice").textContent = `This browser cannot show the clip: ${error}`;

@@ -15,7 +15,7 @@ import {
 
 /** In CSS pixels, each of which is two of the units that thumbnail.h counts in. */
 const THUMBNAIL = { width: 180, height: 60, pixelsPerUnit: 0.5 };
-const NO_TAKES = "Every take was left as it is";
+const NO_TAKES = "Every take was skipped";
 
 /** @param {TakeSummary} take A page of release 0.1 has no outcome. */
 export const wasCleaned = ({ outcome, after }) => Boolean(outcome) || after !== null;

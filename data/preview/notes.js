@@ -16,10 +16,20 @@ import {
   warningText,
 } from "./words.js";
 
-const SUPPORT_MEANS = "How fast the foot that carries the body slides over the ground, on average";
+/** @type {Record<string, string>} Tooltips, by the name that a fact has on the page. */
+const MEANINGS = {
+  Support: "Mean sliding speed of the supporting foot",
+  Skate: "Mean speed of the toes while they are near the floor",
+  Slide: "Mean sliding speed of the toes during contacts",
+  "Other parts": "Mean sliding speed of resting hands, knees, elbows and the seat",
+  Penetration: "Greatest depth of a foot below the floor",
+  "Knee pop": "Greatest angular acceleration of a knee",
+  Jerk: "Mean jerk of the toes and heels; lower is smoother",
+  "Root moved": "Furthest that cleaning moved the pelvis horizontally",
+};
 
 /** @type {(term: string, ...detail: (Node | string)[]) => HTMLElement} */
-const fact = (term, ...detail) => element("div", {}, element("dt", {}, term), element("dd", {}, ...detail));
+const fact = (term, ...detail) => element("div", { title: MEANINGS[term] ?? "" }, element("dt", {}, term), element("dd", {}, ...detail));
 
 /** @type {(text: string, frame: number, foot: string) => HTMLElement} */
 const frameLink = (text, frame, foot) =>
@@ -38,11 +48,11 @@ function factsOf({ before, after, changed, outcome, reason, corrected, motion, l
   return [
     ...(after ? [fact("Outcome", outcomeText(outcome) + (reason && `: ${reasonText(reason)}`))] : []),
     ...(corrected ? [fact("Contacts", "corrected")] : []),
-    Object.assign(fact("Support", measure("support", "cm/s")), { title: SUPPORT_MEANS }),
+    fact("Support", measure("support", "cm/s")),
     fact("Skate", measure("skate", "cm/s")),
     fact("Slide", measure("slide", "cm/s")),
     ...(before.restSlide === null ? [] : [fact("Other parts", measure("restSlide", "cm/s"))]),
-    fact("In the floor", measure("penetration", "cm")),
+    fact("Penetration", measure("penetration", "cm")),
     fact("Knee pop", measure("pop", "rad/s²", whole)),
     fact("Jerk", measure("jerk", "m/s³", whole)),
     ...(after && changed ? [fact("Root moved", `${inCentimetres(after.rootMove)} cm`)] : []),

@@ -1,4 +1,6 @@
-// How names and measures read.
+// The text of names, measures and codes.
+
+import { jsonIn } from "./dom.js";
 
 /** @param {string} name Such as "front_left" or "in_place". */
 export const spaced = (name) => name.replaceAll("_", " ");
@@ -18,28 +20,13 @@ export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${
 /** @param {{name: string, character: string}} take */
 export const takeLabel = ({ name, character }) => (character ? `${name} / ${character}` : name);
 
-/** @type {Record<string, string>} */
-const OUTCOMES = { cleaned: "Cleaned", partly: "Partly cleaned", left: "Unchanged" };
-
-/** @type {Record<string, string>} */
-const REASONS = {
-  nothing_to_gain: "no foot sliding found",
-  airborne: "no foot is on the ground",
-  would_harm: "a full fix would harm the pose",
-  still_slides: "the feet still slide",
-  already_cleaned: "it was cleaned before",
-  no_contacts: "no foot is ever planted",
-  single_pose: "it is a pose, not a motion",
-  implausible_fps: "its frame rate is not believable",
-  zero_strength: "the strength is set to 0",
-  made_worse: "the chosen solver made it slide more",
-  bad_sample: "its values cannot be used",
-};
+/** @type {Record<string, string>} Those of report/wording.h, for outcomes and reasons. */
+const OUTCOME_WORDS = jsonIn("outcome-words");
 
 /** @type {Record<string, string>} */
 const WARNINGS = {
   assumed_fps: "frame rate assumed",
-  bad_sample: "unusable sample",
+  bad_sample: "invalid sample",
   extra_rows: "extra frames in the file",
   file_not_copied: "linked file not copied",
   flags_conflict: "settings conflict",
@@ -54,32 +41,32 @@ const WARNINGS = {
   levelled: "tilted camera levelled",
   levels: "floor has several levels",
   loop_not_closed: "loop too far off to close",
-  loose_joints: "joints apart from the body",
+  loose_joints: "joints detached from the body",
   made_worse: "slides more than before",
-  no_contacts: "no planted foot",
+  no_contacts: "no foot contacts",
   no_curves: "contact curves not added",
   not_in_place: "ground speed not applied",
   open_loop: "loop does not close",
-  other_model: "made for another model?",
+  other_model: "may be for another robot model",
   out_of_reach: "leg cannot reach",
-  play_rate: "needs another play rate",
+  play_rate: "needs a different playback speed",
   pose_limit: "fix reduced to protect the pose",
   positions_added: "position channels added",
   quaternion_order: "unusual quaternion order",
   range_edge: "pose jumps at a range's edge",
   repaired_gap: "gap filled",
   repaired_jitter: "jitter smoothed",
-  repaired_pop: "pop mended",
-  repaired_swap: "swapped legs mended",
+  repaired_pop: "pop repaired",
+  repaired_swap: "swapped legs repaired",
   rest_pose_frame: "rest pose frame",
   root_moved: "root moved far",
   single_pose: "single pose",
   slope: "sloping floor",
   stale_array: "other arrays not updated",
   still_slides: "feet still slide",
-  stray_key: "stray key",
-  stylised_cycle: "stylised cycle not fully planted",
-  swapped_legs: "legs trade places",
+  stray_key: "stray keyframe",
+  stylised_cycle: "stylised cycle not fully locked",
+  swapped_legs: "left and right legs swap",
   teleport: "body teleports",
   twin_leg: "duplicate leg bones",
   uneven_travel: "uneven travel speed",
@@ -90,9 +77,9 @@ const WARNINGS = {
 
 // Each of these takes a code, as in the report.
 /** @param {string} outcome */
-export const outcomeText = (outcome) => OUTCOMES[outcome] ?? "";
+export const outcomeText = (outcome) => OUTCOME_WORDS[outcome] ?? "";
 /** @param {string} reason */
-export const reasonText = (reason) => REASONS[reason] ?? spaced(reason);
+export const reasonText = (reason) => OUTCOME_WORDS[reason] ?? spaced(reason);
 /** @param {string} code */
 export const warningText = (code) => WARNINGS[code] ?? spaced(code);
 

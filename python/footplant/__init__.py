@@ -1,10 +1,11 @@
-"""Take the foot sliding out of motion: joint positions, SMPL parameters, poses on any skeleton, robots, and files.
+"""Remove foot sliding from joint positions, SMPL parameters, skeleton poses, robot trajectories and animation files.
 
 >>> result = footplant.clean_joints(joints, fps=20)
 >>> result.joints, result.contacts, result.report
 
-Settings are keywords, named as the flags of the `footplant` command are: `root="keep"`, `max_root_move=0.2`. No call
-changes its arguments. Input that cannot be used raises ValueError.
+Settings are keyword arguments with the same names as the flags of the `footplant` command: `root="keep"`,
+`max_root_move=0.2`. No function modifies its arguments. Invalid input raises ValueError. In array shapes, N is the
+number of samples in a batch, T of frames and J of joints.
 """
 
 from ._cleaning import clean_file, clean_joints, clean_pose, clean_robot, clean_smpl, contacts

@@ -30,12 +30,17 @@ from ._settings import (
 def clean_joints(
     joints: ArrayLike, fps: float | None = None, *, lengths: ArrayLike | None = None, **settings: Unpack[JointsSettings]
 ) -> JointsResult:
-    """Clean world positions: (T, J, 3) or (J, 3, T), with or without a batch axis in front, or feature vectors.
+    """Remove foot sliding from world-space joint positions, or from feature vectors such as HumanML3D's.
 
-    A list of clips of different lengths gives lists. `mean` and `std` are those of normalised features.
-    `lengths` are the frames of each sample before its padding. Without `fps`, the rate is the skeleton's usual one.
-    For a skeleton that is not a known one, give `parents`, or `legs`: the hip, knee, ankle and toe of each, left first.
-    `limbs="all"` also holds resting hands, knees, elbows and the seat, which the report lists as `supports`.
+    Args:
+        joints: Positions of shape (T, J, 3) or (J, 3, T), or feature vectors, with an optional leading batch axis.
+            For clips of different lengths, pass a list; the result then holds lists.
+        fps: The frame rate. Defaults to the usual rate of the recognised skeleton.
+        lengths: The number of frames in each sample of a padded batch.
+        mean, std: The statistics that the features were normalised with, if they were.
+        parents, legs: For a skeleton that is not recognised, either the parent index of each joint, or the hip, knee,
+            ankle and toe of each leg, left first.
+        limbs: "all" also locks resting hands, knees, elbows and the seat, which the report lists as `supports`.
 
     >>> result = footplant.clean_joints(joints, fps=20)
     >>> result.joints.shape == joints.shape
@@ -56,13 +61,19 @@ def clean_smpl(
     rest_joints: ArrayLike | None = None,
     **settings: Unpack[Settings],
 ) -> SmplResult:
-    """Clean SMPL, SMPL-H or SMPL-X parameters, with or without a batch axis in front.
+    """Remove foot sliding from SMPL, SMPL-H or SMPL-X parameters.
 
-    `poses` have the root first, and are axis-angle, quaternions, 6D or matrices, with or without an axis for the
-    joints; `trans` is (T, 3). Both may be lists of clips of different lengths.
+    `poses` and `trans` may have a leading batch axis, or be lists of clips of different lengths. A built-in body is
+    used unless you pass `rest_joints` or `smpl_model`.
 
-    The body is a built-in one. To use yours, give `rest_joints`: the positions (J, 3) of its joints with no pose and no
-    translation. Or give `smpl_model`, the path of your own model, to which `betas` then give its shape.
+    Args:
+        poses: Joint rotations, root first, as axis-angle, quaternions, 6D or matrices. They may be flattened.
+        trans: The root translation, of shape (T, 3).
+        fps: The frame rate.
+        betas: Shape parameters, which apply to `smpl_model`.
+        lengths: The number of frames in each sample of a padded batch.
+        rest_joints: Your body's joint positions with zero pose and zero translation, of shape (J, 3).
+        smpl_model: The path of your own body model.
 
     >>> result = footplant.clean_smpl(poses, trans, fps=30)
     >>> poses, trans = result.poses, result.trans
@@ -86,11 +97,18 @@ def clean_pose(
     root_mode: RootMode | None = None,
     **settings: Unpack[PoseSettings],
 ) -> PoseResult:
-    """Clean a pose on any skeleton, with or without a batch axis in front.
+    """Remove foot sliding from local joint rotations on any skeleton, with an optional leading batch axis.
 
-    `rotations` are each in the parent's space: axis-angle (T, J, 3), quaternions (T, J, 4) or matrices (T, J, 3, 3).
-    `root` (T, 3) is where the root joint is in the world, and `offsets` (J, 3) are those of the others from their
-    `parents`. `quaternions` is needed only if the values leave their order unclear. `root_mode` is the setting `root`.
+    Args:
+        rotations: Rotations relative to the parent: axis-angle (T, J, 3), quaternions (T, J, 4) or matrices
+            (T, J, 3, 3).
+        root: The world position of the root joint, of shape (T, 3).
+        parents: The parent index of each joint, with -1 for the root.
+        offsets: The rest offset of each joint from its parent, of shape (J, 3).
+        fps: The frame rate.
+        quaternions: The component order. Needed only if it cannot be detected from the values.
+        lengths: The number of frames in each sample of a padded batch.
+        root_mode: The setting that the other functions call `root`.
 
     >>> result = footplant.clean_pose(rotations, root, parents, offsets, fps=30)
     >>> rotations, root = result.rotations, result.root
@@ -112,10 +130,15 @@ def clean_robot(
     lengths: ArrayLike | None = None,
     **settings: Unpack[RobotSettings],
 ) -> RobotResult:
-    """Clean the trajectory of the robot whose MJCF or URDF is at `robot`, with or without a batch axis in front.
+    """Remove foot sliding from a robot's trajectory.
 
-    A row of `qpos` is as MuJoCo has it: the root's position, its quaternion, and the angles. The quaternion is taken to
-    be wxyz unless the motion shows otherwise, or `quat` says. A list of clips of different lengths gives lists.
+    Args:
+        qpos: A row per frame in MuJoCo's layout: root position, root quaternion, joint angles. It may have a leading
+            batch axis. For clips of different lengths, pass a list; the result then holds lists.
+        robot: The path of the robot's MJCF or URDF model.
+        fps: The frame rate.
+        lengths: The number of frames in each sample of a padded batch.
+        quat: The order of the quaternion. By default it is wxyz, unless xyzw clearly fits the motion better.
 
     >>> result = footplant.clean_robot(qpos, "g1.xml", fps=30)
     >>> qpos, contacts = result.qpos, result.contacts
@@ -128,9 +151,10 @@ def clean_robot(
 def contacts(
     joints: ArrayLike, fps: float | None = None, *, lengths: ArrayLike | None = None, **settings: Unpack[JointsSettings]
 ) -> Clips:
-    """Find when the feet are planted, even if they slide. It takes what `clean_joints` does.
+    """Detect when the feet are planted, even if they slide. The arguments are those of `clean_joints`.
 
-    The result is (T, 4) or (N, T, 4): 1 where the left heel, left toe, right heel or right toe is planted.
+    Returns an array of shape (T, 4) or (N, T, 4): 1 where the left heel, left toe, right heel or right toe is
+    planted, and 0 elsewhere.
 
     >>> footplant.contacts(joints, fps=20).shape == (len(joints), 4)
     True
@@ -140,7 +164,7 @@ def contacts(
 
 @takes_keywords(FileSettings)
 def clean_file(input: FilePath, output: FilePath, **settings: Unpack[FileSettings]) -> FileResult:
-    """Clean a BVH, FBX, glTF, array or robot file as `footplant clean` does, and write its report beside the output.
+    """Clean a BVH, FBX, glTF, array or robot file as `footplant clean` does, and write its report next to `output`.
 
     >>> result = footplant.clean_file("walk.fbx", "out/walk.fbx", root="keep")
     >>> result.report["takes"][0]["outcome"]

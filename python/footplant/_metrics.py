@@ -1,4 +1,4 @@
-"""Our own measures of sliding, and those that papers report."""
+"""The report's measures of sliding, and the metrics that papers use."""
 
 from __future__ import annotations
 
@@ -62,13 +62,15 @@ def published(points: Floats, toes: list[int], up: Floats, fps: float) -> dict[s
 def metrics(
     joints: ArrayLike, fps: float | None = None, *, lengths: ArrayLike | None = None, **settings: Unpack[JointsSettings]
 ) -> dict[str, Any]:
-    """Measure how a motion slides. It takes what `clean_joints` does. For a batch, each value is an array.
-    One that cannot be measured, such as the `support` of a jump that never lands, is NaN.
+    """Measure foot sliding and smoothness. The arguments are those of `clean_joints`.
 
-    `support`, `skate`, `slide` (m/s), `jerk` (m/s³) and `pop` (rad/s²) are those of the report. The others follow their
+    Returns a dict of floats, or of arrays for a batch. A value that cannot be measured, such as the `support` of a jump
+    that never lands, is NaN.
+
+    `support`, `skate`, `slide` (m/s), `jerk` (m/s³) and `pop` (rad/s²) are the report's measures. The rest follow
     papers, which put the floor at height zero: `skating_ratio` (GMD), `height_weighted_slide` (MANN, cm a frame),
-    `float` and `penetration` (PhysDiff, mm, of the lowest joint) and `jitter` (WHAM, 10 m/s³). They take the positions
-    to be in metres unless `unit` is given.
+    `float` and `penetration` (PhysDiff, mm, of the lowest joint) and `jitter` (WHAM, 10 m/s³). They assume positions
+    in metres unless `unit` is given.
 
     >>> footplant.metrics(joints, fps=20)["support"] > 0.05
     True

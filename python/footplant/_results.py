@@ -17,19 +17,19 @@ Clips: TypeAlias = "Floats | Any"
 
 
 def first_characters(report: dict[str, Any]) -> list[dict[str, Any]]:
-    """Of the report's takes, one for each sample."""
+    """One of the report's takes per sample: that of the first character."""
     takes = report["takes"]
     return [take for take in takes if take.get("character") == takes[0].get("character")]
 
 
 @dataclass(eq=False, repr=False)
 class Result:
-    """In a notebook, a result shows the motion before and after."""
+    """The base of all results. In a notebook, it displays the motion before and after cleaning."""
 
     report: dict[str, Any]
-    """As in a `.contacts.json`, with an entry in `takes` for each sample, and None for each null."""
+    """The content of a `.contacts.json` report, with one entry in `takes` per sample. JSON nulls are None."""
     outcome: str | list[str]
-    """It is cleaned, partly or left. For a batch, or a file of several takes, it is a list with one for each."""
+    """One of "cleaned", "partly" (partly cleaned) or "left" (unchanged); a list for a batch or for several takes."""
     _page: Callable[[], str] | None = field(repr=False)
 
     def _repr_html_(self) -> str | None:
@@ -43,16 +43,16 @@ class Result:
         return f"<footplant.{type(self).__name__}: {', '.join(counts)}>"
 
     def __getstate__(self) -> dict[str, Any]:
-        """A result can be sent between processes, without its preview."""
+        """A result can be pickled, but loses its preview."""
         return {**vars(self), "_page": None}
 
 
 @dataclass(eq=False, repr=False)
 class JointsResult(Result):
     joints: Clips
-    """In the shape and type that was given."""
+    """The cleaned motion, with the same shape and dtype as the input."""
     contacts: Clips
-    """(T, 4) or (N, T, 4): 1 where the left heel, left toe, right heel or right toe is still."""
+    """(T, 4) or (N, T, 4): 1 where the left heel, left toe, right heel or right toe is planted."""
 
 
 @dataclass(eq=False, repr=False)
@@ -60,7 +60,7 @@ class SmplResult(Result):
     poses: Clips
     trans: Clips
     joints: Clips
-    """(T, 22, 3) or (N, T, 22, 3): where the cleaned joints are in the world. NaN in padding and in a bad sample."""
+    """(T, 22, 3) or (N, T, 22, 3): world positions of the cleaned joints. NaN in padding and in invalid samples."""
     contacts: Clips
 
 
@@ -81,4 +81,4 @@ class RobotResult(Result):
 @dataclass(eq=False, repr=False)
 class FileResult(Result):
     path: Path
-    """Of the cleaned clip. Its report is beside it."""
+    """The path of the cleaned clip. Its report is next to it."""

@@ -1,4 +1,4 @@
-"""The settings that the calls take as keywords. Each means what the flag of that name does, and None is its default."""
+"""Keyword arguments. Each has the meaning of the flag with the same name, and None selects the default."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ Export = Literal["npy", "csv", "curves", "events", "root", "support_events", "no
 
 
 class PoseSettings(TypedDict, total=False):
-    """Those of every call."""
+    """The settings that every function accepts."""
 
     solver: Literal["direct", "relax", "inertial"] | None
     detector: Literal["tracking", "threshold"] | None
@@ -42,16 +42,16 @@ class PoseSettings(TypedDict, total=False):
     repair: bool | None
 
     legs: Limbs | None
-    """The hip, knee, ankle and toe of each, left first."""
+    """The hip, knee, ankle and toe of each leg, left first."""
     arms: Limbs | None
-    """The shoulder, elbow and wrist of each, left first."""
+    """The shoulder, elbow and wrist of each arm, left first."""
     spine: Sequence[int | str] | None
     up: Literal["x", "y", "z", "+x", "+y", "+z", "-x", "-y", "-z"] | None
     unit: Literal["m", "dm", "cm", "mm", "in", "ft"] | float | None
     take: str | int | Sequence[str | int] | None
     range: Frames | Sequence[Frames] | None
     contacts: ArrayLike | FilePath | None
-    """Your own labels, in the form of a result's `contacts`. For a file, the path of labels."""
+    """Your own contact labels, shaped like a result's `contacts`. For `clean_file`, the path of a label file."""
     smpl_model: FilePath | None
     smpl_type: Literal["auto", "smpl", "smplx"] | None
     layout: str | None
@@ -71,11 +71,11 @@ class PoseSettings(TypedDict, total=False):
 
     jobs: int | None
     progress: bool | Callable[[int, int], object] | None
-    """True shows a count on standard error. A function is called with the samples done, and the number of them all."""
+    """True prints progress to standard error. A function is called as `progress(samples_done, total)`."""
 
 
 class Settings(PoseSettings, total=False):
-    """With the two whose names are arguments of `clean_pose`."""
+    """Adds `root` and `parents`, which `clean_pose` has as positional arguments instead."""
 
     root: RootMode | None
     parents: ArrayLike | None
@@ -83,14 +83,14 @@ class Settings(PoseSettings, total=False):
 
 class JointsSettings(Settings, total=False):
     mean: ArrayLike | FilePath | None
-    """With `std`, what features were normalised by. A file alone has its std beside it."""
+    """The mean that features were normalised with. If it is a path and `std` is omitted, the std file is next to it."""
     std: ArrayLike | FilePath | None
 
 
 class RobotSettings(Settings, total=False):
     quat: Literal["auto", "wxyz", "xyzw"] | None
     sole: Mapping[str, Sequence[float]] | str | Sequence[str] | None
-    """By link, for a sole that the model gives only as a mesh: X0, X1, Y0, Y1 and Z in that link's frame."""
+    """Maps a link to its sole, (X0, X1, Y0, Y1, Z) in the link's frame, if the model has only a mesh for it."""
 
 
 class FileSettings(RobotSettings, total=False):
@@ -110,7 +110,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def takes_keywords(settings: type) -> Callable[[Function], Function]:
-    """Lists them in the function's signature, which `help` and a notebook's completion read."""
+    """Lists the keys of `settings` in the function's signature, which `help` and a notebook's completion read."""
 
     def with_signature(function: Function) -> Function:
         signature = inspect.signature(function)

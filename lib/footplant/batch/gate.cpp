@@ -124,10 +124,9 @@ void WriteGate::check_run_files() {
         }
         if (is_named_as_users_work(path) || inputs_.contains(places_.place_of(path)) ||
             (has_content(path) && !users_of(path).empty())) {
-            throw Error(
-                fmt::format("{0} {1}: that is the name of a clip, an input or a part of one; {0} needs a "
-                            "file of its own, before the inputs",
-                            flag, path.string()));
+            throw Error(fmt::format(
+                "{0} {1}: that path is a clip or another input; give {0} its own file name, before the inputs", flag,
+                path.string()));
         }
         if (const auto [other, is_first] = taken.emplace(places_.place_of(path), flag); !is_first) {
             throw Error(fmt::format("{} and {} both name {}; give each its own", other->second, flag, path.string()));

@@ -55,7 +55,9 @@ Result clean_job(const Job& job, const Exports& exports, Document& document, con
     if (exports.curves && document.holds_curves()) {
         add_contact_curves(document, result);
     } else if (exports.curves) {
-        result.warnings.push_back({"no_curves", "only an FBX can hold contact curves, so none were added"});
+        result.warnings.push_back(
+            {"no_curves",
+             "only FBX files can hold contact curves, so none were added; use --emit events or --emit csv instead"});
     }
     history.record(result);
     return result;

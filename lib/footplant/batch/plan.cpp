@@ -52,7 +52,7 @@ void place_outputs(const Request& request, bool names_a_file, Job& job) {
     const std::string extension = job.input.path.extension().string();
     if (names_a_file && is_named_as_clip(job.input.path, job.input) &&
         !same_but_for_case(extension, job.output.extension().string())) {
-        throw Error(fmt::format("{}: a clip is written in the format that it came in; end the name in {}",
+        throw Error(fmt::format("{}: the output must have the same format as the input; end the name in {}",
                                 job.output.string(), extension));
     }
 }
@@ -120,7 +120,7 @@ void check_label_flag(const Request& request, const std::vector<Job>& jobs) {
         return;
     }
     if (jobs.size() > 1 && jobs.front().labels.folder.empty()) {
-        throw Error(fmt::format("{}: one file of labels cannot serve {} clips; give --contacts a folder", contacts,
+        throw Error(fmt::format("{}: one label file cannot be used for {} clips; give --contacts a folder", contacts,
                                 jobs.size()));
     }
     if (std::all_of(jobs.begin(), jobs.end(), [](const Job& job) { return job.labels.paths.empty(); })) {
@@ -184,7 +184,7 @@ Plan make_plan(const Request& request) {
     Plan plan{.searched_folders = std::move(inputs.folders),
               .output_folder = names_a_file ? request.output.parent_path() : request.output};
     if (std::error_code absent; fs::is_regular_file(plan.output_folder, absent)) {
-        throw Error(plan.output_folder.string() + ": is a file, where -o needs a folder");
+        throw Error(plan.output_folder.string() + ": is a file, but -o needs a folder here");
     }
     plan.spread = thread_pool(request.jobs);
     plan.jobs.reserve(inputs.clips.size());

@@ -25,8 +25,8 @@ void add_clip(UnityClips& found, const YAML::Node& clip, const std::vector<TakeI
     // Unity's name for the only take of a file need not be ours.
     const auto take = std::ranges::find_if(
         takes, [&](const TakeInfo& one) { return takes.size() == 1 || as_utf8(one.name) == take_name; });
-    const auto pass_over = [&](const std::string& why) {
-        found.warnings.push_back({"unity_clip", fmt::format("Unity's clip {} {}; mend it in the import settings",
+    const auto warn_of_clip = [&](const std::string& why) {
+        found.warnings.push_back({"unity_clip", fmt::format("Unity's clip {} {}; fix it in Unity's import settings",
                                                             excerpt(clip["name"].as<std::string>("")), why)});
     };
     for (const char* key : {"firstFrame", "lastFrame"}) {
@@ -35,13 +35,13 @@ void add_clip(UnityClips& found, const YAML::Node& clip, const std::vector<TakeI
         }
     }
     if (take == takes.end()) {
-        pass_over("is of the take " + excerpt(take_name) + ", which the file lacks");
+        warn_of_clip("refers to the take " + excerpt(take_name) + ", which is not in the file");
         return;
     }
     const FrameRange frames{std::max(frame_in_take(clip["firstFrame"], *take), 0),
                             std::min(frame_in_take(clip["lastFrame"], *take) + 1, take->frames)};
     if (frames.size() <= 0) {
-        pass_over("has no frame of its take");
+        warn_of_clip("lies outside the frames of its take");
         return;
     }
     found.cuts[take->name].push_back({frames, clip["loopTime"] && clip["loopTime"].as<int>() != 0});
@@ -55,7 +55,9 @@ UnityClips read_unity_clips(const std::filesystem::path& meta, const std::vector
         return found;
     }
     if (std::error_code absent; !std::filesystem::exists(meta, absent)) {
-        found.warnings.push_back({"unity_clip", "no .meta is beside it, so each take is one clip"});
+        found.warnings.push_back(
+            {"unity_clip",
+             "there is no .meta file next to it, so each take is treated as one clip; import it into Unity first"});
         return found;
     }
     YAML::Node file = YAML::Load(saved_text(read_file(meta)));
@@ -67,7 +69,7 @@ UnityClips read_unity_clips(const std::filesystem::path& meta, const std::vector
     }
     return found;
 } catch (const YAML::Exception& error) {
-    throw Error(fmt::format("{}:{}: not a .meta as Unity writes it: {}; restore it, or drop --unity-clips",
+    throw Error(fmt::format("{}:{}: not a valid Unity .meta file: {}; restore it, or remove --unity-clips",
                             meta.string(), std::max(error.mark.line, 0) + 1, error.msg));
 }
 

@@ -46,39 +46,44 @@ void warn_about(const SegmentAnalysis& segment, const Character& character, cons
     };
     const Floor& floor = segment.floor;
     if (!segment.has_holds() && segment.removal.empty()) {
-        warn("no_contacts", "no foot is ever planted; the motion is left as it is");
+        warn("no_contacts",
+             "no foot contacts were found, so the motion is unchanged; if a foot should be planted, add its contacts "
+             "with --preview");
     }
     if (floor.gradient.norm() > gentlest_slope && !floor.flattens) {
         warn("slope", "the floor slopes by " + tenths_text(degrees(std::atan(floor.gradient.norm()))) +
-                          " degrees; if that is a tilted camera, --floor flat takes it out");
+                          " degrees; if the camera was tilted, use --floor flat to level it");
     }
     if (segment.levelling && options.floor == FloorMode::automatic) {
-        warn("levelled", "the floor and the body both lean by " +
-                             tenths_text(degrees(Eigen::AngleAxisd(segment.levelling->turn).angle())) +
-                             " degrees, as under a tilted camera, so the clip is turned level; --floor none leaves it");
+        warn("levelled",
+             "the floor and the body were both tilted by " +
+                 tenths_text(degrees(Eigen::AngleAxisd(segment.levelling->turn).angle())) +
+                 " degrees, as from a tilted camera, so the clip was levelled; use --floor none to keep the tilt");
     }
     if (segment.standing.has_levels) {
         warn("levels",
-             "the robot stands at heights that are too far apart for one floor, so they are kept; if the floor is "
-             "flat, --floor flat says so");
+             "the robot stands at heights too far apart for one floor, so they were kept; if the floor is flat, use "
+             "--floor flat");
     } else if (floor.levels.size() > 1) {
         warn("levels", "the feet stand on " + std::to_string(floor.levels.size()) +
-                           " levels, which are kept; if the floor is flat, --floor flat says so");
+                           " floor levels, which were kept; if the floor is flat, use --floor flat");
     }
     for (int leg = 0; leg < count(character.legs) && segment.motion == Motion::in_place && segment.loop.exists();
          ++leg) {
         if (segment.contacts[leg].toe.empty()) {
-            warn("stylised_cycle",
-                 "the " + character.legs[leg].name + " foot never keeps to the ground, so it is not planted");
+            warn("stylised_cycle", "the " + character.legs[leg].name +
+                                       " foot never moves with the ground in this cycle, so it was not locked; if it "
+                                       "should be, add its contacts with --preview");
             warnings.back().foot = character.legs[leg].name;
         }
     }
     if (segment.loop.exists() && segment.loop.is_open) {
-        warn("open_loop", "the cycle does not close at the feet; its seam is left as it is");
+        warn("open_loop",
+             "the feet do not end the loop where they began, and that gap was kept; use --loop close to close it");
     }
     if (!segment.has_plausible_rate) {
         warn("implausible_fps",
-             "the steps are too slow or too quick for the file's frame rate; set the true one with --fps");
+             "the steps are too slow or too fast for the file's frame rate; set the real rate with --fps");
     }
 }
 
@@ -90,30 +95,35 @@ void warn_about_settings(const SegmentAnalysis& segment, const TakeOptions& opti
     if (options.ends == EndsMode::pinned && (options.root == RootMode::follow || options.root == RootMode::remove)) {
         warn("flags_conflict", std::string("--ends pinned keeps the root where it was, so --root ") +
                                    (options.root == RootMode::follow ? "follow" : "remove") +
-                                   " has no effect; drop one");
+                                   " has no effect; remove one of them");
     }
     if (segment.removed.travel && !segment.travel.is_steady && options.extract == TakeOptions().extract) {
         warn("uneven_travel",
-             "it starts, stops or turns, so in place its feet keep to no one velocity; "
-             "--range can cut out a steady part");
+             "the character starts, stops or turns, so no constant speed matches its feet once it is in place; use "
+             "--range to select a steady part");
     }
     if (options.ends == EndsMode::pinned && options.floor == FloorMode::fixed) {
-        warn("flags_conflict", "--ends pinned keeps the first and last poses off the height of --floor; drop one");
+        warn("flags_conflict",
+             "--ends pinned stops the first and last poses from moving to the height given by --floor; remove one of "
+             "them");
     }
     if (options.extract != TakeOptions().extract && options.root != RootMode::remove) {
-        warn("flags_conflict", "--extract has no effect without --root remove; add that, or drop it");
+        warn("flags_conflict", "--extract has no effect without --root remove; add that, or remove --extract");
     }
     if (options.ends == EndsMode::pinned && options.loop == LoopMode::close) {
-        warn("flags_conflict", "--ends pinned keeps the last pose as it is, so --loop close has no effect; drop one");
+        warn("flags_conflict",
+             "--ends pinned keeps the last pose unchanged, so --loop close has no effect; remove one of them");
     }
     if (options.limbs == Limbs::all && options.solver != Solver::direct) {
-        warn("flags_conflict", "the article's solvers pose only the legs, so --limbs all has no effect; drop one");
+        warn("flags_conflict",
+             "the relax and inertial solvers change only the legs, so --limbs all has no effect; remove one of them");
     }
     if (options.limbs == Limbs::all && !segment.standing.is_on_feet.empty()) {
-        warn("flags_conflict", "only the legs of a robot are posed, so --limbs all has no effect; drop it");
+        warn("flags_conflict", "only the legs of a robot are changed, so --limbs all has no effect; remove it");
     }
     if (options.ground_speed && segment.motion != Motion::in_place) {
-        warn("not_in_place", "--ground-speed applies only to motion in place; --motion in_place says that this is");
+        warn("not_in_place",
+             "--ground-speed was ignored because this take is not in place; if it is, use --motion in_place");
     }
 }
 
@@ -237,8 +247,8 @@ void describe_motion(TakeResult& result, const Take& take, const std::vector<Seg
     result.motion = Motion::stationary;
     if (!take.options.fps && result.fps < lowest_believed_fps && result.frames >= shortest_segment) {
         result.warnings.push_back({"implausible_fps",
-                                   "the file's frame rate is under 5, which looks like a placeholder, so the take is "
-                                   "left as it is; set the true one with --fps",
+                                   "the file's frame rate is under 5 fps, which looks like a placeholder, so the take "
+                                   "is unchanged; set the real rate with --fps",
                                    0, result.frames});
     }
     int longest = 0;

@@ -94,8 +94,8 @@ void describe_play_rate(TakeResult& result, double asked) {
     if (result.play_rate) {
         result.warnings.push_back(
             {"play_rate",
-             "the strides cannot be fitted to --ground-speed, so they keep their length; play it at " +
-                 std::to_string(std::lround(100 * *result.play_rate)) + "% of its rate",
+             "the strides could not be fitted to --ground-speed and keep their length; play the take at " +
+                 std::to_string(std::lround(100 * *result.play_rate)) + "% speed instead",
              0, result.frames});
     }
 }
@@ -113,8 +113,8 @@ void describe_moves(TakeResult& result, const Take& take, const std::vector<Segm
     result.after->root_move = furthest;
     if (!result.root_follows && result.removed_travel.empty() &&
         furthest > take.options.max_root_move + visible_jump / 10) {
-        result.warnings.push_back({"root_moved", "taking out the drift moved the pelvis by " +
-                                                     whole_centimetres(furthest) + "; --root keep leaves its path"});
+        result.warnings.push_back({"root_moved", "removing drift moved the pelvis by " + whole_centimetres(furthest) +
+                                                     "; use --root keep to preserve its path"});
     }
     int last_edge = 0;
     for (const SegmentAnalysis& segment : segments) {
@@ -133,7 +133,7 @@ void describe_moves(TakeResult& result, const Take& take, const std::vector<Segm
             if (jump > visible_jump) {
                 result.warnings.push_back({"range_edge",
                                            "the pose jumps by " + whole_centimetres(jump) +
-                                               " at the edge of the range; --ends pinned keeps it whole",
+                                               " at the edge of the range; use --ends pinned to prevent that",
                                            edge - 1, edge + 1});
             }
         }
@@ -151,16 +151,18 @@ void describe_outcome(TakeResult& result, const Take& take, const SolvedTake& so
     result.slides = feet_slide(known, result, take);
     if (result.slides && reason_not_to_solve(take).empty()) {
         warn("still_slides", known.worst_support,
-             "the feet that bear the body still move at " + whole_centimetres(known.support) + "/s");
+             "the supporting foot still slides at " + whole_centimetres(known.support) +
+                 "/s on average, and most in these frames; check the contacts there with --preview");
     }
     if (take.options.solver != Solver::direct && after.slide > result.before.slide + unseen_slide) {
-        warn("made_worse", after.worst_slide, "planted toes slide more than they did; --solver direct avoids this");
+        warn("made_worse", after.worst_slide,
+             "planted toes slide more than in the input; use --solver direct to avoid this");
     }
     if (take.options.limbs == Limbs::legs && after.hand_slide > sliding_hand && reason_not_to_solve(take).empty()) {
         result.warnings.push_back(
             {"hands_slide",
-             "the hands move at " + whole_centimetres(after.hand_slide) + "/s while they rest; --limbs all holds them",
-             0, result.frames});
+             "resting hands slide at " + whole_centimetres(after.hand_slide) + "/s; use --limbs all to lock them", 0,
+             result.frames});
     }
     if (!result.changed) {
         result.reason = reason_for_leaving(result, take, solved);

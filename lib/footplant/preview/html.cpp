@@ -2,6 +2,8 @@
 
 #include <fstream>
 
+#include "footplant/report/wording.h"
+
 namespace footplant::preview {
 namespace {
 
@@ -34,12 +36,18 @@ std::string script_content(const PageJson& json) {
 }  // namespace
 
 std::string page_html(const PageJson& summary, std::string_view assets, const PageJson& data) {
+    PageJson words;
+    for (const auto& [code, text] : outcome_words) {
+        words[std::string(code)] = text;
+    }
     return std::string(page_start)
         .append(page_mark)
         .append(summary_tag)
         .append("\n")
         .append(script_content(summary))
         .append(page_head)
+        .append("<script type=\"application/json\" id=\"outcome-words\">\n")
+        .append(script_content(words))
         .append(assets)
         .append("<script type=\"application/json\" id=\"data\">\n")
         .append(script_content(data));

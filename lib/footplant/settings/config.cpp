@@ -75,7 +75,7 @@ Rule read_rule(const Config& config, const toml::table& table, bool is_override)
             const Setting& setting = setting_for_key(std::string(key.str()),
                                                      is_override ? Words{"files", "takes"} : Words{"override"}, place);
             if (!setting.is_per_take && table.contains("takes") && is_override) {
-                throw Error(place_and_key + " holds for a whole file; move it to an [[override]] without 'takes'");
+                throw Error(place_and_key + " applies to a whole file; move it to an [[override]] without 'takes'");
             }
             Words words = words_of(value, setting.syntax.repeats, place_and_key);
             if (setting.syntax.is_path && !words.front().empty()) {

@@ -42,61 +42,88 @@ private:
 
 void add_solving(SettingsTable& table) {
     table.begin(Group::solving);
-    table.per_take("solver", "Least squares over the whole clip; the article's relaxation; its causal lock",
+    table.per_take("solver",
+                   "How the feet are locked\n"
+                   "direct: least squares over the whole clip; never makes the motion worse\n"
+                   "relax: iterative relaxation, from Daniel Holden's article on foot locking\n"
+                   "inertial: the frame-by-frame lock from that article, as a game would run it",
                    choice_codec<Solver>({"direct", "relax", "inertial"}), &TakeOptions::solver);
-    table.per_take("detector", "Finds contacts even where they slide; the article's speed and height test",
+    table.per_take("detector",
+                   "How foot contacts are detected\n"
+                   "tracking: finds contacts even while the feet slide\n"
+                   "threshold: a simple test of speed and height",
                    choice_codec<Detector>({"tracking", "threshold"}), &TakeOptions::detector);
     table.per_take("limbs",
-                   "Pose the pelvis and legs; the arms and spine too, to hold hands, knees, elbows and the seat",
+                   "Which joints may change\n"
+                   "legs: only the pelvis and legs\n"
+                   "all: also the arms and spine, to lock resting hands, knees, elbows and the seat",
                    choice_codec<Limbs>({"legs", "all"}), &TakeOptions::limbs);
-    table.per_take("root", "The horizontal root path may sway; is untouched; follows the feet; is taken out",
+    table.per_take("root",
+                   "What happens to the root's horizontal path\n"
+                   "adjust: stay close to the original path, and remove drift\n"
+                   "keep: leave the path unchanged\n"
+                   "follow: move the root to match the feet; an in-place clip gains root motion\n"
+                   "remove: take the root motion out, to make an in-place clip",
                    choice_codec<RootMode>({"adjust", "keep", "follow", "remove"}), &TakeOptions::root);
-    table.per_take("extract", "What --root remove takes out: the way over the ground, turns, jumps and climbs",
+    table.per_take("extract",
+                   "What --root remove takes out: horizontal travel, turning, or the rise of jumps and climbs",
                    root_parts_codec(), &TakeOptions::extract);
     table.per_take("floor",
-                   "Find levels and slopes; find one level; leave heights alone; one level at HEIGHT file units",
+                   "How the floor is found\n"
+                   "auto: detect it, keeping stairs and slopes\n"
+                   "flat: assume one level floor, and remove any tilt\n"
+                   "none: leave heights unchanged\n"
+                   "HEIGHT: a level floor at this height, in the file's units",
                    floor_codec());
-    table.per_take("motion", "Whether the body travels over the ground, or the ground passes under it",
+    table.per_take("motion", "Whether the character travels, or moves in place as on a treadmill",
                    choice_codec<MotionMode>({"auto", "travelling", "in_place"}), &TakeOptions::motion);
-    table.per_take("loop", "Whether the take is a cycle, whose seam is to be kept; make it close exactly",
+    table.per_take("loop",
+                   "Whether the take loops; a loop stays seamless\n"
+                   "close: first make the last pose match the first exactly; may change any joint",
                    choice_codec<LoopMode>({"auto", "yes", "no", "close"}), &TakeOptions::loop);
-    table.per_take("ends", "Whether the first and last poses stay exactly as they are",
+    table.per_take("ends",
+                   "Whether the first and last poses may change\n"
+                   "pinned: keep them exactly, so that they still match other clips\n"
+                   "free: correct them like any other frame",
                    choice_codec<EndsMode>({"auto", "pinned", "free"}), &TakeOptions::ends);
-    table.per_take("strength", "The share of the correction to take", number_codec("0..1", NumberRange::fraction),
+    table.per_take("strength", "Fraction of the correction to apply", number_codec("0..1", NumberRange::fraction),
                    &TakeOptions::strength);
-    table.per_take("max-root-move", "How far the pelvis may move horizontally, beyond drift taken out of a stance",
+    table.per_take("max-root-move",
+                   "Furthest that the pelvis may be moved horizontally, not counting the removal of drift",
                    number_codec("METRES", NumberRange::not_negative), &TakeOptions::max_root_move);
     table.per_take("ground-speed", "Fit the strides of an in-place take to this speed, in file units per second",
                    or_auto(number_codec("SPEED", NumberRange::not_negative)), &TakeOptions::ground_speed);
     table
-        .per_take("repair", "First mend tracking errors: swapped legs, one-frame pops, jitter and short gaps",
+        .per_take("repair", "Fix tracking errors first: swapped legs, one-frame pops, jitter and short gaps",
                   yes_no_codec(), &TakeOptions::repair)
         .syntax = {};
 }
 
 void add_overrides(SettingsTable& table) {
     table.begin(Group::overrides);
-    table.per_file("leg", "Name a leg's joints; give it once for every leg", legs_codec(), &Settings::options,
+    table.per_file("leg", "Name the joints of a leg; repeat for every leg", legs_codec(), &Settings::options,
                    &Options::rig, &RigOptions::legs);
-    table.per_file("arm", "Name an arm's joints; give it once for every arm", arms_codec(), &Settings::options,
+    table.per_file("arm", "Name the joints of an arm; repeat for every arm", arms_codec(), &Settings::options,
                    &Options::rig, &RigOptions::arms);
     table.per_file("spine", "Name the joints of the spine, from the lowest up", spine_codec(), &Settings::options,
                    &Options::rig, &RigOptions::spine);
     table.per_file("up", "The file's up axis: y, z, -y and so on", or_auto(axis_codec()), &Settings::options,
                    &Options::rig, &RigOptions::up);
-    table.per_file("unit", "The file's unit (m, cm, in, or metres per unit); thresholds are then true metres",
-                   or_auto(unit_codec()), &Settings::options, &Options::rig, &RigOptions::unit);
-    table.per_take("fps", "The true frame rate, for the analysis only",
+    table.per_file(
+        "unit",
+        "The file's unit (m, cm, in, or metres per unit); thresholds are then in real metres, not scaled to the legs",
+        or_auto(unit_codec()), &Settings::options, &Options::rig, &RigOptions::unit);
+    table.per_take("fps", "Frame rate to assume if the file's is wrong or missing; the output's timing does not change",
                    or_auto(number_codec("RATE", NumberRange::positive)), &TakeOptions::fps);
-    table.per_file("take", "Work on this take and leave the others; may be repeated", names_codec(), &Settings::options,
-                   &Options::takes);
-    table.per_take("range", "Solve frames A to B-1 as a clip of their own and leave the rest; may be repeated",
-                   ranges_codec(), &TakeOptions::ranges);
+    table.per_file("take", "Process only this take (one animation in the file); may be repeated", names_codec(),
+                   &Settings::options, &Options::takes);
+    table.per_take("range", "Process only frames A to B-1, as a separate clip; may be repeated", ranges_codec(),
+                   &TakeOptions::ranges);
     table
-        .per_file("unity-clips", "Take the ranges, and whether each loops, from Unity's .meta beside the clip",
+        .per_file("unity-clips", "Read frame ranges and loop flags from the Unity .meta file next to the clip",
                   yes_no_codec(), &Settings::unity_clips)
         .syntax = {};
-    table.per_file("reader", "Read through Assimp, or with footplant's own evaluator",
+    table.per_file("reader", "Read files with Assimp, or with footplant's native reader",
                    choice_codec<Reader>({reader_names.begin(), reader_names.end()}), &Settings::options,
                    &Options::reader);
 }
@@ -110,50 +137,52 @@ void add_article(SettingsTable& table) {
                    number_codec("M/S", NumberRange::positive), &TakeOptions::threshold, &ThresholdOptions::plant_speed);
     table.per_take("plant-height", "threshold: a point lower than this may be planted", metres, &TakeOptions::threshold,
                    &ThresholdOptions::plant_height);
-    table.per_take("vote-window", "threshold: length of the majority vote", seconds, &TakeOptions::threshold,
-                   &ThresholdOptions::vote_window);
+    table.per_take("vote-window", "threshold: length of the majority filter that smooths the labels", seconds,
+                   &TakeOptions::threshold, &ThresholdOptions::vote_window);
     table.per_take("blur", "threshold: sigma of the Gaussian that turns labels into weights", seconds,
                    &TakeOptions::threshold, &ThresholdOptions::blur);
-    table.per_take("sweeps", "relax: passes over the clip", count_codec(), &TakeOptions::relax, &RelaxOptions::sweeps);
-    table.per_take("hard-factor", "relax: how far a planted toe moves toward its lock in a sweep", share,
+    table.per_take("sweeps", "relax: number of passes over the clip", count_codec(), &TakeOptions::relax,
+                   &RelaxOptions::sweeps);
+    table.per_take("hard-factor", "relax: how far a planted toe moves toward its locked position in one pass", share,
                    &TakeOptions::relax, &RelaxOptions::hard_factor);
-    table.per_take("soft-factor", "relax: how far every other constraint moves in a sweep", share, &TakeOptions::relax,
-                   &RelaxOptions::soft_factor);
-    table.per_take("blend-time", "inertial: time in which an offset fades",
+    table.per_take("soft-factor", "relax: how far every other constraint is enforced in one pass", share,
+                   &TakeOptions::relax, &RelaxOptions::soft_factor);
+    table.per_take("blend-time", "inertial: time for a correction to fade out",
                    number_codec("SECONDS", NumberRange::positive), &TakeOptions::inertial,
                    &InertialOptions::blend_time);
-    table.per_take("lock-distance", "inertial: the output must be this near the input to lock", metres,
+    table.per_take("lock-distance", "inertial: a foot locks only when the output is this close to the input", metres,
                    &TakeOptions::inertial, &InertialOptions::lock_distance);
-    table.per_take("unlock-distance", "inertial: an input this far from the lock releases it", metres,
+    table.per_take("unlock-distance", "inertial: a foot unlocks when the input moves this far from it", metres,
                    &TakeOptions::inertial, &InertialOptions::unlock_distance);
-    table.per_take("softness", "relax, inertial: distance over which a leg eases into its full reach", metres,
+    table.per_take("softness", "relax, inertial: soft IK distance, over which a leg eases into full extension", metres,
                    &TakeOptions::leg_chain, &LegChainOptions::softness);
-    table.per_take("clamp-height", "relax, inertial: keep heel, toe and tip above their resting heights",
+    table.per_take("clamp-height",
+                   "relax, inertial: keep the heel, toe and toe tip from sinking below their rest heights",
                    yes_no_codec(), &TakeOptions::leg_chain, &LegChainOptions::clamp_height);
 }
 
 void add_arrays(SettingsTable& table) {
     table.begin(Group::arrays);
-    table.per_file("mean", "The mean of normalised features, with its std beside it", file_codec(), &Settings::arrays,
-                   &ArrayOptions::mean);
-    table.per_file("smpl-model", "Your own body model, an .npz, for the true rest joints", file_codec(),
+    table.per_file("mean", "File with the mean of normalised features; the std file must be next to it", file_codec(),
+                   &Settings::arrays, &ArrayOptions::mean);
+    table.per_file("smpl-model", "Your SMPL model (.npz), to use instead of the built-in rest joints", file_codec(),
                    &Settings::arrays, &ArrayOptions::smpl_model);
-    table.per_file("smpl-type", "The built-in body for SMPL parameters; by default the file's keys choose",
+    table.per_file("smpl-type", "Built-in body for SMPL parameters; auto chooses by the file's keys",
                    choice_codec<SmplType>({"auto", "smpl", "smplx"}), &Settings::arrays, &ArrayOptions::smpl_type);
-    table.per_file("layout", "The order of the axes: N samples, T frames, J joints, C coordinates or features",
+    table.per_file("layout", "Order of the array's axes: N samples, T frames, J joints, C coordinates or features",
                    layout_codec(), &Settings::arrays, &ArrayOptions::layout);
-    table.per_file("parents", "The parent of each joint of an unknown skeleton, with -1 for the root", parents_codec(),
+    table.per_file("parents", "Parent index of each joint of a custom skeleton; -1 for the root", parents_codec(),
                    &Settings::arrays, &ArrayOptions::parents);
 }
 
 void add_robots(SettingsTable& table) {
     table.begin(Group::robots);
-    table.per_file("robot", "The MJCF or URDF model of the input trajectories", file_codec(), &Settings::arrays,
-                   &ArrayOptions::robot, &RobotOptions::model);
+    table.per_file("robot", "MJCF or URDF model of the robot; the inputs are then read as its trajectories",
+                   file_codec(), &Settings::arrays, &ArrayOptions::robot, &RobotOptions::model);
     table.per_file("sole",
-                   "A sole that the model gives only as a mesh: a rectangle in its link's frame; may be repeated",
+                   "Sole as a rectangle in its link's frame, if the model has only a mesh for it; may be repeated",
                    soles_codec(), &Settings::arrays, &ArrayOptions::robot, &RobotOptions::soles);
-    table.per_file("quat", "The order of the root's quaternion; by default the motion shows it",
+    table.per_file("quat", "Component order of the root quaternion; auto detects it from the motion",
                    choice_codec<QuaternionOrder>({"auto", "wxyz", "xyzw"}), &Settings::arrays, &ArrayOptions::robot,
                    &RobotOptions::quaternions);
 }
@@ -163,27 +192,33 @@ std::vector<Setting> make_settings() {
     add_solving(table);
     add_overrides(table);
     table.begin(Group::exchange);
-    table.per_file("contacts", "Use these labels as given: a report, an .npy, or a folder of them", path_codec(),
-                   &Settings::contacts);
+    table.per_file("contacts",
+                   "Use these contact labels instead of detecting them: a report, an .npy file, or a folder of them",
+                   path_codec(), &Settings::contacts);
     table.per_file("emit",
-                   "Also write contacts as NumPy arrays, a table, FBX curves or engine events; the root's path; events "
-                   "for hands too",
+                   "Extra outputs to write\n"
+                   "npy, csv: the contacts, as a NumPy array or a table\n"
+                   "curves: contact curves inside the cleaned FBX\n"
+                   "events: footstep events for Unity, Unreal and Godot\n"
+                   "root: the root's path, as JSON\n"
+                   "support_events: events for hands, knees, elbows and the seat as well as feet",
                    exports_codec(), &Settings::exports);
     add_arrays(table);
     add_robots(table);
     table.begin(Group::budget);
-    table.budget("max-support", "Mean speed of the slowest foot while one is down; it needs no contacts", "M/S",
+    table.budget("max-support", "Mean sliding speed of the supporting foot, measured without contact labels", "M/S",
                  &Budget::support);
-    table.budget("max-slide", "Mean speed of planted toes over the ground", "M/S", &Budget::slide);
-    table.budget("max-penetration", "Depth of a heel, toe or toe tip in the floor", "METRES", &Budget::penetration);
-    table.budget("max-pop", "Angular acceleration of a knee", "RAD/S2", &Budget::pop);
-    table.budget("max-floor-gap", "Mean distance of a robot's lowest sole from the floor, while its feet bear it",
-                 "METRES", &Budget::floor_gap);
-    table.budget("max-past-limit", "Angle by which a joint of a robot's leg passes its limits", "RADIANS",
+    table.budget("max-slide", "Mean sliding speed of the toes during contacts", "M/S", &Budget::slide);
+    table.budget("max-penetration", "Greatest depth of a heel, toe or toe tip below the floor", "METRES",
+                 &Budget::penetration);
+    table.budget("max-pop", "Knee pop: the greatest angular acceleration of a knee", "RAD/S2", &Budget::pop);
+    table.budget("max-floor-gap", "Mean distance from a standing robot's lowest sole to the floor", "METRES",
+                 &Budget::floor_gap);
+    table.budget("max-past-limit", "Greatest angle by which a robot's leg joint exceeds its limits", "RADIANS",
                  &Budget::past_limit);
     add_article(table);
     table.begin(Group::config_only);
-    table.per_take("skip", "Pass over the file, or leave the take as it is", yes_no_codec(), &TakeOptions::skip);
+    table.per_take("skip", "Skip the file, or leave the take unchanged", yes_no_codec(), &TakeOptions::skip);
     return table.settings();
 }
 

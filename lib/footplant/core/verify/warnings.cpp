@@ -5,38 +5,40 @@ namespace {
 
 struct Wording {
     const char* code;
-    const char* cost;  ///< What holding a foot does.
+    const char* defect;  ///< What locking a foot would cause.
 };
 
 /// By Limit.
 constexpr std::array<Wording, 15> wordings = {{
-    {"gave_way", "puts a sole into the floor"},
-    {"gave_way", "shortens a step"},
-    {"gave_way", "makes a resting hand, knee, elbow or seat slide more"},
-    {"gave_way", "makes the feet that bear the body slide more"},
-    {"gave_way", "makes the toes skate more"},
-    {"gave_way", "makes the feet jerk"},
-    {"gave_way", "makes the body jump"},
-    {"gave_way", "makes a knee pop"},
-    {"gave_way", "makes a joint move too fast"},
-    {"pose_limit", "changes the pose too much"},
-    {"stylised_cycle", "moves a joint by over 10 cm"},
-    {"out_of_reach", "takes a crouch"},
-    {"gave_way", "moves the pelvis past --max-root-move"},
-    {"gave_way", "shortens the reach of the body"},
-    {"gave_way", "widens the seam of the cycle"},
+    {"gave_way", "floor penetration"},
+    {"gave_way", "a shortened step"},
+    {"gave_way", "more sliding of a resting hand, knee, elbow or seat"},
+    {"gave_way", "more sliding of the supporting foot"},
+    {"gave_way", "more sliding of the toes near the floor"},
+    {"gave_way", "jerky foot motion"},
+    {"gave_way", "a jolt of the body"},
+    {"gave_way", "a knee pop"},
+    {"gave_way", "a joint to move too fast"},
+    {"pose_limit", "too large a change of pose"},
+    {"stylised_cycle", "a joint to move by more than 10 cm"},
+    {"out_of_reach", "a crouch"},
+    {"gave_way", "the pelvis to move further than --max-root-move"},
+    {"gave_way", "a shortened lunge or sway"},
+    {"gave_way", "a wider gap at the loop seam"},
 }};
 
-Warning warning_for(const Harm& harm, const Character& character, int start, const std::string& outcome) {
+/// "locking the left foot", `verb`, the defect, and `ending`.
+Warning warning_for(const Harm& harm, const Character& character, int start, const char* verb,
+                    const std::string& ending) {
     const Wording& wording = wordings.at(static_cast<std::size_t>(harm.limit));
     // The legs are followed by the trunk, and then the arms.
     const int arm = harm.limb - count(character.legs) - 1;
     const std::string foot = harm.limb == Harm::every_limb || arm >= 0 ? "" : character.legs[harm.limb].name;
     const std::string held = arm >= 0 ? character.arms[arm].name + " hand " : foot.empty() ? "feet " : foot + " foot ";
-    return {
-        wording.code,
-        "holding the " + held + (arm >= 0 && harm.limit == Limit::pop ? "makes an elbow pop" : wording.cost) + outcome,
-        start + harm.frames.start, start + harm.frames.end, foot};
+    return {wording.code,
+            "locking the " + held + verb + (arm >= 0 && harm.limit == Limit::pop ? "an elbow pop" : wording.defect) +
+                ending,
+            start + harm.frames.start, start + harm.frames.end, foot};
 }
 
 }  // namespace
@@ -45,7 +47,8 @@ std::vector<Warning> warnings_of_breaches(const std::vector<Harm>& breaches, con
     std::vector<Warning> warnings;
     for (auto breach = breaches.begin(); breach != breaches.end(); ++breach) {
         if (std::ranges::find(breaches, breach->limit, &Harm::limit) == breach) {
-            warnings.push_back(warning_for(*breach, character, start, "; --solver direct avoids this"));
+            warnings.push_back(
+                warning_for(*breach, character, start, "caused ", "; use --solver direct to avoid this"));
             warnings.back().code = "made_worse";
         }
     }
@@ -54,10 +57,12 @@ std::vector<Warning> warnings_of_breaches(const std::vector<Harm>& breaches, con
 
 Warning warning_of_giving_way(const Harm& harm, const SegmentAnalysis& segment, const Character& character,
                               Shortfall shortfall) {
-    constexpr std::array outcomes = {", so heights are left as they are", ", so some slide is left",
-                                     ", so it is left as it is"};
-    Warning warning =
-        warning_for(harm, character, segment.part.frames.start, outcomes.at(static_cast<std::size_t>(shortfall)));
+    constexpr std::array outcomes = {", so heights were not corrected", ", so some sliding remains",
+                                     ", so these frames are unchanged"};
+    const std::string advice =
+        harm.limit == Limit::root_move ? "; raise that limit to allow it" : "; check the contacts there with --preview";
+    Warning warning = warning_for(harm, character, segment.part.frames.start, "would cause ",
+                                  outcomes.at(static_cast<std::size_t>(shortfall)) + advice);
     if (segment.motion == Motion::in_place && segment.loop.exists()) {
         warning.code = "stylised_cycle";
     }
