@@ -29,7 +29,8 @@ const MEANINGS = {
 };
 
 /** @type {(term: string, ...detail: (Node | string)[]) => HTMLElement} */
-const fact = (term, ...detail) => element("div", { title: MEANINGS[term] ?? "" }, element("dt", {}, term), element("dd", {}, ...detail));
+const fact = (term, ...detail) =>
+  element("div", { title: MEANINGS[term] ?? "" }, element("dt", {}, term), element("dd", {}, ...detail));
 
 /** @type {(text: string, frame: number, foot: string) => HTMLElement} */
 const frameLink = (text, frame, foot) =>

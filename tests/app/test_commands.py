@@ -37,9 +37,9 @@ def test_clean_mirrors_a_folder_and_takes_the_slide_out(work: Workspace) -> None
         before, after = take["before"]["slide"], take["after"]["slide"]
         assert after < before / 5
         assert re.search(
-            rf"{clip} +[\d.]+ +[\d.]+ +{before * 100:.1f} +{after * 100:.1f} +\d+ +travelling +cleaned", table
+            rf"{clip} +[\d.]+ +[\d.]+ +{before * 100:.1f} +{after * 100:.1f} +\d+ +travelling +Cleaned", table
         )
-    assert table.endswith("2 cleaned\n")
+    assert table.endswith("\nFiles: 2 processed\n")
 
 
 def test_one_input_may_name_its_output(work: Workspace) -> None:
@@ -167,7 +167,7 @@ def test_a_bad_file_is_named_once_and_the_others_are_done(work: Workspace) -> No
 
 def test_a_prop_is_skipped_in_a_folder_but_is_an_error_when_named(work: Workspace) -> None:
     work.write("in/door.bvh", PROP)
-    assert "nothing to work on" in work.refusal("clean", "in", "-o", "out")
+    assert "nothing to process" in work.refusal("clean", "in", "-o", "out")
     work.add_walks("in/walk.bvh")
     for _ in ("first run", "rerun"):
         assert "skipped: in/door.bvh: " in work.run("clean", "in", "-o", "out").stdout

@@ -91,7 +91,7 @@ def test_budgets_per_take(work: Workspace, two_takes: str) -> None:
         ("[[override]]\nfile = '*'", "footplant.toml:2: unknown key 'file'; did you mean 'files'?"),
         ("[[override]]\nskip = true", "needs 'files', 'takes' or both"),
         ("[override]\nfiles = '*'", "[[override]]"),
-        ("[[override]]\ntakes = 'Run'\nup = 'z'", "footplant.toml:3: up holds for a whole file"),
+        ("[[override]]\ntakes = 'Run'\nup = 'z'", "footplant.toml:3: up applies to a whole file"),
         ("[[override]]\nfiles = 'none'\nroot = 'kept'", "footplant.toml:3: root: 'kept' is not one of"),
         ("strength = [0.5]", "footplant.toml:1: strength: expected one value"),
         ("strength = 0,5", "footplant.toml:1: not valid TOML"),

@@ -135,13 +135,13 @@ def test_unity_counts_frames_from_the_files_time_zero_and_knows_takes_by_name(wo
     takes = json.loads(work.run("contacts", "moves.fbx", "--unity-clips").stdout)["takes"]
     assert {take["name"]: ranges_of(take) for take in takes} == {"jog": [], "run": [(2, 13, False)], "walk": []}
     work.write("moves.fbx.meta", meta((0, 12, 0), take="gone"))
-    assert "which the file lacks" in work.run("contacts", "moves.fbx", "--unity-clips").stdout
+    assert "which is not in the file" in work.run("contacts", "moves.fbx", "--unity-clips").stdout
 
 
 def test_the_meta_is_an_input_of_the_build(work: Workspace) -> None:
     work.add_walks("in/walk.bvh")
     work.write("in/footplant.toml", "unity-clips = true\n")
-    assert "no .meta is beside it" in work.run("clean", "in", "-o", "out").stderr
+    assert "no .meta file next to it" in work.run("clean", "in", "-o", "out").stderr
     for last in (30, 40):
         work.write("in/walk.bvh.meta", meta((0, last, 0)))
         assert work.redone("in", "-o", "out", "--depfile", "out.d", "--stamp", "done") == {"walk.bvh"}
@@ -159,7 +159,7 @@ def test_a_damaged_meta_is_refused_with_its_line(work: Workspace, text: str) -> 
     work.write("walk.bvh.meta", text)
     error = work.refusal("clean", "walk.bvh", "-o", "out", "--unity-clips")
     assert "walk.bvh.meta:" in error
-    assert "drop --unity-clips" in error
+    assert "remove --unity-clips" in error
     assert not work.files("out")
 
 
@@ -195,7 +195,7 @@ def test_a_loop_has_each_event_once_wherever_its_seam_is(work: Workspace, first:
 def test_a_baseline_passes_what_it_lists_and_fails_what_is_new_or_worse(work: Workspace) -> None:
     work.add_walks("game/clips/a.bvh", "game/clips/b.bvh")
     gate = ["check", "game/clips", "--baseline", "game/base.json"]
-    assert "make it with --write-baseline" in work.refusal(*gate)
+    assert "create it with --write-baseline" in work.refusal(*gate)
     work.run("check", "game/clips", code=1)
     work.run("check", "game/clips", "--write-baseline", "game/base.json")
     work.run(*gate, "--junit", "junit.xml")

@@ -165,7 +165,7 @@ def test_a_folder_of_labels_and_a_rerun_after_an_edit(work: Workspace) -> None:
     assert work.report("out/c.bvh")["warnings"] == []
     work.write("labels/hero/b.bvh.contacts.json", report_of({"left toe": [(3, 9)]}))
     assert work.redone(*run) == {"hero/b.bvh"}
-    assert "cannot serve 3 clips" in work.refusal("clean", *run[:-1], "labels/a.npy")
+    assert "cannot be used for 3 clips" in work.refusal("clean", *run[:-1], "labels/a.npy")
 
 
 def test_numpy_loads_the_array_in_the_column_order_of_humanml3d(work: Workspace) -> None:

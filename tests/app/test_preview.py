@@ -203,4 +203,5 @@ def test_the_pages_have_words_for_every_reason_and_warning() -> None:
         for code in re.findall(r"`(\w+)`", row.split("|")[column])
     ]
     words = (ROOT / "data/preview/words.js").read_text()
+    words += re.sub(r'\{"(\w+)", ', r"  \1: ", (ROOT / "lib/footplant/report/wording.h").read_text())
     assert len(codes) > 40 and not [code for code in codes if f"  {code}: " not in words]

@@ -67,7 +67,7 @@ def test_a_rule_for_a_whole_folder(work: Workspace, tool: str) -> None:
         work.call(*command)
         assert stamp.stat().st_mtime_ns == stamped
     (work / "clips/walk.bvh").unlink()
-    assert "input gone" in work.call(*command).stdout
+    assert "input is gone" in work.call(*command).stdout
 
 
 def test_a_failed_run_leaves_no_stamp(work: Workspace) -> None:

@@ -37,11 +37,11 @@ def test_a_pose_has_no_measures(work: Workspace) -> None:
 def test_check_counts_the_takes_that_it_could_not_judge(work: Workspace) -> None:
     work.add_walks("in/walk.bvh")
     lenient = ["check", "in", "--max-slide", "9"]
-    assert "judged" not in work.run(*lenient).stdout
+    assert "could not be checked" not in work.run(*lenient).stdout
     for name in "ab":
         work.write(f"in/{name}.bvh", fall())
     for flags in ([], ["-q"]):
-        assert "2 takes could not be judged" in work.run(*lenient, *flags).stdout
+        assert "2 takes could not be checked" in work.run(*lenient, *flags).stdout
     assert work.data(*lenient, "--junit", "junit.xml")["totals"]["takes_not_judged"] == 2
     suite = ElementTree.parse(work / "junit.xml").getroot()[0]
     assert (suite.get("skipped"), len(suite.findall("*/skipped")), suite.get("failures")) == ("2", 2, "0")

@@ -75,7 +75,7 @@ test("keys alone edit, only corrected takes are saved, and a second save keeps t
 
   work.run(`contacts hero.fbx -o labels --preview --take ${takes[2].name}`);
   await work.open("labels/hero.fbx.html");
-  await expect(page.locator("#next")).toContainText("takes the place of hero.fbx.corrections.json");
+  await expect(page.locator("#next")).toContainText("replaces hero.fbx.corrections.json");
   await laneOf(page, "Left toe").locator(".contact").first().click();
   await page.click("#delete");
   await work.saveAndRun(".");

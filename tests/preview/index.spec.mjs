@@ -117,7 +117,7 @@ test("the index is in plain words, and the filter finds every word that it shows
   work.write("in/footplant.toml", overrides.join(""));
   work.run("clean in -o out --preview", { code: 2 });
   await work.open("out/index.html");
-  await expect(page.locator("#key")).toContainText("Support is how fast");
+  await expect(page.locator("#key")).toContainText("Support is the mean sliding speed");
   await expect(page.locator("#rows")).toContainText("ground speed not applied");
   await expect(page.locator("#rows")).not.toContainText(/_|Left/);
 
