@@ -24,8 +24,8 @@ install(FILES cmake/footplant-config.cmake cmake/FindMinizip.cmake ${PROJECT_BIN
     DESTINATION ${package_folder})
 
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
-install(FILES CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES data/blender_markers.py data/contacts.schema.json data/root.schema.json
     DESTINATION ${CMAKE_INSTALL_DATADIR}/footplant)
 install(DIRECTORY integrations/godot integrations/unreal DESTINATION ${CMAKE_INSTALL_DATADIR}/footplant

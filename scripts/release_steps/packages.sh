@@ -42,7 +42,7 @@ pack() {
     rm -rf "$folder"
     mkdir "$folder"
     cp -r "$3" "$work/$1/LICENSES.txt" "$root"/{README.md,CHANGELOG.md,LICENSE,docs} "$folder"
-    (cd "$root" && git ls-files data/{samples,'*.py','*.json'} ':!data/preview' integrations/{godot,unreal} |
+    (cd "$root" && git ls-files data/{samples,examples,'*.py','*.json'} ':!data/preview' integrations/{godot,unreal} |
         xargs cp --parents --target-directory "$folder")
     /usr/bin/python3 "$root/scripts/package_blender.py" "$3" "$dist/footplant-$version-blender-$2.zip" \
         "$work/$1/LICENSES.txt"

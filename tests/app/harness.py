@@ -58,11 +58,15 @@ def fall(frames: int = 30) -> str:
     return "\n".join([head, *rows])
 
 
+def code_blocks(page: str) -> list[tuple[str, str]]:
+    """The language and the text of each, in a page under docs/."""
+    return re.findall(r"^```(\w*)\n(.*?)^```", (ROOT / "docs" / page).read_text(), re.MULTILINE | re.DOTALL)
+
+
 def listing(page: str, mark: str) -> str:
-    """The one code block of a page under docs/ that has `mark` in it."""
-    blocks = re.findall(r"^```\w*\n(.*?)^```", (ROOT / "docs" / page).read_text(), re.MULTILINE | re.DOTALL)
-    (block,) = (block for block in blocks if mark in block)
-    return str(block)
+    """The one code block of a page that has `mark` in it."""
+    (block,) = (block for _, block in code_blocks(page) if mark in block)
+    return block
 
 
 @dataclass

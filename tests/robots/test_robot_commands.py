@@ -10,7 +10,7 @@ import jsonschema
 import numpy as np
 import pytest
 import robot_layouts as layouts
-from harness import ROOT, listing
+from harness import ROOT
 from machines import FPS, G1, as_xyzw, csv_text, sliding_walk, true_walk
 
 needs_package = pytest.mark.skipif(bool(os.environ.get("FOOTPLANT_SANITIZED")), reason="the package is not built so")
@@ -25,10 +25,10 @@ def motions(work):
     return work
 
 
-@pytest.mark.posix
-def test_the_commands_of_the_guide_work(motions):
-    motions.call("bash", "-ec", listing("reference/robots.md", "--preview"))
-    motions.call("bash", "-ec", listing("reference/robots.md", "footplant check"))
+def test_a_folder_of_two_layouts_is_cleaned_and_passes_the_check(motions):
+    motions.run("clean", "motions", "-o", "cleaned", "--robot=g1.xml", "--preview")
+    motions.run("check", "cleaned", "--robot=g1.xml")
+    motions.run("contacts", "cleaned", "-o", "labels", "--robot=g1.xml", "--emit=npy")
     assert {"walk.csv", "walk.csv.html", "gmr/walk.pkl", "index.html"} <= set(motions.files("cleaned"))
     assert "walk.csv.html" in (motions / "cleaned/index.html").read_text()
     jsonschema.validate(
@@ -116,7 +116,6 @@ def test_python_gives_what_the_command_does(work, cleaned, monkeypatch):
         footplant.clean_robot.__doc__, {"footplant": footplant, "qpos": qpos}, "", None, 0
     )
     assert doctest.DocTestRunner().run(example) == (0, 2)
-    exec(listing("reference/robots.md", "clean_robot"), {"qpos": qpos})
     assert (
         footplant.clean_file("plain.csv", "again.csv", robot="g1.xml", fps=FPS).path.read_bytes()
         == (work / "result.csv").read_bytes()
