@@ -7,10 +7,11 @@ cores=$(getconf _NPROCESSORS_ONLN)
 build_packages=(cmake g++ make libasio-dev libassimp-dev libcli11-dev libeigen3-dev libfmt-dev libminizip-dev
     libpugixml-dev libspdlog-dev libtomlplusplus-dev libutfcpp-dev libxxhash-dev libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev)
 bench_packages=(assimp-testmodels catch2 python3-dev python3-numpy python3-scipy python3-venv)
+eval_packages=(python3-venv)
 test_packages=("${bench_packages[@]}" blender chromium dpkg-dev file firefox-esr fonts-liberation git
     libmono-system-web-extensions4.0-cil mono-mcs ninja-build parallel)
 lint_packages=(clang-format clang-tidy-22 g++-mingw-w64-x86-64-posix shellcheck)
-command -v npm >/dev/null || test_packages+=(npm)
+command -v npm >/dev/null || { eval_packages+=(npm) && test_packages+=(npm); }
 
 as_root() {
     if ((EUID == 0)); then "$@"; else sudo "$@"; fi
@@ -68,19 +69,22 @@ build() {
     cmake --build "$1" --parallel "$cores" --target "${2:-all}"
 } >&2 </dev/null
 
-# usage: install_for build|bench|test|lint
+# usage: install_for build|bench|eval|test|lint
 install_for() {
     case $1 in
     build) install_packages "${build_packages[@]}" ;;
     bench) install_packages "${build_packages[@]}" "${bench_packages[@]}" ;;
+    eval) install_packages "${eval_packages[@]}" ;;
     test) install_packages "${build_packages[@]}" "${test_packages[@]}" ;;
     lint) install_packages "${build_packages[@]}" "${test_packages[@]}" "${lint_packages[@]}" ;;
     esac
     # These run on Debian's own Python, and see its NumPy and SciPy.
-    [[ $1 == build ]] || install_python_packages requirements.txt .venv --system-site-packages
+    [[ $1 == build || $1 == eval ]] || install_python_packages requirements.txt .venv --system-site-packages
     if [[ $1 == test || $1 == lint ]]; then
         install_python_packages tests/integrations/requirements.txt .venv/bpy
-        install_python_packages tests/robots/requirements.txt .venv/mujoco
+    fi
+    if [[ $1 == eval || $1 == test || $1 == lint ]]; then
+        install_python_packages eval/requirements.txt .venv/mujoco
         install_node_packages
     fi
 }
@@ -102,4 +106,8 @@ resolve_corpus() {
 
 run_python() {
     "$root/.venv/bin/python" "$@"
+}
+
+run_evaluation_python() {
+    PYTHONPATH=$root "$root/.venv/mujoco/bin/python" -B -P "$@"
 }

@@ -1,0 +1,1 @@
+"""Readers of motion files. They share no code with footplant's own."""
