@@ -56,3 +56,32 @@ def test_every_reason_is_defined_and_has_a_remedy() -> None:
     assert reasons == {code for row in rows for code in re.findall(r"`(\w+)`", row.split("|")[2])}
     guide = (ROOT / "docs/guides/troubleshooting.md").read_text()
     assert reasons <= set(re.findall(r"^(?:### .* \(|\| )`(\w+)`", guide, re.MULTILINE))
+
+
+def figures(table: str, row: str) -> list[str]:
+    """The numbers in one row of docs/results.md."""
+    rows = (ROOT / "docs/results.md").read_text(encoding="utf-8").split(f"<!-- table: {table} -->")[1]
+    line = next(line for line in rows.split("<!--")[0].splitlines() if row in line)
+    return re.findall(r"[\d.]*\d", line)
+
+
+def test_the_readme_quotes_the_results() -> None:
+    clips, before, after, *_ = figures("generated", "mean of all")
+    robots, robots_before, robots_after, *_ = figures("robots", "mean of all")
+    _, video_before, video_after, *_ = figures("video", "mean of all")
+    toes = [figures("damaged", row)[0] for row in ("the input", "default", "relax")]
+    hands = [figures("floor", row)[0] for row in ("the input", "--limbs all")]
+    gaits, actions = (figures("stylised", row) for row in ("walks", "attacks"))
+    claims = [
+        f"On {clips} real clips",
+        f"from {before} cm/s to {after}**",
+        f"toes go from {toes[0]} cm/s to {toes[1]}.",
+        f"leaves {toes[2]}.",
+        f"from {video_before} cm to {video_after}.",
+        f"in {gaits[2]} of {gaits[1]} stylised",
+        f"only {actions[2]} of {actions[1]} other",
+        f"captures go from {hands[0]} cm/s to {hands[1]}.",
+        f"On {robots} real trajectories, mean sliding goes from {robots_before} cm/s to {robots_after}.",
+    ]
+    readme = " ".join((ROOT / "README.md").read_text(encoding="utf-8").split())
+    assert not [claim for claim in claims if claim not in readme]
