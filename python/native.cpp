@@ -11,6 +11,7 @@
 #include <climits>
 
 #include "footplant/batch/job.h"
+#include "footplant/batch/kit_labels.h"
 #include "footplant/batch/threads.h"
 #include "footplant/batch/version.h"
 #include "footplant/core/motion/kinematics.h"
@@ -71,6 +72,12 @@ std::vector<double> world_positions(const Document& document, int take) {
     return values;
 }
 
+Result work_on(Document& document, const Options& options, bool cleans) {
+    return batch::run_with_checked_sides(
+        document, options, [](const TakeResult& /*take*/) { return "contacts"; },
+        [&](const Options& checked) { return cleans ? clean(document, checked) : annotate(document, checked); });
+}
+
 /// The settings and labels to work on arrays with. Its members release the interpreter's lock. Their threads end with
 /// them: a Call lives as long as its result, and threads do not survive a fork.
 class Call {
@@ -93,7 +100,7 @@ public:
         watch.run([&] {
             const std::unique_ptr<Document> document = open(clips, watch);
             const Options options = options_for(watch);
-            const Result result = cleans ? clean(*document, options) : annotate(*document, options);
+            const Result result = work_on(*document, options, cleans);
             report = report_json(result, options.spread);
             std::ranges::transform(result.takes, std::back_inserter(contacts), contact_rows);
             std::ranges::transform(document->skeleton().joints, std::back_inserter(names), &Joint::name);
@@ -116,7 +123,7 @@ public:
                 first.takes = tabulate<std::string>(std::min(count(original->takes()), most_takes),
                                                     [&](int take) { return original->takes()[take].name; });
             }
-            const Result result = clean(*cleaned, first);
+            const Result result = work_on(*cleaned, first, true);
             page = clip_page(*original, cleaned.get(), result, {.clip = name_, .has_index = false});
         });
         return page;

@@ -26,8 +26,9 @@ function editedTakes(data, found) {
     .map((take, place) => {
       const { name, index, character, frames } = take;
       const labels = state.labels[place];
-      const feet = take.feet.map((foot, i) => ({
-        name: foot.name,
+      const feet = take.feet.map(({ name, joints: [hip, knee, ankle, toe] }, i) => ({
+        name,
+        joints: { hip, knee, ankle, toe },
         toe: labels[i].toe ?? [],
         heel: labels[i].heel ?? [],
       }));

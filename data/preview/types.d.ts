@@ -47,7 +47,7 @@ type SavedTake = {
   index: number;
   character: string;
   frames: number;
-  feet: (FootLabels & { name: string })[];
+  feet: (FootLabels & { name: string; joints?: Record<string, string> })[];
   /** Those that have contacts. Without this list, they are found anew. */
   supports?: { name: string; contacts: Span[] }[];
 };

@@ -37,6 +37,7 @@ const WARNINGS = {
   image_not_copied: "texture not copied",
   implausible_fps: "frame rate looks wrong",
   keys_outside_take: "keys outside the take",
+  labels_swapped: "left and right labels exchanged",
   layered_rotation_order: "layers with an unusual rotation order",
   levelled: "tilted camera levelled",
   levels: "floor has several levels",

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <map>
+
 #include "footplant/batch/digest.h"
 #include "footplant/batch/unity_clips.h"
 #include "footplant/io/encoding.h"
@@ -10,6 +12,7 @@
 #include "footplant/report/names.h"
 #include "footplant/report/record.h"
 #include "footplant/report/report.h"
+#include "footplant/report/stored_feet.h"
 
 namespace footplant::batch {
 namespace {
@@ -39,6 +42,41 @@ const TakeResult* entry_for(const Result& cleaning, const TakeResult& take) {
     }
     const auto entry = std::ranges::find_if(cleaning.takes, is_same);
     return entry == cleaning.takes.end() ? nullptr : &*entry;
+}
+
+/// `recorded` with the feet of `take`, which a later release may find in greater number or under other names. A foot
+/// that the record lacks has no contacts. Nothing if a recorded foot is none of them.
+std::optional<TakeResult> with_feet_of(const TakeResult& take, TakeResult recorded) {
+    std::vector<FootResult> feet(take.feet.size());
+    std::map<std::string, std::string> new_names;
+    for (FootResult& foot : recorded.feet) {
+        const auto namesake =
+            std::ranges::find(take.feet, foot.name, [](const FootResult& own) { return as_utf8(own.name); });
+        const std::size_t index = foot_with_joints(joint_names(foot), take.feet)
+                                      .value_or(static_cast<std::size_t>(namesake - take.feet.begin()));
+        if (index == feet.size()) {
+            return std::nullopt;
+        }
+        new_names[foot.name] = take.feet[index].name;
+        feet[index] = std::move(foot);
+    }
+    // Legs are found in pairs, so a single foot that is missing was lost from the record.
+    if (recorded.feet.empty() || (feet.size() - recorded.feet.size()) % 2 != 0) {
+        return std::nullopt;
+    }
+    recorded.feet = std::move(feet);
+    for (Warning& warning : recorded.warnings) {
+        warning.foot = new_names[warning.foot];
+    }
+    for (Measures* measures : {&recorded.before, &*recorded.after}) {
+        for (const auto place : {&Measures::worst_slide, &Measures::worst_penetration, &Measures::worst_pop,
+                                 &Measures::worst_pose_change, &Measures::worst_support}) {
+            if (std::optional<Worst>& worst = measures->*place) {
+                worst->foot = new_names[worst->foot];
+            }
+        }
+    }
+    return recorded;
 }
 
 std::vector<FootLabels> labels_of(const TakeResult& take) {
@@ -143,15 +181,17 @@ std::optional<Result> CleaningHistory::recall(Options options) const {
     if (cleaning == cleanings_.end()) {
         return std::nullopt;
     }
-    const auto recorded = [&](const TakeResult& take) -> const TakeResult& {
+    const auto recorded = [&](const TakeResult& take) {
         const TakeResult* entry = entry_for(*cleaning, take);
-        if (entry == nullptr || entry->frames != take.frames || entry->feet.size() != take.feet.size()) {
+        std::optional<TakeResult> fitted =
+            entry == nullptr || entry->frames != take.frames ? std::nullopt : with_feet_of(take, *entry);
+        if (!fitted) {
             throw Error(
                 fmt::format("{} shows that the clip is already cleaned, but its entry for take {} is damaged; "
                             "restore that report, or delete it to clean the clip again",
                             report_beside(job_).string(), excerpt(take.name)));
         }
-        return *entry;
+        return std::move(*fitted);
     };
     options.labels = [&](const TakeResult& take) { return std::optional(labels_of(recorded(take))); };
     Result result = annotate(document_, options);

@@ -122,7 +122,7 @@ OutputFile page_file(const Request& request, const Job& job, const Document& doc
     const Document& input = original ? *original : document;
     Invocation invocation = invocation_of(request, job);
     if (const std::optional<ReportLabels> corrections = read_corrections(job.labels, input)) {
-        invocation.corrections = corrections->takes_json(input.takes());
+        invocation.corrections = corrections->takes_json(input.takes(), true);
     }
     if (std::ranges::any_of(result.takes, [](const TakeResult& take) { return !take.ranges.empty(); })) {
         invocation.without_ranges = annotate_whole_takes(job, input).takes;

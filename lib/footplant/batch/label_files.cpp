@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "footplant/batch/kit_labels.h"
 #include "footplant/io/encoding.h"
 #include "footplant/io/text.h"
 #include "footplant/report/npy.h"
@@ -44,13 +45,18 @@ public:
         }
     }
 
-    std::optional<std::vector<FootLabels>> operator()(const TakeResult& take) const {
+    /// Empty if the take has none.
+    [[nodiscard]] fs::path path_for(const TakeResult& take) const {
         const auto own = by_ending_.find(endings_.of(take));
         if (files_.is_per_take ? own == by_ending_.end() : files_.paths.empty()) {
-            return std::nullopt;
+            return {};
         }
-        const fs::path& path = files_.is_per_take ? own->second : files_.paths.front();
-        return labels_from_npy(read_file(path), path.string(), take);
+        return files_.is_per_take ? own->second : files_.paths.front();
+    }
+
+    std::optional<std::vector<FootLabels>> operator()(const TakeResult& take) const {
+        const fs::path path = path_for(take);
+        return path.empty() ? std::nullopt : std::optional(labels_from_npy(read_file(path), path.string(), take));
     }
 
 private:
@@ -142,6 +148,9 @@ std::optional<ReportLabels> read_corrections(const LabelFiles& files, const Docu
 
 Result run_with_labels(const LabelFiles& files, const Document& document, Options options,
                        const std::function<Result(const Options&)>& run) {
+    if (files.paths.empty() && files.corrections.empty()) {
+        return run(options);
+    }
     const bool has_arrays = !files.paths.empty() && is_array(files.paths.front());
     const std::optional<ReportLabels> corrections = read_corrections(files, document);
     std::optional<ReportLabels> report;
@@ -159,7 +168,16 @@ Result run_with_labels(const LabelFiles& files, const Document& document, Option
         const auto corrected = corrections ? corrections->supports(take) : std::nullopt;
         return corrected || !report ? corrected : report->supports(take);
     };
-    Result result = run(options);
+    const auto jointless_source = [&](const TakeResult& take) {
+        if (corrections && (*corrections)(take)) {
+            return corrections->relies_on_names(take) ? files.corrections.front().string() : "";
+        }
+        if (report) {
+            return report->relies_on_names(take) ? files.paths.front().string() : "";
+        }
+        return arrays.path_for(take).string();
+    };
+    Result result = run_with_checked_sides(document, options, jointless_source, run);
     if (report) {
         report->check_characters(result);
     }

@@ -7,6 +7,7 @@
 #include "footplant/preview/series.h"
 #include "footplant/preview/thumbnail.h"
 #include "footplant/report/names.h"
+#include "footplant/report/stored_feet.h"
 
 namespace footplant {
 namespace {
@@ -48,12 +49,8 @@ PageJson page_measures(const Measures& measures) {
 }
 
 PageJson page_foot(const FootResult& foot, const preview::FootMarks& marks) {
-    std::vector<std::string> joints = {as_utf8(foot.hip.name), as_utf8(foot.knee.name), as_utf8(foot.ankle.name)};
-    if (foot.toe_joint) {
-        joints.push_back(as_utf8(foot.toe_joint->name));
-    }
     return {{"name", as_utf8(foot.name)},
-            {"joints", joints},
+            {"joints", joint_names(foot)},
             {"marks", {{"heel", marks.heel}, {"toe", marks.toe}}},
             {"heel", page_spans(foot.heel)},
             {"toe", page_spans(foot.toe)}};

@@ -46,7 +46,8 @@ std::vector<FootLabels> labels_from_array(const arrays::NdArray& array, const Ta
         array.shape() != wanted) {
         throw Error(array.name() + ": the array has shape " + arrays::shape_text(array.shape()) + ", but take \"" +
                     take.name + "\" needs " + arrays::shape_text(wanted) +
-                    ": a row per frame, and heel and toe columns per foot");
+                    ": a row per frame, and heel and toe columns per foot; if it was made for other legs, use its "
+                    "report as the labels, or name those legs with --leg");
     }
     std::vector<FootLabels> labels(take.feet.size());
     for (std::size_t foot = 0; foot < labels.size(); ++foot) {

@@ -9,6 +9,7 @@
 #include "footplant/core/motion/text.h"
 #include "footplant/io/encoding.h"
 #include "footplant/report/names.h"
+#include "footplant/report/stored_feet.h"
 
 namespace footplant {
 namespace {
@@ -125,6 +126,21 @@ std::vector<FrameRange> parse_contacts(const LabelJson& foot, const char* part, 
     return joined;
 }
 
+constexpr std::array joint_keys = {"hip", "knee", "ankle", "toe"};
+
+/// None unless they are as a report has them, since any other key is the user's own.
+std::vector<std::string> parse_joints(const LabelJson& foot, const std::string& place) {
+    const LabelJson& joints = member_of(foot, "joints", place);
+    std::vector<std::string> names;
+    for (const char* key : joint_keys) {
+        if (!joints.contains(key) || !joints[key].is_string()) {
+            break;
+        }
+        names.push_back(joints[key]);
+    }
+    return names;
+}
+
 using TakesByName = std::map<std::string, std::vector<int>>;
 
 /// The index of the take that `entry` is for. A lone entry fits a lone take of any name, since a BVH's take is
@@ -175,6 +191,46 @@ LabelJson parse_report(std::string_view bytes, const std::string& name) {
     return report;
 }
 
+template <typename Items>
+bool has_one_named(const Items& items, const std::string& name) {
+    return std::ranges::any_of(items, [&](const auto& item) { return as_utf8(item.name) == name; });
+}
+
+/// `entries`, each with the name of the one of `feet` that has its joints. If they are the clip's own feet in the
+/// clip's own order, a name that differs was changed on purpose, as for a mirrored clip, and stays.
+template <typename Entry>
+std::vector<Entry> named_by_joints(const std::vector<Entry>& entries, const std::vector<FootResult>& feet) {
+    std::vector<Entry> renamed = entries;
+    bool is_same_rig = entries.size() == feet.size();
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+        const std::optional<std::size_t> foot = foot_with_joints(entries[i].joints, feet);
+        is_same_rig = is_same_rig && foot == i && has_one_named(feet, entries[i].name);
+        if (foot) {
+            renamed[i].name = as_utf8(feet[*foot].name);
+        }
+    }
+    return is_same_rig ? entries : renamed;
+}
+
+/// Names alone do not tell feet apart if they were given when fewer legs were found, as release 0.2 did on spiders:
+/// `left` is then unknown, and `front_left` may be another leg. A saved file lists every foot that there was.
+template <typename Entry>
+void refuse_fewer_legs(const std::vector<Entry>& entries, const std::vector<FootResult>& feet,
+                       const std::string& place) {
+    const auto lists = [&](const char* name) { return has_one_named(entries, name); };
+    const bool lists_a_body =
+        (lists("left") && lists("right") && !has_one_named(feet, "left")) ||
+        (lists("front_left") && lists("front_right") && lists("hind_left") && lists("hind_right"));
+    if (lists_a_body && entries.size() < feet.size()) {
+        refuse_entry(
+            place,
+            "these labels are for " + std::to_string(entries.size()) +
+                " feet and name no joints of the clip, which has " + std::to_string(feet.size()) + ": " +
+                names_in(feet) +
+                "; list each of those under its name, or name the legs that the labels were made for with --leg");
+    }
+}
+
 /// The labels of `entries`, in the order of the `owners` that they name. Each of those is a `kind` of thing.
 template <typename Entry, typename Owner>
 auto labels_by_name(const std::vector<Entry>& entries, const std::vector<Owner>& owners, const std::string& kind) {
@@ -222,7 +278,8 @@ ReportLabels::ReportLabels(std::string_view bytes, const std::string& name, cons
             entry.feet.push_back(
                 {place,
                  text_member(foot, "name", place),
-                 {parse_contacts(foot, "toe", place, frames), parse_contacts(foot, "heel", place, frames)}});
+                 {parse_contacts(foot, "toe", place, frames), parse_contacts(foot, "heel", place, frames)},
+                 parse_joints(foot, place)});
         }
         if (!member_of(take, "supports", entry.place).is_null()) {
             std::vector<SupportEntry>& supports = entry.supports.emplace();
@@ -247,7 +304,21 @@ const ReportLabels::TakeEntry* ReportLabels::find(int take, const std::string& c
 
 std::optional<std::vector<FootLabels>> ReportLabels::operator()(const TakeResult& take) const {
     const TakeEntry* entry = find(take.index, as_utf8(take.character));
-    return entry == nullptr ? std::nullopt : std::optional(labels_by_name(entry->feet, take.feet, "foot"));
+    if (entry == nullptr) {
+        return std::nullopt;
+    }
+    const auto feet = named_by_joints(entry->feet, take.feet);
+    if (relies_on_names(take)) {
+        refuse_fewer_legs(feet, take.feet, entry->place);
+    }
+    return labels_by_name(feet, take.feet, "foot");
+}
+
+bool ReportLabels::relies_on_names(const TakeResult& take) const {
+    const TakeEntry* entry = find(take.index, as_utf8(take.character));
+    return entry != nullptr && std::ranges::any_of(entry->feet, [&](const Entry<FootLabels>& foot) {
+               return !foot_with_joints(foot.joints, take.feet);
+           });
 }
 
 std::optional<SupportLabels> ReportLabels::supports(const TakeResult& take) const {
@@ -258,7 +329,7 @@ std::optional<SupportLabels> ReportLabels::supports(const TakeResult& take) cons
     return labels_by_name(*entry->supports, take.supports, "support");
 }
 
-std::string ReportLabels::takes_json(const std::vector<TakeInfo>& takes) const {
+std::string ReportLabels::takes_json(const std::vector<TakeInfo>& takes, bool with_joints) const {
     const auto spans = [](const std::vector<FrameRange>& ranges) {
         LabelJson list = LabelJson::array();
         for (const FrameRange& range : ranges) {
@@ -277,6 +348,9 @@ std::string ReportLabels::takes_json(const std::vector<TakeInfo>& takes) const {
         for (const auto& foot : entry.feet) {
             list.back()["feet"].push_back(
                 {{"name", foot.name}, {"toe", spans(foot.labels.toe)}, {"heel", spans(foot.labels.heel)}});
+            for (std::size_t joint = 0; with_joints && joint < foot.joints.size(); ++joint) {
+                list.back()["feet"].back()["joints"][joint_keys.at(joint)] = foot.joints[joint];
+            }
         }
         if (entry.supports) {
             LabelJson& supports = list.back()["supports"] = LabelJson::array();
