@@ -44,43 +44,43 @@ Baseline::Baseline(fs::path path) : path_(std::move(path)), folder_(real_path(pa
     }
 }
 
-Baseline::Key Baseline::key_of(const Finished& clip, const TakeSummary& take) const {
+Baseline::Key Baseline::key_of(const FinishedJob& clip, const TakeSummary& take) const {
     const fs::path& file = clip.job->input.path;
     const fs::path name = (real_path(file.parent_path()) / file.filename()).lexically_proximate(folder_);
     return {as_utf8(name.generic_string()), as_utf8(take.name), as_utf8(take.character)};
 }
 
-int Baseline::excuse(Finished& clip) const {
-    std::size_t excused = 0;
+int Baseline::remove_accepted(FinishedJob& clip) const {
+    std::size_t removed = 0;
     for (TakeSummary& take : clip.outcome.summary.takes) {
         const auto listed = accepted_.find(key_of(clip, take));
         if (listed == accepted_.end()) {
             continue;
         }
-        for (Breach& breach : take.breaches) {
-            if (const auto accepted = listed->second.find(breach.measure); accepted != listed->second.end()) {
-                breach.accepted = accepted->second;
+        for (Violation& violation : take.violations) {
+            if (const auto accepted = listed->second.find(violation.measure); accepted != listed->second.end()) {
+                violation.accepted = accepted->second;
             }
         }
-        excused += std::erase_if(take.breaches, [](const Breach& breach) {
-            return breach.accepted && is_no_worse(breach.value, *breach.accepted);
+        removed += std::erase_if(take.violations, [](const Violation& violation) {
+            return violation.accepted && is_no_worse(violation.value, *violation.accepted);
         });
     }
-    return static_cast<int>(excused);
+    return static_cast<int>(removed);
 }
 
-void Baseline::update(const std::vector<Finished>& clips) {
+void Baseline::update(const std::vector<FinishedJob>& clips) {
     std::map<Key, std::map<std::string, double>> today;
-    for (const Finished& clip : clips) {
+    for (const FinishedJob& clip : clips) {
         for (const TakeSummary& take : clip.outcome.summary.takes) {
             const Key key = key_of(clip, take);
             std::map<std::string, double>& measures = today[key];
-            for (const Breach& breach : take.breaches) {
+            for (const Violation& violation : take.violations) {
                 // A figure that has barely moved keeps its line.
-                const double earlier = accepted_[key][breach.measure];
-                const bool is_same = is_no_worse(breach.value, earlier) && is_no_worse(earlier, breach.value);
-                const double value = is_same ? earlier : std::stod(fmt::format("{:.3g}", breach.value));
-                measures[breach.measure] = std::max(measures[breach.measure], value);
+                const double earlier = accepted_[key][violation.measure];
+                const bool is_same = is_no_worse(violation.value, earlier) && is_no_worse(earlier, violation.value);
+                const double value = is_same ? earlier : std::stod(fmt::format("{:.3g}", violation.value));
+                measures[violation.measure] = std::max(measures[violation.measure], value);
             }
         }
     }

@@ -15,17 +15,17 @@ public:
     /// Empty if there is no such file. Throws Error if it is no baseline.
     explicit Baseline(std::filesystem::path path);
 
-    /// Takes those of its breaches out of `clip` that are listed and no worse, and counts them.
-    int excuse(Finished& clip) const;
-    /// Lists the breaches of the takes that were measured. What it has on others stays, unless their file is gone.
-    void update(const std::vector<Finished>& clips);
+    /// Takes those of its violations out of `clip` that are listed and no worse, and counts them.
+    int remove_accepted(FinishedJob& clip) const;
+    /// Lists the violations of the takes that were measured. What it has on others stays, unless their file is gone.
+    void update(const std::vector<FinishedJob>& clips);
     void write() const;
 
 private:
     /// The file, the take and the character.
     using Key = std::tuple<std::string, std::string, std::string>;
 
-    [[nodiscard]] Key key_of(const Finished& clip, const TakeSummary& take) const;
+    [[nodiscard]] Key key_of(const FinishedJob& clip, const TakeSummary& take) const;
 
     std::filesystem::path path_;
     std::filesystem::path folder_;

@@ -75,9 +75,9 @@ void log_outcome(const Request& request, const Job& job, const Outcome& outcome)
 
 }  // namespace
 
-std::vector<Finished> run_batch(const Request& request, const Plan& plan,
-                                const std::function<Outcome(const Job&)>& work) {
-    std::vector<Finished> clips(plan.jobs.size());
+std::vector<FinishedJob> run_batch(const Request& request, const Plan& plan,
+                                   const std::function<Outcome(const Job&)>& work) {
+    std::vector<FinishedJob> clips(plan.jobs.size());
     Progress progress(clips.size());
     spread_over(static_cast<int>(clips.size()), plan.spread, [&](int index) {
         if (is_interrupted()) {
@@ -96,12 +96,12 @@ std::vector<Finished> run_batch(const Request& request, const Plan& plan,
     return clips;
 }
 
-std::size_t count_of(const std::vector<Finished>& clips, Status status) {
+std::size_t count_of(const std::vector<FinishedJob>& clips, Status status) {
     return std::count_if(clips.begin(), clips.end(),
-                         [&](const Finished& clip) { return clip.outcome.status == status; });
+                         [&](const FinishedJob& clip) { return clip.outcome.status == status; });
 }
 
-ExitCode exit_code_of(const Request& request, const std::vector<Finished>& clips) {
+ExitCode exit_code_of(const Request& request, const std::vector<FinishedJob>& clips) {
     if (count_of(clips, Status::failed) > 0) {
         return ExitCode::failed;
     }

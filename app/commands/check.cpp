@@ -16,9 +16,9 @@
 namespace footplant::app {
 namespace {
 
-std::vector<Breach> breaches_of(const TakeResult& take, const Budget& budget) {
+std::vector<Violation> violations_of(const TakeResult& take, const Budget& budget) {
     const Measures& measures = take.before;
-    std::vector<Breach> breaches = {
+    std::vector<Violation> violations = {
         {"support", "m/s", measures.support, budget.support, measures.worst_support.value_or(Worst{})},
         {"slide", "m/s", measures.slide, budget.slide, measures.worst_slide.value_or(Worst{})},
         {"penetration", "m", measures.penetration, budget.penetration, measures.worst_penetration.value_or(Worst{})},
@@ -26,13 +26,14 @@ std::vector<Breach> breaches_of(const TakeResult& take, const Budget& budget) {
         {"floor_gap", "m", measures.floor_gap, budget.floor_gap, measures.worst_floor_gap.value_or(Worst{})},
         {"past_limit", "rad", measures.past_limit, budget.past_limit, measures.worst_past_limit.value_or(Worst{})},
     };
-    std::erase_if(breaches,
-                  [](const Breach& breach) { return std::isnan(breach.value) || breach.value <= breach.budget; });
+    std::erase_if(violations, [](const Violation& violation) {
+        return std::isnan(violation.value) || violation.value <= violation.budget;
+    });
     const auto is_planted = [](const FootResult& foot) { return !foot.toe.empty() || !foot.heel.empty(); };
     if (take.motion == Motion::travelling && std::ranges::none_of(take.feet, is_planted)) {
-        breaches.push_back({.measure = "contacts", .worst = {.frames = {0, take.frames}}});
+        violations.push_back({.measure = "contacts", .worst = {.frames = {0, take.frames}}});
     }
-    return breaches;
+    return violations;
 }
 
 Outcome check_job(const Job& job) {
@@ -41,21 +42,21 @@ Outcome check_job(const Job& job) {
     Outcome outcome{.summary = summarise(result), .companions = document->companions()};
     for (std::size_t index = 0; index < result.takes.size(); ++index) {
         const TakeResult& take = result.takes[index];
-        outcome.summary.takes[index].breaches = breaches_of(take, job.settings.resolve(take.name).budget);
+        outcome.summary.takes[index].violations = violations_of(take, job.settings.resolve(take.name).budget);
     }
     return outcome;
 }
 
-ExitCode verdict_of(const Request& request, const std::vector<Finished>& clips) {
+ExitCode verdict_of(const Request& request, const std::vector<FinishedJob>& clips) {
     if (count_of(clips, Status::failed) > 0) {
         return ExitCode::failed;
     }
-    const auto was_measured = [](const Finished& clip) { return !clip.outcome.summary.takes.empty(); };
+    const auto was_measured = [](const FinishedJob& clip) { return !clip.outcome.summary.takes.empty(); };
     if (request.shard.count == 1 && std::none_of(clips.begin(), clips.end(), was_measured)) {
         log(Level::error, "nothing to check: every file or take was skipped");
         return ExitCode::failed;
     }
-    const auto is_over = [](const Finished& clip) { return is_over_budget(clip.outcome); };
+    const auto is_over = [](const FinishedJob& clip) { return is_over_budget(clip.outcome); };
     return std::any_of(clips.begin(), clips.end(), is_over) ? ExitCode::over_budget : ExitCode::done;
 }
 
@@ -70,16 +71,16 @@ std::optional<Baseline> baseline_of(const Request& request) {
     return path.empty() ? std::nullopt : std::optional(Baseline(path));
 }
 
-void apply_baseline(const Request& request, Baseline& baseline, std::vector<Finished>& clips) {
+void apply_baseline(const Request& request, Baseline& baseline, std::vector<FinishedJob>& clips) {
     if (!request.write_baseline.empty()) {
         baseline.update(clips);
         baseline.write();
     }
-    int excused = 0;
-    for (Finished& clip : clips) {
-        excused += baseline.excuse(clip);
+    int removed = 0;
+    for (FinishedJob& clip : clips) {
+        removed += baseline.remove_accepted(clip);
     }
-    log(Level::progress, fmt::format("the baseline accepts {} of the measures that are over budget", excused));
+    log(Level::progress, fmt::format("the baseline accepts {} of the measures that are over budget", removed));
 }
 
 }  // namespace
@@ -91,7 +92,7 @@ ExitCode run_check(const Request& request) {
     const Plan plan = make_plan(request);
     check_depfile_names(request, plan);
     std::optional<Baseline> baseline = baseline_of(request);
-    std::vector<Finished> clips = run_batch(request, plan, check_job);
+    std::vector<FinishedJob> clips = run_batch(request, plan, check_job);
     if (baseline) {
         apply_baseline(request, *baseline, clips);
     }

@@ -2,7 +2,7 @@
 #include "app/output/depfile.h"
 #include "app/output/summary.h"
 #include "footplant/batch/job.h"
-#include "footplant/batch/leftovers.h"
+#include "footplant/batch/orphans.h"
 #include "footplant/batch/pages.h"
 
 namespace footplant::app {
@@ -10,9 +10,9 @@ namespace footplant::app {
 ExitCode fill_output_folder(const Request& request) {
     const Plan plan = make_plan(request);
     check_depfile_names(request, plan);
-    const std::vector<Finished> clips =
+    const std::vector<FinishedJob> clips =
         run_batch(request, plan, [&](const Job& job) { return write_job(request, plan, job); });
-    print_summary(request, clips, sweep_output_folder(request, plan, clips));
+    print_summary(request, clips, scan_output_folder(request, plan, clips));
     if (request.preview) {
         write_index(request, plan, clips);
     }

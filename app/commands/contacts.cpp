@@ -12,7 +12,7 @@ ExitCode print_report(const Request& request) {
     if (plan.jobs.size() != 1 || !plan.searched_folders.empty()) {
         throw Error("contacts prints the report of one file only; for a folder or several files, give -o OUT");
     }
-    const std::vector<Finished> clips = run_batch(request, plan, [](const Job& job) {
+    const std::vector<FinishedJob> clips = run_batch(request, plan, [](const Job& job) {
         const Result result = annotate_job(job, *load_input(job));
         return Outcome{.summary = summarise(result), .printout = report_json(result)};
     });

@@ -210,7 +210,7 @@ Outcome inspect_job(const Request& request, const Job& job) {
 
 ExitCode run_inspect(const Request& request) {
     const Plan plan = make_plan(request);
-    const std::vector<Finished> clips =
+    const std::vector<FinishedJob> clips =
         run_batch(request, plan, [&](const Job& job) { return inspect_job(request, job); });
     for (const auto& [job, outcome] : clips) {
         if (outcome.status == Status::skipped || outcome.status == Status::excluded) {

@@ -52,11 +52,11 @@ std::vector<fs::path> in_safe_order(const std::set<fs::path>& paths) {
 }
 
 /// Ninja accepts only the first output of the rule.
-fs::path depfile_target(const Request& request, const std::vector<Finished>& clips) {
+fs::path depfile_target(const Request& request, const std::vector<FinishedJob>& clips) {
     if (!request.stamp.empty()) {
         return request.stamp;
     }
-    for (const Finished& clip : clips) {
+    for (const FinishedJob& clip : clips) {
         if (!clip.outcome.outputs.empty()) {
             return clip.outcome.outputs.front();
         }
@@ -65,7 +65,7 @@ fs::path depfile_target(const Request& request, const std::vector<Finished>& cli
 }
 
 /// Folders are among them, since their times change when a clip or a label is added or removed.
-std::set<fs::path> files_read(const Request& request, const Plan& plan, const std::vector<Finished>& clips) {
+std::set<fs::path> files_read(const Request& request, const Plan& plan, const std::vector<FinishedJob>& clips) {
     std::set<fs::path> paths(plan.searched_folders.begin(), plan.searched_folders.end());
     paths.insert({request.config, request.baseline});
     if (std::error_code absent; request.files_from != "-" && fs::is_regular_file(request.files_from, absent)) {
@@ -98,13 +98,13 @@ void check_depfile_names(const Request& request, const Plan& plan) {
     if (request.depfile.empty()) {
         return;
     }
-    std::vector<Finished> clips(plan.jobs.size());
-    std::ranges::transform(plan.jobs, clips.begin(), [](const Job& job) { return Finished{&job}; });
+    std::vector<FinishedJob> clips(plan.jobs.size());
+    std::ranges::transform(plan.jobs, clips.begin(), [](const Job& job) { return FinishedJob{&job}; });
     std::ranges::for_each(in_safe_order(files_read(request, plan, clips)), check_name);
     check_name(depfile_target(request, clips));
 }
 
-void write_build_files(const Request& request, const Plan& plan, const std::vector<Finished>& clips, ExitCode code) {
+void write_build_files(const Request& request, const Plan& plan, const std::vector<FinishedJob>& clips, ExitCode code) {
     const WriteGuard guard;
     if (!request.depfile.empty()) {
         const fs::path target = depfile_target(request, clips);

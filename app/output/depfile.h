@@ -8,6 +8,6 @@ namespace footplant::app {
 void check_depfile_names(const Request& request, const Plan& plan);
 
 /// Writes the depfile if one was asked for, and then, if the run ended in `code` 0, touches the stamp.
-void write_build_files(const Request& request, const Plan& plan, const std::vector<Finished>& clips, ExitCode code);
+void write_build_files(const Request& request, const Plan& plan, const std::vector<FinishedJob>& clips, ExitCode code);
 
 }  // namespace footplant::app

@@ -26,7 +26,7 @@ std::string test_case(const Job& job, const std::string& name, std::string_view 
 
 }  // namespace
 
-std::string junit_xml(const std::vector<Finished>& clips) {
+std::string junit_xml(const std::vector<FinishedJob>& clips) {
     Words cases;
     int failures = 0;
     std::size_t skipped = count_of(clips, Status::skipped) + count_of(clips, Status::excluded);
@@ -37,15 +37,16 @@ std::string junit_xml(const std::vector<Finished>& clips) {
         }
         for (const TakeSummary& take : outcome.summary.takes) {
             const std::string name = take_label(take.name, take.character);
-            if (!is_judged(take)) {
+            if (!is_measured(take)) {
                 ++skipped;
-                cases.push_back(test_case(*job, name, "skipped", fmt::format("it {}", not_judged_text)));
+                cases.push_back(test_case(*job, name, "skipped", fmt::format("it {}", unmeasured_text)));
                 continue;
             }
-            Words breaches;
-            std::transform(take.breaches.begin(), take.breaches.end(), std::back_inserter(breaches), breach_text);
-            failures += breaches.empty() ? 0 : 1;
-            cases.push_back(test_case(*job, name, breaches.empty() ? "" : "failure", join(breaches, ". ")));
+            Words violations;
+            std::transform(take.violations.begin(), take.violations.end(), std::back_inserter(violations),
+                           violation_text);
+            failures += violations.empty() ? 0 : 1;
+            cases.push_back(test_case(*job, name, violations.empty() ? "" : "failure", join(violations, ". ")));
         }
     }
     return fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>

@@ -23,7 +23,7 @@ using Paths = std::vector<std::filesystem::path>;
 constexpr std::array all_statuses = {Status::done, Status::up_to_date, Status::skipped, Status::excluded,
                                      Status::failed};
 
-std::tuple<bool, bool, double> badness(const Outcome& outcome) {
+std::tuple<bool, bool, double> severity(const Outcome& outcome) {
     double worst = -1;
     for (const TakeSummary& take : outcome.summary.takes) {
         // Rounded as in the cache, so that a rerun gives the same order.
@@ -33,25 +33,41 @@ std::tuple<bool, bool, double> badness(const Outcome& outcome) {
     return {outcome.status == Status::failed, is_over_budget(outcome), worst};
 }
 
-std::size_t count_over_budget(const std::vector<Finished>& clips) {
-    return std::count_if(clips.begin(), clips.end(), [](const Finished& clip) { return is_over_budget(clip.outcome); });
+/// Failures, then clips over budget, then the others by the support that is left, and last the skipped. A support
+/// that was not measured comes before those that are known not to slide.
+std::vector<const FinishedJob*> worst_first(const std::vector<FinishedJob>& clips) {
+    std::multimap<decltype(severity({})), const FinishedJob*, std::greater<>> ranked;
+    for (const FinishedJob& clip : clips) {
+        ranked.emplace(severity(clip.outcome), &clip);
+    }
+    std::vector<const FinishedJob*> order;
+    order.reserve(clips.size());
+    for (const auto& [rank, clip] : ranked) {
+        order.push_back(clip);
+    }
+    return order;
 }
 
-std::size_t count_not_judged(const std::vector<Finished>& clips) {
+std::size_t count_over_budget(const std::vector<FinishedJob>& clips) {
+    return std::count_if(clips.begin(), clips.end(),
+                         [](const FinishedJob& clip) { return is_over_budget(clip.outcome); });
+}
+
+std::size_t count_unmeasured(const std::vector<FinishedJob>& clips) {
     std::size_t takes = 0;
-    for (const Finished& clip : clips) {
-        takes += std::ranges::count(clip.outcome.summary.takes, false, is_judged);
+    for (const FinishedJob& clip : clips) {
+        takes += std::ranges::count(clip.outcome.summary.takes, false, is_measured);
     }
     return takes;
 }
 
-std::string clip_label(const Finished& clip, const TakeSummary& take) {
+std::string clip_label(const FinishedJob& clip, const TakeSummary& take) {
     const std::string name = clip.job->input.name.generic_string();
     return clip.outcome.summary.takes.size() > 1 ? fmt::format("{} [{}]", name, take_label(take.name, take.character))
                                                  : name;
 }
 
-Row take_row(const Finished& clip, const TakeSummary& take) {
+Row take_row(const FinishedJob& clip, const TakeSummary& take) {
     const auto in_centimetres = [](double speed) { return measure_text(speed * 100, 1); };
     std::set<std::string> notes;
     for (const auto* warnings : {&clip.outcome.summary.warnings, &take.warnings}) {
@@ -77,12 +93,12 @@ Row take_row(const Finished& clip, const TakeSummary& take) {
     return row;
 }
 
-std::string clip_table(const Request& request, const std::vector<const Finished*>& clips) {
+std::string clip_table(const Request& request, const std::vector<const FinishedJob*>& clips) {
     const bool has_after = request.command == Command::clean;
     std::vector<Row> rows = {
         has_after ? Row{"clip", "support", "after", "slide", "after", "contacts", "motion", "outcome", "notes"}
                   : Row{"clip", "support", "slide", "contacts", "motion", "notes"}};
-    for (const Finished* clip : clips) {
+    for (const FinishedJob* clip : clips) {
         if (clip->outcome.status == Status::failed) {
             rows.push_back({clip->job->input.name.generic_string(), "failed"});
         }
@@ -102,13 +118,13 @@ std::string clip_table(const Request& request, const std::vector<const Finished*
     return rows.size() == 1 ? "" : table_text(std::move(rows), has_after ? "<>>>>><<<" : "<>>><<") + rest + key;
 }
 
-std::string breach_lines(const std::vector<const Finished*>& clips) {
+std::string violation_lines(const std::vector<const FinishedJob*>& clips) {
     std::string text;
-    for (const Finished* clip : clips) {
+    for (const FinishedJob* clip : clips) {
         for (const TakeSummary& take : clip->outcome.summary.takes) {
-            for (const Breach& breach : take.breaches) {
+            for (const Violation& violation : take.violations) {
                 text += printable(fmt::format("over budget: {}: take \"{}\": {}", clip->job->input.path.string(),
-                                              take_label(take.name, take.character), breach_text(breach))) +
+                                              take_label(take.name, take.character), violation_text(violation))) +
                         '\n';
             }
         }
@@ -116,12 +132,12 @@ std::string breach_lines(const std::vector<const Finished*>& clips) {
     return text;
 }
 
-std::string not_judged_line(Command command, const std::vector<Finished>& clips) {
-    const std::size_t takes = command == Command::check ? count_not_judged(clips) : 0;
-    return takes == 0 ? "" : fmt::format("{} {} {}\n", takes, takes == 1 ? "take" : "takes", not_judged_text);
+std::string unmeasured_line(Command command, const std::vector<FinishedJob>& clips) {
+    const std::size_t takes = command == Command::check ? count_unmeasured(clips) : 0;
+    return takes == 0 ? "" : fmt::format("{} {} {}\n", takes, takes == 1 ? "take" : "takes", unmeasured_text);
 }
 
-std::string totals_line(Command command, const std::vector<Finished>& clips) {
+std::string totals_line(Command command, const std::vector<FinishedJob>& clips) {
     const std::array verbs = {"processed", "labelled", "checked", "inspected"};
     Words parts = {fmt::format("{} {}", count_of(clips, Status::done), verbs.at(static_cast<std::size_t>(command)))};
     for (const auto& [count, words] :
@@ -136,14 +152,14 @@ std::string totals_line(Command command, const std::vector<Finished>& clips) {
     return "Files: " + join(parts, ", ") + '\n';
 }
 
-std::string summary_text(const Request& request, const std::vector<Finished>& clips, const Paths& orphans) {
-    const std::vector<const Finished*> order = worst_first(clips);
-    std::string verdicts = breach_lines(order) + not_judged_line(request.command, clips);
+std::string summary_text(const Request& request, const std::vector<FinishedJob>& clips, const Paths& orphans) {
+    const std::vector<const FinishedJob*> order = worst_first(clips);
+    std::string verdicts = violation_lines(order) + unmeasured_line(request.command, clips);
     if (request.quiet) {
         return verdicts;
     }
     std::string text = clip_table(request, order);
-    for (const Finished& clip : clips) {
+    for (const FinishedJob& clip : clips) {
         if (clip.outcome.status == Status::skipped || clip.outcome.status == Status::excluded) {
             text += "skipped: " + printable(clip.outcome.message) + '\n';
         }
@@ -163,7 +179,7 @@ Json paths_to_json(const Paths& paths) {
     return list;
 }
 
-std::string summary_json(const Request& request, const std::vector<Finished>& clips, const Paths& orphans) {
+std::string summary_json(const Request& request, const std::vector<FinishedJob>& clips, const Paths& orphans) {
     Json json;
     json["schema"] = "footplant.summary/1";
     for (const Status status : all_statuses) {
@@ -171,10 +187,10 @@ std::string summary_json(const Request& request, const std::vector<Finished>& cl
     }
     if (request.command == Command::check) {
         json["totals"]["over_budget"] = count_over_budget(clips);
-        json["totals"]["takes_not_judged"] = count_not_judged(clips);
+        json["totals"]["takes_not_judged"] = count_unmeasured(clips);
     }
     Json& list = json["clips"] = Json::array();
-    for (const Finished* clip : worst_first(clips)) {
+    for (const FinishedJob* clip : worst_first(clips)) {
         Json& entry = list.emplace_back();
         entry["name"] = as_utf8(clip->job->input.name.generic_string());
         entry["input"] = as_utf8(with_slashes(clip->job->input.path));
@@ -191,20 +207,7 @@ std::string summary_json(const Request& request, const std::vector<Finished>& cl
 
 }  // namespace
 
-std::vector<const Finished*> worst_first(const std::vector<Finished>& clips) {
-    std::multimap<decltype(badness({})), const Finished*, std::greater<>> ranked;
-    for (const Finished& clip : clips) {
-        ranked.emplace(badness(clip.outcome), &clip);
-    }
-    std::vector<const Finished*> order;
-    order.reserve(clips.size());
-    for (const auto& [rank, clip] : ranked) {
-        order.push_back(clip);
-    }
-    return order;
-}
-
-void print_summary(const Request& request, const std::vector<Finished>& clips, const Paths& orphans) {
+void print_summary(const Request& request, const std::vector<FinishedJob>& clips, const Paths& orphans) {
     print(request.json ? summary_json(request, clips, orphans) : summary_text(request, clips, orphans));
 }
 
@@ -223,16 +226,16 @@ std::string warning_text(const Warning& warning) {
     return fmt::format("{}{}{} [{}]", join(place, ", "), place.empty() ? "" : ": ", warning.message, warning.code);
 }
 
-std::string breach_text(const Breach& breach) {
-    const Worst& worst = breach.worst;
-    if (breach.measure == "contacts") {
+std::string violation_text(const Violation& violation) {
+    const Worst& worst = violation.worst;
+    if (violation.measure == "contacts") {
         return "the character travels over the ground but no foot is ever planted; check the speed of its root";
     }
-    std::string flag = breach.measure;
+    std::string flag = violation.measure;
     std::ranges::replace(flag, '_', '-');
-    return fmt::format("{} is {:.4g} {}, over --max-{} {}{}; worst on the {} foot, frames {}:{}", breach.measure,
-                       breach.value, breach.unit, flag, breach.budget,
-                       breach.accepted ? fmt::format(" and the baseline's {}", *breach.accepted) : "", worst.foot,
+    return fmt::format("{} is {:.4g} {}, over --max-{} {}{}; worst on the {} foot, frames {}:{}", violation.measure,
+                       violation.value, violation.unit, flag, violation.budget,
+                       violation.accepted ? fmt::format(" and the baseline's {}", *violation.accepted) : "", worst.foot,
                        worst.frames.start, worst.frames.end);
 }
 

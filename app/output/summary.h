@@ -4,16 +4,12 @@
 
 namespace footplant::app {
 
-/// What `check` says of a take that is not `is_judged`.
-inline constexpr std::string_view not_judged_text =
+/// What `check` says of a take that is not `is_measured`.
+inline constexpr std::string_view unmeasured_text =
     "could not be checked: sliding cannot be measured in the air or without usable frames";
 
-/// Failures, then clips over budget, then the others by the support that is left, and last those passed over. A support
-/// that was not measured comes before those that are known to be sound.
-[[nodiscard]] std::vector<const Finished*> worst_first(const std::vector<Finished>& clips);
-
 /// Ends a run: prints the table of clips and the totals, or the same as JSON. `orphans` are outputs with no input.
-void print_summary(const Request& request, const std::vector<Finished>& clips,
+void print_summary(const Request& request, const std::vector<FinishedJob>& clips,
                    const std::vector<std::filesystem::path>& orphans = {});
 
 /// A dash for a measure that could not be taken.
@@ -22,7 +18,7 @@ void print_summary(const Request& request, const std::vector<Finished>& clips,
 /// A warning on one line, with its foot, frames and code.
 [[nodiscard]] std::string warning_text(const Warning& warning);
 
-/// A breach on one line, with its foot and frames.
-[[nodiscard]] std::string breach_text(const Breach& breach);
+/// A violation on one line, with its foot and frames.
+[[nodiscard]] std::string violation_text(const Violation& violation);
 
 }  // namespace footplant::app

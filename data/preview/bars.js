@@ -27,7 +27,7 @@ export function uncovered({ ranges, frames }) {
 
 /**
  * The contacts that the take was cleaned with, and outside its ranges those of the whole take.
- * @type {(take: Take, foot: Holder, part: Part) => Span[]}
+ * @type {(take: Take, foot: Site, part: Part) => Span[]}
  */
 export const foundContacts = (take, foot, part) =>
   joined([...(foot[part] ?? []), ...uncovered(take).flatMap((gap) => cutTo(foot.whole?.[part] ?? [], gap))]);

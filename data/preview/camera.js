@@ -1,7 +1,7 @@
 // The camera belongs to the file's own world, so under a body that runs in place it sees the ground pass.
 
 import { clamp } from "./dom.js";
-import { PARTS, carryAt, markAt, turned } from "./take.js";
+import { PARTS, groundTransformAt, markAt, turned } from "./take.js";
 
 /** In metres, for legs of the reference length. */
 const EYE_DISTANCE = 7;
@@ -53,7 +53,7 @@ export class Camera {
 
   /** @param {number} time */
   subjectAt(time) {
-    const { x, z, turn } = carryAt(this.scene, time);
+    const { x, z, turn } = groundTransformAt(this.scene, time);
     return this.subject.map((mark) => {
       const point = markAt(this.scene.versions[this.scene.versions.length - 1], mark, time);
       return turned([point[0] - x, point[1], point[2] - z], -turn);
@@ -102,10 +102,10 @@ export class Camera {
    */
   lens(time, { left, width, height }) {
     const { size } = this.scene.take;
-    const carry = carryAt(this.scene, time);
-    const [x, y, z] = turned(this.anchor ?? this.aimAt(time), carry.turn);
+    const ground = groundTransformAt(this.scene, time);
+    const [x, y, z] = turned(this.anchor ?? this.aimAt(time), ground.turn);
     /** @type {Vector} */
-    const target = [x + carry.x, y, z + carry.z];
+    const target = [x + ground.x, y, z + ground.z];
     const pixelsPerMetre = (this.zoom * Math.min(width / this.extent[0], height / this.extent[1])) / 2;
     const distance = EYE_DISTANCE * size;
     const [cosine, sine] = [Math.cos(this.pitch), Math.sin(this.pitch)];
@@ -113,7 +113,7 @@ export class Camera {
     const pixelOf = (point) => {
       const [across, up, toward] = turned(
         [point[0] - target[0], point[1] - target[1], point[2] - target[2]],
-        -this.yaw - carry.turn,
+        -this.yaw - ground.turn,
       );
       const depth = distance - toward * cosine - up * sine;
       const scale = (pixelsPerMetre * distance) / depth;

@@ -3,7 +3,7 @@
 import { axisView } from "./axis.js";
 import { barText, foundContacts, uncovered } from "./bars.js";
 import { byId, enable, jsonIn, onNewLook } from "./dom.js";
-import { addContact, deleteContact, pastEdits, retrace } from "./edits.js";
+import { addContact, deleteContact, pastEdits, stepHistory } from "./edits.js";
 import { listenToKeys } from "./keys.js";
 import { lanesView } from "./lanes.js";
 import { noteViews } from "./notes.js";
@@ -13,7 +13,7 @@ import { plotViews } from "./plots.js";
 import { saveView } from "./save.js";
 import { stageView } from "./stage.js";
 import { change, redraw, showScene, state, views } from "./state.js";
-import { holdersOf, labelsBy, unpack } from "./take.js";
+import { sitesOf, labelsBy, unpack } from "./take.js";
 import { capitalised, takeLabel } from "./words.js";
 
 /** @type {ClipData} */
@@ -40,8 +40,8 @@ function editorView() {
   const [undo, redo, remove] = ["undo", "redo", "delete"].map((id) => byId(id));
   byId("add").onclick = addContact;
   remove.onclick = deleteContact;
-  undo.onclick = () => retrace("undo", openTake);
-  redo.onclick = () => retrace("redo", openTake);
+  undo.onclick = () => stepHistory("undo", openTake);
+  redo.onclick = () => stepHistory("redo", openTake);
   return () => {
     enable(undo, pastEdits.undo.length > 0);
     enable(redo, pastEdits.redo.length > 0);
@@ -70,7 +70,7 @@ async function startClipPage() {
   const layout = byId("layout", HTMLSelectElement);
   const asked = Number(address.get("take"));
   state.labels = clipData.takes.map((take) =>
-    holdersOf(take).map((holder) => labelsBy(holder, (part) => foundContacts(take, holder, part))),
+    sitesOf(take).map((site) => labelsBy(site, (part) => foundContacts(take, site, part))),
   );
   await openTake(asked in clipData.takes ? asked : 0);
   byId("notice").hidden = true;

@@ -88,7 +88,7 @@ export function moveEdgeHere(edge) {
  * @param {"undo" | "redo"} way
  * @param {(place: number) => Promise<void>} openTake Shows the take that the edit was made in.
  */
-export async function retrace(way, openTake) {
+export async function stepHistory(way, openTake) {
   const then = pastEdits[way].pop();
   if (!then) return;
   pastEdits[way === "undo" ? "redo" : "undo"].push({ ...then, labels: state.labels, selected: null });

@@ -1,6 +1,6 @@
-import { smear } from "./pen.js";
+import { drawTrail } from "./pen.js";
 import { currentLabels, state } from "./state.js";
-import { holdersOf, lanesOf, markAt, spansIn } from "./take.js";
+import { sitesOf, lanesOf, markAt, spansIn } from "./take.js";
 
 const MOST_POINTS_IN_A_PRINT = 60;
 
@@ -14,7 +14,7 @@ const MOST_POINTS_IN_A_PRINT = 60;
  */
 export function drawFootprints(pen, version, frames, pixelOf, width) {
   for (const { foot, part, mark } of lanesOf(state.scene.take)) {
-    const lowest = holdersOf(state.scene.take)[foot].marks.toe ?? mark;
+    const lowest = sitesOf(state.scene.take)[foot].marks.toe ?? mark;
     for (const { start, end } of spansIn(currentLabels()[foot][part] ?? [], frames)) {
       const last = Math.min(end, frames.end) - 1;
       const stride = Math.ceil((end - start) / MOST_POINTS_IN_A_PRINT);
@@ -26,7 +26,7 @@ export function drawFootprints(pen, version, frames, pixelOf, width) {
         return pixelOf([x, ground, z]);
       });
       const seen = track.filter((pixel) => pixel !== null);
-      smear(pen, seen, version.look, part, part === "toe" ? width : width * 0.7);
+      drawTrail(pen, seen, version.look, part, part === "toe" ? width : width * 0.7);
     }
   }
 }

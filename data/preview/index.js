@@ -31,7 +31,7 @@ const ranked = ({ status, take }, value) =>
 const stillSlides = ({ take }) =>
   Boolean(take?.slides || take?.reason === "still_slides" || take?.warnings?.still_slides);
 /** @param {IndexRow} row A take that was left with its slide in it needs a look sooner than one that was partly cleaned. */
-function concern(row) {
+function severity(row) {
   const { outcome, reason } = row.take ?? {};
   return outcome === "partly" ? 2 : outcome !== "left" ? 0 : reason === "would_harm" || stillSlides(row) ? 3 : 1;
 }
@@ -39,7 +39,7 @@ function concern(row) {
 /** @type {Record<string, (row: IndexRow) => number | string>} */
 const SORT_KEYS = {
   name: (row) => row.name,
-  outcome: (row) => ranked(row, concern(row)),
+  outcome: (row) => ranked(row, severity(row)),
   before: (row) => ranked(row, row.take?.before),
   after: (row) => ranked(row, row.take?.after ?? row.take?.before),
   motion: (row) => row.take?.motion ?? "",

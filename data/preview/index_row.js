@@ -1,7 +1,7 @@
 // One take in the index.
 
 import { blank, element } from "./dom.js";
-import { smear } from "./pen.js";
+import { drawTrail } from "./pen.js";
 import {
   counted,
   inCentimetres,
@@ -28,8 +28,8 @@ function thumbnail(take) {
   /** @type {(print: number[], at: number) => Pixel[]} */
   const track = (print, at) =>
     [at, at + 2].map((x) => [print[x] * THUMBNAIL.pixelsPerUnit, print[x + 1] * THUMBNAIL.pixelsPerUnit]);
-  for (const print of prints) smear(pen, track(print, 0), "before", "toe", 4);
-  for (const print of wasCleaned(take) ? prints : []) smear(pen, track(print, 4), "after", "toe", 4);
+  for (const print of prints) drawTrail(pen, track(print, 0), "before", "toe", 4);
+  for (const print of wasCleaned(take) ? prints : []) drawTrail(pen, track(print, 4), "after", "toe", 4);
   return canvas;
 }
 

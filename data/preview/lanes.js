@@ -5,7 +5,7 @@ import { barAt, barText, barsOf, cycleAt, foundContacts, isSame, piecesOf, uncov
 import { byId, clamp, element, onDrag, whenChanged } from "./dom.js";
 import { contactsOf, keepEdit, moment, tryEdit } from "./edits.js";
 import { change, currentLabels, redraw, state, stopAt } from "./state.js";
-import { holdersOf, lanesOf, spansIn } from "./take.js";
+import { sitesOf, lanesOf, spansIn } from "./take.js";
 import { capitalised, laneName } from "./words.js";
 
 // In pixels.
@@ -77,8 +77,8 @@ function dragContact(down, lane) {
 
 /** @type {(lane: Lane) => {row: HTMLElement, draw: View}} */
 function laneRow(lane) {
-  const holder = holdersOf(state.scene.take)[lane.foot];
-  const title = capitalised(laneName(holder.name, lane.part));
+  const site = sitesOf(state.scene.take)[lane.foot];
+  const title = capitalised(laneName(site.name, lane.part));
   const label = element("button", { className: "label", title: `Plot and edit: ${title}` }, title);
   const track = element("div", { className: `track lane ${lane.part}`, role: "group", ariaLabel: title });
   label.onclick = () => change({ lane, selected: null });
@@ -91,7 +91,7 @@ function laneRow(lane) {
   const draw = () => {
     const isCurrent = state.lane.foot === lane.foot && state.lane.part === lane.part;
     const { take } = state.scene;
-    const found = barsOf(take, foundContacts(take, holder, lane.part));
+    const found = barsOf(take, foundContacts(take, site, lane.part));
     const bars = contactsOf(lane)
       .filter((bar) => spansIn(piecesOf(bar), state.window).length > 0)
       .map((bar) => barElement(bar, found));
@@ -110,7 +110,7 @@ function shownLanes() {
     part !== "contacts" ||
     byId("all-lanes", HTMLInputElement).checked ||
     foot === state.lane.foot ||
-    [holdersOf(take), currentLabels()].some((all) => all[foot].contacts?.length);
+    [sitesOf(take), currentLabels()].some((all) => all[foot].contacts?.length);
   return lanesOf(take)
     .filter(isShown)
     .map(({ foot, part }) => ({ foot, part }));

@@ -9,7 +9,7 @@ import { initials, roundStep } from "./words.js";
 
 const MOST_POINTS_IN_A_PATH = 1500;
 const MAP_MARGIN = 26;
-/** Unless the whole path is asked for: across more than this, in metres of the reference body, a smear is too small. */
+/** Unless the whole path is asked for: across more than this, in metres of the reference body, a trail is too small. */
 const WIDEST_MAP = 3;
 const SECONDS_NEAR = 4;
 

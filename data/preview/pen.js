@@ -23,7 +23,7 @@ export function traceThrough(pen, pixels) {
  * The track of a planted point: round for a toe and square for a heel. One that stood still is a dot.
  * @type {(pen: Pen, track: Pixel[], look: Version["look"], part: Part, width: number) => void}
  */
-export function smear(pen, track, look, part, width) {
+export function drawTrail(pen, track, look, part, width) {
   if (track.length === 0) return;
   const rim = 3;
   /** @type {(ink: string, size: number) => void} */

@@ -5,7 +5,7 @@ import { blank, byId, colour, element, whenChanged } from "./dom.js";
 import { contactsOf } from "./edits.js";
 import { strokeAs, traceThrough } from "./pen.js";
 import { currentFrame, currentLabels, state } from "./state.js";
-import { holdersOf, spansIn } from "./take.js";
+import { sitesOf, spansIn } from "./take.js";
 import { inCentimetres, laneName, roundStep, spaced } from "./words.js";
 
 /**
@@ -34,20 +34,20 @@ function evenTicks(low, high, least, text) {
 const briefly = (metres) =>
   Math.abs(metres) < 0.1 ? inCentimetres(metres) : (100 * metres).toFixed(Math.abs(metres) < 1 ? 1 : 0);
 
-const currentHolder = () => holdersOf(state.scene.take)[state.lane.foot];
+const currentSite = () => sitesOf(state.scene.take)[state.lane.foot];
 
 /** "left knee", for the lanes of the left foot and the left knee. */
-function foldName() {
+function bendJointName() {
   const { feet, supports } = state.scene.take;
   const support = supports[state.lane.foot - feet.length];
-  const limb = support ? support.name.replace(/_?[a-z]+$/, "") || feet[0].name : currentHolder().name;
-  return `${spaced(limb)} ${support?.fold ?? "knee"}`;
+  const limb = support ? support.name.replace(/_?[a-z]+$/, "") || feet[0].name : currentSite().name;
+  return `${spaced(limb)} ${support?.bendJoint ?? "knee"}`;
 }
 
 /** @type {Record<string, Plot>} */
 const PLOTS = {
   speed: {
-    title: () => `${laneName(currentHolder().name, state.lane.part)} speed`,
+    title: () => `${laneName(currentSite().name, state.lane.part)} speed`,
     values: ({ legs }) => legs[state.lane.foot][state.lane.part] ?? new Float32Array(),
     lag: 1,
     // Even below a millimetre a second and logarithmic above, to show both a creep and a swing.
@@ -62,8 +62,8 @@ const PLOTS = {
     unit: "\u00a0cm/s",
   },
   height: {
-    title: () => `${laneName(currentHolder().name, state.lane.part)} height`,
-    values: ({ marks }) => marks[currentHolder().marks[state.lane.part] ?? 0][1],
+    title: () => `${laneName(currentSite().name, state.lane.part)} height`,
+    values: ({ marks }) => marks[currentSite().marks[state.lane.part] ?? 0][1],
     lag: 0.5,
     warp: (height) => height,
     ticks: (low, high) => evenTicks(Math.min(low, 0), high, 0.03, (height) => `${Number(inCentimetres(height))} cm`),
@@ -71,7 +71,7 @@ const PLOTS = {
     unit: "\u00a0cm",
   },
   knee: {
-    title: () => `${foldName()} bend`,
+    title: () => `${bendJointName()} bend`,
     values: ({ legs }) => legs[state.lane.foot].knee,
     lag: 0.5,
     warp: (bend) => bend,

@@ -4,7 +4,7 @@ import { byId, element, enable } from "./dom.js";
 import { pastEdits } from "./edits.js";
 import { change, state } from "./state.js";
 import { labelsBy } from "./take.js";
-import { isSameTake, readWaiting, withSaved, writeWaiting } from "./waiting.js";
+import { isSameTake, readPending, withSaved, writePending } from "./pending.js";
 import { takeLabel } from "./words.js";
 
 /** @typedef {State["labels"]} PageLabels */
@@ -43,17 +43,17 @@ function editedTakes(data, found) {
     .filter((_, place) => !areEqual(state.labels[place], found[place]));
 }
 
-/** @type {(data: ClipData, waiting: WaitingTake[]) => SavedTake[]} Those of earlier runs, with `waiting` over them. */
-function correctedTakes(data, waiting) {
-  const newer = waiting.map(({ take }) => take);
+/** @type {(data: ClipData, pending: PendingTake[]) => SavedTake[]} Those of earlier runs, with `pending` over them. */
+function correctedTakes(data, pending) {
+  const newer = pending.map(({ take }) => take);
   const kept = data.corrections.filter((old) => !newer.some((take) => isSameTake(old, take)));
   return [...kept, ...newer].sort((a, b) => a.index - b.index);
 }
 
-/** @type {(data: ClipData, found: PageLabels, waiting: WaitingTake[]) => PageLabels} */
-function labelsWith(data, found, waiting) {
+/** @type {(data: ClipData, found: PageLabels, pending: PendingTake[]) => PageLabels} */
+function labelsWith(data, found, pending) {
   return data.takes.map((own, place) => {
-    const saved = waiting.find(({ take }) => isSameTake(own, take))?.take;
+    const saved = pending.find(({ take }) => isSameTake(own, take))?.take;
     if (!saved) return found[place];
     const supports = own.supports.map(({ name }, i) =>
       saved.supports
@@ -71,8 +71,8 @@ function withUnsavedEdits(base, next) {
     const own = state.labels[place][foot][part];
     return (areEqual(own, base[place][foot][part]) ? next[place][foot][part] : own) ?? [];
   };
-  const labels = next.map((holders, place) =>
-    holders.map((holder, foot) => labelsBy(holder, (part) => lane(place, foot, part))),
+  const labels = next.map((sites, place) =>
+    sites.map((site, foot) => labelsBy(site, (part) => lane(place, foot, part))),
   );
   return areEqual(labels, next) ? next : labels;
 }
@@ -109,16 +109,16 @@ function showNextSteps() {
 export function saveView(data) {
   const found = state.labels;
   let saved = found;
-  /** @type {WaitingTake[]} */
-  let waiting = [];
+  /** @type {PendingTake[]} */
+  let pending = [];
   let isRemembered = true;
   const save = byId("save");
-  const hasAnythingToSave = () => state.labels !== found || saved !== found || waiting.length > 0;
+  const hasAnythingToSave = () => state.labels !== found || saved !== found || pending.length > 0;
 
   /** Takes in what was saved on other visits, and in other tabs. */
   const catchUp = () => {
-    waiting = (isRemembered && readWaiting(data)) || waiting;
-    const next = labelsWith(data, found, waiting);
+    pending = (isRemembered && readPending(data)) || pending;
+    const next = labelsWith(data, found, pending);
     if (!areEqual(next, saved)) {
       const base = saved;
       saved = areEqual(next, found) ? found : next;
@@ -127,10 +127,10 @@ export function saveView(data) {
     }
     change({});
   };
-  /** @param {WaitingTake[]} takes */
+  /** @param {PendingTake[]} takes */
   const remember = (takes) => {
-    waiting = takes;
-    isRemembered = writeWaiting(takes);
+    pending = takes;
+    isRemembered = writePending(takes);
   };
 
   byId("saved-name").textContent = savedName(data);
@@ -140,8 +140,8 @@ export function saveView(data) {
   save.onclick = () => {
     catchUp();
     if (!hasAnythingToSave()) return;
-    remember(withSaved(data, waiting, editedTakes(data, found)));
-    download(savedName(data), labelsText(data, correctedTakes(data, waiting)));
+    remember(withSaved(data, pending, editedTakes(data, found)));
+    download(savedName(data), labelsText(data, correctedTakes(data, pending)));
     saved = state.labels;
     queueMicrotask(showNextSteps);
   };
@@ -156,14 +156,14 @@ export function saveView(data) {
   });
   catchUp();
   // What a run has used is forgotten, so that deleting the file of corrections does not bring it back.
-  remember(waiting);
+  remember(pending);
   return () => {
     enable(save, hasAnythingToSave());
     save.classList.toggle("primary", state.labels !== saved);
     byId("status").textContent = state.labels !== saved ? "Unsaved edits" : hasAnythingToSave() ? "Saved" : "";
-    byId("earlier").hidden = !data.correctionsName && (waiting.length === 0 || !isRemembered);
-    byId("waiting").hidden = waiting.length === 0;
-    byId("waiting-takes").textContent = waiting.map(({ take }) => takeLabel(take)).join(", ");
+    byId("earlier").hidden = !data.correctionsName && (pending.length === 0 || !isRemembered);
+    byId("pending").hidden = pending.length === 0;
+    byId("pending-takes").textContent = pending.map(({ take }) => takeLabel(take)).join(", ");
     byId("forgetful").hidden = isRemembered;
   };
 }

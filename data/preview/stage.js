@@ -3,9 +3,9 @@
 import { Camera } from "./camera.js";
 import { blank, byId, clamp, colour, onDrag } from "./dom.js";
 import { drawFootprints } from "./footprints.js";
-import { caption, smear, strokeAs, traceThrough } from "./pen.js";
+import { caption, drawTrail, strokeAs, traceThrough } from "./pen.js";
 import { currentFrame, currentLabels, redraw, shownVersions, state } from "./state.js";
-import { holdersOf, lanesOf, markAt, spanAt } from "./take.js";
+import { sitesOf, lanesOf, markAt, spanAt } from "./take.js";
 import { capitalised, initials, roundStep } from "./words.js";
 
 /** @typedef {ReturnType<Camera["lens"]>} Lens */
@@ -97,7 +97,7 @@ function drawPlanted(pen, lens, version, width) {
   for (const { foot, part, mark } of lanesOf(state.scene.take)) {
     const pixel = lens.pixelOf(markAt(version, mark, state.time));
     if (pixel && spanAt(currentLabels()[foot][part] ?? [], currentFrame())) {
-      smear(pen, [pixel], version.look, part, width);
+      drawTrail(pen, [pixel], version.look, part, width);
     }
   }
 }
@@ -115,7 +115,7 @@ function drawFigures(pen, lens, versions) {
     if (version.look === "after") drawJoints(pen, lens, version, 1.3 * width);
     drawPlanted(pen, lens, version, 2.2 * width);
   }
-  const { name, marks } = holdersOf(state.scene.take)[state.lane.foot];
+  const { name, marks } = sitesOf(state.scene.take)[state.lane.foot];
   const pixel = lens.pixelOf(markAt(versions[versions.length - 1], marks.heel ?? marks.contacts ?? 0, state.time));
   if (pixel) caption(pen, initials(name), [pixel[0] - 2 * width - 4, pixel[1] + 4], "right");
 }

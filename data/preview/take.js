@@ -5,20 +5,18 @@ import { clamp } from "./dom.js";
 /** @type {FootPart[]} */
 export const PARTS = ["heel", "toe"];
 
-/** @type {(take: Take) => Holder[]} */
-export const holdersOf = ({ feet, supports }) => [...feet, ...supports];
+/** @type {(take: Take) => Site[]} */
+export const sitesOf = ({ feet, supports }) => [...feet, ...supports];
 
-/** @type {(holder: Labels) => Part[]} */
-export const partsOf = (holder) => (holder.contacts ? ["contacts"] : PARTS);
+/** @type {(site: Labels) => Part[]} */
+const partsOf = (site) => (site.contacts ? ["contacts"] : PARTS);
 
-/** @type {(holder: Labels, spansOf: (part: Part) => Span[]) => Labels} */
-export const labelsBy = (holder, spansOf) => Object.fromEntries(partsOf(holder).map((part) => [part, spansOf(part)]));
+/** @type {(site: Labels, spansOf: (part: Part) => Span[]) => Labels} */
+export const labelsBy = (site, spansOf) => Object.fromEntries(partsOf(site).map((part) => [part, spansOf(part)]));
 
 /** @type {(take: Take) => (Lane & {mark: number})[]} */
 export const lanesOf = (take) =>
-  holdersOf(take).flatMap((holder, foot) =>
-    partsOf(holder).map((part) => ({ foot, part, mark: holder.marks[part] ?? 0 })),
-  );
+  sitesOf(take).flatMap((site, foot) => partsOf(site).map((part) => ({ foot, part, mark: site.marks[part] ?? 0 })));
 
 /** @param {string} base64 */
 async function inflate(base64) {
@@ -98,7 +96,7 @@ export async function unpack(take, place) {
   const versions = [readVersion(take, next)];
   if (take.changed) versions.push(readVersion(take, next, versions[0]));
   const { length, turn } = take.steps;
-  return { take, place, versions, carries: take.groundMoves ? [next(length), next(length), next(turn)] : [] };
+  return { take, place, versions, groundTransforms: take.groundMoves ? [next(length), next(length), next(turn)] : [] };
 }
 
 /** @type {(values: Float32Array, time: number) => number} */
@@ -123,9 +121,9 @@ export function turned([x, y, z], angle) {
  * Where the file's own world stands on the ground.
  * @type {(scene: Scene, time: number) => {x: number, z: number, turn: number}}
  */
-export function carryAt({ carries }, time) {
-  if (carries.length === 0) return { x: 0, z: 0, turn: 0 };
-  const [x, z, turns] = carries;
+export function groundTransformAt({ groundTransforms }, time) {
+  if (groundTransforms.length === 0) return { x: 0, z: 0, turn: 0 };
+  const [x, z, turns] = groundTransforms;
   const frame = clamp(Math.floor(time), 0, turns.length - 1);
   const change = turns[Math.min(frame + 1, turns.length - 1)] - turns[frame];
   const turn = turns[frame] + Math.atan2(Math.sin(change), Math.cos(change)) * clamp(time - frame, 0, 1);

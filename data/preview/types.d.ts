@@ -31,17 +31,18 @@ type Measures = {
   worstFoot: string;
 };
 type Foot = FootLabels & { name: string; joints: string[]; marks: Record<FootPart, number>; whole?: FootLabels };
-/** A hand, a knee, an elbow or the seat. `limb` has the marks of the two bones whose `fold` is plotted with it. */
+/** A hand, a knee, an elbow or the seat. `limb` has the marks of the two bones whose `bendJoint` is plotted with it. */
 type Support = {
   name: string;
   contacts: Span[];
   marks: { contacts: number };
   limb: number[];
-  fold: string;
+  bendJoint: string;
   whole?: { contacts: Span[] };
 };
 /** A foot or a support. */
-type Holder = Labels & { name: string; marks: Partial<Record<Part, number>>; whole?: Labels };
+/** A foot or a support: something that has contacts. */
+type Site = Labels & { name: string; marks: Partial<Record<Part, number>>; whole?: Labels };
 type SavedTake = {
   name: string;
   index: number;
@@ -53,7 +54,7 @@ type SavedTake = {
 };
 
 /** A take that was saved and is not in the page yet. `follows` are the contacts that it was made to replace. */
-type WaitingTake = { take: SavedTake; follows: string[] };
+type PendingTake = { take: SavedTake; follows: string[] };
 
 /** One character in one take. */
 interface Take {
@@ -133,7 +134,7 @@ interface Version {
   look: "before" | "after";
   /** x, y and z of each. */
   marks: Float32Array[][];
-  /** By holder: the speed of each part, and the bend of its knee or elbow. */
+  /** By site: the speed of each part, and the bend of its knee or elbow. */
   legs: (Partial<Record<Part, Float32Array>> & { knee: Float32Array })[];
 }
 
@@ -143,7 +144,7 @@ interface Scene {
   place: number;
   versions: Version[];
   /** x, z and turn, from the file's own world to the ground. Empty if the ground is still. */
-  carries: Float32Array[];
+  groundTransforms: Float32Array[];
 }
 
 /** The heel or the toe of one foot, or a support. `foot` counts the feet and then the supports. */
@@ -161,7 +162,7 @@ interface State {
   lane: Lane;
   /** One of the contacts of `lane`. */
   selected: Bar | null;
-  /** By take and holder. An edit replaces what it changes, so that earlier ones can be kept as they are. */
+  /** By take and site. An edit replaces what it changes, so that earlier ones can be kept as they are. */
   labels: Labels[][];
 }
 

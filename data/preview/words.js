@@ -87,8 +87,8 @@ export const warningText = (code) => WARNINGS[code] ?? spaced(code);
 /** @param {Span} span */
 export const framesText = ({ start, end }) => (end - start > 1 ? `frames ${start}–${end - 1}` : `frame ${start}`);
 
-/** @type {(holder: string, part: Part) => string} "left toe" or "left hand". */
-export const laneName = (holder, part) => spaced(holder) + (part === "contacts" ? "" : ` ${part}`);
+/** @type {(site: string, part: Part) => string} "left toe" or "left hand". */
+export const laneName = (site, part) => spaced(site) + (part === "contacts" ? "" : ` ${part}`);
 
 /** @param {string} foot "FL" for "front_left". */
 export const initials = (foot) => foot.replace(/([^_])[^_]*_?/gu, "$1").toUpperCase();

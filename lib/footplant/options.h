@@ -27,7 +27,7 @@ enum class LoopMode { automatic, yes, no, close };
 /// Whether the first and last poses stay exactly as they are.
 enum class EndsMode { automatic, pinned, free };
 
-/// What may be posed: the pelvis and the legs; the arms and the spine too.
+/// Which joints may change: the pelvis and the legs; the arms and the spine too.
 enum class Limbs { legs, all };
 
 /// The article's detector.
@@ -100,7 +100,7 @@ struct TakeOptions {
     LegChainOptions leg_chain;
     double max_root_move = 0.5;  ///< How far the pelvis may move horizontally, beyond the drift taken out of a stance.
     std::vector<Cut> cuts;       ///< Stand for `ranges` if there are none. These may repeat and overlap.
-    bool repair = false;         ///< Mend swapped legs, pops, jitter and short gaps first.
+    bool repair = false;         ///< Fix swapped legs, pops, jitter and short gaps first.
     RootParts extract{.travel = true};  ///< What RootMode::remove takes out.
     Limbs limbs = Limbs::legs;
 };
@@ -131,7 +131,7 @@ struct Options {
     /// If set, gives the settings of the take with this name, in place of `take`.
     std::function<TakeOptions(const std::string& name)> take_settings;
     /// If set, gives labels to use instead of a detector's: one entry per foot of `take`, or nothing to detect them.
-    /// `take` has its name, character, rate, frame count and the names of its feet and supports, and no more.
+    /// `take` has its name, character, rate, frame count, and the names and joints of its feet and supports.
     std::function<std::optional<std::vector<FootLabels>>(const TakeResult& take)> labels;
     /// Is told of each stage as it begins, which most do once for each take.
     std::function<void(Stage)> on_stage = [](Stage /*stage*/) {};

@@ -21,7 +21,7 @@ using Point = std::array<double, 3>;
 enum class Reader { automatic, assimp, native };
 enum class Motion { travelling, in_place, stationary, airborne };
 
-/// What cleaning did: all that it meant to; gave way somewhere, or left some slide; nothing.
+/// The take was fully cleaned; was cleaned with some sliding left, or less corrected to keep a limit; is unchanged.
 enum class TakeOutcome { cleaned, partly, left };
 
 /// Frames count from 0 at the take's first frame, and `end` is exclusive.
@@ -126,7 +126,7 @@ struct Worst {
 /// The value of a measure that could not be taken, such as the slide of a take with no contacts. Test with std::isnan.
 inline constexpr double not_measured = std::numeric_limits<double>::quiet_NaN();
 
-/// A `support` up to this is no slide at any speed of the body, in m/s.
+/// A `support` up to this does not count as sliding, at any speed of the body, in m/s.
 inline constexpr double sound_support = 0.05;
 
 struct Measures {
@@ -153,8 +153,7 @@ struct Measures {
     double rest_slide = not_measured;  ///< Of hands, knees, elbows and the seat together.
 
     // Of a robot.
-    double floor_gap =
-        not_measured;  ///< Mean distance of the lowest sole from the floor while its feet bear it, in metres.
+    double floor_gap = not_measured;   ///< Mean distance of the lowest sole from the floor while it stands, in metres.
     double past_limit = not_measured;  ///< The most by which a joint of a leg passes its limits, in radians.
     std::optional<Worst> worst_floor_gap;
     std::optional<Worst> worst_past_limit;

@@ -1,4 +1,8 @@
-"""Turns keywords into values for the library's table of settings, and the flags in its messages into keywords."""
+"""Translates between keywords and the flags of the command.
+
+Values go to the library as the text of a flag, so that one table validates flags, config files and keywords alike.
+The library's errors suggest flags, which are rewritten as keywords on the way back.
+"""
 
 from __future__ import annotations
 
@@ -51,7 +55,6 @@ def range_words(ranges: Any) -> list[str]:
 
 
 def keywords_of(settings: Mapping[str, Any]) -> dict[str, list[str]]:
-    """Each setting as text, which is how the table also takes those of flags and of footplant.toml."""
     keywords = {}
     for name, value in settings.items():
         if value is None:

@@ -257,5 +257,5 @@ test("a support has a lane, and is corrected and saved as a foot is", async ({ p
   await work.saveAndRun("in");
   expect(supportsOf()).toEqual(wanted);
   expect(await spansOn(elbow)).toEqual(wanted.right_elbow);
-  await expect(page.locator("#waiting")).toBeHidden();
+  await expect(page.locator("#pending")).toBeHidden();
 });

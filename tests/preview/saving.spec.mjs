@@ -54,7 +54,7 @@ test("a reload shows what was saved, until it is discarded", async ({ page, work
   await deleteFirstContact(page);
   await work.save(CORRECTIONS);
   await page.reload();
-  await expect(page.locator("#waiting-takes")).toHaveText(names[0]);
+  await expect(page.locator("#pending-takes")).toHaveText(names[0]);
   expect(await spansOn(laneOf(page, "Left toe"))).toEqual(found[0].slice(1));
   await page.click("#discard");
   await page.reload();
@@ -71,7 +71,7 @@ test("two tabs save each other's corrections", async ({ page, work }) => {
   await deleteFirstContact(other);
   await work.save(CORRECTIONS, other);
   await page.bringToFront();
-  await expect(page.locator("#waiting-takes")).toHaveText(names[1]);
+  await expect(page.locator("#pending-takes")).toHaveText(names[1]);
   await work.save(CORRECTIONS);
   work.run(COMMAND);
   expect(toesIn(work)).toEqual([found[0].slice(1), found[1].slice(1), found[2]]);
@@ -86,10 +86,10 @@ test("a run that was given an older download leaves the newer one waiting", asyn
   }
   work.run(COMMAND);
   await page.reload();
-  await expect(page.locator("#waiting")).toBeVisible();
+  await expect(page.locator("#pending")).toBeVisible();
   await work.saveAndRun("in");
   expect(toesIn(work)[0]).toEqual(found[0].slice(2));
-  await expect(page.locator("#waiting")).toBeHidden();
+  await expect(page.locator("#pending")).toBeHidden();
 });
 
 test("a correction that was used, and then deleted, does not come back", async ({ page, work }) => {

@@ -82,7 +82,7 @@ std::string CacheEntry::key(const Words& takes) const {
     return digest_of(text);
 }
 
-std::optional<Outcome> CacheEntry::recall() const {
+std::optional<Outcome> CacheEntry::lookup() const {
     if (std::error_code absent; request_.force || request_.no_cache || !fs::exists(path_, absent)) {
         return std::nullopt;
     }

@@ -15,7 +15,7 @@ public:
     CacheEntry(const Request& request, const Plan& plan, const Job& job, std::string_view source);
 
     /// The outcome of an earlier run with the same input, settings and labels, if its outputs are intact.
-    [[nodiscard]] std::optional<Outcome> recall() const;
+    [[nodiscard]] std::optional<Outcome> lookup() const;
 
     [[nodiscard]] const std::string& input_digest() const { return source_digest_; }
     /// The digests of what an earlier run wrote for the job. None if it cleaned the clip in place.

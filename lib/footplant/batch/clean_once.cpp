@@ -17,12 +17,12 @@
 namespace footplant::batch {
 namespace {
 
-std::string shaping_text(const Settings& settings) {
+std::string motion_settings_text(const Settings& settings) {
     std::string text;
     for (const Setting& setting : all_settings()) {
-        const bool shapes = setting.group != Group::budget && setting.group != Group::exchange &&
-                            !setting.syntax.is_path && setting.name != "reader";
-        if (shapes && setting.show(settings) != setting.show({})) {
+        const bool affects_motion = setting.group != Group::budget && setting.group != Group::exchange &&
+                                    !setting.syntax.is_path && setting.name != "reader";
+        if (affects_motion && setting.show(settings) != setting.show({})) {
             text += setting.name + '=' + setting.show(settings) + '\n';
         }
     }
@@ -112,7 +112,7 @@ void restore(TakeResult& take, const TakeResult& recorded) {
 }
 
 /// Whether `earlier` changed some take, and `result` has changed none of those again.
-bool still_stands(const Result& earlier, const Result& result) {
+bool is_still_in_effect(const Result& earlier, const Result& result) {
     const auto was_changed = [](const TakeResult& take) { return take.changed || take.reason == already_cleaned; };
     return earlier.settings_digest != result.settings_digest && std::ranges::any_of(earlier.takes, was_changed) &&
            std::ranges::none_of(result.takes, [&](const TakeResult& take) {
@@ -142,10 +142,10 @@ CleaningHistory::CleaningHistory(const Job& job, const Document& document, const
 /// `written` is the result that is about to be written, or null for the files as they are.
 std::string CleaningHistory::digest_of_settings(const Result* written) const {
     const std::vector<TakeInfo>& takes = document_.takes();
-    const std::string of_file = shaping_text(job_.settings.resolve());
+    const std::string of_file = motion_settings_text(job_.settings.resolve());
     std::string text = of_file;
     for (std::size_t take = 0; take < takes.size(); ++take) {
-        if (const std::string own = shaping_text(job_.settings.resolve(takes[take].name)); own != of_file) {
+        if (const std::string own = motion_settings_text(job_.settings.resolve(takes[take].name)); own != of_file) {
             text += std::to_string(take) + ':' + own;
         }
     }
@@ -174,7 +174,7 @@ std::string CleaningHistory::digest_of_settings(const Result* written) const {
     return digest_of(text);
 }
 
-std::optional<Result> CleaningHistory::recall(Options options) const {
+std::optional<Result> CleaningHistory::lookup(Options options) const {
     const auto cleaning = cleanings_.empty()
                               ? cleanings_.end()
                               : std::ranges::find(cleanings_, digest_of_settings(nullptr), &Result::settings_digest);
@@ -217,7 +217,7 @@ void CleaningHistory::record(Result& result) const {
         result.output_digests.clear();
     }
     for (const Result& earlier : cleanings_) {
-        if (still_stands(earlier, result)) {
+        if (is_still_in_effect(earlier, result)) {
             Result& kept = result.earlier.emplace_back(earlier);
             kept.clip_digest = result.clip_digest;
             kept.output_digests.clear();

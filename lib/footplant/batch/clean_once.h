@@ -22,7 +22,7 @@ public:
 
     /// If the input is already cleaned with the job's settings, the result of that cleaning. Its takes are `left`,
     /// unless the job is in place and so writes the same report again.
-    [[nodiscard]] std::optional<Result> recall(Options options) const;
+    [[nodiscard]] std::optional<Result> lookup(Options options) const;
 
     /// Gives `result` the digests of the document as it is now, and the earlier cleanings that it has not overridden.
     void record(Result& result) const;

@@ -16,7 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 
 bool has_cleaning_report(const fs::path& clip) {
-    return has_content(report_of(clip)) && tells_of_cleaning(read_file(report_of(clip)));
+    return has_content(report_of(clip)) && is_cleaning_report(read_file(report_of(clip)));
 }
 
 /// Whether a file with this digest is one that a run wrote for `clip`, and not in place of its input.
@@ -86,7 +86,7 @@ WriteGate::WriteGate(const Request& request, std::vector<Job>& jobs) : request_(
     for (Job& job : jobs) {
         // Without --overwrite, a link that stands at an output is replaced, and what it points to is safe.
         const auto [first, last] =
-            inputs_.equal_range(request.overwrite ? places_.source_of(job.output) : places_.place_of(job.output));
+            inputs_.equal_range(request.overwrite ? paths_.target_of(job.output) : paths_.location_of(job.output));
         for (auto input = first; input != last; ++input) {
             if (input->second != job.input.path) {
                 throw Error(fmt::format("{}: its output would replace another input, {}; choose another -o",
@@ -105,7 +105,7 @@ void WriteGate::add_input(const fs::path& path) {
     if (path.empty()) {
         return;
     }
-    for (const std::string& place : {places_.place_of(path), places_.source_of(path)}) {
+    for (const std::string& place : {paths_.location_of(path), paths_.target_of(path)}) {
         const auto [first, last] = inputs_.equal_range(place);
         if (std::none_of(first, last, [&](const auto& known) { return known.second == path; })) {
             inputs_.emplace(place, path);
@@ -122,13 +122,13 @@ void WriteGate::check_run_files() {
         if (path.empty()) {
             continue;
         }
-        if (is_named_as_users_work(path) || inputs_.contains(places_.place_of(path)) ||
+        if (is_named_as_users_work(path) || inputs_.contains(paths_.location_of(path)) ||
             (has_content(path) && !users_of(path).empty())) {
             throw Error(fmt::format(
                 "{0} {1}: that path is a clip or another input; give {0} its own file name, before the inputs", flag,
                 path.string()));
         }
-        if (const auto [other, is_first] = taken.emplace(places_.place_of(path), flag); !is_first) {
+        if (const auto [other, is_first] = taken.emplace(paths_.location_of(path), flag); !is_first) {
             throw Error(fmt::format("{} and {} both name {}; give each its own", other->second, flag, path.string()));
         }
     }
@@ -137,10 +137,10 @@ void WriteGate::check_run_files() {
     check_side_file(request_.junit, SideFile::junit);
 }
 
-std::vector<OutputFile> WriteGate::admit(const Job& job, std::vector<OutputFile> files, const std::string& source,
-                                         const Words& cached) {
+std::vector<OutputFile> WriteGate::approve(const Job& job, std::vector<OutputFile> files, const std::string& source,
+                                           const Words& cached) {
     // The clip is the last, and the first to be checked: if it is someone's work, so is all that stands beside it.
-    std::vector<OutputFile> admitted;
+    std::vector<OutputFile> approved;
     for (auto file = files.rbegin(); file != files.rend(); ++file) {
         const bool is_clip = file->path == job.output;
         file->replaces_input = is_clip && request_.overwrite;
@@ -158,15 +158,15 @@ std::vector<OutputFile> WriteGate::admit(const Job& job, std::vector<OutputFile>
                 continue;
             }
         }
-        admitted.push_back(std::move(*file));
+        approved.push_back(std::move(*file));
     }
-    std::ranges::reverse(admitted);
-    return admitted;
+    std::ranges::reverse(approved);
+    return approved;
 }
 
 bool WriteGate::check_against_inputs(const Job& job, const fs::path& file) {
     const std::scoped_lock lock(mutex_);
-    const auto input = inputs_.find(places_.place_of(file));
+    const auto input = inputs_.find(paths_.location_of(file));
     if (input != inputs_.end() && std::ranges::count(job.labels.paths, input->second) == 0) {
         throw Error(input->second.string() + ": an output would replace this input; choose another -o");
     }
@@ -195,11 +195,11 @@ void WriteGate::check_companion(const Job& job, const fs::path& copy, const std:
     bool is_ours = is_earlier_output(digest, job.output, cached);
     for (const fs::path& user : users_of(copy)) {
         // Scenes that share a buffer in the input share its copy, which the first of them to be redone replaces.
-        const std::string twin = places_.place_of(job.input.path.parent_path() / user.lexically_relative(folder));
+        const std::string twin = paths_.location_of(job.input.path.parent_path() / user.lexically_relative(folder));
         const bool shares = has_cleaning_report(user) && std::ranges::any_of(sharers, [&](const fs::path& sharer) {
-                                return places_.place_of(sharer) == twin;
+                                return paths_.location_of(sharer) == twin;
                             });
-        if (!shares && places_.place_of(user) != places_.place_of(job.output)) {
+        if (!shares && paths_.location_of(user) != paths_.location_of(job.output)) {
             throw Error(
                 fmt::format("the copy of {} would replace {}, which is a part of {}; choose another folder for -o",
                             original.string(), copy.string(), user.filename().string()));
@@ -221,10 +221,10 @@ std::vector<fs::path> WriteGate::users_of(const fs::path& file) {
         const auto [scenes, is_new] = scenes_.try_emplace(folder);
         for (const std::string& name : is_new ? files_in(folder) : std::vector<std::string>()) {
             for (const fs::path& companion : companions_of(folder / name)) {
-                scenes->second.emplace(places_.source_of(companion), folder / name);
+                scenes->second.emplace(paths_.target_of(companion), folder / name);
             }
         }
-        for (auto [user, end] = scenes->second.equal_range(places_.source_of(file)); user != end; ++user) {
+        for (auto [user, end] = scenes->second.equal_range(paths_.target_of(file)); user != end; ++user) {
             users.push_back(user->second);
         }
     }

@@ -5,7 +5,7 @@
 #include <map>
 #include <mutex>
 
-#include "footplant/batch/places.h"
+#include "footplant/batch/path_resolver.h"
 #include "footplant/batch/request.h"
 #include "footplant/io/files.h"
 
@@ -22,8 +22,8 @@ public:
 
     /// Those of the job's `files` that are to be written. `source` is its input's digest, and `cached` are the digests
     /// of its earlier outputs that the cache knows.
-    [[nodiscard]] std::vector<OutputFile> admit(const Job& job, std::vector<OutputFile> files,
-                                                const std::string& source, const Words& cached);
+    [[nodiscard]] std::vector<OutputFile> approve(const Job& job, std::vector<OutputFile> files,
+                                                  const std::string& source, const Words& cached);
 
 private:
     void add_input(const std::filesystem::path& path);
@@ -39,9 +39,9 @@ private:
 
     const Request& request_;
     std::mutex mutex_;
-    PlaceResolver places_;
-    std::unordered_multimap<std::string, std::filesystem::path> inputs_;  ///< By place.
-    /// By folder, and then by the place of a file that they refer to.
+    PathResolver paths_;
+    std::unordered_multimap<std::string, std::filesystem::path> inputs_;  ///< By location.
+    /// By folder, and then by the location of a file that they refer to.
     std::map<std::filesystem::path, std::multimap<std::string, std::filesystem::path>> scenes_;
 };
 

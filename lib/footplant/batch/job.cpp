@@ -46,7 +46,7 @@ Result clean_job(const Job& job, const Exports& exports, Document& document, con
     const UnityClips unity = read_unity_clips(job.meta, document.takes());
     const Options options = options_of(job, unity);
     const CleaningHistory history(job, document, input_digest);
-    std::optional<Result> earlier = history.recall(options);
+    std::optional<Result> earlier = history.lookup(options);
     Result result =
         with_warnings(earlier ? std::move(*earlier)
                               : run_with_labels(job.labels, document, options,
@@ -150,7 +150,7 @@ Outcome write_outputs(const Request& request, WriteGate& gate, const Job& job, D
         outcome.outputs.push_back(file->path);
     }
     const Words cached = cleans ? cache.earlier_outputs() : Words();
-    cache.write(gate.admit(job, std::move(files), cache.input_digest(), cached), outcome, document.takes());
+    cache.write(gate.approve(job, std::move(files), cache.input_digest(), cached), outcome, document.takes());
     return outcome;
 }
 
@@ -166,7 +166,7 @@ Result annotate_job(const Job& job, const Document& document) {
 Outcome write_job(const Request& request, const Plan& plan, const Job& job) {
     std::string source = read_file(job.input.path);
     const CacheEntry cache(request, plan, job, source);
-    if (std::optional<Outcome> earlier = cache.recall()) {
+    if (std::optional<Outcome> earlier = cache.lookup()) {
         return std::move(*earlier);
     }
     std::string source_for_page = request.preview && request.command == Command::clean ? source : "";

@@ -36,13 +36,13 @@ std::string_view name_of(Status status) {
     return names.at(static_cast<std::size_t>(status));
 }
 
-bool is_judged(const TakeSummary& take) {
-    return !std::isnan(take.before.support) || !std::isnan(take.before.slide) || !take.breaches.empty();
+bool is_measured(const TakeSummary& take) {
+    return !std::isnan(take.before.support) || !std::isnan(take.before.slide) || !take.violations.empty();
 }
 
 bool is_over_budget(const Outcome& outcome) {
     const std::vector<TakeSummary>& takes = outcome.summary.takes;
-    return std::any_of(takes.begin(), takes.end(), [](const TakeSummary& take) { return !take.breaches.empty(); });
+    return std::any_of(takes.begin(), takes.end(), [](const TakeSummary& take) { return !take.violations.empty(); });
 }
 
 std::string take_label(const std::string& name, const std::string& character) {

@@ -11,7 +11,7 @@
 namespace footplant::batch {
 
 /// A measure that is over its budget.
-struct Breach {
+struct Violation {
     std::string measure;
     std::string unit;
     double value = 0;
@@ -39,7 +39,7 @@ struct TakeSummary {
     std::string reason;
     bool corrected = false;
     std::vector<Warning> warnings;
-    std::vector<Breach> breaches;
+    std::vector<Violation> violations;
 };
 
 /// What the cache keeps of a Result, so that a rerun says all that the first run did.
@@ -79,7 +79,7 @@ template <typename Intervals>
 [[nodiscard]] std::string_view name_of(Status status);
 
 /// Whether its sliding could be measured at all. That of a take in the air cannot.
-[[nodiscard]] bool is_judged(const TakeSummary& take);
+[[nodiscard]] bool is_measured(const TakeSummary& take);
 
 [[nodiscard]] bool is_over_budget(const Outcome& outcome);
 

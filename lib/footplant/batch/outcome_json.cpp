@@ -1,6 +1,7 @@
 #include "footplant/batch/outcome_json.h"
 
 #include "footplant/io/encoding.h"
+#include "footplant/report/warning_json.h"
 
 namespace footplant::batch {
 namespace {
@@ -8,16 +9,7 @@ namespace {
 Json warnings_to_json(const std::vector<Warning>& warnings) {
     Json list = Json::array();
     for (const Warning& warning : warnings) {
-        Json& json = list.emplace_back();
-        json["code"] = warning.code;
-        json["message"] = as_utf8(warning.message);
-        if (warning.end > warning.start) {
-            json["start"] = warning.start;
-            json["end"] = warning.end;
-        }
-        if (!warning.foot.empty()) {
-            json["foot"] = as_utf8(warning.foot);
-        }
+        list.push_back(warning_to_json(warning));
     }
     return list;
 }
@@ -25,21 +17,20 @@ Json warnings_to_json(const std::vector<Warning>& warnings) {
 std::vector<Warning> warnings_from_json(const Json& list) {
     std::vector<Warning> warnings;
     for (const Json& json : list) {
-        warnings.push_back({json.at("code"), json.at("message"), json.value("start", 0), json.value("end", 0),
-                            json.value("foot", "")});
+        warnings.push_back(warning_from_json(json));
     }
     return warnings;
 }
 
-Json breach_to_json(const Breach& breach) {
+Json violation_to_json(const Violation& violation) {
     Json json;
-    json["measure"] = breach.measure;
-    json["value"] = rounded_for_report(breach.value);
-    json["budget"] = breach.budget;
-    json["foot"] = as_utf8(breach.worst.foot);
-    json["frame"] = breach.worst.frame;
-    json["start"] = breach.worst.frames.start;
-    json["end"] = breach.worst.frames.end;
+    json["measure"] = violation.measure;
+    json["value"] = rounded_for_report(violation.value);
+    json["budget"] = violation.budget;
+    json["foot"] = as_utf8(violation.worst.foot);
+    json["frame"] = violation.worst.frame;
+    json["start"] = violation.worst.frames.start;
+    json["end"] = violation.worst.frames.end;
     return json;
 }
 
@@ -71,8 +62,8 @@ Json take_to_json(const TakeSummary& take) {
         json["corrected"] = true;
     }
     json["warnings"] = warnings_to_json(take.warnings);
-    for (const Breach& breach : take.breaches) {
-        json["over_budget"].push_back(breach_to_json(breach));
+    for (const Violation& violation : take.violations) {
+        json["over_budget"].push_back(violation_to_json(violation));
     }
     return json;
 }

@@ -15,7 +15,7 @@ bool names_output_file(const Request& request, const Job& job) {
 }
 
 /// The outcome's message, without the clip's path in front, and without the folders of the files that it names.
-std::string message_for_index(const Finished& clip) {
+std::string message_for_index(const FinishedJob& clip) {
     const Job& job = *clip.job;
     std::string message = ' ' + clip.outcome.message;
     if (const std::string start = ' ' + job.input.path.string() + ": "; message.starts_with(start)) {
@@ -42,13 +42,13 @@ Invocation invocation_of(const Request& request, const Job& job) {
         .clip = job.input.name, .has_index = !names_output_file(request, job), .replaces_input = job.replaces_input};
 }
 
-void write_index(const Request& request, const Plan& plan, const std::vector<Finished>& clips) {
+void write_index(const Request& request, const Plan& plan, const std::vector<FinishedJob>& clips) {
     if (plan.output_folder != request.output) {
         return;
     }
     std::unordered_set<std::string> names;
     std::vector<MissingPage> missing;
-    for (const Finished& clip : clips) {
+    for (const FinishedJob& clip : clips) {
         const std::string name = clip.job->input.name.relative_path().generic_string();
         names.insert(as_utf8(name));
         if (const Status status = clip.outcome.status; status != Status::done && status != Status::up_to_date) {

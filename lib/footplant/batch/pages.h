@@ -11,6 +11,6 @@ namespace footplant::batch {
 [[nodiscard]] Invocation invocation_of(const Request& request, const Job& job);
 
 /// Writes OUT/index.html, unless OUT names a file. It keeps the clips of other runs and shards that share OUT.
-void write_index(const Request& request, const Plan& plan, const std::vector<Finished>& clips);
+void write_index(const Request& request, const Plan& plan, const std::vector<FinishedJob>& clips);
 
 }  // namespace footplant::batch

@@ -19,9 +19,9 @@ namespace {
 namespace fs = std::filesystem;
 
 void drop_repeats(std::vector<Input>& clips) {
-    PlaceResolver resolver;
+    PathResolver resolver;
     const auto is_repeat = [&](const Input& one, const Input& other) {
-        return one.name == other.name && resolver.source_of(one.path) == resolver.source_of(other.path);
+        return one.name == other.name && resolver.target_of(one.path) == resolver.target_of(other.path);
     };
     clips.erase(std::unique(clips.begin(), clips.end(), is_repeat), clips.end());
 }
@@ -63,10 +63,10 @@ void place_outputs(const Request& request, bool names_a_file, Job& job) {
 }
 
 void refuse_collisions(const std::vector<Job>& jobs) {
-    PlaceResolver resolver;
+    PathResolver resolver;
     std::unordered_map<std::string, const Job*> writers;
     for (const Job& job : jobs) {
-        if (const auto [writer, is_first] = writers.emplace(resolver.place_of(job.report), &job); !is_first) {
+        if (const auto [writer, is_first] = writers.emplace(resolver.location_of(job.report), &job); !is_first) {
             refuse_collision(*writer->second, job, job.output);
         }
     }

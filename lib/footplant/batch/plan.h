@@ -29,7 +29,7 @@ struct Job {
 };
 
 /// A clip's job, and what became of it.
-struct Finished {
+struct FinishedJob {
     const Job* job = nullptr;
     Outcome outcome;
 };

@@ -31,7 +31,7 @@ double typical_speed(const TakeResult& result, const Take& take) {
     return quantile(speeds, 0.5) + result.ground_speed * result.scale;
 }
 
-std::string reason_for_leaving(const TakeResult& result, const Take& take, const SolvedTake& solved) {
+std::string reason_unchanged(const TakeResult& result, const Take& take, const SolvedTake& solved) {
     const auto all = [&](auto holds) { return std::ranges::all_of(solved.segments, holds); };
     if (std::string reason = reason_not_to_solve(take);
         !reason.empty() && (result.frames >= shortest_segment || !take.info.problem.empty())) {
@@ -165,7 +165,7 @@ void describe_outcome(TakeResult& result, const Take& take, const SolvedTake& so
              result.frames});
     }
     if (!result.changed) {
-        result.reason = reason_for_leaving(result, take, solved);
+        result.reason = reason_unchanged(result, take, solved);
     } else if (solved.gave_way || result.slides) {
         result.outcome = TakeOutcome::partly;
         result.reason = solved.gave_way ? "would_harm" : "still_slides";

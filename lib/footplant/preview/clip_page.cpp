@@ -60,7 +60,7 @@ PageJson page_support(const SupportResult& support, const preview::SupportMarks&
     return {{"name", as_utf8(support.name)},
             {"marks", {{"contacts", marks.point}}},
             {"limb", marks.limb},
-            {"fold", BodyPart{support.part}.is_of_arm() ? "elbow" : "knee"},
+            {"bendJoint", BodyPart{support.part}.is_of_arm() ? "elbow" : "knee"},
             {"contacts", page_spans(support.contacts)}};
 }
 

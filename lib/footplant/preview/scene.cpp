@@ -19,19 +19,19 @@ Character character_of(const TakeResult& take) {
 }
 
 /// Each character with all that hangs from its pelvis, or from a joint above no other pelvis.
-std::vector<Subset> bodies_of(const Skeleton& skeleton, std::span<const TakeResult> cast) {
+std::vector<Subset> bodies_of(const Skeleton& skeleton, std::span<const TakeResult> characters) {
     constexpr int nobody = -1;
     constexpr int several = -2;
     std::vector<int> owners(skeleton.size(), nobody);
-    for (int character = 0; character < std::ssize(cast); ++character) {
-        for (int joint = cast[character].pelvis.index; joint != no_joint; joint = skeleton[joint].parent) {
+    for (int character = 0; character < std::ssize(characters); ++character) {
+        for (int joint = characters[character].pelvis.index; joint != no_joint; joint = skeleton[joint].parent) {
             owners[joint] = owners[joint] == nobody ? character : several;
         }
     }
-    for (int character = 0; character < std::ssize(cast); ++character) {
-        owners[cast[character].pelvis.index] = character;
+    for (int character = 0; character < std::ssize(characters); ++character) {
+        owners[characters[character].pelvis.index] = character;
     }
-    std::vector<std::vector<int>> owned(cast.size());
+    std::vector<std::vector<int>> owned(characters.size());
     for (int joint = 0; joint < skeleton.size(); ++joint) {
         if (const int parent = skeleton[joint].parent; owners[joint] == nobody && parent != no_joint) {
             owners[joint] = owners[parent];
@@ -41,7 +41,7 @@ std::vector<Subset> bodies_of(const Skeleton& skeleton, std::span<const TakeResu
         }
     }
     std::vector<Subset> bodies;
-    for (const TakeResult& take : cast) {
+    for (const TakeResult& take : characters) {
         bodies.emplace_back(skeleton, character_of(take), std::move(owned[bodies.size()]));
     }
     return bodies;
@@ -153,24 +153,24 @@ void add_versions(Scene& scene, const TakeResult& take, const BodyModel& model, 
 }  // namespace
 
 std::vector<Scene> scenes_of(const Document& original, const Document* cleaned, Axis up,
-                             std::span<const TakeResult> cast) {
-    const std::vector<Subset> bodies = bodies_of(original.skeleton(), cast);
+                             std::span<const TakeResult> characters) {
+    const std::vector<Subset> bodies = bodies_of(original.skeleton(), characters);
     const auto model_of = [&](int i) { return BodyModel(bodies[i].skeleton(), bodies[i].character(), up); };
-    const Clip sample = sample_to_draw(original, cast.front());
-    ClipRequest drawn{cast.front().index};
+    const Clip sample = sample_to_draw(original, characters.front());
+    ClipRequest drawn{characters.front().index};
     std::vector<Scene> scenes = tabulate<Scene>(count(bodies), [&](int i) {
-        Scene scene{.dt = cast[i].fps > 0 ? 1 / cast[i].fps : 1,
-                    .size = cast[i].leg_length * cast[i].scale / reference_leg_length,
+        Scene scene{.dt = characters[i].fps > 0 ? 1 / characters[i].fps : 1,
+                    .size = characters[i].leg_length * characters[i].scale / reference_leg_length,
                     .figure = stick_figure(model_of(i), bodies[i].part_of(sample))};
         bodies[i].list_in_whole(joints_to_draw(model_of(i), scene), drawn.joints);
         return scene;
     });
-    const bool is_changed = cleaned != nullptr && std::ranges::any_of(cast, &TakeResult::changed);
+    const bool is_changed = cleaned != nullptr && std::ranges::any_of(characters, &TakeResult::changed);
     const Clip before = original.evaluate(drawn);
     const Clip after = is_changed ? cleaned->evaluate(drawn) : Clip{};
     for (int i = 0; i < count(scenes); ++i) {
-        const auto own = is_changed && cast[i].changed ? std::optional(bodies[i].part_of(after)) : std::nullopt;
-        add_versions(scenes[i], cast[i], model_of(i), bodies[i].part_of(before), own ? &*own : nullptr);
+        const auto own = is_changed && characters[i].changed ? std::optional(bodies[i].part_of(after)) : std::nullopt;
+        add_versions(scenes[i], characters[i], model_of(i), bodies[i].part_of(before), own ? &*own : nullptr);
     }
     return scenes;
 }

@@ -28,8 +28,8 @@ struct Scene {
     std::vector<GroundTransform> ground;  ///< At each frame, from the file's own world. Empty if its ground is still.
 };
 
-/// One for each of `cast`, the characters of one take.
+/// One for each of `characters`, the characters of one take.
 [[nodiscard]] std::vector<Scene> scenes_of(const Document& original, const Document* cleaned, Axis up,
-                                           std::span<const TakeResult> cast);
+                                           std::span<const TakeResult> characters);
 
 }  // namespace footplant::preview

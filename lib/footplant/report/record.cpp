@@ -5,6 +5,7 @@
 
 #include "footplant/io/encoding.h"
 #include "footplant/report/names.h"
+#include "footplant/report/warning_json.h"
 
 namespace footplant {
 namespace {
@@ -120,10 +121,6 @@ Analysis recorded_analysis(const RecordJson& json) {
             json.contains("play_rate") ? std::optional(json.at("play_rate").get<double>()) : std::nullopt};
 }
 
-Warning recorded_warning(const RecordJson& json) {
-    return {json.at("code"), json.at("message"), json.value("start", 0), json.value("end", 0), json.value("foot", "")};
-}
-
 TakeResult recorded_take(const RecordJson& json) {
     TakeResult take{recorded_analysis(json),     json.at("index"),      json.at("name"),
                     json.value("character", ""), json.at("leg_length"), json.at("fps"),
@@ -140,7 +137,7 @@ TakeResult recorded_take(const RecordJson& json) {
     take.before = recorded_measures(json.at("before"), take);
     take.after = recorded_measures(json.at("after"), take);
     take.changed = json.at("changed");
-    take.warnings = recorded_list(json.at("warnings"), recorded_warning);
+    take.warnings = recorded_list(json.at("warnings"), warning_from_json<RecordJson>);
     take.outcome = recorded_choice<TakeOutcome>(json.at("outcome"), outcome_names);
     take.reason = json.value("reason", "");
     take.corrected = json.value("corrected", false);
@@ -193,7 +190,7 @@ std::vector<Result> cleaning_records(std::string_view bytes) {
     return cleanings;
 }
 
-bool tells_of_cleaning(std::string_view bytes) {
+bool is_cleaning_report(std::string_view bytes) {
     const auto report = nlohmann::json::parse(saved_text(bytes), nullptr, false);
     return report.contains("digests") || report.contains("earlier") || report.contains("/takes/0/after"_json_pointer);
 }

@@ -11,7 +11,7 @@ namespace footplant {
 [[nodiscard]] std::vector<Result> cleaning_records(std::string_view bytes);
 
 /// Whether `bytes` are a report that `clean` wrote, in any release.
-[[nodiscard]] bool tells_of_cleaning(std::string_view bytes);
+[[nodiscard]] bool is_cleaning_report(std::string_view bytes);
 
 /// The name of the clip that a report, or labels that were saved from a page, are for. Empty if it does not say.
 [[nodiscard]] std::string source_in_report(std::string_view bytes);

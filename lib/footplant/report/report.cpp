@@ -6,6 +6,7 @@
 #include "footplant/core/motion/spread.h"
 #include "footplant/io/encoding.h"
 #include "footplant/report/names.h"
+#include "footplant/report/warning_json.h"
 
 namespace footplant {
 namespace {
@@ -118,22 +119,6 @@ ReportJson describe_measures(const Measures& measures, double fps) {
 }
 
 /// `fps` is zero for a warning about the whole file, which has no time line.
-ReportJson describe_warning(const Warning& warning, double fps) {
-    ReportJson json;
-    json["code"] = warning.code;
-    json["message"] = as_utf8(warning.message);
-    if (warning.end > warning.start && fps > 0) {
-        add_frames(json, {warning.start, warning.end}, fps);
-    } else if (warning.end > warning.start) {
-        json["start"] = warning.start;
-        json["end"] = warning.end;
-    }
-    if (!warning.foot.empty()) {
-        json["foot"] = as_utf8(warning.foot);
-    }
-    return json;
-}
-
 void add_analysis(ReportJson& json, const Analysis& analysis) {
     json["motion"] = name_of(analysis.motion);
     json["loop"] = analysis.loop;
@@ -190,7 +175,7 @@ ReportJson describe_take(const TakeResult& take) {
             json["reason"] = take.reason;
         }
     }
-    json["warnings"] = list_of(take.warnings, [fps](const Warning& warning) { return describe_warning(warning, fps); });
+    json["warnings"] = list_of(take.warnings, [fps](const Warning& warning) { return warning_to_json(warning, fps); });
     return json;
 }
 
@@ -275,7 +260,7 @@ std::string report_json(const Result& result, const Spread& spread) {
     json["reasons"] = list_of(result.reasons, as_utf8);
     json["takes"] =
         tabulate<ReportJson>(count(result.takes), spread, [&](int take) { return laid_out_take(result.takes[take]); });
-    json["warnings"] = list_of(result.warnings, [](const Warning& warning) { return describe_warning(warning, 0); });
+    json["warnings"] = list_of(result.warnings, [](const Warning& warning) { return warning_to_json(warning); });
     if (!result.earlier.empty()) {
         json["earlier"] = list_of(result.earlier, describe_cleaning);
     }

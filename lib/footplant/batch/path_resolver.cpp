@@ -1,4 +1,4 @@
-#include "footplant/batch/places.h"
+#include "footplant/batch/path_resolver.h"
 
 #include "footplant/io/platform.h"
 
@@ -6,7 +6,7 @@ namespace footplant::batch {
 
 namespace fs = std::filesystem;
 
-std::string PlaceResolver::place_of(const fs::path& path) {
+std::string PathResolver::location_of(const fs::path& path) {
     const auto [folder, is_new] = folders_.try_emplace(path.parent_path().string());
     if (is_new) {
         folder->second = real_path(path.parent_path());
@@ -14,9 +14,9 @@ std::string PlaceResolver::place_of(const fs::path& path) {
     return comparable_name(folder->second / path.filename());
 }
 
-std::string PlaceResolver::source_of(const fs::path& path) {
+std::string PathResolver::target_of(const fs::path& path) {
     std::error_code absent;
-    return fs::is_symlink(path, absent) ? comparable_name(real_path(path)) : place_of(path);
+    return fs::is_symlink(path, absent) ? comparable_name(real_path(path)) : location_of(path);
 }
 
 }  // namespace footplant::batch

@@ -1,4 +1,4 @@
-#include "footplant/batch/leftovers.h"
+#include "footplant/batch/orphans.h"
 
 #include <algorithm>
 #include <chrono>
@@ -58,8 +58,8 @@ void add_stale(const Job& job, const std::vector<std::string>& names, const std:
 
 }  // namespace
 
-std::vector<fs::path> sweep_output_folder(const Request& request, const Plan& plan,
-                                          const std::vector<Finished>& clips) {
+std::vector<fs::path> scan_output_folder(const Request& request, const Plan& plan,
+                                         const std::vector<FinishedJob>& clips) {
     std::set<fs::path> orphans;
     std::map<fs::path, std::vector<std::string>> listings;
     const auto look_beside = [&](const Job& job, const std::vector<fs::path>& current) {

@@ -1,7 +1,7 @@
 // A page cannot read what it downloaded. So the browser remembers each saved take until a run has put it into the page,
 // and a later visit's download can include it.
 
-const WAITING_KEY = `footplant corrections ${location.pathname}`;
+const PENDING_KEY = `footplant corrections ${location.pathname}`;
 
 /** @type {(one: {index: number, character: string}, other: {index: number, character: string}) => boolean} */
 export const isSameTake = (one, other) => one.index === other.index && one.character === other.character;
@@ -22,12 +22,12 @@ const shapeText = ({ name, frames, feet }) => JSON.stringify([name, frames, feet
 /**
  * Not those that a run has used, nor those whose take or corrections have changed in some other way since.
  * Null if the browser keeps nothing for this page.
- * @type {(data: ClipData) => WaitingTake[] | null}
+ * @type {(data: ClipData) => PendingTake[] | null}
  */
-export function readWaiting(data) {
+export function readPending(data) {
   try {
-    /** @type {WaitingTake[]} */
-    const kept = JSON.parse(localStorage.getItem(WAITING_KEY) ?? "[]");
+    /** @type {PendingTake[]} */
+    const kept = JSON.parse(localStorage.getItem(PENDING_KEY) ?? "[]");
     return kept.filter(({ take, follows }) => {
       const applied = appliedText(data, take);
       const fits = shapeText(data.takes.find((other) => isSameTake(take, other)) ?? take) === shapeText(take);
@@ -38,11 +38,11 @@ export function readWaiting(data) {
   }
 }
 
-/** @param {WaitingTake[]} waiting Returns whether the browser keeps them. */
-export function writeWaiting(waiting) {
+/** @param {PendingTake[]} pending Returns whether the browser keeps them. */
+export function writePending(pending) {
   try {
-    if (waiting.length > 0) localStorage.setItem(WAITING_KEY, JSON.stringify(waiting));
-    else localStorage.removeItem(WAITING_KEY);
+    if (pending.length > 0) localStorage.setItem(PENDING_KEY, JSON.stringify(pending));
+    else localStorage.removeItem(PENDING_KEY);
     return true;
   } catch {
     return false;
@@ -50,14 +50,14 @@ export function writeWaiting(waiting) {
 }
 
 /**
- * `waiting` once the page's own takes are saved, of which `edited` differ from what the page was made with.
- * @type {(data: ClipData, waiting: WaitingTake[], edited: SavedTake[]) => WaitingTake[]}
+ * `pending` once the page's own takes are saved, of which `edited` differ from what the page was made with.
+ * @type {(data: ClipData, pending: PendingTake[], edited: SavedTake[]) => PendingTake[]}
  */
-export function withSaved(data, waiting, edited) {
-  const elsewhere = waiting.filter(({ take }) => !data.takes.some((own) => isSameTake(take, own)));
+export function withSaved(data, pending, edited) {
+  const elsewhere = pending.filter(({ take }) => !data.takes.some((own) => isSameTake(take, own)));
   const own = edited.map((take) => {
     // The next run may be given any of the earlier downloads.
-    const earlier = waiting.find((other) => isSameTake(take, other.take));
+    const earlier = pending.find((other) => isSameTake(take, other.take));
     const follows = earlier ? [...earlier.follows, contactsText(earlier.take)] : [appliedText(data, take)];
     return { take, follows: [...new Set(follows)] };
   });
