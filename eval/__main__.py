@@ -36,13 +36,17 @@ def parse(arguments: list[str] | None) -> argparse.Namespace:
     add("--program", type=Path, default=ROOT / "build/footplant", help="evaluate this footplant, and build none")
     add("--table", action="append", choices=[*LISTED, OWN], help="make only this table; may be repeated")
     add("--write", metavar="PAGE", type=Path, help="replace the marked tables in this page, such as docs/results.md")
-    add("--fps", metavar="RATE", type=float, help="the frame rate of your own arrays")
+    add("--fps", metavar="RATE", type=float, help="the frame rate of your own arrays and trajectories")
+    add("--robot", metavar="MODEL", type=Path, help="your own clips are trajectories of this MJCF or URDF model")
     add("--mean", metavar="FILE", type=Path, help="the mean of your own normalised features, with its std beside it")
     options = parser.parse_args(arguments)
     if not options.folder.is_dir():
         parser.error(f"{options.folder} is not a folder; give a folder of clips")
     if not (options.program.is_file() and os.access(options.program, os.X_OK)):
         parser.error(f"{options.program} is not a program; give --program the path of footplant")
+    for file in (options.robot, options.mean):
+        if file and not file.is_file():
+            parser.error(f"there is no file {file}")
     if options.write:
         marked = marked_tables(options.write.read_text("utf-8")) if options.write.is_file() else []
         options.table = options.table or marked
@@ -87,11 +91,16 @@ def make_tables(options: argparse.Namespace, program: Program) -> Iterator[tuple
         else:
             used.update([] if catalogue.missing(name) else catalogue.files(name))
     if OWN in (options.table or [OWN]):
-        table = own.table(program, folder, [file for file in files if file not in used], options.fps, options.mean)
+        rest = [file for file in files if file not in used]
+        if options.robot:
+            table = own.robot_table(program, folder, rest, options.fps, options.robot)
+        else:
+            table = own.table(program, folder, rest, options.fps, options.mean)
         if table.rows or table.skipped:
             yield OWN, table
         elif options.table or not present:
-            say(f"error: {options.folder} has no clips; the evaluation reads {', '.join(own.READ)}")
+            kinds = own.TRAJECTORIES if options.robot else own.READ
+            say(f"error: {options.folder} has no clips; the evaluation reads {', '.join(kinds)}")
             yield OWN, None
 
 

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any
+from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,8 +22,8 @@ class Unusable(Exception):
     """A file cannot be measured. The message says why."""
 
 
-MALFORMED = (ValueError, LookupError, TypeError, OSError)
-"""What NumPy, SciPy and the JSON parser raise for a file of a shape that the readers do not expect."""
+MALFORMED = (ValueError, LookupError, TypeError, ArithmeticError, OSError, EOFError, BadZipFile, UnpicklingError)
+"""What NumPy, SciPy, MuJoCo and the parsers raise for a file of a shape that the readers do not expect."""
 
 
 def reason(error: Exception) -> str:

@@ -12,7 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from .common import Json, Unusable
+from .catalogue import Clip
+from .common import MALFORMED, Json, Unusable, reason
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -48,3 +49,15 @@ class Program:
 def in_parallel(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         return list(pool.map(function, items))
+
+
+def for_each_clip(function: Callable[[Clip], Result], clips: list[Clip]) -> list[Result]:
+    """In parallel. An error names its clip."""
+
+    def named(clip: Clip) -> Result:
+        try:
+            return function(clip)
+        except (Unusable, *MALFORMED) as error:
+            raise Unusable(f"{clip.path}: {reason(error)}") from error
+
+    return in_parallel(named, clips)

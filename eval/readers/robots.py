@@ -1,4 +1,4 @@
-"""The listed trajectories of robots, posed by MuJoCo. Lengths are true metres, and Z is up."""
+"""Trajectories of robots, posed by MuJoCo. Lengths are true metres, and Z is up."""
 
 from __future__ import annotations
 
@@ -100,6 +100,8 @@ def _table(path: Path, layout: str) -> tuple[Floats, list[str]]:
         return np.loadtxt(path, delimiter=","), []
     if layout == "csv_header":
         header, *rows = path.read_text().splitlines()
+        if not header.startswith("root_pos_x,root_pos_y,root_pos_z,root_rot_"):
+            raise Unusable("the evaluation needs columns that begin with root_pos_* and root_rot_*")
         return np.loadtxt(rows, delimiter=","), header.split(",")[7:]
     if layout == "deepmimic":
         return np.array(json.loads(path.read_text())["Frames"]), []
@@ -108,9 +110,13 @@ def _table(path: Path, layout: str) -> tuple[Floats, list[str]]:
         return content["joint_pos"], list(content["joint_names"])
     if layout == "beyondmimic":
         return np.hstack([content["body_pos_w"][:, 0], content["body_quat_w"][:, 0], content["joint_pos"]]), []
+    if layout == "qpos":
+        return content["qpos" if "qpos" in content else "array"], []
     if layout not in POSE_KEYS:
         raise Unusable(f"the evaluation does not read the layout {layout}")
     if layout == "asap":
+        if len(content) != 1:
+            raise Unusable(f"it has {len(content)} clips, and the evaluation reads one from a file")
         (content,) = content.values()
     return np.hstack([content[key] for key in POSE_KEYS[layout]]), []
 
@@ -118,6 +124,8 @@ def _table(path: Path, layout: str) -> tuple[Floats, list[str]]:
 def read_qpos(path: Path, array: Json, robot: Robot) -> Floats:
     """In MuJoCo's order. `array` is the part of footplant's report that names the layout."""
     rows, names = _table(path, array["format"])
+    if rows.ndim != 2 or not np.allclose(np.linalg.norm(rows[:, 3:7], axis=1), 1, atol=0.01):
+        raise Unusable("the evaluation needs one clip, whose rows begin with the root's position and quaternion")
     orders = {"as named": names, "depth first": robot.hinges, "breadth first, by name": robot.breadth_first()}
     if array["joint_order"] not in orders:
         raise Unusable(f"the evaluation does not know the joint order '{array['joint_order']}'")

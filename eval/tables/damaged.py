@@ -15,7 +15,7 @@ from ..damage import DAMAGES, Capture
 from ..legs import ANKLE, KNEE, TOE, metres_per_unit
 from ..markdown import Table, number
 from ..measures import jerk_ratio, mean_speed
-from ..program import Program, in_parallel
+from ..program import Program, for_each_clip, in_parallel
 from ..readers.bvh import Bvh, read_bvh
 
 SIDES = ("Left", "Right")
@@ -168,13 +168,13 @@ def feet_table(program: Program, clips: list[Clip]) -> Table:
         "the article's `relax`": ["--detector", "threshold", "--solver", "relax"],
         "**footplant's default**": [],
     }
-    captures = [_load(clip, seconds=8, with_arms=False) for clip in clips]
+    captures = for_each_clip(lambda clip: _load(clip, seconds=8, with_arms=False), clips)
     heads = ["toe, cm/s", "heel, cm/s", "pose change, degrees", "contact F1", "jerk ratio", "knee pop ratio"]
     return Table(["clips", "method", *heads], _rows(program, captures, methods, _score_feet, [1, 1, 1, 2, 2, 2]))
 
 
 def floor_table(program: Program, clips: list[Clip]) -> Table:
     methods = {"the default, `--limbs legs`": [], "**`--limbs all`**": ["--limbs", "all"]}
-    captures = [_load(clip, seconds=20, with_arms=True) for clip in clips]
+    captures = for_each_clip(lambda clip: _load(clip, seconds=20, with_arms=True), clips)
     heads = ["hands, cm/s", "knees, cm/s", "toes, cm/s", "pose change, degrees", "contact F1", "jerk ratio"]
     return Table(["clips", "method", *heads], _rows(program, captures, methods, _score_floor_work, [1, 1, 1, 1, 2, 2]))

@@ -10,7 +10,7 @@ from ..catalogue import Clip
 from ..legs import Reader
 from ..markdown import Table, centi, change, number
 from ..measures import Sliding, measure
-from ..program import Program, in_parallel
+from ..program import Program, for_each_clip
 
 
 def _mean(versions: list[Sliding]) -> Sliding:
@@ -33,7 +33,7 @@ def _row(title: str, before: Sliding, after: Sliding, fix: Sliding | None = None
 
 
 def table(program: Program, clips: list[Clip]) -> Table:
-    results = in_parallel(lambda clip: _evaluate(program, clip), clips)
+    results = for_each_clip(lambda clip: _evaluate(program, clip), clips)
     rows = [_row(clip.entry.label, *result) for clip, result in zip(clips, results, strict=True)]
     if fixed := [result for result in results if len(result) == 3]:
         means = (_mean([result[version] for result in fixed]) for version in range(3))

@@ -10,7 +10,7 @@ from ..catalogue import Clip
 from ..common import Floats, Json
 from ..legs import ANKLE
 from ..markdown import Table, centi, number
-from ..program import Program, in_parallel
+from ..program import Program, for_each_clip
 from ..readers.laboratory import LEGS, PARENTS, PlateTrial, read_performance, read_plate_trial
 
 MARGIN_SECONDS = 0.05
@@ -40,7 +40,7 @@ def video_table(program: Program, clips: list[Clip]) -> Table:
         ours, markers = (_clean(program, joints, take.fps)[0] for joints in (take.wham, take.markers))
         return [foot_distance(joints, take.markers) for joints in (take.wham, ours, take.opencap, markers)]
 
-    results = in_parallel(distances, clips)
+    results = for_each_clip(distances, clips)
     rows = [[clip.entry.label, *map(centi, values)] for clip, values in zip(clips, results, strict=True)]
     rows.append([f"**mean of all {len(results)}**", *map(centi, np.mean(results, axis=0))])
     return Table(
@@ -72,7 +72,7 @@ def steps_table(program: Program, clips: list[Clip]) -> Table:
         return step_errors(trial, _clean(program, trial.joints, trial.fps)[1])
 
     motions: dict[str, list[tuple[int, float, float]]] = defaultdict(list)
-    for clip, errors in zip(clips, in_parallel(evaluate, clips), strict=True):
+    for clip, errors in zip(clips, for_each_clip(evaluate, clips), strict=True):
         motions[clip.entry.label] += errors
     rows = []
     for motion, stances in motions.items():

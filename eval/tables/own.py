@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from pathlib import Path
 
 from ..common import MALFORMED, Unusable, reason
@@ -9,20 +10,24 @@ from ..legs import SCENES, Reader
 from ..markdown import Table, centi, change, number
 from ..measures import measure
 from ..program import Program, in_parallel
+from . import robots
 
 ARRAYS = (".npy", ".npz", ".pkl")
 READ = (".bvh", *SCENES, *ARRAYS)
+TRAJECTORIES = (*ARRAYS, ".csv", ".txt")
 NOT_READ = {
     ".pt": "the evaluation does not read PyTorch's files",
     ".vrma": "the evaluation does not read VRM animations",
-    ".csv": "the evaluation reads only the listed trajectories of robots, and no other table",
+    ".csv": "if it is the trajectory of a robot, give --robot MODEL",
 }
+Part = tuple[list[list[str]], list[str]]
+"""The rows of one file, and what was skipped in it."""
 
 
 def table(program: Program, folder: Path, files: list[Path], fps: float | None, mean: Path | None) -> Table:
     """`fps` and `mean` are for arrays."""
 
-    def evaluate(file: Path) -> tuple[list[list[str]], list[str]]:
+    def evaluate(file: Path) -> Part:
         name, suffix = file.relative_to(folder).as_posix(), file.suffix.lower()
         if suffix in NOT_READ:
             return [], [f"{name}: {NOT_READ[suffix]}"]
@@ -47,9 +52,21 @@ def table(program: Program, folder: Path, files: list[Path], fps: float | None, 
             rows.append([title, *slides, number(after.jerk_ratio, 2), centi(after.feet_moved), outcome])
         return rows, skipped
 
-    results = in_parallel(evaluate, (file for file in files if file.suffix.lower() in (*READ, *NOT_READ)))
-    return Table(
-        ["take", "support, cm/s", "skate, cm/s", "jerk ratio", "feet moved, cm", "footplant's outcome"],
-        [row for rows, _ in results for row in rows],
-        [line for _, skipped in results for line in skipped],
-    )
+    heads = ["take", "support, cm/s", "skate, cm/s", "jerk ratio", "feet moved, cm", "footplant's outcome"]
+    return _gather(heads, evaluate, [file for file in files if file.suffix.lower() in (*READ, *NOT_READ)])
+
+
+def robot_table(program: Program, folder: Path, files: list[Path], fps: float | None, model: Path) -> Table:
+    def evaluate(file: Path) -> Part:
+        name = file.relative_to(folder).as_posix()
+        try:
+            return [robots.row(name, robots.evaluate(program, file, model, *([f"--fps={fps}"] if fps else [])))], []
+        except (Unusable, *MALFORMED) as error:
+            return [], [f"{name}: {reason(error)}"]
+
+    return _gather(robots.HEADS, evaluate, [file for file in files if file.suffix.lower() in TRAJECTORIES])
+
+
+def _gather(heads: list[str], evaluate: Callable[[Path], Part], files: list[Path]) -> Table:
+    parts = in_parallel(evaluate, files)
+    return Table(heads, [row for rows, _ in parts for row in rows], [line for _, lines in parts for line in lines])

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from pathlib import Path
+
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from ..catalogue import Clip
 from ..common import Flags, Floats
 from ..markdown import Table, change, number
-from ..program import Program, in_parallel
+from ..program import Program, for_each_clip
 
+HEADS = ["trajectory", "slide, cm/s", "float, cm", "deepest, cm", "past a limit, %", "change, degrees"]
 FALLING = -3.0
 """The vertical acceleration of the centre of mass, in m/s², under which a robot may be in the air."""
 SMOOTHING_SECONDS = 0.025
@@ -30,27 +33,31 @@ def _measure(soles: Floats, supported: Flags, fps: float) -> list[float]:
     return [slide, np.maximum(lowest[supported], 0).mean(), max(0, -lowest.min())]
 
 
-def _evaluate(program: Program, clip: Clip) -> list[float]:
-    # Only this table needs MuJoCo.
+def evaluate(program: Program, trajectory: Path, model: Path, *flags: str) -> list[float]:
+    """The values of a row."""
+    # Nothing else needs MuJoCo.
     from ..readers.robots import Robot, read_qpos
 
-    assert clip.companion
-    robot, cleaned = Robot(clip.companion), program.clean(clip.path, "--robot", clip.companion)
-    fps = cleaned.report["takes"][0]["fps"]
-    before, after = (robot.play(read_qpos(path, cleaned.report["array"], robot)) for path in (clip.path, cleaned.path))
+    cleaned = program.clean(trajectory, "--robot", model, *flags)
+    robot, array, fps = Robot(model), cleaned.report["array"], cleaned.report["takes"][0]["fps"]
+    before, after = (robot.play(read_qpos(path, array, robot)) for path in (trajectory, cleaned.path))
     supported = _supported(before.centre_of_mass, fps)
     pairs = zip(_measure(before.soles, supported, fps), _measure(after.soles, supported, fps), strict=True)
     turn = np.degrees(np.sqrt(np.mean((after.leg_angles - before.leg_angles) ** 2)))
     return [*(value for pair in pairs for value in pair), before.past_limit.mean(), after.past_limit.mean(), turn]
 
 
-def _row(title: str, values: list[float]) -> list[str]:
+def row(title: str, values: list[float]) -> list[str]:
     lengths = [change(*values[n : n + 2]) for n in (0, 2, 4)]
     return [title, *lengths, f"{100 * values[6]:.0f} → {100 * values[7]:.0f}", number(values[8])]
 
 
 def table(program: Program, clips: list[Clip]) -> Table:
-    results = in_parallel(lambda clip: _evaluate(program, clip), clips)
-    rows = [_row(clip.entry.label, values) for clip, values in zip(clips, results, strict=True)]
-    rows.append(_row(f"**mean of all {len(results)}**", np.mean(results, axis=0).tolist()))
-    return Table(["trajectory", "slide, cm/s", "float, cm", "deepest, cm", "past a limit, %", "change, degrees"], rows)
+    def with_its_model(clip: Clip) -> list[float]:
+        assert clip.companion
+        return evaluate(program, clip.path, clip.companion)
+
+    results = for_each_clip(with_its_model, clips)
+    rows = [row(clip.entry.label, values) for clip, values in zip(clips, results, strict=True)]
+    rows.append(row(f"**mean of all {len(results)}**", np.mean(results, axis=0).tolist()))
+    return Table(HEADS, rows)

@@ -10,7 +10,7 @@ from ..catalogue import Clip
 from ..legs import Reader
 from ..markdown import Table, change
 from ..measures import FEWEST_FRAMES, measure
-from ..program import Program, in_parallel
+from ..program import Program, for_each_clip
 
 GAIT = re.compile("walk|run|trot|sneak", re.IGNORECASE)
 LEFT_OUT = re.compile("fly|fall|jump_idle|turn", re.IGNORECASE)
@@ -35,7 +35,7 @@ def _evaluate(program: Program, clip: Clip) -> list[tuple[bool, float, float]]:
 
 
 def table(program: Program, clips: list[Clip]) -> Table:
-    takes = [take for takes in in_parallel(lambda clip: _evaluate(program, clip), clips) for take in takes]
+    takes = [take for takes in for_each_clip(lambda clip: _evaluate(program, clip), clips) for take in takes]
     rows = []
     for title, wanted in (("walks, runs and trots", True), ("idles, attacks, jumps, deaths and others", False)):
         before, after = np.reshape([supports for gait, *supports in takes if gait == wanted], (-1, 2)).T
