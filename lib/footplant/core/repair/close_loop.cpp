@@ -8,23 +8,23 @@ namespace {
 
 // A cycle is far off if its joints are further than this from their first places, in metres: the root mean square of
 // the legs, and the furthest of all.
-constexpr double widest_mean_gap = 0.15;
-constexpr double widest_gap = 0.4;
+constexpr double max_mean_gap = 0.15;
+constexpr double max_gap = 0.4;
 /// s over which a kink is eased out on each side.
 constexpr double ease_time = 0.25;
 /// m/s. Feet that are slower than this at the seam may turn back there.
-constexpr double least_speed = 0.5;
+constexpr double min_speed = 0.5;
 /// m. A cycle that ends nearer than this to where it began is in place, and has only drifted.
-constexpr double least_travel = 0.15;
+constexpr double min_travel = 0.15;
 /// In metres or radians. Less is the rounding of a file.
 constexpr double closed_enough = 2e-6;
 
-Vec3 vector_of(const Quat& turn) {
+Vec3 log_map(const Quat& turn) {
     const Eigen::AngleAxisd form(turn);
     return form.angle() * form.axis();
 }
 
-Quat turn_by(const Vec3& vector) {
+Quat exp_map(const Vec3& vector) {
     return vector.isZero(0) ? Quat(Quat::Identity()) : Quat(Eigen::AngleAxisd(vector.norm(), vector.normalized()));
 }
 
@@ -64,8 +64,8 @@ public:
             forward_kinematics(skeleton_, clip, frame, joints_, poses_.emplace_back(), model.world());
         }
         const Vec3 net = net_move(model.character().pelvis);
-        const bool climbs = std::abs(net.y()) > least_travel && horizontal(net).norm() > std::abs(net.y());
-        travel_ = horizontal(net).norm() < least_travel ? Vec3::Zero() : climbs ? net : horizontal(net);
+        const bool climbs = std::abs(net.y()) > min_travel && horizontal(net).norm() > std::abs(net.y());
+        travel_ = horizontal(net).norm() < min_travel ? Vec3::Zero() : climbs ? net : horizontal(net);
     }
 
     /// Whether its first pose is a step on from its last, so that a whole cycle would take one more frame.
@@ -102,13 +102,13 @@ public:
     }
 
     /// Empty if it almost closes, with so many `steps` more.
-    [[nodiscard]] std::string why_far_off(int steps) const {
+    [[nodiscard]] std::string reason_not_to_close(int steps) const {
         const std::string advice = ", so the loop is not closed; --range can choose frames that match better";
         const auto gap_of = [&](int joint) { return gap_at(joint, steps).norm(); };
         const std::vector<int> legs = model_.moving_joints();
         double mean = 0;
         std::ranges::for_each(legs, [&](int joint) { mean += square(gap_of(joint)) / count(legs); });
-        if (turns_back()) {
+        if (reverses_at_seam()) {
             return "the legs end by going the opposite way to their first move" + advice;
         }
         int worst = legs.front();
@@ -117,7 +117,7 @@ public:
                 skeleton_.is_under(joint, model_.character().pelvis) || std::ranges::count(legs, joint) > 0;
             worst = counts && !skeleton_[joint].is_end_site && gap_of(joint) > gap_of(worst) ? joint : worst;
         }
-        if (mean < square(widest_mean_gap) && gap_of(worst) < widest_gap) {
+        if (mean < square(max_mean_gap) && gap_of(worst) < max_gap) {
             return {};
         }
         return "the last pose is too far from the first, by " + std::to_string(std::lround(100 * gap_of(worst))) +
@@ -152,7 +152,7 @@ private:
     }
 
     /// Whether the feet reverse at the seam at about their usual speed, as they do after half a cycle.
-    [[nodiscard]] bool turns_back() const {
+    [[nodiscard]] bool reverses_at_seam() const {
         double agreement = 0;
         double usual = 0;
         for (const Leg& leg : model_.character().legs) {
@@ -162,7 +162,7 @@ private:
             }
             agreement += step_from(0, leg.ankle).dot(step_from(2, leg.ankle));
         }
-        return agreement < -std::max(usual / 2, square(least_speed * dt_));
+        return agreement < -std::max(usual / 2, square(min_speed * dt_));
     }
 
     [[nodiscard]] const Mat3& parent_basis(int joint) const {
@@ -187,11 +187,11 @@ private:
 
     [[nodiscard]] std::vector<Quat> closed_rotations(int joint) const {
         const auto given = [&](int i) { return clip_.tracks[joint].rotation[frames_.start + i]; };
-        const Vec3 gap = vector_of(given(0) * given(last()).conjugate());
-        const auto closed = [&](int i) -> Quat { return turn_by(gap * i / last()) * given(i); };
+        const Vec3 gap = log_map(given(0) * given(last()).conjugate());
+        const auto closed = [&](int i) -> Quat { return exp_map(gap * i / last()) * given(i); };
         const Path easing =
-            easing_of(last(), ease(), [&](int i) { return vector_of(closed(i + 1) * closed(i).conjugate()); });
-        return tabulate<Quat>(frames_.size(), [&](int i) -> Quat { return turn_by(easing[i]) * closed(i); });
+            easing_of(last(), ease(), [&](int i) { return log_map(closed(i + 1) * closed(i).conjugate()); });
+        return tabulate<Quat>(frames_.size(), [&](int i) -> Quat { return exp_map(easing[i]) * closed(i); });
     }
 
     /// Adds as much of them as the joint can take, if that shows. Both are by frame of the cycle.
@@ -247,7 +247,7 @@ void close_loops(Repairs& repairs, const BodyModel& model, const Clip& clip, dou
     for (const FrameRange frames : cycles) {
         const Cycle cycle(model, clip, frames, dt);
         const bool lacks_a_frame = cycle.lacks_a_frame();
-        if (const std::string reason = cycle.why_far_off(lacks_a_frame ? 1 : 0); !reason.empty()) {
+        if (const std::string reason = cycle.reason_not_to_close(lacks_a_frame ? 1 : 0); !reason.empty()) {
             repairs.warnings.push_back({"loop_not_closed", reason, frames.start, frames.end});
             continue;
         }

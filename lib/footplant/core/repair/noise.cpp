@@ -8,56 +8,56 @@ namespace footplant {
 namespace {
 
 /// A pop is at least so many metres, and so many times what is usual in its series.
-constexpr double least_pop = 0.025;
+constexpr double min_pop = 0.025;
 constexpr double pop_ratio = 5;
-/// Jitter is at least so many metres from the course of a frame's neighbours.
-constexpr double least_jitter = 0.002;
+/// Jitter is at least so many metres from the curve through a frame's neighbours.
+constexpr double min_jitter = 0.002;
 /// In seconds. This smoothing keeps nine tenths of a motion of 3 Hz, and a tenth of one of 9 Hz.
 constexpr double jitter_time = 0.03;
 
 /// From the cubic through the two frames on each side. Zero at the ends.
-Sample miss_at(const Series& series, int i) {
+Sample residual_at(const Series& series, int i) {
     if (i < 2 || i + 2 >= count(series)) {
         return Sample::Zero();
     }
     return series[i] - (4 * (series[i - 1] + series[i + 1]) - series[i - 2] - series[i + 2]) / 6;
 }
 
-double usual_miss(const Series& series) {
-    return quantile(count(series), 0.5, [&](int i) { return miss_at(series, i).norm(); });
+double median_residual(const Series& series) {
+    return quantile(count(series), 0.5, [&](int i) { return residual_at(series, i).norm(); });
 }
 
 }  // namespace
 
-std::vector<int> mend_pops(Series& series) {
-    const double usual = usual_miss(series);
-    const double least = std::max(least_pop, pop_ratio * usual);
+std::vector<int> remove_spikes(Series& series) {
+    const double usual = median_residual(series);
+    const double least = std::max(min_pop, pop_ratio * usual);
     std::vector<int> frames;
     for (int i = 2; i + 2 < count(series); ++i) {
-        const Sample miss = miss_at(series, i);
-        // A pop accounts for all that the frames near it miss by, which an impact or a quick turn does not.
+        const Sample residual = residual_at(series, i);
+        // A pop explains the residuals of the frames near it, which an impact or a quick turn does not.
         const auto is_explained = [&](int away) {
             constexpr std::array shares = {0.0, 4.0 / 6, -1.0 / 6, 0.0};
             const int other = i + away;
             const bool is_judged = away != 0 && other >= 2 && other + 2 < count(series);
-            return !is_judged || pop_ratio * (miss_at(series, other) + shares[std::abs(away)] * miss).norm() <
-                                     miss.norm() + pop_ratio * usual;
+            return !is_judged || pop_ratio * (residual_at(series, other) + shares[std::abs(away)] * residual).norm() <
+                                     residual.norm() + pop_ratio * usual;
         };
-        if (miss.norm() > least && std::ranges::all_of(std::views::iota(-3, 4), is_explained)) {
-            series[i] -= miss;
+        if (residual.norm() > least && std::ranges::all_of(std::views::iota(-3, 4), is_explained)) {
+            series[i] -= residual;
             frames.push_back(i);
         }
     }
     return frames;
 }
 
-bool mend_jitter(Series& series, double dt) {
-    // Noise misses to one side and then to the other, in nearly every frame. Motion and its impacts keep to a side.
-    const double turns = quantile(count(series) - 5, 0.5, [&](int i) {
-        return miss_at(series, i + 2).normalized().dot(miss_at(series, i + 3).normalized());
+bool remove_jitter(Series& series, double dt) {
+    // The residual of noise changes sign in nearly every frame. That of motion and its impacts does not.
+    const double correlation = quantile(count(series) - 5, 0.5, [&](int i) {
+        return residual_at(series, i + 2).normalized().dot(residual_at(series, i + 3).normalized());
     });
-    const double usual = usual_miss(series);
-    if (turns > -0.7 || usual < least_jitter) {
+    const double usual = median_residual(series);
+    if (correlation > -0.7 || usual < min_jitter) {
         return false;
     }
     // No frame moves further than noise would have moved it, so that an impact or a cut stays sharp.

@@ -13,10 +13,10 @@ namespace footplant {
 using Sample = Eigen::Vector4d;
 using Series = std::vector<Sample>;
 
-/// Puts each frame that leaps out of a smooth course back on it. Returns those frames.
-std::vector<int> mend_pops(Series& series);
+/// Puts each one-frame spike back on the curve through its neighbours. Returns those frames.
+std::vector<int> remove_spikes(Series& series);
 
 /// Smooths a series that has new noise in every frame. Returns whether it had.
-bool mend_jitter(Series& series, double dt);
+bool remove_jitter(Series& series, double dt);
 
 }  // namespace footplant

@@ -4,7 +4,7 @@
 
 namespace footplant {
 
-/// The runs of frames in which a biped's legs have traded places, and then traded back within a second.
+/// The runs of frames in which a biped's legs are swapped, and then swap back within a second.
 [[nodiscard]] std::vector<FrameRange> find_swaps(const Body& body);
 
 }  // namespace footplant

@@ -21,11 +21,11 @@ std::vector<std::array<int, 2>> pairs_of(const Character& character) {
     return pairs;
 }
 
-/// A clip that is being mended.
-class Mender {
+/// A copy of a clip that is being repaired.
+class Repairer {
 public:
-    Mender(const BodyModel& model, const Clip& clip, const Flags& free)
-        : model_(model), skeleton_(model.skeleton()), clip_(clip), free_(free), popped_(clip.frames()) {
+    Repairer(const BodyModel& model, const Clip& clip, const Flags& editable)
+        : model_(model), skeleton_(model.skeleton()), clip_(clip), editable_(editable), popped_(clip.frames()) {
         for (Track& track : clip_.tracks) {
             if (track.is_loaded()) {
                 track.translation.values.resize(clip.frames(), Vec3(track.translation[0]));
@@ -34,44 +34,44 @@ public:
         }
     }
 
-    /// A tracker may have traded the rotations of the legs, or only the ways that their bones point. Of the two
-    /// readings, the one that keeps the legs on their courses is taken.
-    void trade_legs(int frame) {
+    /// A tracker may have swapped the rotations of the legs, or only the ways that their bones point. Of the two,
+    /// the one that continues the motion best is undone.
+    void swap_legs(int frame) {
         const std::vector<WorldTransform> was = pose_at(frame);
-        trade_rotations(frame);
-        const double by_rotations = skeleton_.has_rest_pose ? miss_at(frame) : INFINITY;
-        trade_rotations(frame);
+        swap_rotations(frame);
+        const double by_rotations = skeleton_.has_rest_pose ? prediction_error(frame) : INFINITY;
+        swap_rotations(frame);
         const auto rotation = [&](int i) -> Quat& { return clip_.tracks[pairs_[i / 2][i % 2]].rotation.values[frame]; };
         const auto rotations = tabulate<Quat>(2 * count(pairs_), rotation);
-        trade_bones(frame, was);
-        if (by_rotations < miss_at(frame)) {
+        swap_bones(frame, was);
+        if (by_rotations < prediction_error(frame)) {
             for (int i = 0; i < count(rotations); ++i) {
                 rotation(i) = rotations[i];
             }
-            trade_rotations(frame);
+            swap_rotations(frame);
         }
     }
 
-    /// Joints that are only points have errors of their own, and are mended in the world.
-    void mend_points(const std::vector<int>& joints, double dt) {
+    /// Joints that are only points have errors of their own, and are filtered in the world.
+    void filter_points(const std::vector<int>& joints, double dt) {
         const auto paths = tabulate<Path>(count(joints), [&](int i) { return model_.path_of(clip_, joints[i]); });
-        std::vector<Series> mended;
+        std::vector<Series> filtered;
         for (const Path& path : paths) {
-            mend(mended.emplace_back(series_of(path, 1)), dt);
+            filter(filtered.emplace_back(series_of(path, 1)), dt);
         }
         for (int frame = 0; frame < clip_.frames(); ++frame) {
             std::vector<WorldTransform> pose = pose_at(frame);
             for (int i = 0; i < count(joints); ++i) {
                 const int parent = skeleton_[joints[i]].parent;
                 const WorldTransform& above = parent == no_joint ? model_.world() : pose[parent];
-                pose[joints[i]].position = mended[i][frame].head<3>();
+                pose[joints[i]].position = filtered[i][frame].head<3>();
                 clip_.tracks[joints[i]].translation.values[frame] = above.inverse().to_world(pose[joints[i]].position);
             }
         }
     }
 
     /// In the world, since the errors of a chain often cancel there.
-    void mend_rotations(double dt) {
+    void filter_rotations(double dt) {
         std::vector<std::vector<Quat>> before(skeleton_.size() + 1, std::vector(1, Quat(Quat::Identity())));
         before.front().resize(clip_.frames(), Quat::Identity());  // Of `no_joint`. The joints follow it.
         std::vector<std::vector<Quat>> after = before;
@@ -86,7 +86,7 @@ public:
                     const bool flips = !series.empty() && series.back().dot(rotation.coeffs()) < 0;
                     series.emplace_back((flips ? -rotation_scale : rotation_scale) * rotation.coeffs());
                 }
-                mend(series, dt);
+                filter(series, dt);
                 rotations = tabulate<Quat>(clip_.frames(), [&](int i) -> Quat {
                     return after[parent][i].conjugate() * Quat(series[i]).normalized();
                 });
@@ -96,13 +96,13 @@ public:
         }
     }
 
-    void mend_translation(int joint, double dt) {
+    void filter_translation(int joint, double dt) {
         Track& track = clip_.tracks[joint];
         if (std::ranges::count(skeleton_[joint].can_translate, false) == 0) {
             const int parent = skeleton_[joint].parent;
             const double scale = (parent == no_joint ? model_.world() : pose_at(0)[parent]).basis.col(0).norm();
             Series series = series_of(track.translation.values, scale);
-            mend(series, dt);
+            filter(series, dt);
             for (int frame = 0; frame < clip_.frames() && scale > 0; ++frame) {
                 track.translation.values[frame] = series[frame].head<3>() / scale;
             }
@@ -116,13 +116,13 @@ public:
         for (int frame = 0; frame < input.frames(); ++frame) {
             const Transform before = input.tracks[joint][frame];
             const Transform after = clip_.tracks[joint][frame];
-            if (free_[frame] != 0 &&
+            if (editable_[frame] != 0 &&
                 (after.translation - before.translation).norm() * model_.character().scale > rounding) {
                 edit.shift.resize(input.frames(), Vec3::Zero());
                 edit.shift[frame] = after.translation - before.translation;
             }
             if (const Quat turn = after.rotation * before.rotation.conjugate();
-                free_[frame] != 0 && turn.vec().norm() > rounding) {
+                editable_[frame] != 0 && turn.vec().norm() > rounding) {
                 edit.turn.resize(input.frames(), Quat::Identity());
                 edit.turn[frame] = turn;
             }
@@ -139,11 +139,11 @@ private:
                                 [&](int i) -> Sample { return (Sample() << scale * path[i], 0).finished(); });
     }
 
-    void mend(Series& series, double dt) {
-        for (const int frame : mend_pops(series)) {
-            popped_[frame] = free_[frame];
+    void filter(Series& series, double dt) {
+        for (const int frame : remove_spikes(series)) {
+            popped_[frame] = editable_[frame];
         }
-        jittered_ = mend_jitter(series, dt) || jittered_;
+        jittered_ = remove_jitter(series, dt) || jittered_;
     }
 
     [[nodiscard]] bool is_animated(int joint) const {
@@ -161,7 +161,7 @@ private:
         return pose;
     }
 
-    void trade_rotations(int frame) {
+    void swap_rotations(int frame) {
         for (const auto [left, right] : pairs_) {
             if (turns_freely(left) && turns_freely(right)) {
                 std::swap(clip_.tracks[left].rotation.values[frame], clip_.tracks[right].rotation.values[frame]);
@@ -170,14 +170,14 @@ private:
     }
 
     /// Each bone is aimed as its partner `was`. Joints that are only points are put where their partners were.
-    void trade_bones(int frame, const std::vector<WorldTransform>& was) {
+    void swap_bones(int frame, const std::vector<WorldTransform>& was) {
         const auto across = [&](const std::vector<WorldTransform>& pose) -> Vec3 {
             return pose[pairs_[0][0]].position - pose[pairs_[0][1]].position;
         };
         const bool are_points = !skeleton_.has_rest_pose;
         const bool with_hips = are_points && across(was).dot(across(pose_at(frame - 1))) < 0;
         if (with_hips) {
-            turn_back(model_.character().pelvis, frame, was);
+            hold_rotation(model_.character().pelvis, frame, was);
         }
         for (const int own : {0, 1}) {
             for (int i = 0; i < count(pairs_); ++i) {
@@ -193,7 +193,7 @@ private:
     }
 
     /// How far the legs are from where those of the two frames before were going.
-    [[nodiscard]] double miss_at(int frame) const {
+    [[nodiscard]] double prediction_error(int frame) const {
         const std::array poses = {pose_at(std::max(frame - 2, 0)), pose_at(frame - 1), pose_at(frame)};
         double sum = 0;
         for (const int joint : pairs_ | std::views::join) {
@@ -203,7 +203,7 @@ private:
     }
 
     /// Gives `joint` its rotation of the frame before, and leaves its children as they `were` in the world.
-    void turn_back(int joint, int frame, const std::vector<WorldTransform>& were) {
+    void hold_rotation(int joint, int frame, const std::vector<WorldTransform>& were) {
         std::vector<Quat>& rotations = clip_.tracks[joint].rotation.values;
         const Quat back = rotations[frame - 1].conjugate() * rotations[frame];
         rotations[frame] = rotations[frame - 1];
@@ -240,7 +240,7 @@ private:
     std::vector<int> joints_ = skeleton_.with_ancestors(repaired_joints(model_));
     std::vector<std::array<int, 2>> pairs_ = pairs_of(model_.character());
     Clip clip_;
-    const Flags& free_;
+    const Flags& editable_;
     Flags popped_;
     bool jittered_ = false;
 };
@@ -256,13 +256,13 @@ std::vector<int> repaired_joints(const BodyModel& model) {
     return joints;
 }
 
-Repairs repair_tracking_errors(const BodyModel& model, const Clip& clip, double dt, const Flags& free) {
-    Mender mender(model, clip, free);
+Repairs repair_tracking_errors(const BodyModel& model, const Clip& clip, double dt, const Flags& editable) {
+    Repairer repairer(model, clip, editable);
     Repairs repairs;
     for (const FrameRange swap : find_swaps(model.body_of(clip, dt))) {
-        if (count_set(free, swap) == swap.size()) {
+        if (count_set(editable, swap) == swap.size()) {
             for (int frame = swap.start; frame < swap.end; ++frame) {
-                mender.trade_legs(frame);
+                repairer.swap_legs(frame);
             }
             repairs.warnings.push_back(
                 {"repaired_swap", "the legs had traded places, and are traded back", swap.start, swap.end});
@@ -270,20 +270,20 @@ Repairs repair_tracking_errors(const BodyModel& model, const Clip& clip, double 
     }
     const std::vector<int> joints = repaired_joints(model);
     if (model.skeleton().has_rest_pose) {
-        mender.mend_rotations(dt);
-        std::ranges::for_each(joints, [&](int joint) { mender.mend_translation(joint, dt); });
+        repairer.filter_rotations(dt);
+        std::ranges::for_each(joints, [&](int joint) { repairer.filter_translation(joint, dt); });
     } else {
-        mender.mend_points(joints, dt);
+        repairer.filter_points(joints, dt);
     }
-    for (const FrameRange pop : runs_of(mender.popped())) {
+    for (const FrameRange pop : runs_of(repairer.popped())) {
         repairs.warnings.push_back(
             {"repaired_pop", "a joint that leapt for one frame is put back", pop.start, pop.end});
     }
-    for (const FrameRange run : mender.jittered() ? runs_of(free) : std::vector<FrameRange>()) {
+    for (const FrameRange run : repairer.jittered() ? runs_of(editable) : std::vector<FrameRange>()) {
         repairs.warnings.push_back({"repaired_jitter", "joints that jittered are smoothed", run.start, run.end});
     }
     for (const int joint : joints) {
-        if (TrackEdit edit = mender.edit_of(clip, joint); !edit.shift.empty() || !edit.turn.empty()) {
+        if (TrackEdit edit = repairer.edit_of(clip, joint); !edit.shift.empty() || !edit.turn.empty()) {
             repairs.edits.push_back(std::move(edit));
         }
     }

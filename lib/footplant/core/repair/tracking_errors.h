@@ -4,10 +4,11 @@
 
 namespace footplant {
 
-/// The pelvis, the joints above it, and all that hangs from it.
+/// The pelvis, its ancestors and its descendants.
 [[nodiscard]] std::vector<int> repaired_joints(const BodyModel& model);
 
-/// Mends swapped legs, pops and jitter in those, which `clip` must have loaded. Only frames that are `free` change.
-[[nodiscard]] Repairs repair_tracking_errors(const BodyModel& model, const Clip& clip, double dt, const Flags& free);
+/// Repairs swapped legs, pops and jitter in those, which `clip` must have loaded. Only `editable` frames change.
+[[nodiscard]] Repairs repair_tracking_errors(const BodyModel& model, const Clip& clip, double dt,
+                                             const Flags& editable);
 
 }  // namespace footplant

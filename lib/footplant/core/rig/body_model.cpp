@@ -35,7 +35,7 @@ LegPath empty_path_of(const Leg& leg, int frames) {
 
 BodyModel::BodyModel(const Skeleton& skeleton, const Character& character, Axis up, Spread spread)
     : skeleton_(skeleton), character_(character), spread_(std::move(spread)) {
-    const Vec3 y = sign_of(up) * Vec3::Unit(coordinate_of(up));
+    const Vec3 y = direction_of(up);
     const Vec3 x = Vec3::Unit(coordinate_of(up) == 0 ? 1 : 0);
     world_.basis << x.transpose(), y.transpose(), x.cross(y).transpose();
     world_.basis *= character.scale;

@@ -8,7 +8,7 @@
 
 namespace footplant {
 
-/// A character of a file, with the way from the file's units and axes to those of Body.
+/// A character of a file, with the transform from the file's units and axes to those of Body.
 class BodyModel {
 public:
     BodyModel(const Skeleton& skeleton, const Character& character, Axis up, Spread spread = {});
@@ -18,7 +18,7 @@ public:
 
     [[nodiscard]] const Skeleton& skeleton() const { return skeleton_; }
     [[nodiscard]] const Character& character() const { return character_; }
-    /// What the file's roots hang from, in the space of Body.
+    /// The parent transform of the file's roots, in the space of Body.
     [[nodiscard]] const WorldTransform& world() const { return world_; }
     [[nodiscard]] const Spread& spread() const { return spread_; }
     [[nodiscard]] Point in_file(const Vec3& point) const;

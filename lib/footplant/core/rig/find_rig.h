@@ -11,7 +11,7 @@ namespace footplant {
 /// The frames of a take that `find_rig` wants to see, ascending. Few enough to cost little on a long take.
 [[nodiscard]] std::vector<int> rig_sample_frames(int frames);
 
-/// Shows a sieve the meshes of a file.
+/// Passes the skinned vertices of a file to a SkinSieve.
 using SkinReader = std::function<void(SkinSieve&)>;
 
 /// Finds the characters of a skeleton from its shape and from `samples`: a clip for each take, with every joint

@@ -4,16 +4,17 @@ namespace footplant {
 namespace {
 
 /// Less than this, in metres or radians, is no change, and leaves the stored values alone.
-constexpr double nothing = 1e-7;
+constexpr double min_change = 1e-7;
 // A marker follows a foot if their distance varies by less than the first, in metres, and it is within the second of
 // the foot or the foot travels.
-constexpr double marker_play = 0.02;
+constexpr double marker_slack = 0.02;
 constexpr double at_the_foot = 0.06;
 
 bool follows(const Path& marker, const Path& heel) {
     const Signal distances = tabulate<double>(count(heel), [&](int i) { return (marker[i] - heel[i]).norm(); });
     const auto [least, most] = std::ranges::minmax_element(distances);
-    return *most - *least < marker_play && (*most < at_the_foot || extent_of(heel, {0, count(heel)}) > 2 * at_the_foot);
+    return *most - *least < marker_slack &&
+           (*most < at_the_foot || extent_of(heel, {0, count(heel)}) > 2 * at_the_foot);
 }
 
 WorldTransform as_transform(const GroundTransform& move) {
@@ -28,7 +29,7 @@ public:
     void set_turn(int joint, int frame, const Quat& turn) {
         const Joint& own = skeleton_[joint];
         const Quat& rotation = clip_.tracks[joint].rotation[frame];
-        if (own.rotation_channels > 0 && turn.vec().squaredNorm() > square(nothing)) {
+        if (own.rotation_channels > 0 && turn.vec().squaredNorm() > square(min_change)) {
             std::vector<Quat>& turns = edit_of(joint).turn;
             turns.resize(clip_.frames(), Quat::Identity());
             turns[frame] =
@@ -39,10 +40,10 @@ public:
 
     /// Moves `joint` so that in the world it is `motion(frame)` from where the input has it, with any turn that it has.
     template <typename Motion>
-    void carry(int joint, FrameRange frames, Motion motion) {
+    void move_in_world(int joint, FrameRange frames, Motion motion) {
         const std::vector<int> above = skeleton_.with_ancestors({skeleton_[joint].parent});
         for (int frame = frames.start; frame < frames.end; ++frame) {
-            const auto [before, after] = placed(above, frame);
+            const auto [before, after] = before_and_after(above, frame);
             const WorldTransform change = after.inverse() * motion(frame) * before;
             const Vec3& translation = clip_.tracks[joint].translation[frame];
             set_shift(joint, frame, change.to_world(translation) - translation, after.basis);
@@ -53,11 +54,11 @@ public:
     }
 
     /// Takes `parts` of its own motion out of `joint`, so that in those it stays as it is at frame `start`.
-    void hold(int joint, FrameRange frames, int start, const RootParts& parts) {
+    void extract_motion(int joint, FrameRange frames, int start, const RootParts& parts) {
         const std::vector<int> chain = skeleton_.with_ancestors({joint});
-        const WorldTransform first = placed(chain, start).first;
-        carry(joint, frames, [&](int frame) {
-            const WorldTransform own = placed(chain, frame).first;
+        const WorldTransform first = before_and_after(chain, start).first;
+        move_in_world(joint, frames, [&](int frame) {
+            const WorldTransform own = before_and_after(chain, frame).first;
             const Mat3 back = first.basis * own.basis.inverse();
             const double yaw = parts.turn ? std::atan2(back(0, 2) - back(2, 0), back(0, 0) + back(2, 2)) : 0;
             const Vec3 taken(parts.travel ? 1 : 0, parts.rise ? 1 : 0, parts.travel ? 1 : 0);
@@ -70,8 +71,8 @@ public:
     /// Moves `joint` as the edits so far move `leader`.
     void follow(int joint, int leader, FrameRange frames) {
         const std::vector<int> chain = skeleton_.with_ancestors({leader});
-        carry(joint, frames, [&](int frame) {
-            const auto [before, after] = placed(chain, frame);
+        move_in_world(joint, frames, [&](int frame) {
+            const auto [before, after] = before_and_after(chain, frame);
             return after * before.inverse();
         });
     }
@@ -91,7 +92,7 @@ private:
         for (int axis = 0; axis < 3; ++axis) {
             shift[axis] = skeleton_[joint].can_translate[axis] && std::isfinite(shift[axis]) ? shift[axis] : 0;
         }
-        if ((parent_basis * shift).squaredNorm() > square(nothing)) {
+        if ((parent_basis * shift).squaredNorm() > square(min_change)) {
             std::vector<Vec3>& shifts = edit_of(joint).shift;
             shifts.resize(clip_.frames(), Vec3::Zero());
             shifts[frame] = shift;
@@ -99,7 +100,7 @@ private:
     }
 
     /// The last joint of `chain` in the world, before and after the edits so far.
-    [[nodiscard]] std::pair<WorldTransform, WorldTransform> placed(const std::vector<int>& chain, int frame) {
+    [[nodiscard]] std::pair<WorldTransform, WorldTransform> before_and_after(const std::vector<int>& chain, int frame) {
         WorldTransform before = model_.world();
         WorldTransform after = before;
         for (const int joint : chain) {
@@ -119,7 +120,7 @@ private:
     std::vector<TrackEdit> edits_;
 };
 
-/// `start` is the frame at which a root that is stilled stays.
+/// `start` is the frame at which a root stays once its motion is extracted.
 void move_body(Editor& editor, const BodyModel& model, const Correction& correction, int start) {
     const Character& character = model.character();
     const auto travel = [&](int frame) {
@@ -129,23 +130,23 @@ void move_body(Editor& editor, const BodyModel& model, const Correction& correct
     const bool has_root = character.root != character.pelvis;
     if (has_root && correction.extracted.any() &&
         std::ranges::count(model.skeleton()[character.pelvis].can_translate, false) == 0) {
-        editor.hold(character.root, correction.frames, start, correction.extracted);
+        editor.extract_motion(character.root, correction.frames, start, correction.extracted);
     } else if (has_root && !correction.transforms.empty()) {
-        editor.carry(character.root, correction.frames, travel);
+        editor.move_in_world(character.root, correction.frames, travel);
     }
     const RigidMotion level = correction.levelling.value_or(RigidMotion{});
     const Mat3 tilt = level.turn.toRotationMatrix();
-    editor.carry(character.pelvis, correction.frames, [&](int frame) {
+    editor.move_in_world(character.pelvis, correction.frames, [&](int frame) {
         return travel(frame) * WorldTransform{tilt, level.of(correction.shift[frame - correction.frames.start])};
     });
 }
 
-/// Each joint that goes with another that it does not hang from, and that other: the feet first, then from the top.
+/// Each joint that follows one that is not its ancestor, and that leader: the feet first, then from the top.
 std::vector<std::pair<int, int>> followers_of(const BodyModel& model, const Clip& clip, const std::vector<Leg>& limbs) {
     std::vector<std::pair<int, int>> feet;
     std::vector<std::pair<int, int>> others;
     for (const Leg& leg : limbs) {
-        if (!model.skeleton().is_under(leg.ankle, leg.knee)) {
+        if (leg.is_detached(model.skeleton())) {
             feet.emplace_back(leg.ankle, leg.knee);
         }
         for (const TwistBone& twist : leg.twist_bones) {

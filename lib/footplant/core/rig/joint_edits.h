@@ -11,7 +11,7 @@ namespace footplant {
 struct Correction {
     FrameRange frames;
     std::vector<TrackEdit> turns;  ///< Of the joints of the limbs.
-    Path shift;                    ///< Of the pelvis and all that hangs from it, in the space of Body.
+    Path shift;                    ///< Of the pelvis and its descendants, in the space of Body.
     /// A turn of the whole body, though not of its root, that comes after that.
     std::optional<RigidMotion> levelling;
     /// Per frame, a move of the whole character that comes last. Empty for none.
@@ -20,9 +20,8 @@ struct Correction {
     bool poses_arms = false;
 };
 
-/// The changes to the joints of `clip` that make `corrections`. A foot that does not hang from its shin is moved too,
-/// and so are twist bones, and a marker that keeps to a foot, or a posed hand, in this clip. Every change is one that
-/// its joint can take.
+/// The changes to the joints of `clip` that make `corrections`. Detached feet and twist bones are moved too, and so is
+/// a marker that follows a foot, or a posed hand, in this clip. Every change is within its joint's channels and limits.
 [[nodiscard]] std::vector<TrackEdit> joint_edits(const BodyModel& model, const Clip& clip,
                                                  const std::vector<Correction>& corrections);
 

@@ -7,6 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "footplant/core/motion/text.h"
+
 namespace footplant::rig {
 namespace {
 
@@ -16,7 +18,7 @@ constexpr unsigned bit(Word word) {
 
 using Entry = std::pair<std::string_view, unsigned>;
 
-/// Whole words, parted by spaces. "Hip" is left out: it is the pelvis, the thigh or the bone between them.
+/// Whole words, separated by spaces. "Hip" is left out: it is the pelvis, the thigh or the bone between them.
 constexpr std::array vocabulary = {
     Entry{"leg legs bein jambe pierna perna gamba", bit(Word::leg)},
     Entry{"thigh upleg upperleg femur oberschenkel cuisse muslo coxa coscia", bit(Word::leg) | bit(Word::thigh)},
@@ -43,25 +45,15 @@ constexpr std::array vocabulary = {
 constexpr std::array ideographs = {
     Entry{"左", bit(Word::left)},
     Entry{"右", bit(Word::right)},
-    Entry{"足", bit(Word::leg)},
-    Entry{"腿", bit(Word::leg)},
-    Entry{"ひざ", bit(Word::shin)},
-    Entry{"膝", bit(Word::shin)},
+    Entry{"足 腿", bit(Word::leg)},
+    Entry{"ひざ 膝", bit(Word::shin)},
     Entry{"足首", bit(Word::foot)},
-    Entry{"つま先", bit(Word::toe)},
-    Entry{"足先", bit(Word::toe)},
-    Entry{"腕", bit(Word::arm)},
-    Entry{"ひじ", bit(Word::arm)},
-    Entry{"手首", bit(Word::arm)},
-    Entry{"ＩＫ", bit(Word::helper)},
-    Entry{"捩", bit(Word::helper)},
-    Entry{"指", bit(Word::appendage)},
-    Entry{"髪", bit(Word::appendage)},
-    Entry{"スカート", bit(Word::appendage)},
+    Entry{"つま先 足先", bit(Word::toe)},
+    Entry{"腕 ひじ 手首", bit(Word::arm)},
+    Entry{"ＩＫ 捩", bit(Word::helper)},
+    Entry{"指 髪 スカート", bit(Word::appendage)},
     // MikuMikuDance skins to the copies of its leg bones that end in D.
-    Entry{"足D", bit(Word::deform)},
-    Entry{"ひざD", bit(Word::deform)},
-    Entry{"足首D", bit(Word::deform)},
+    Entry{"足D ひざD 足首D", bit(Word::deform)},
 };
 
 /// Sides that are joined to the next word, as in "lfemur".
@@ -73,18 +65,22 @@ constexpr std::array side_prefixes = {
 };
 constexpr std::array shift_jis_sides = {Entry{"\x8D\xB6", bit(Word::left)}, Entry{"\x89\x45", bit(Word::right)}};
 
-unsigned look_up(std::string_view word) {
-    static const auto meanings = [] {
-        std::unordered_map<std::string_view, unsigned> result;
-        for (auto [words, meaning] : vocabulary) {
-            while (!words.empty()) {
-                const std::size_t length = std::min(words.find(' '), words.size());
-                result[words.substr(0, length)] |= meaning;
-                words.remove_prefix(std::min(length + 1, words.size()));
-            }
+using Dictionary = std::unordered_map<std::string_view, unsigned>;
+
+Dictionary dictionary_of(const auto& entries) {
+    Dictionary result;
+    for (auto [words, meaning] : entries) {
+        while (!words.empty()) {
+            const std::size_t length = std::min(words.find(' '), words.size());
+            result[words.substr(0, length)] |= meaning;
+            words.remove_prefix(std::min(length + 1, words.size()));
         }
-        return result;
-    }();
+    }
+    return result;
+}
+
+unsigned look_up(std::string_view word) {
+    static const Dictionary meanings = dictionary_of(vocabulary);
     const auto found = meanings.find(word);
     return found == meanings.end() ? 0 : found->second;
 }
@@ -124,7 +120,7 @@ std::vector<std::string> split_words(std::string_view name) {
         if (!continues) {
             words.emplace_back();
         }
-        words.back() += upper ? static_cast<char>(name[i] - 'A' + 'a') : name[i];
+        words.back() += lower_case(name[i]);
     }
     return words;
 }
@@ -138,7 +134,8 @@ NameHints::NameHints(std::string_view name) {
         words_ |= meaning_of(word) | look_up(previous + word);  // "UpLeg" is one word.
         previous = word;
     }
-    for (const auto& [text, meaning] : ideographs) {
+    static const Dictionary substrings = dictionary_of(ideographs);
+    for (const auto& [text, meaning] : substrings) {
         words_ |= name.find(text) == std::string_view::npos ? 0 : meaning;
     }
     for (const auto& [text, meaning] : shift_jis_sides) {

@@ -1,7 +1,7 @@
 #include "footplant/core/rig/parameterization.h"
 
 #include "footplant/core/motion/knee.h"
-#include "footplant/core/rig/corners.h"
+#include "footplant/core/rig/contact_sites.h"
 
 namespace footplant {
 namespace {
@@ -14,7 +14,7 @@ constexpr double robot_stiffness = 2;
 /// A joint of the spine moves both arms and the head.
 constexpr double spine_stiffness = 2;
 /// So many joints of a spine are bent at most. More would add little but cost.
-constexpr int most_spine_joints = 3;
+constexpr int max_spine_joints = 3;
 
 /// A hinge for each channel that the limits of a joint leave free.
 std::vector<Dof> channel_hinges(const RotationLimits& limits, const Track& track, FrameRange frames) {
@@ -76,9 +76,33 @@ void limit_rates(Parameterization& parameterization, double dt) {
     }
 }
 
-/// A ball joint, or the hinges that its limits leave it.
-std::vector<Dof> dofs_of(const Joint& joint, const Track& track, FrameRange frames) {
-    return joint.limits ? channel_hinges(*joint.limits, track, frames) : std::vector<Dof>(1);
+/// A robot's hinge, the hinges that a joint's limits leave it, or else a ball joint.
+std::vector<Dof> dofs_of(const Skeleton& skeleton, const Clip& clip, int joint, FrameRange frames) {
+    const Joint& own = skeleton[joint];
+    if (own.body) {
+        return {robot_hinge(own, hinge_angles(skeleton, clip, joint, frames))};
+    }
+    return own.limits ? channel_hinges(*own.limits, clip.tracks[joint], frames) : std::vector<Dof>(1);
+}
+
+/// Gives the dofs of `link` the next parameters of `limb`.
+void assign_parameters(LimbChain& limb, Link& link, double stiffness) {
+    for (Dof& dof : link.dofs) {
+        dof.parameter = limb.parameters.end;
+        dof.stiffness = stiffness;
+        limb.parameters.end += dof.size();
+    }
+}
+
+/// Leaves a knee one hinge: about `axis`, or else its channel that is nearest to that. Returns its sense.
+double reduce_to_hinge(Link& knee, const Path& axis) {
+    if (!knee.dofs.front().is_hinge()) {
+        knee.dofs.front().axis = axis;
+        return 1;
+    }
+    const auto along = [&](const Dof& hinge) { return std::abs(hinge.axis.front().dot(axis.front())); };
+    knee.dofs = {std::ranges::max(knee.dofs, {}, along)};
+    return knee.dofs.front().axis.front().dot(axis.front()) < 0 ? -1 : 1;
 }
 
 /// Per frame, how a knee or an elbow bends.
@@ -114,128 +138,77 @@ Bending bending_of_elbow(const BodyModel& model, const Clip& clip, FrameRange fr
     return bending;
 }
 
-/// Of a leg or an arm.
-class LimbParameterizer {
-public:
-    LimbParameterizer(const BodyModel& model, const Clip& clip, FrameRange frames, const Leg& leg)
-        : model_(model),
-          skeleton_(model.skeleton()),
-          character_(model.character()),
-          clip_(clip),
-          frames_(frames),
-          leg_(leg) {}
+/// `side` is the axis of the knee in its own frame.
+Bending bending_of_knee(const Track& knee, FrameRange frames, const LegPath& path, const Vec3& side) {
+    const auto axis = [&](int i) { return axis_through(WorldTransform{}.child(knee[frames.start + i]).basis, side); };
+    return {tabulate<Vec3>(frames.size(), axis), bends_of(path)};
+}
 
-    [[nodiscard]] LimbChain limb(std::vector<ContactSite> sites, const Bending& bending, int parameter) const {
-        LimbChain limb{links(), std::move(sites), {parameter, parameter}};
-        for (Link& link : limb.links) {
-            if (!turns(link.joint)) {
-                continue;
-            }
-            const Joint& joint = skeleton_[link.joint];
-            link.dofs = joint.body
-                            ? std::vector{robot_hinge(joint, hinge_angles(skeleton_, clip_, link.joint, frames_))}
-                            : dofs_of(joint, clip_.tracks[link.joint], frames_);
-            if (link.joint == leg_.knee && !link.dofs.empty()) {
-                limb.mid_joint = {limb.parameters.end, keep_to_hinge(link, bending.axis), bending.bends};
-            }
-            for (Dof& dof : link.dofs) {
-                dof.parameter = limb.parameters.end;
-                dof.stiffness = link.joint == leg_.knee                      ? knee_stiffness
-                                : skeleton_.is_under(link.joint, leg_.ankle) ? ankle_stiffness
-                                                                             : 1;
-                dof.stiffness *= joint.body ? robot_stiffness : 1;
-                limb.parameters.end += dof.size();
-            }
-        }
-        return limb;
+/// From a root down to the toe. A detached foot follows its knee.
+std::vector<Link> links_of(const Skeleton& skeleton, const Clip& clip, FrameRange frames, const Leg& leg) {
+    const bool is_detached = leg.is_detached(skeleton);
+    const int parent = skeleton[leg.ankle].parent;
+    std::vector<Link> links;
+    for (const int joint : skeleton.with_ancestors({is_detached ? leg.knee : parent})) {
+        links.push_back({joint});
     }
-
-    [[nodiscard]] std::vector<ContactSite> sites_of_leg() const {
-        if (std::vector<ContactSite> sites = leg_.sole.points; !sites.empty()) {
-            sites.insert(sites.begin(), {leg_.knee});
-            return sites;
-        }
-        const ContactSite toe =
-            leg_.toe != no_joint ? ContactSite{leg_.toe} : ContactSite{leg_.ankle, leg_.virtual_toe};
-        const ContactSite tip = leg_.toe != no_joint && leg_.toe_tip ? ContactSite{leg_.toe, *leg_.toe_tip} : toe;
-        std::vector<ContactSite> sites = {{leg_.knee}, {leg_.ankle}, toe, tip};
-        std::ranges::move(corners_of(model_, clip_, frames_, leg_), std::back_inserter(sites));
-        return sites;
-    }
-
-    /// `side` is the axis of the knee in its own frame.
-    [[nodiscard]] Bending bending_of_knee(const LegPath& path, const Vec3& side) const {
-        const auto axis = [&](int i) {
-            return axis_through(WorldTransform{}.child(clip_.tracks[leg_.knee][frames_.start + i]).basis, side);
-        };
-        return {tabulate<Vec3>(frames_.size(), axis), bends_of(path)};
-    }
-
-private:
-    [[nodiscard]] std::vector<Link> links() const {
-        const bool is_detached = !skeleton_.is_under(leg_.ankle, leg_.knee);
-        std::vector<Link> links;
-        for (const int joint : skeleton_.with_ancestors({is_detached ? leg_.knee : skeleton_[leg_.ankle].parent})) {
+    const std::size_t ankle = links.size();
+    for (const int joint : skeleton.with_ancestors({leg.ankle, leg.toe})) {
+        if (skeleton.is_under(joint, leg.ankle)) {
             links.push_back({joint});
         }
-        for (const int joint : skeleton_.with_ancestors({leg_.ankle, leg_.toe})) {
-            if (skeleton_.is_under(joint, leg_.ankle)) {
-                links.push_back(
-                    {joint, {}, is_detached && joint == leg_.ankle ? parent_offsets() : std::vector<WorldTransform>()});
-            }
+    }
+    const std::vector<int> joints = skeleton.with_ancestors({leg.knee, parent});
+    std::vector<WorldTransform> pose;
+    links[ankle].parent_offsets = tabulate<WorldTransform>(is_detached ? frames.size() : 0, [&](int i) {
+        forward_kinematics(skeleton, clip, frames.start + i, joints, pose);
+        return pose[leg.knee].inverse() * (parent == no_joint ? WorldTransform{} : pose[parent]);
+    });
+    return links;
+}
+
+/// The hip, knee and ankle may, and any joint with fewer than three channels that moves this limb alone.
+bool may_turn(const BodyModel& model, const Leg& limb, int joint) {
+    const Skeleton& skeleton = model.skeleton();
+    const Character& character = model.character();
+    const auto is_moved = [&](const Leg& other) { return &other != &limb && skeleton.is_under(other.hip, joint); };
+    const bool is_hinge = skeleton[joint].rotation_channels < 3 && joint != limb.toe && joint > character.pelvis &&
+                          std::ranges::none_of(character.legs, is_moved) &&
+                          std::ranges::none_of(character.arms, is_moved) &&
+                          std::ranges::count(character.spine, joint) == 0;
+    return skeleton[joint].rotation_channels > 0 &&
+           (joint == limb.hip || joint == limb.knee || joint == limb.ankle || is_hinge);
+}
+
+/// Adds a leg or an arm, with no sites yet.
+LimbChain& add_limb(Parameterization& parameterization, const BodyModel& model, const Clip& clip, const Leg& leg,
+                    const Bending& bending) {
+    const Skeleton& skeleton = model.skeleton();
+    const int first = parameterization.limbs.empty() ? root_parameters : parameterization.size();
+    LimbChain limb{links_of(skeleton, clip, parameterization.frames, leg), {}, {first, first}};
+    for (Link& link : limb.links) {
+        if (may_turn(model, leg, link.joint)) {
+            link.dofs = dofs_of(skeleton, clip, link.joint, parameterization.frames);
         }
-        return links;
-    }
-
-    [[nodiscard]] std::vector<WorldTransform> parent_offsets() const {
-        const int parent = skeleton_[leg_.ankle].parent;
-        const std::vector<int> joints = skeleton_.with_ancestors({leg_.knee, parent});
-        std::vector<WorldTransform> pose;
-        return tabulate<WorldTransform>(frames_.size(), [&](int i) {
-            forward_kinematics(skeleton_, clip_, frames_.start + i, joints, pose);
-            return pose[leg_.knee].inverse() * (parent == no_joint ? WorldTransform{} : pose[parent]);
-        });
-    }
-
-    /// The named joints do, and any joint with fewer than three channels that moves this leg alone.
-    [[nodiscard]] bool turns(int joint) const {
-        const auto is_moved = [&](const Leg& other) { return &other != &leg_ && skeleton_.is_under(other.hip, joint); };
-        const bool is_named = joint == leg_.hip || joint == leg_.knee || joint == leg_.ankle;
-        const bool is_hinge = skeleton_[joint].rotation_channels < 3 && joint != leg_.toe &&
-                              joint > character_.pelvis && std::ranges::none_of(character_.legs, is_moved) &&
-                              std::ranges::none_of(character_.arms, is_moved) &&
-                              std::ranges::count(character_.spine, joint) == 0;
-        return skeleton_[joint].rotation_channels > 0 && (is_named || is_hinge);
-    }
-
-    /// Leaves a knee one hinge: about `axis`, or else its channel that is nearest to that. Returns its sense.
-    [[nodiscard]] static double keep_to_hinge(Link& knee, const Path& axis) {
-        if (!knee.dofs.front().is_hinge()) {
-            knee.dofs.front().axis = axis;
-            return 1;
+        if (link.joint == leg.knee && !link.dofs.empty()) {
+            limb.mid_joint = {limb.parameters.end, reduce_to_hinge(link, bending.axis), bending.bends};
         }
-        const auto along = [&](const Dof& hinge) { return std::abs(hinge.axis.front().dot(axis.front())); };
-        knee.dofs = {std::ranges::max(knee.dofs, {}, along)};
-        return knee.dofs.front().axis.front().dot(axis.front()) < 0 ? -1 : 1;
+        const bool is_in_foot = skeleton.is_under(link.joint, leg.ankle);
+        const double stiffness = link.joint == leg.knee ? knee_stiffness : is_in_foot ? ankle_stiffness : 1;
+        assign_parameters(limb, link, stiffness * (skeleton[link.joint].body ? robot_stiffness : 1));
     }
-
-    const BodyModel& model_;
-    const Skeleton& skeleton_;
-    const Character& character_;
-    const Clip& clip_;
-    FrameRange frames_;
-    const Leg& leg_;
-};
+    return parameterization.limbs.emplace_back(std::move(limb));
+}
 
 }  // namespace
 
 Parameterization parameterize_legs(const BodyModel& model, const Clip& clip, FrameRange frames, const Body& body) {
     const std::vector<Vec3> sides = model.knee_sides(clip);
     Parameterization parameterization{frames};
-    for (int leg = 0; leg < count(sides); ++leg) {
-        const LimbParameterizer own(model, clip, frames, model.character().legs[leg]);
-        parameterization.limbs.push_back(own.limb(own.sites_of_leg(), own.bending_of_knee(body.legs[leg], sides[leg]),
-                                                  leg == 0 ? root_parameters : parameterization.size()));
+    for (int i = 0; i < count(sides); ++i) {
+        const Leg& leg = model.character().legs[i];
+        const Bending bending = bending_of_knee(clip.tracks[leg.knee], frames, body.legs[i], sides[i]);
+        add_limb(parameterization, model, clip, leg, bending).sites = sites_of_leg(model, clip, frames, leg);
     }
     if (body.is_robot()) {
         limit_rates(parameterization, body.dt);
@@ -249,37 +222,30 @@ void parameterize_trunk(Parameterization& parameterization, const BodyModel& mod
     const FrameRange frames = parameterization.frames;
     std::vector<int> spine = character.spine;
     std::erase_if(spine, [&](int joint) {
-        const auto hangs_from_it = [&](const Leg& limb) { return skeleton.is_under(limb.hip, joint); };
-        return skeleton[joint].rotation_channels == 0 || std::ranges::any_of(character.legs, hangs_from_it) ||
-               std::ranges::none_of(character.arms, hangs_from_it);
+        return skeleton[joint].rotation_channels == 0 || moves_any(skeleton, joint, character.legs) ||
+               !moves_any(skeleton, joint, character.arms);
     });
-    const int bent = std::min(count(spine), most_spine_joints);
+    const int bent = std::min(count(spine), max_spine_joints);
     spine = tabulate<int>(bent, [&](int i) { return spine[i * count(spine) / bent]; });
 
     LimbChain trunk{{}, {{character.pelvis}}, {parameterization.size(), parameterization.size()}, {}, LimbEnd::other};
     for (const int joint : skeleton.with_ancestors({spine.empty() ? character.pelvis : spine.back()})) {
         Link& link = trunk.links.emplace_back(Link{joint});
         if (std::ranges::count(spine, joint) > 0) {
-            link.dofs = dofs_of(skeleton[joint], clip.tracks[joint], frames);
+            link.dofs = dofs_of(skeleton, clip, joint, frames);
         }
-        for (Dof& dof : link.dofs) {
-            dof.parameter = trunk.parameters.end;
-            dof.stiffness = spine_stiffness;
-            trunk.parameters.end += dof.size();
-        }
+        assign_parameters(trunk, link, spine_stiffness);
     }
     parameterization.limbs.push_back(trunk);
     for (const Arm& arm : character.arms) {
-        LimbChain limb =
-            LimbParameterizer(model, clip, frames, arm)
-                .limb({{arm.knee}, {arm.ankle}}, bending_of_elbow(model, clip, frames, arm), parameterization.size());
+        LimbChain& limb = add_limb(parameterization, model, clip, arm, bending_of_elbow(model, clip, frames, arm));
+        limb.sites = {{arm.knee}, {arm.ankle}};
         limb.end = limb.links.back().dofs.empty() ? LimbEnd::other : LimbEnd::palm;
         for (int i = 0; i < std::min(count(limb.links), count(trunk.links)); ++i) {
             if (limb.links[i].joint == trunk.links[i].joint) {
                 limb.links[i] = trunk.links[i];
             }
         }
-        parameterization.limbs.push_back(std::move(limb));
     }
 }
 

@@ -6,11 +6,12 @@
 
 namespace footplant {
 
-/// A way in which a joint may turn from the input, in its parent's space: a ball joint has three parameters, and a
-/// hinge one. They are twice the tangent of half the angle, which is close to radians and needs no trigonometry.
+/// The degrees of freedom by which a joint may turn from the input, in its parent's space: three parameters for a ball
+/// joint, and one for a hinge. They are twice the tangent of half the angle, which is close to radians and needs no
+/// trigonometry.
 struct Dof {
     int parameter = 0;     ///< Its first.
-    double stiffness = 1;  ///< How much a radian of it counts as a change.
+    double stiffness = 1;  ///< The cost of a radian of it, relative to a hip's.
     Path axis;             ///< Of a hinge, per frame. Empty for a ball joint.
     Signal lower;          ///< The range of a hinge's parameter, per frame. Both are empty if it has no limits.
     Signal upper;
@@ -25,12 +26,12 @@ struct Dof {
 struct Link {
     int joint = no_joint;
     std::vector<Dof> dofs;  ///< The outermost first.
-    /// For a joint that goes with the link before it but does not hang from it, as a foot that is an IK target: per
+    /// For a joint that goes with the link before it but is not its child, as a foot that is an IK target: per
     /// frame, its parent in the frame of that link.
     std::vector<WorldTransform> parent_offsets;
 };
 
-/// The hinge that folds a limb: a knee or an elbow.
+/// The hinge in the middle of a limb: a knee or an elbow.
 struct MidJoint {
     int parameter = 0;
     double sense = 1;  ///< Whether that parameter bends it or straightens it.
@@ -43,7 +44,7 @@ enum class LimbEnd { sole, palm, other };
 struct LimbChain {
     std::vector<Link> links;         ///< From a root of the skeleton down to the sole.
     std::vector<ContactSite> sites;  ///< Those with a schedule, and then the corners of its skin.
-    FrameRange parameters;  ///< Its own. An arm's links also have the freedoms of the spine, which are the trunk's.
+    FrameRange parameters;  ///< Its own. An arm's links also have the dofs of the spine, which are the trunk's.
     std::optional<MidJoint> mid_joint;
     LimbEnd end = LimbEnd::sole;
 

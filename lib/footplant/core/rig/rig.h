@@ -11,7 +11,7 @@
 
 namespace footplant {
 
-/// A joint that lies along a thigh or a shin and turns with it, but does not hang from it: a constraint drove it.
+/// A joint that lies along a thigh or a shin and turns with it, but is not its descendant: a constraint drove it.
 struct TwistBone {
     int joint = no_joint;
     int leader = no_joint;  ///< The hip or the knee.
@@ -38,21 +38,24 @@ struct Sole {
 struct Leg {
     std::string name;  ///< "left", "front_right" and so on. Unique within its character.
     int hip = no_joint;
-    int knee = no_joint;   ///< Hangs from `hip`.
-    int ankle = no_joint;  ///< Hangs from `knee`, unless the foot is detached: an IK target that the shin reaches for.
-    int toe = no_joint;    ///< Hangs from `ankle`, if there is one.
-    /// The point that stands in for the toe where there is no toe joint, in the ankle's frame.
+    int knee = no_joint;   ///< Under `hip`.
+    int ankle = no_joint;  ///< Under `knee`, unless the foot is detached: an IK target that the shin reaches for.
+    int toe = no_joint;    ///< Under `ankle`, if there is one.
+    /// The point that is used as the toe where there is no toe joint, in the ankle's frame.
     Vec3 virtual_toe = Vec3::Zero();
+    bool is_virtual_toe_from_end = false;  ///< The skeleton's own end of the foot gave it.
     /// Where the foot ends, if the skeleton shows that and `virtual_toe` is elsewhere. Likewise in the ankle's frame.
     std::optional<Vec3> foot_end;
     /// The end of the toe, in the toe's frame, if the skeleton shows it.
     std::optional<Vec3> toe_tip;
-    /// Joints outside the leg that keep to its ankle in some take, such as Unreal's `ik_foot_l`.
+    /// Joints outside the leg that follow its ankle in some take, such as Unreal's `ik_foot_l`.
     std::vector<int> markers;
     std::vector<TwistBone> twist_bones;
     Skin skin;  ///< The outermost vertices of its shin and foot. All legs of a character have some, or none has.
     Sole sole;
     std::vector<int> hinges;  ///< Of a robot: those that move this leg alone, from the hip down.
+
+    [[nodiscard]] bool is_detached(const Skeleton& skeleton) const { return !skeleton.is_under(ankle, knee); }
 };
 
 /// An arm is built as a leg with no toe: its `hip` is the shoulder, its `knee` the elbow and its `ankle` the wrist.
@@ -68,7 +71,7 @@ struct Character {
     /// Metres of the reference body per file unit: the factor that all thresholds apply after.
     double scale = 1;
     std::vector<Leg> legs;   ///< Left before right, and front before hind.
-    std::vector<Arm> arms;   ///< Left before right. Empty if it has none that can be told.
+    std::vector<Arm> arms;   ///< Left before right. Empty if it has none that can be recognised.
     std::vector<int> spine;  ///< From the pelvis, which is not among them, to where the arms or the front legs start.
 };
 
@@ -79,5 +82,26 @@ struct Rig {
     std::vector<std::string> reasons;  ///< What was chosen and why, a sentence each.
     std::vector<Warning> warnings;
 };
+
+[[nodiscard]] inline Vec3 direction_of(Axis axis) {
+    return sign_of(axis) * Vec3::Unit(coordinate_of(axis));
+}
+
+/// Whether `joint` is the hip of any of `limbs`, or an ancestor of one.
+[[nodiscard]] bool moves_any(const Skeleton& skeleton, int joint, const auto& limbs) {
+    return std::ranges::any_of(limbs, [&](const auto& limb) { return skeleton.is_under(limb.hip, joint); });
+}
+
+/// The Leg::name of one of so many `limbs`, which are in the order of Character::legs.
+[[nodiscard]] inline std::string limb_name(int index, int limbs) {
+    if (limbs % 2 != 0) {
+        return "leg" + std::to_string(index + 1);
+    }
+    const int row = index / 2;
+    const int rows = limbs / 2;
+    const std::string middle = rows == 3 ? "middle_" : "middle" + std::to_string(row) + "_";
+    const std::string prefix = rows == 1 ? "" : row == 0 ? "front_" : row + 1 == rows ? "hind_" : middle;
+    return prefix + (index % 2 == 0 ? "left" : "right");
+}
 
 }  // namespace footplant

@@ -2,8 +2,8 @@
 
 #include <set>
 
+#include "footplant/core/motion/kinematics.h"
 #include "footplant/core/rig/find_rig.h"
-#include "footplant/core/rig/sides.h"
 
 namespace footplant {
 namespace {
@@ -13,7 +13,7 @@ constexpr double foot_band = 0.12;
 /// In metres over the lowest point of a foot, within which its shapes are the sole.
 constexpr double sole_band = 0.008;
 /// In metres. A sole that is shorter or narrower has no tilt that way.
-constexpr double least_sole_extent = 0.01;
+constexpr double min_sole_extent = 0.01;
 
 /// Of a sole's points at zero angles, those that are the lowest at some tilt. The others would only cost time.
 std::vector<int> outline_of(const std::vector<Ball>& balls) {
@@ -188,7 +188,7 @@ private:
         }
         const auto can_tilt = [&](int along) {
             constexpr double aligned = 0.7;
-            return box.sizes()[along] > least_sole_extent && std::ranges::any_of(chain, [&](int joint) {
+            return box.sizes()[along] > min_sole_extent && std::ranges::any_of(chain, [&](int joint) {
                        return joint > leg.knee && std::abs(axis_of(joint)[1 - along]) > aligned;
                    });
         };
@@ -206,15 +206,11 @@ private:
 /// Orders them left before right and front before hind. A robot faces X.
 void name_robot_legs(std::vector<Leg>& legs, const RobotLegFinder& finder) {
     std::ranges::stable_sort(legs, std::greater(), [&](const Leg& leg) { return finder.place_of(leg).x(); });
-    for (std::size_t i = 0; i < legs.size(); ++i) {
-        if (legs.size() % 2 != 0) {
-            legs[i].name = "leg" + std::to_string(i + 1);
-            continue;
-        }
-        if (i % 2 == 0 && finder.place_of(legs[i]).y() < finder.place_of(legs[i + 1]).y()) {
+    for (int i = 0; i < count(legs); ++i) {
+        if (legs.size() % 2 == 0 && i % 2 == 0 && finder.place_of(legs[i]).y() < finder.place_of(legs[i + 1]).y()) {
             std::swap(legs[i], legs[i + 1]);
         }
-        legs[i].name = rig::row_name(i / 2, legs.size() / 2) + (i % 2 == 0 ? "left" : "right");
+        legs[i].name = limb_name(i, count(legs));
     }
 }
 
@@ -231,7 +227,7 @@ Rig find_robot_rig(const Skeleton& skeleton, const RigOptions& options) {
     Character character{.pelvis = 0, .root = 0, .legs = finder.legs()};
     name_robot_legs(character.legs, finder);
     character = resized(std::move(character), skeleton, options);
-    if (!(character.leg_length > least_sole_extent)) {
+    if (!(character.leg_length > min_sole_extent)) {
         throw Error("its legs have no length; check that the model is in metres");
     }
     Rig rig{.up = Axis::plus_z, .reasons = {"It is a robot, with Z up and its floor at zero."}};

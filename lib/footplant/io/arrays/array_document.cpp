@@ -13,7 +13,7 @@ namespace {
 /// Zero if the file has none.
 double stated_rate(ArrayFile& file) {
     const NdArray* rate = file.find(rate_keys());
-    if (rate != nullptr && (rate->size() != 1 || !is_sound(rate->at(0)) || rate->at(0) < 0)) {
+    if (rate != nullptr && (rate->size() != 1 || !is_valid_number(rate->at(0)) || rate->at(0) < 0)) {
         throw Error(rate->name() + ": it is not one frame rate; correct it, or remove it and give --fps");
     }
     return rate == nullptr ? 0 : rate->at(0);
@@ -99,7 +99,7 @@ void Contents::add_takes(std::size_t samples, std::size_t frames, std::size_t jo
     padded_frames = frames;
 }
 
-void Contents::set_aside_bad_samples(const std::function<void(int sample, int frames)>& check) {
+void Contents::mark_bad_samples(const std::function<void(int sample, int frames)>& check) {
     if (takes.size() == 1) {
         if (is_sample) {
             check(0, takes.front().frames);
@@ -133,6 +133,12 @@ void Contents::bridge(int sample, int joint, const Cells& cells, bool is_rotatio
             }
             cells.array->stand_in(cells.index(frame, value), stand_in);
         });
+}
+
+std::vector<int> evenly_spaced(std::size_t size, int most, double phase) {
+    const auto taken = static_cast<int>(std::min<std::size_t>(size, most));
+    return tabulate<int>(taken,
+                         [&](int i) { return static_cast<int>((i + phase) * static_cast<double>(size) / taken); });
 }
 
 bool holds_for_most(int samples, const std::function<std::optional<bool>(int sample)>& holds) {
@@ -200,7 +206,7 @@ void ArrayDocument::apply(const Edits& edits) {
     }
 }
 
-bool is_sound(double value) {
+bool is_valid_number(double value) {
     return std::abs(value) <= limits::magnitude;
 }
 
@@ -216,20 +222,17 @@ void refuse_as_blank(const NdArray& array) {
     throw Error(array.name() + ": the sample is empty, with nothing but zeros or NaN");
 }
 
-void refuse_value(const NdArray& array, std::size_t index) {
-    throw Error(array.name() + ": the value at " + place_text(array, index) +
-                " is not a usable number; fill it in, or cut the frames that have such values");
+double number_at(const NdArray& array, std::size_t index) {
+    const double number = array.at(index);
+    if (!is_valid_number(number)) {
+        throw Error(array.name() + ": the value at " + place_text(array, index) +
+                    " is not a usable number; fill it in, or cut the frames that have such values");
+    }
+    return number;
 }
 
 Vec3 vector_at(const NdArray& array, std::size_t index, std::size_t stride) {
-    Vec3 vector;
-    for (int axis = 0; axis < 3; ++axis, index += stride) {
-        vector[axis] = array.at(index);
-        if (!is_sound(vector[axis])) {
-            refuse_value(array, index);
-        }
-    }
-    return vector;
+    return {number_at(array, index), number_at(array, index + stride), number_at(array, index + 2 * stride)};
 }
 
 void set_vector(NdArray& array, std::size_t index, const Vec3& vector, std::size_t stride) {

@@ -67,7 +67,7 @@ struct Contents {
     void add_takes(std::size_t samples, std::size_t frames, std::size_t joints, double usual_fps);
     /// In a batch, gives a `problem` to each sample for which `check` throws Error. If none is left, it throws the
     /// first.
-    void set_aside_bad_samples(const std::function<void(int sample, int frames)>& check);
+    void mark_bad_samples(const std::function<void(int sample, int frames)>& check);
 };
 
 class ArrayDocument : public Document {
@@ -108,18 +108,26 @@ private:
 void require_usable(const Document& document, int take);
 
 /// Whether `value` can be a coordinate or an angle.
-[[nodiscard]] bool is_sound(double value);
+[[nodiscard]] bool is_valid_number(double value);
 /// As in "(7, 4, 1)".
 [[nodiscard]] std::string place_text(const NdArray& array, std::size_t index);
 /// Throws Error for a sample of `array` that is nothing but padding.
 [[noreturn]] void refuse_as_blank(const NdArray& array);
-/// Throws Error for a value of `array` that is not sound.
-[[noreturn]] void refuse_value(const NdArray& array, std::size_t index);
-/// The three values of `array` from `index`, `stride` apart. Throws Error unless they are sound.
+/// Throws Error unless it is a valid number.
+[[nodiscard]] double number_at(const NdArray& array, std::size_t index);
+/// Three of those from `index`, `stride` apart.
 [[nodiscard]] Vec3 vector_at(const NdArray& array, std::size_t index, std::size_t stride = 1);
 void set_vector(NdArray& array, std::size_t index, const Vec3& vector, std::size_t stride = 1);
 /// Throws NothingToClean unless `array` can be written to without rounding to whole numbers.
 void require_floats(const NdArray& array);
+
+/// Up to `most` indices below `size`, evenly spaced. The first is `phase` of a step from zero.
+[[nodiscard]] std::vector<int> evenly_spaced(std::size_t size, int most, double phase = 0);
+/// A few frames from all over a take, enough to tell the lengths of its bones.
+[[nodiscard]] inline std::vector<int> sample_frames(int frames) {
+    constexpr int enough = 24;
+    return evenly_spaced(frames, enough);
+}
 
 /// Whether `holds` for at least half of the first few `samples` that can tell. One that cannot gives nothing, or throws
 /// Error if its values are bad. If no sample can tell, the first such Error is thrown.
@@ -127,8 +135,9 @@ void require_floats(const NdArray& array);
 
 // The kinds of motion, for `open_arrays`. The first is null if the file lacks any of its keys.
 [[nodiscard]] std::unique_ptr<Document> open_pose(Contents contents, const ArrayOptions& options);
-/// It adds the takes, unless `contents` have them.
 [[nodiscard]] std::unique_ptr<Document> open_smpl(Contents contents, const ArrayOptions& options);
+/// For `contents` that have their takes.
+[[nodiscard]] std::unique_ptr<Document> open_smpl_takes(Contents contents, const ArrayOptions& options);
 [[nodiscard]] std::unique_ptr<Document> open_positions(const Contents& contents, NdArray& array,
                                                        const ArrayOptions& options);
 

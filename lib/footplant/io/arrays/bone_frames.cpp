@@ -1,15 +1,15 @@
 #include "footplant/io/arrays/bone_frames.h"
 
+#include "footplant/io/arrays/rotation_array.h"
+
 namespace footplant::arrays {
 namespace {
 
-/// A frame with X along `first`, and `second` in its XY plane.
-Quat triad(const Vec3& first, const Vec3& second) {
-    const Vec3 x = unit_or(first, Vec3::UnitX());
-    const Vec3 z = unit_or(x.cross(second), x.unitOrthogonal());
-    Mat3 basis;
-    basis << x, z.cross(x), z;
-    return Quat(basis).normalized();
+/// A frame with X along `first`, and `second` in its XY plane. Both have unit length, or none.
+Quat frame_along(const Vec3& first, const Vec3& second) {
+    const Vec3 x = first.isZero() ? Vec3::UnitX() : first;
+    const Mat3 basis = gram_schmidt(x, second);
+    return Quat(basis.col(2).isZero() ? gram_schmidt(x, x.unitOrthogonal().cross(x)) : basis).normalized();
 }
 
 Vec3 way_between(const std::vector<Path>& paths, int from, int to, int frame) {
@@ -31,7 +31,7 @@ BoneFrames::BoneFrames(const Skeleton& skeleton, const std::vector<Path>& paths)
             bone.direction = way;
         } else if (bone.beside == no_joint && bone.direction.cross(way).norm() > least_sine) {
             bone.beside = joint;
-            bone.rest = triad(bone.direction, way);
+            bone.rest = frame_along(bone.direction, way);
         }
     }
     const std::vector<std::vector<Quat>> swings = rotations(skeleton.all_joints(), paths);
@@ -60,7 +60,7 @@ std::vector<std::vector<Quat>> BoneFrames::rotations(const std::vector<int>& joi
             }
             const Vec3 way = way_between(paths, joint, bone.aim, frame);
             if (bone.beside != no_joint) {
-                return triad(way, way_between(paths, joint, bone.beside, frame)) * bone.rest.conjugate();
+                return frame_along(way, way_between(paths, joint, bone.beside, frame)) * bone.rest.conjugate();
             }
             Quat swung = shortest_arc(above * bone.direction, way) * above;
             if (bone.hinge.isZero()) {

@@ -24,11 +24,7 @@ std::filesystem::path deviation_beside(const std::filesystem::path& mean) {
 }  // namespace
 
 double FeatureArray::at(int sample, int frame, int column) const {
-    const double value = array_->at(index_of(sample, frame, column));
-    if (!is_sound(value)) {
-        refuse_value(*array_, index_of(sample, frame, column));
-    }
-    return value;
+    return number_at(*array_, index_of(sample, frame, column));
 }
 
 Vec3 FeatureArray::triple(int sample, int frame, int column) const {
@@ -54,10 +50,10 @@ NdArray FeatureArray::columns(std::size_t first, std::size_t end) const {
                             {layout_.samples.stride, layout_.frames.stride, layout_.values.stride});
 }
 
-void FeatureArray::bring_to_real_units(Contents& contents, const std::filesystem::path& mean, const std::string& kind,
-                                       const std::function<bool()>& are_real,
-                                       const std::function<bool()>& fit_statistics) {
-    if (are_real()) {
+void FeatureArray::denormalise_if_needed(Contents& contents, const std::filesystem::path& mean, const std::string& kind,
+                                         const std::function<bool()>& are_unnormalised,
+                                         const std::function<bool()>& fit_statistics) {
+    if (are_unnormalised()) {
         return;
     }
     const bool has_keys = mean.empty() && contents.file->key_among({"mean"});
@@ -74,7 +70,7 @@ void FeatureArray::bring_to_real_units(Contents& contents, const std::filesystem
     array_->denormalise(
         {std::move(means), statistics("std", has_keys ? mean : deviation_beside(mean)), layout_.values.stride});
     contents.facts.push_back({"mean", has_keys ? "given" : mean.filename().string()});
-    if (!are_real() || !fit_statistics()) {
+    if (!are_unnormalised() || !fit_statistics()) {
         throw Error(array_->name() + ": " + (has_keys ? "its mean" : mean.string()) +
                     " does not make a motion of these features; give --mean the one that the model was trained with");
     }

@@ -6,7 +6,7 @@
 
 namespace footplant::arrays {
 
-/// The features of an array by sample, frame and column. Values that are not sound throw Error.
+/// The features of an array by sample, frame and column. Invalid numbers throw Error.
 class FeatureArray {
 public:
     /// A change of less than this is none.
@@ -23,12 +23,13 @@ public:
     /// The columns from `first` to before `end`, as an array of (samples, frames, columns).
     [[nodiscard]] NdArray columns(std::size_t first, std::size_t end) const;
 
-    /// Unless the features `are_real` as they are stored, they are read and written through their mean and std from now
-    /// on. Those are the keys `mean` and `std`, or else the file `mean` and the one beside it. Throws Error if they are
-    /// missing, or leave `are_real` or `fit_statistics` false. `kind` names the features.
-    void bring_to_real_units(
+    /// Unless the features `are_unnormalised` as they are stored, they are read and written through their mean and std
+    /// from now on. Those are the keys `mean` and `std`, or else the file `mean` and the one beside it. Throws Error if
+    /// they are missing, or leave `are_unnormalised` or `fit_statistics` false. `kind` names the features.
+    void denormalise_if_needed(
         Contents& contents, const std::filesystem::path& mean, const std::string& kind,
-        const std::function<bool()>& are_real, const std::function<bool()>& fit_statistics = [] { return true; });
+        const std::function<bool()>& are_unnormalised,
+        const std::function<bool()>& fit_statistics = [] { return true; });
 
 private:
     [[nodiscard]] std::size_t index_of(int sample, int frame, int column) const {

@@ -40,10 +40,12 @@ std::unique_ptr<Document> open_pose(Contents contents, const ArrayOptions& optio
     }
     NdArray& rotations = *file.find({key});
     const NdArray& offsets = *file.find({"offsets"});
-    Pose pose(*file.find({"root"}));
+    NdArray& root = *file.find({"root"});
     const int joints = count(options.parents);
+    add_takes_of_path(contents, root, joints, JointOrder().usual_fps);
     auto [skeleton, columns, loose] =
         skeleton_of(described_order(options, joints, file.path().string()), {}, file.path().string());
+    Pose pose(root, contents, columns);
     RotationForm form{width_of_pose(rotations)};
     if (offsets.size() != 3 * columns.size() || rotations.size() != pose.rows() * joints * form.width ||
         std::ranges::count(skeleton.joints, no_joint, &Joint::parent) != 1) {
@@ -54,10 +56,8 @@ std::unique_ptr<Document> open_pose(Contents contents, const ArrayOptions& optio
     }
     form.is_w_first = form.width == RotationForm::quaternion && is_pose_w_first(rotations, key, pose.rows(), joints);
     pose.add(rotations, form, 0, joints);
-    pose.columns = columns;
-    contents.add_takes(pose.samples, pose.frames, joints, JointOrder().usual_fps);
     pose.bridge(contents);
-    contents.set_aside_bad_samples([&](int sample, int length) { pose.check(sample, length); });
+    contents.mark_bad_samples([&](int sample, int length) { pose.check(sample, length); });
     const Path rest = tabulate<Vec3>(joints, [&](int joint) { return vector_at(offsets, 3 * joint); });
     for (const int sample : usable_takes(contents.takes)) {
         contents.skeletons[sample] = pose.skeleton_of_sample(sample, skeleton, rest);

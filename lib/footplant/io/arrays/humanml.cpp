@@ -63,7 +63,8 @@ public:
 
     /// The root of frame 0 is over the origin by definition, so a move of it along the ground moves the whole clip
     /// back.
-    void move(int sample, const std::vector<Path>& moves, const std::vector<TrackEdit>& /*edits*/) override {
+    void move(int sample, const PoseChange& change) override {
+        const std::vector<Path>& moves = change.moves;
         const int frames = count(moves.front());
         const std::vector<Heading> headings = headings_of(sample, frames);
         const auto on_ground = [&](int frame) { return horizontal(moves[0][frame]); };
@@ -143,7 +144,7 @@ private:
 };
 
 /// Whether the contacts are near 0 or 1, and the joints make a body.
-bool are_in_real_units(const FeatureArray& features, int sample, int frames) {
+bool are_unnormalised(const FeatureArray& features, int sample, int frames) {
     constexpr double furthest_contact = 1.25;  // From a half.
     for (int frame = 0; frame < frames; ++frame) {
         for (int foot = 0; foot < std::ssize(contact_joints); ++foot) {
@@ -152,7 +153,7 @@ bool are_in_real_units(const FeatureArray& features, int sample, int frames) {
             }
         }
     }
-    return has_legs_of(smpl_order(), Features(features).read(sample, survey_frames(frames)));
+    return has_legs_of(smpl_order(), Features(features).read(sample, sample_frames(frames)));
 }
 
 /// The root's step is stored twice. The two differ by far under the wrong statistics, or if one is a position.
@@ -178,8 +179,8 @@ std::unique_ptr<Positions> open_humanml(Contents& contents, NdArray& array, cons
     const auto mostly = [&](auto holds) {
         return holds_for_most_takes(contents, std::bind_front(holds, std::cref(features)));
     };
-    features.bring_to_real_units(
-        contents, mean, "HumanML3D", [&] { return mostly(are_in_real_units); }, [&] { return mostly(do_steps_agree); });
+    features.denormalise_if_needed(
+        contents, mean, "HumanML3D", [&] { return mostly(are_unnormalised); }, [&] { return mostly(do_steps_agree); });
     if (!mostly(do_steps_agree)) {
         throw Error(array.name() +
                     ": columns 1 and 2 are not the root's steps, as in GMD's absolute features; "

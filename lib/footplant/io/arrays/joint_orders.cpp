@@ -185,7 +185,7 @@ std::string name_in(const JointOrder& order, int joint) {
 }
 
 /// Only the joints down to the first fork carry the body, so nothing else is ever shifted on its own.
-void mark_carriers(Skeleton& skeleton) {
+void allow_root_translation(Skeleton& skeleton) {
     std::vector<int> children(skeleton.size());
     for (const Joint& joint : skeleton.joints) {
         if (joint.parent != no_joint) {
@@ -310,7 +310,7 @@ SortedSkeleton skeleton_of(const JointOrder& order, const std::vector<Path>& pat
         sorted.skeleton.joints.push_back(
             {name_of_joint(column / size, column % size), parent < 0 ? no_joint : joint_of[parent]});
     }
-    mark_carriers(sorted.skeleton);
+    allow_root_translation(sorted.skeleton);
     return sorted;
 }
 

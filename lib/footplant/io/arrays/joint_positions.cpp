@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "footplant/io/arrays/feature_array.h"
+#include "footplant/io/arrays/rotation_array.h"
 
 namespace footplant::arrays {
 namespace {
@@ -15,7 +16,7 @@ public:
           hips_(order.has_pelvis ? std::vector<int>() : std::vector{order.legs[0][0], order.legs[1][0]}) {}
 
     [[nodiscard]] std::vector<Path> read(int sample, const std::vector<int>& frames) const override {
-        auto paths = tabulate<Path>(static_cast<int>(layout_.joints.extent), [&](int joint) {
+        auto paths = tabulate<Path>(joints(), [&](int joint) {
             return tabulate<Vec3>(count(frames), [&](int i) {
                 return vector_at(array_, layout_.index(sample, frames[i], joint), layout_.values.stride);
             });
@@ -27,23 +28,90 @@ public:
         return paths;
     }
 
-    void move(int sample, const std::vector<Path>& moves, const std::vector<TrackEdit>& /*edits*/) override {
+    [[nodiscard]] bool has_rotations() const override { return !rotations_.empty(); }
+
+    [[nodiscard]] std::vector<std::vector<Quat>> rotations(int sample, const std::vector<int>& frames) const override {
+        return rotations_in(rotations_.front(), sample, frames);
+    }
+
+    void check(int sample, const std::vector<int>& frames) const override {
+        Positions::check(sample, frames);
+        for (const RotationArray& rotations : rotations_) {
+            std::ignore = rotations_in(rotations, sample, frames);
+        }
+        for (int i = 0; i < count(frames) && root_ != nullptr; ++i) {
+            std::ignore = vector_at(*root_, 3 * row_of(sample, frames[i]));
+        }
+    }
+
+    void move(int sample, const PoseChange& change) override {
         const std::size_t stride = layout_.values.stride;
-        for (int joint = 0; joint < static_cast<int>(layout_.joints.extent); ++joint) {
-            for (int frame = 0; frame < count(moves[joint]); ++frame) {
+        for (int frame = 0; frame < count(change.moves.front()); ++frame) {
+            const std::size_t row = row_of(sample, frame);
+            for (int joint = 0; joint < joints(); ++joint) {
                 const std::size_t index = layout_.index(sample, frame, joint);
-                set_vector(array_, index, vector_at(array_, index, stride) + moves[joint][frame], stride);
+                set_vector(array_, index, vector_at(array_, index, stride) + change.moves[joint][frame], stride);
+                if (has_rotations()) {
+                    rotations_.front().turn(row, joint, change.world_turns[joint][frame]);
+                }
+            }
+            for (const TrackEdit& edit : change.edits) {
+                if (rotations_.size() > 1 && !edit.turn.empty()) {
+                    rotations_.back().turn(row, edit.joint, edit.turn[frame]);
+                }
+            }
+            if (root_ != nullptr) {
+                set_vector(*root_, 3 * row, vector_at(*root_, 3 * row) + change.moves[change.root][frame]);
             }
         }
     }
 
+    void find_kimodo_arrays(ArrayFile& file) {
+        const std::size_t rows = layout_.samples.extent * layout_.frames.extent;
+        for (const char* key : {"global_rot_mats", "local_rot_mats"}) {
+            NdArray* matrices = hips_.empty() ? file.find({key}) : nullptr;
+            if (matrices == nullptr) {
+                break;
+            }
+            rotations_.emplace_back(*matrices, RotationForm{RotationForm::matrix}, rows, joints());
+        }
+        NdArray* root = file.find({"root_positions"});
+        root_ = root != nullptr && root->size() == 3 * rows && root->is_float() ? root : nullptr;
+    }
+
+    void bridge(Contents& contents, int sample) const {
+        for (int joint = 0; joint < joints(); ++joint) {
+            contents.bridge(sample, joint,
+                            {&array_, layout_.index(sample, 0, joint), layout_.frames.stride, 3, layout_.values.stride},
+                            false);
+            for (const RotationArray& rotations : rotations_) {
+                contents.bridge(sample, joint, rotations.cells(row_of(sample, 0), joint), true);
+            }
+        }
+        if (root_ != nullptr) {
+            contents.bridge(sample, 0, {root_, 3 * row_of(sample, 0), 3}, false);
+        }
+    }
+
 private:
+    [[nodiscard]] int joints() const { return static_cast<int>(layout_.joints.extent); }
+    [[nodiscard]] std::size_t row_of(int sample, int frame) const { return sample * layout_.frames.extent + frame; }
+
+    [[nodiscard]] std::vector<std::vector<Quat>> rotations_in(const RotationArray& rotations, int sample,
+                                                              const std::vector<int>& frames) const {
+        return tabulate<std::vector<Quat>>(joints(), [&](int joint) {
+            return tabulate<Quat>(count(frames), [&](int i) { return rotations.at(row_of(sample, frames[i]), joint); });
+        });
+    }
+
     NdArray& array_;
     Layout layout_;
-    std::vector<int> hips_;  ///< Of an order that has no pelvis, which is then midway between them.
+    std::vector<int> hips_;                 ///< Of an order that has no pelvis, which is then midway between them.
+    std::vector<RotationArray> rotations_;  ///< None, the world rotations, or those and the local ones.
+    NdArray* root_ = nullptr;
 };
 
-/// The `survey_frames`, each put off until a frame with no gap. If they all have one, they stay.
+/// The `sample_frames`, each put off until a frame with no gap. If they all have one, they stay.
 std::vector<int> whole_frames(const NdArray& array, const Layout& layout, int sample, int frames) {
     const auto has_gap = [&](int frame) {
         for (std::size_t i = 0; i < 3 * layout.joints.extent; ++i) {
@@ -56,13 +124,13 @@ std::vector<int> whole_frames(const NdArray& array, const Layout& layout, int sa
     };
     std::vector<int> whole;
     int next = 0;
-    for (const int frame : survey_frames(frames)) {
+    for (const int frame : sample_frames(frames)) {
         for (next = std::max(next, frame); next < frames && has_gap(next);) {
             ++next;
         }
         whole.resize(whole.size() + (next < frames ? 1 : 0), next);
     }
-    return whole.empty() ? survey_frames(frames) : whole;
+    return whole.empty() ? sample_frames(frames) : whole;
 }
 
 /// Whether most samples are bodies of that order. The takes are not known yet.
@@ -88,7 +156,7 @@ bool may_be_batch_of_three_rows(const Shape& shape) {
 
 }  // namespace
 
-std::optional<Reading> read_as_joints(ArrayFile& file, NdArray& array, const ArrayOptions& options) {
+std::optional<JointLayout> read_as_joints(ArrayFile& file, NdArray& array, const ArrayOptions& options) {
     std::vector<Layout> layouts = layouts_of(array, 3, true, options.layout);
     std::vector<JointOrder> orders;
     std::exception_ptr bad_value;
@@ -132,13 +200,19 @@ std::optional<Reading> read_as_joints(ArrayFile& file, NdArray& array, const Arr
         return std::nullopt;
     }
     const Layout layout = only_layout(array, layouts, !options.layout.empty());
-    return Reading{layout, orders.empty()
-                               ? described_order(options, static_cast<int>(layout.joints.extent), array.name())
-                               : orders.front()};
+    return JointLayout{layout, orders.empty()
+                                   ? described_order(options, static_cast<int>(layout.joints.extent), array.name())
+                                   : orders.front()};
 }
 
-std::unique_ptr<Positions> open_joints(NdArray& array, const Layout& layout, const JointOrder& order) {
-    return std::make_unique<JointPositions>(array, layout, order);
+std::unique_ptr<Positions> open_joints(Contents& contents, NdArray& array, const Layout& layout,
+                                       const JointOrder& order) {
+    auto positions = std::make_unique<JointPositions>(array, layout, order);
+    positions->find_kimodo_arrays(*contents.file);
+    for (const int sample : usable_takes(contents.takes)) {
+        positions->bridge(contents, sample);
+    }
+    return positions;
 }
 
 int unpadded_length(const NdArray& array, const Layout& layout, int sample, int frames) {

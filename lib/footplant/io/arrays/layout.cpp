@@ -49,11 +49,11 @@ std::vector<Layout> layouts_of(const NdArray& array, std::size_t width, bool has
         shape.back() /= width;
         shape.push_back(width);
     }
-    const auto is_sound = [&](char letter) {
+    const auto is_axis = [&](char letter) {
         return std::string_view("NTJC").find(letter) != std::string_view::npos &&
                std::ranges::count(letters, letter) == 1;
     };
-    if (!letters.empty() && (letters.size() != shape.size() || !std::ranges::all_of(letters, is_sound))) {
+    if (!letters.empty() && (letters.size() != shape.size() || !std::ranges::all_of(letters, is_axis))) {
         throw Error(array.name() + ": --layout needs a letter for each axis of the shape " + shape_text(array.shape()) +
                     ": N for samples, T for frames, J for joints, and C for coordinates or features");
     }

@@ -43,6 +43,8 @@ public:
         });
     }
 
+    [[nodiscard]] bool has_rotations() const override { return true; }
+
     [[nodiscard]] std::vector<std::vector<Quat>> rotations(int sample, const std::vector<int>& frames) const override {
         const std::vector<FrameSpace> spaces = spaces_of(sample, frames.back() + 1);
         std::vector<std::vector<Quat>> world(smpl_joints);
@@ -58,11 +60,12 @@ public:
 
     /// The root of frame 0 is over the origin by definition, so a move of it along the ground moves the whole clip
     /// back.
-    void move(int sample, const std::vector<Path>& moves, const std::vector<TrackEdit>& edits) override {
+    void move(int sample, const PoseChange& change) override {
+        const std::vector<Path>& moves = change.moves;
         const int frames = count(moves.front());
         const std::vector<FrameSpace> before = spaces_of(sample, frames);
         std::vector<FrameSpace> after = before;
-        for (const TrackEdit& edit : edits) {
+        for (const TrackEdit& edit : change.edits) {
             for (int frame = 0; frame < count(edit.turn); ++frame) {
                 write_turn(sample, frame, edit.joint, edit.turn[frame], after[frame].from_world);
             }
@@ -81,13 +84,13 @@ public:
     }
 
     /// Whether the turns are about Y, and the joints make a body.
-    [[nodiscard]] bool are_real(int sample, int frames) const {
+    [[nodiscard]] bool are_unnormalised(int sample, int frames) const {
         constexpr double most_error = 0.25;
-        const std::vector<int> surveyed = survey_frames(frames);
+        const std::vector<int> samples = sample_frames(frames);
         const auto keeps_up = [&](int frame) {
             return (features_.triple(sample, frame, streamer::turn + 3) - Vec3::UnitY()).norm() < most_error;
         };
-        return std::ranges::all_of(surveyed, keeps_up) && has_legs_of(smpl_order(), read(sample, surveyed));
+        return std::ranges::all_of(samples, keeps_up) && has_legs_of(smpl_order(), read(sample, samples));
     }
 
 private:
@@ -97,7 +100,7 @@ private:
 
     [[nodiscard]] Quat rotation_at(int sample, int frame, int column) const {
         const Mat3 rows =
-            basis_from(features_.triple(sample, frame, column), features_.triple(sample, frame, column + 3));
+            gram_schmidt(features_.triple(sample, frame, column), features_.triple(sample, frame, column + 3));
         return rows.determinant() > 0 ? Quat(rows).normalized().conjugate() : Quat::Identity();
     }
 
@@ -179,10 +182,10 @@ std::unique_ptr<Positions> open_motion_streamer(Contents& contents, NdArray& arr
                                                 const std::filesystem::path& mean) {
     FeatureArray features(array, layout);
     auto positions = std::make_unique<StreamerFeatures>(features);
-    const auto are_real = [&] {
-        return holds_for_most_takes(contents, std::bind_front(&StreamerFeatures::are_real, positions.get()));
+    const auto are_unnormalised = [&] {
+        return holds_for_most_takes(contents, std::bind_front(&StreamerFeatures::are_unnormalised, positions.get()));
     };
-    features.bring_to_real_units(contents, mean, "MotionStreamer", are_real);
+    features.denormalise_if_needed(contents, mean, "MotionStreamer", are_unnormalised);
     return positions;
 }
 

@@ -101,9 +101,10 @@ std::unique_ptr<Document> open_character(const Contents& contents, ArrayOptions 
     ArrayFile& file = *contents.file;
     if (const NdArray* parents = file.find({"parents"}); parents != nullptr && options.parents.empty()) {
         // SMPL's table has the root's parent as the largest unsigned number.
-        options.parents = tabulate<int>(
-            static_cast<int>(std::min<std::size_t>(parents->size(), limits::joints + 1)),
-            [&](int joint) { return is_sound(parents->at(joint)) ? static_cast<int>(parents->at(joint)) : no_joint; });
+        options.parents =
+            tabulate<int>(static_cast<int>(std::min<std::size_t>(parents->size(), limits::joints + 1)), [&](int joint) {
+                return is_valid_number(parents->at(joint)) ? static_cast<int>(parents->at(joint)) : no_joint;
+            });
     }
     if (std::unique_ptr<Document> document = open_pose(contents, options)) {
         return document;

@@ -2,18 +2,24 @@
 
 namespace footplant::arrays {
 
-Pose::Pose(NdArray& translations) : root(&translations) {
+void add_takes_of_path(Contents& contents, const NdArray& translations, std::size_t joints, double usual_fps) {
     require_floats(translations);
     Shape shape = translations.shape();
     std::erase(shape, 1);
     if (shape.empty() || shape.size() > 3 || shape.back() != 3) {
-        throw Error(root->name() + ": the shape " + shape_text(root->shape()) +
+        throw Error(translations.name() + ": the shape " + shape_text(translations.shape()) +
                     " is no path; save it as (frames, 3) or (samples, frames, 3)");
     }
-    samples = shape.size() == 3 ? shape.front() : 1;
-    frames = root->size() / 3 / samples;
-    root_offsets.assign(samples, Vec3::Zero());
+    const std::size_t samples = shape.size() == 3 ? shape.front() : 1;
+    contents.add_takes(samples, translations.size() / 3 / samples, joints, usual_fps);
 }
+
+Pose::Pose(NdArray& translations, const Contents& contents, std::vector<int> joint_columns)
+    : root(&translations),
+      samples(contents.takes.size()),
+      frames(contents.padded_frames),
+      root_offsets(samples, Vec3::Zero()),
+      columns(std::move(joint_columns)) {}
 
 void Pose::add(NdArray& array, RotationForm form, int first, int end) {
     blocks.push_back({RotationArray(array, form, rows(), end - first), first, end});

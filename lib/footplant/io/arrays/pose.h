@@ -13,6 +13,9 @@ struct RotationBlock {
     int end = 0;
 };
 
+/// Adds a take for each sample of the root's `translations`. Throws Error if they have no shape of a path.
+void add_takes_of_path(Contents& contents, const NdArray& translations, std::size_t joints, double usual_fps);
+
 struct Pose {
     NdArray* root = nullptr;
     std::size_t samples = 1;
@@ -20,9 +23,10 @@ struct Pose {
     double root_scale = 1;              ///< Of a stored translation.
     Path root_offsets;                  ///< By sample: from the translation to the root joint.
     std::vector<RotationBlock> blocks;  ///< A joint is read from the first that has it, and written to all.
-    std::vector<int> columns;
+    std::vector<int> columns;           ///< By joint, its place in the arrays.
 
-    explicit Pose(NdArray& translations);
+    /// `contents` have their takes.
+    Pose(NdArray& translations, const Contents& contents, std::vector<int> joint_columns);
 
     [[nodiscard]] std::size_t rows() const { return samples * frames; }
     void add(NdArray& array, RotationForm form, int first, int end);

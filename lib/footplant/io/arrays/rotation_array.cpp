@@ -11,7 +11,7 @@ Vec3 nearest_axis_angle(const Quat& rotation, const Vec3& old) {
 
 }  // namespace
 
-Mat3 basis_from(const Vec3& first, const Vec3& second) {
+Mat3 gram_schmidt(const Vec3& first, const Vec3& second) {
     const Vec3 along = unit_or(first, Vec3::Zero());
     const Vec3 normal = unit_or(along.cross(second), Vec3::Zero());
     return (Mat3() << along, normal.cross(along), normal).finished();
@@ -42,7 +42,7 @@ Mat3 RotationArray::matrix_at(std::size_t index) const {
             columns.col(number) = line(number);
         }
     } else {
-        columns = basis_from(line(0), line(1));
+        columns = gram_schmidt(line(0), line(1));
     }
     return form_.has_columns ? columns : Mat3(columns.transpose());
 }

@@ -48,7 +48,7 @@ private:
 };
 
 /// The columns that Gram-Schmidt makes of two vectors. If they have no plane, the result has zeros.
-[[nodiscard]] Mat3 basis_from(const Vec3& first, const Vec3& second);
+[[nodiscard]] Mat3 gram_schmidt(const Vec3& first, const Vec3& second);
 
 [[nodiscard]] inline bool is_identity(const Quat& turn) {
     return turn.vec().isZero(0);

@@ -13,22 +13,18 @@ using Width = RotationForm::Width;
                 "; save the rotations as axis-angle (T, J, 3) or matrices (T, J, 3, 3)");
 }
 
-/// Rows from all over the array, enough to tell its form.
-std::vector<std::size_t> rows_to_survey(std::size_t rows) {
-    constexpr std::size_t most = 512;
-    const std::size_t taken = std::min(rows, most);
-    return tabulate<std::size_t>(static_cast<int>(taken), [&](int i) { return i * rows / taken; });
-}
+/// So many rows from all over an array tell its form.
+constexpr int enough_rows = 512;
 
 /// The values of the first `joints` rotations of some rows, without padding and what is no number.
-std::vector<Eigen::VectorXd> survey_rotations(const NdArray& array, std::size_t rows, int joints, Width width) {
+std::vector<Eigen::VectorXd> sample_rotations(const NdArray& array, std::size_t rows, int joints, Width width) {
     std::vector<Eigen::VectorXd> rotations;
-    for (const std::size_t row : rows_to_survey(rows)) {
+    for (const std::size_t row : evenly_spaced(rows, enough_rows)) {
         for (int joint = 0; joint < joints; ++joint) {
             const std::size_t start = row * (array.size() / rows) + joint * width;
             const Eigen::VectorXd values = Eigen::VectorXd::NullaryExpr(
                 static_cast<Eigen::Index>(width), [&](Eigen::Index i) { return array.at(start + i); });
-            if (is_sound(values.norm()) && values.norm() > 0) {
+            if (is_valid_number(values.norm()) && values.norm() > 0) {
                 rotations.push_back(values);
             }
         }
@@ -41,7 +37,7 @@ bool has_unit_vectors(const NdArray& array, std::size_t rows, int joints, Width 
     constexpr double most_error = 0.2;
     constexpr double share_of_rotations = 0.9;
     const std::size_t vectors = width / 3;
-    const std::vector<Eigen::VectorXd> rotations = survey_rotations(array, rows, joints, width);
+    const std::vector<Eigen::VectorXd> rotations = sample_rotations(array, rows, joints, width);
     const Signal errors = tabulate<double>(count(rotations), [&](int i) {
         return std::abs(rotations[i].squaredNorm() / static_cast<double>(vectors) - 1);
     });
@@ -91,7 +87,7 @@ std::optional<bool> do_knees_bend_backward(const RotationArray& rotations, std::
     constexpr double clear_bend = 0.3;  // In radians. No knee is overstretched by this much.
     constexpr double share_of_outliers = 0.03;
     Signal bends;
-    for (const std::size_t row : rows_to_survey(rows)) {
+    for (const std::size_t row : evenly_spaced(rows, enough_rows)) {
         for (const int knee : smpl_knees) {
             try {
                 const Eigen::AngleAxisd turn(rotations.at(row, knee - first));
@@ -110,7 +106,7 @@ std::optional<bool> do_knees_bend_backward(const RotationArray& rotations, std::
 /// No turn is (1, 0, 0, 0, 1, 0), or (1, 0, 0, 1, 0, 0) if the vectors are interleaved.
 std::optional<bool> is_interleaved(const NdArray& array, std::size_t rows, int joints) {
     constexpr double least_mean = 0.25;  // Of values with a norm of 1, in which each 1 of no turn is 0.71.
-    const std::vector<Eigen::VectorXd> rotations = survey_rotations(array, rows, joints, Width::six_d);
+    const std::vector<Eigen::VectorXd> rotations = sample_rotations(array, rows, joints, Width::six_d);
     Eigen::VectorXd mean = Eigen::VectorXd::Zero(Width::six_d);
     for (const Eigen::VectorXd& values : rotations) {
         mean += values.normalized() / count(rotations);
@@ -124,7 +120,7 @@ std::optional<bool> is_interleaved(const NdArray& array, std::size_t rows, int j
 
 std::optional<bool> is_w_first(const NdArray& array, std::size_t rows, int joints) {
     constexpr double least_share = 0.75;
-    const std::vector<Eigen::VectorXd> rotations = survey_rotations(array, rows, joints, Width::quaternion);
+    const std::vector<Eigen::VectorXd> rotations = sample_rotations(array, rows, joints, Width::quaternion);
     Eigen::VectorXd shares = Eigen::VectorXd::Zero(Width::quaternion);
     for (const Eigen::VectorXd& values : rotations) {
         shares += values.normalized().cwiseAbs2() / count(rotations);

@@ -11,9 +11,7 @@ Path regressed_offsets(const NdArray& regressor, const NdArray& vertices, std::s
     const std::size_t size = regressor.shape()[1];
     Path joints(smpl_joints, Vec3::Zero());
     for (std::size_t index = 0; index < joints.size() * size; ++index) {
-        if (const double weight = regressor.at(index); !is_sound(weight)) {
-            refuse_value(regressor, index);
-        } else if (weight != 0) {
+        if (const double weight = number_at(regressor, index); weight != 0) {
             joints[index / size] += weight * vector_at(vertices, index % size * 3 * stride + first, stride);
         }
     }

@@ -1,16 +1,16 @@
 // The parameters of SMPL, SMPL-H and SMPL-X, and the body that they are cleaned on.
 
 #include "footplant/io/arrays/joint_orders.h"
-#include "footplant/io/arrays/joints_beside.h"
 #include "footplant/io/arrays/rotation_forms.h"
 #include "footplant/io/arrays/smpl_body.h"
+#include "footplant/io/arrays/stored_joints.h"
 
 namespace footplant::arrays {
 namespace {
 
 class SmplDocument : public RotationDocument {
 public:
-    SmplDocument(Contents contents, Pose pose, std::vector<JointsBeside> joints)
+    SmplDocument(Contents contents, Pose pose, std::vector<StoredJoints> joints)
         : RotationDocument(std::move(contents), std::move(pose)), joints_(std::move(joints)) {}
 
 protected:
@@ -24,7 +24,7 @@ protected:
     }
 
 private:
-    std::vector<JointsBeside> joints_;
+    std::vector<StoredJoints> joints_;
 };
 
 /// The mean of the rows that belong to `sample`. They may be one for all, one a sample or one a frame.
@@ -38,16 +38,22 @@ Signal betas_of(const NdArray* betas, const Pose& pose, int sample, int length) 
     const std::size_t first = rows % pose.samples == 0 ? rows / pose.samples * sample * width : 0;
     Signal mean(width);
     for (std::size_t index = first; index < first + own_rows * width; ++index) {
-        if (!is_sound(betas->at(index))) {
-            refuse_value(*betas, index);
-        }
-        mean[index % width] += betas->at(index) / static_cast<double>(own_rows);
+        mean[index % width] += number_at(*betas, index) / static_cast<double>(own_rows);
     }
     return mean;
 }
 
-Pose smpl_pose(ArrayFile& file, NdArray& translations, int joints) {
-    Pose pose(translations);
+NdArray& translations_of(ArrayFile& file) {
+    NdArray* translations = file.find({"trans", "transl", "smpl_trans"});
+    if (translations == nullptr) {
+        throw Error(file.path().string() + ": its SMPL parameters have no path in the world; save that as 'trans'");
+    }
+    return *translations;
+}
+
+Pose smpl_pose(const Contents& contents, const std::vector<int>& columns) {
+    ArrayFile& file = *contents.file;
+    Pose pose(translations_of(file), contents, columns);
     NdArray* whole = file.find({"poses", "smpl_poses"});
     NdArray* root = file.find({"root_orient", "global_orient"});
     NdArray* body = file.find({"pose_body", "body_pose"});
@@ -57,14 +63,15 @@ Pose smpl_pose(ArrayFile& file, NdArray& translations, int joints) {
     }
     for (const auto& [array, first] : {std::pair{whole, 0}, {body, 1}}) {
         if (array != nullptr) {
-            pose.add(*array, form_of_smpl_body(*array, pose.rows(), first), first, joints);
+            pose.add(*array, form_of_smpl_body(*array, pose.rows(), first), first, smpl_joints);
         }
     }
     if (root != nullptr) {
         pose.add(*root, form_of_smpl_root(*root, pose.rows(), pose.blocks.back().rotations.form()), 0, 1);
     }
     if (const NdArray* scaling = file.find({"smpl_scaling"})) {
-        if (scaling->size() != 1 || !(scaling->at(0) > 0 && is_sound(scaling->at(0)) && is_sound(1 / scaling->at(0)))) {
+        if (scaling->size() != 1 ||
+            !(scaling->at(0) > 0 && is_valid_number(scaling->at(0)) && is_valid_number(1 / scaling->at(0)))) {
             throw Error(scaling->name() + ": it must be one number above 0");
         }
         pose.root_scale = 1 / scaling->at(0);
@@ -83,16 +90,16 @@ SmplType type_by_keys(const ArrayFile& file, const Pose& pose) {
 }
 
 /// Those that fit the parameters of some take. Any that cannot follow in every take is stale.
-std::vector<JointsBeside> joints_beside(Contents& contents, const Pose& pose, const Path& usual) {
+std::vector<StoredJoints> stored_joints(Contents& contents, const Pose& pose, const Path& usual) {
     const std::vector<int> usable = usable_takes(contents.takes);
-    std::vector<JointsBeside> found;
+    std::vector<StoredJoints> found;
     for (const char* key : {"joints", "smpl_joints", "smplx_joints", "posed_joints", "joints3d", "joints_world",
                             "keypoints3d", "positions", "full_pose", "Jtr"}) {
         const std::optional<Shape> shape = contents.file->shape_of_floats(key);
-        if (!shape || !JointsBeside::could_be(*shape, pose)) {
+        if (!shape || !StoredJoints::could_be(*shape, pose)) {
             continue;
         }
-        JointsBeside joints(*contents.file->find({key}), pose, contents, usual);
+        StoredJoints joints(*contents.file->find({key}), pose, contents, usual);
         const auto misfits = std::ranges::count_if(usable, [&](int sample) { return joints.offsets(sample).empty(); });
         if (misfits > 0) {
             contents.stale_keys.emplace_back(key);
@@ -118,52 +125,47 @@ Path given_offsets(const NdArray& rest, std::size_t samples, int sample) {
     return offsets_of(tabulate<Vec3>(smpl_joints, [&](int joint) { return vector_at(rest, first + 3 * joint); }));
 }
 
-/// EDGE (Tseng et al. 2023) has the keys of AIST++ and its joints beside them, at half the rate.
-double usual_smpl_rate(const ArrayFile& file) {
-    return file.key_among({"smpl_poses"}) && !file.key_among({"full_pose"}) ? 60 : 30;
+/// Those that a body has without a model: given, fitted to the stored joints, or else the built-in ones.
+Path offsets_without_model(const NdArray* given, const std::vector<StoredJoints>& joints, const Path& built_in,
+                           const Pose& pose, int sample) {
+    if (given != nullptr) {
+        return given_offsets(*given, pose.samples, sample);
+    }
+    return joints.empty() || joints.front().offsets(sample).empty() ? built_in : joints.front().offsets(sample);
 }
 
 }  // namespace
 
 std::unique_ptr<Document> open_smpl(Contents contents, const ArrayOptions& options) {
+    // EDGE (Tseng et al. 2023) has the keys of AIST++ and its joints beside them, at half the rate.
+    const bool is_aist = contents.file->key_among({"smpl_poses"}) && !contents.file->key_among({"full_pose"});
+    add_takes_of_path(contents, translations_of(*contents.file), smpl_joints, is_aist ? 60 : 30);
+    contents.facts = {{"kind", "smpl"}};
+    return open_smpl_takes(std::move(contents), options);
+}
+
+std::unique_ptr<Document> open_smpl_takes(Contents contents, const ArrayOptions& options) {
     ArrayFile& file = *contents.file;
-    NdArray* translations = file.find({"trans", "transl", "smpl_trans"});
-    if (translations == nullptr) {
-        throw Error(file.path().string() + ": its SMPL parameters have no path in the world; save that as 'trans'");
-    }
-    auto [skeleton, columns, loose] = skeleton_of(smpl_order(), {}, "");
-    Pose pose = smpl_pose(file, *translations, skeleton.size());
-    pose.columns = columns;
-    if (contents.takes.empty()) {
-        contents.add_takes(pose.samples, pose.frames, columns.size(), usual_smpl_rate(file));
-        contents.facts = {{"kind", "smpl"}};
-    }
-    // The shape of the path does not tell samples of one frame from one sample.
-    pose.samples = contents.takes.size();
-    pose.frames = contents.padded_frames;
-    pose.root_offsets.resize(pose.samples, Vec3::Zero());
+    const auto [skeleton, columns, loose] = skeleton_of(smpl_order(), {}, "");
+    Pose pose = smpl_pose(contents, columns);
     pose.bridge(contents);
     const NdArray* given = file.find({"rest_joints"});
     const bool has_model = !options.smpl_model.empty();
     const NdArray* betas = has_model ? file.find({"betas", "smpl_betas"}) : nullptr;
-    contents.set_aside_bad_samples([&](int sample, int length) {
+    contents.mark_bad_samples([&](int sample, int length) {
         pose.check(sample, length);
         betas_of(betas, pose, sample, length);
     });
     const std::vector<int> usable = usable_takes(contents.takes);
     const SmplType type = options.smpl_type == SmplType::automatic ? type_by_keys(file, pose) : options.smpl_type;
-    const SmplBody built_in(type);
-    const SmplBody& body =
-        has_model ? contents.companions->body(options.smpl_model, count(betas_of(betas, pose, usable.front(), 1)))
-                  : built_in;
-    std::vector<JointsBeside> joints = joints_beside(contents, pose, built_in.offsets({}));
+    const Path built_in = SmplBody(type).offsets({});
+    const SmplBody* model =
+        has_model ? &contents.companions->body(options.smpl_model, count(betas_of(betas, pose, usable.front(), 1)))
+                  : nullptr;
+    std::vector<StoredJoints> joints = stored_joints(contents, pose, built_in);
     for (const int sample : usable) {
-        Path offsets = body.offsets(betas_of(betas, pose, sample, contents.takes[sample].frames));
-        if (!has_model && given != nullptr) {
-            offsets = given_offsets(*given, pose.samples, sample);
-        } else if (!has_model && !joints.empty() && !joints.front().offsets(sample).empty()) {
-            offsets = joints.front().offsets(sample);
-        }
+        const Path offsets = has_model ? model->offsets(betas_of(betas, pose, sample, contents.takes[sample].frames))
+                                       : offsets_without_model(given, joints, built_in, pose, sample);
         pose.root_offsets[sample] = offsets.front();
         contents.skeletons[sample] = pose.skeleton_of_sample(sample, skeleton, offsets);
     }

@@ -21,9 +21,9 @@ nlohmann::json members_of(const Json& object, std::initializer_list<const char*>
 }
 
 /// A file that grows by what is taken from another, with the indices between its parts brought up to date.
-class Excerpt {
+class GltfSubset {
 public:
-    explicit Excerpt(const Asset& asset) : asset_(asset) {}
+    explicit GltfSubset(const Asset& asset) : asset_(asset) {}
 
     void add_nodes(const Nodes& nodes, const std::vector<int>& joints) {
         for (const int joint : joints) {
@@ -156,7 +156,7 @@ AssimpInput assimp_input(const Asset& asset, const Nodes& nodes, const std::vect
     for (int joint = 0; joint < nodes.skeleton.size(); ++joint) {
         input.node_names.push_back(std::to_string(joint));
     }
-    Excerpt part(asset);
+    GltfSubset part(asset);
     part.add_nodes(nodes, nodes.skeleton.with_ancestors(essential));
     for (const Animation& animation : animations) {
         input.takes.push_back({.name = std::to_string(animation.index)});

@@ -39,9 +39,9 @@ public:
         // Players of a VRM animation take no translation but that of its hips.
         if (const Json hips = asset_.json()["extensions"]["VRMC_vrm_animation"]["humanoid"]["humanBones"]["hips"];
             hips.exists()) {
-            const int carrier = nodes_.joint_of[hips["node"].whole_below(nodes_.joint_of.size())];
+            const int hips_joint = nodes_.joint_of[hips["node"].whole_below(nodes_.joint_of.size())];
             for (int joint = 0; joint < nodes_.skeleton.size(); ++joint) {
-                if (joint != carrier) {
+                if (joint != hips_joint) {
                     nodes_.skeleton.joints[joint].can_translate = {};
                 }
             }

@@ -50,14 +50,14 @@ public:
         const Keys names = file_.texts({"joint_names", "dof_names"});
         const std::size_t angles = names.empty() ? model_.coordinates.size() : names.size();
         if (layout == nullptr) {
-            trajectory_ = names.empty() || values.shape()[1] < of_root + angles
+            trajectory_ = names.empty() || values.shape()[1] < root_values + angles
                               ? trajectory_in_rows(values, 0, values.shape()[1], model_)
                               : in_named_rows(values, angles);
             if (file_.key_among({"qpos"})) {
                 trajectory_.rotation_kind = RotationKind::wxyz;
                 trajectory_.has_usual_order = true;
             }
-        } else if (values.shape()[1] == of_root + angles && file_.key_among({"body_pos_w"})) {
+        } else if (values.shape()[1] == root_values + angles && file_.key_among({"body_pos_w"})) {
             trajectory_ = in_named_rows(values, angles);
             trajectory_.layout = "holosoma";
         } else if (values.shape()[1] == angles) {
@@ -73,8 +73,6 @@ public:
     }
 
 private:
-    static constexpr std::size_t of_root = 7;
-
     [[noreturn]] static void refuse_shape(const NdArray& array, const std::string& wanted) {
         throw Error(array.name() + ": its shape is " + arrays::shape_text(array.shape()) + ", where " + wanted +
                     " is expected; save one clip, with as many frames in each array");
@@ -114,7 +112,7 @@ private:
                 .position = series_in(&rows, 0, 3),
                 .rotation = series_in(&rows, 3, 4),
                 .rotation_kind = RotationKind::wxyz,
-                .angles = series_in(&rows, of_root, angles)};
+                .angles = series_in(&rows, root_values, angles)};
     }
 
     void read_keyed(const KeyedLayout& layout, NdArray& angles) {
@@ -134,7 +132,6 @@ private:
     }
 
     void add_derived(std::size_t angles) {
-        constexpr std::size_t root_rates = 6;
         const Keys rate_keys = {"joint_vel", "dof_vel", "dof_velocities", "qvel"};
         StoredBody root{.velocity = series_in(derived({"root_vel", "root_lin_vel"}, {3}), 0, 3),
                         .spin = series_in(derived({"root_ang_vel"}, {3}), 0, 3)};

@@ -10,9 +10,7 @@ constexpr std::array<std::pair<int, int>, 3> stencils = {{{1, 1}, {0, 1}, {1, 0}
 
 std::vector<int> probe_frames_of(int frames) {
     constexpr int enough = 48;
-    const int samples = std::min(frames, enough);
-    return tabulate<int>(samples,
-                         [&](std::int64_t i) { return static_cast<int>((2 * i + 1) * frames / (2 * samples)); });
+    return arrays::evenly_spaced(frames, enough, 0.5);
 }
 
 Series part_of(const Series& series, int first, int size) {
@@ -50,22 +48,20 @@ public:
         if (!body.name.empty() && named != model_.links.end()) {
             return *named;
         }
-        const auto places = tabulate<Vec3>(count(frames_), [&](int i) {
-            const Vec3 stored = body.position.vector(frames_[i]);
-            return body.is_local ? pose_.poses[frames_[i]][0].to_world(stored) : stored;
-        });
+        const auto places = tabulate<Vec3>(
+            count(frames_), [&](int i) { return body.world_position(pose_.poses[frames_[i]][0], frames_[i]); });
         const auto is_blank = [&](int frame) { return body.position.vector(frame).isZero(0); };
         if (std::ranges::all_of(frames_, is_blank)) {
             return std::nullopt;
         }
         const std::optional<Attachment> link = body.name.empty() ? link_at(places, body.rotation) : std::nullopt;
-        return link ? link : carrier_of(places, body.is_local ? INFINITY : loosest_carry);
+        return link ? link : attachment_at(places, body.is_local ? INFINITY : max_scatter);
     }
 
 private:
     static constexpr double same_place = 0.005;  ///< In metres.
     /// In metres. A point in the world that strays further from every link is no part of the robot.
-    static constexpr double loosest_carry = 0.04;
+    static constexpr double max_scatter = 0.04;
     static constexpr double tie = 1e-4;
 
     /// Links that lie together are stored from the root down.
@@ -95,7 +91,7 @@ private:
 
     /// The joint in whose frame a point strays by under `least`, and of several the one whose pivot is the nearest, and
     /// the last.
-    [[nodiscard]] std::optional<Attachment> carrier_of(const Path& places, double least) const {
+    [[nodiscard]] std::optional<Attachment> attachment_at(const Path& places, double least) const {
         std::optional<Attachment> best;
         for (int joint = 0; joint < model_.skeleton.size(); ++joint) {
             const auto local = tabulate<Vec3>(count(places), [&](int i) {
@@ -119,12 +115,12 @@ private:
     Flags is_taken_;  ///< By link.
 };
 
-class Follower {
+class DerivedUpdater {
 public:
-    Follower(const Trajectory& trajectory, const Model& model, const Snapshot& before, double fps)
+    DerivedUpdater(const Trajectory& trajectory, const Model& model, const Snapshot& before, double fps)
         : trajectory_(trajectory), model_(model), before_(before), after_(snapshot_of(trajectory, model)), fps_(fps) {}
 
-    void follow_hinges() const {
+    void update_hinges() const {
         std::vector<Series> rates;
         std::vector<int> coordinates;
         for (int index = 0; index < count(model_.coordinates); ++index) {
@@ -141,22 +137,23 @@ public:
                          (after_.values[index][frame] - before_.values[index][frame]) * model_.coordinates[index].axis);
             }
         }
-        follow_rates(rates, 1, [&](const Snapshot& pose, int item, int /*way*/, int /*frame*/, int from, int to) {
-            return Vec3(pose.values[coordinates[item]][to] - pose.values[coordinates[item]][from], 0, 0);
-        });
+        update_rates(rates, 1,
+                     [&](const Snapshot& pose, int item, int /*convention*/, int /*frame*/, int from, int to) {
+                         return Vec3(pose.values[coordinates[item]][to] - pose.values[coordinates[item]][from], 0, 0);
+                     });
         if (trajectory_.axis_angles.exists()) {
-            follow_rotation(part_of(trajectory_.axis_angles, 0, 3), RotationKind::axis_angle, model_.links.front());
+            update_rotation(part_of(trajectory_.axis_angles, 0, 3), RotationKind::axis_angle, model_.links.front());
         }
     }
 
-    void follow_bodies() const {
+    void update_bodies() const {
         // Bodies that are stored together have their velocities in one form.
         std::map<std::pair<const arrays::NdArray*, bool>, std::vector<std::pair<const StoredBody*, Attachment>>> groups;
         BodyMatcher matcher(trajectory_, model_, before_);
         for (const StoredBody& body : trajectory_.bodies) {
             if (const std::optional<Attachment> own = matcher.match(body)) {
-                follow_position(body, *own);
-                follow_rotation(body.rotation, trajectory_.rotation_kind, *own);
+                update_position(body, *own);
+                update_rotation(body.rotation, trajectory_.rotation_kind, *own);
                 groups[{body.velocity.array, body.is_local}].emplace_back(&body, *own);
             }
         }
@@ -164,18 +161,20 @@ public:
             const auto all = [&, &bodies = group](Series StoredBody::*series) {
                 return tabulate<Series>(count(bodies), [&](int i) { return bodies[i].first->*series; });
             };
-            follow_rates(all(&StoredBody::velocity), 4,
-                         [&, &bodies = group](const Snapshot& pose, int item, int way, int frame, int from, int to) {
-                             return move_of(pose, bodies[item].second, way, frame, from, to);
-                         });
-            follow_rates(all(&StoredBody::spin), 2,
-                         [&, &bodies = group](const Snapshot& pose, int item, int way, int frame, int from, int to) {
-                             const int joint = bodies[item].second.joint;
-                             const Eigen::AngleAxisd turn(
-                                 Mat3(pose.poses[to][joint].basis * pose.poses[from][joint].basis.transpose()));
-                             const Vec3 spin = turn.angle() * turn.axis();
-                             return way == 0 ? spin : Vec3(pose.poses[frame][0].basis.transpose() * spin);
-                         });
+            update_rates(
+                all(&StoredBody::velocity), 4,
+                [&, &bodies = group](const Snapshot& pose, int item, int convention, int frame, int from, int to) {
+                    return move_of(pose, bodies[item].second, convention, frame, from, to);
+                });
+            update_rates(
+                all(&StoredBody::spin), 2,
+                [&, &bodies = group](const Snapshot& pose, int item, int convention, int frame, int from, int to) {
+                    const int joint = bodies[item].second.joint;
+                    const Eigen::AngleAxisd turn(
+                        Mat3(pose.poses[to][joint].basis * pose.poses[from][joint].basis.transpose()));
+                    const Vec3 spin = turn.angle() * turn.axis();
+                    return convention == 0 ? spin : Vec3(pose.poses[frame][0].basis.transpose() * spin);
+                });
         }
     }
 
@@ -186,46 +185,47 @@ private:
         return is_local ? Vec3(root.basis.transpose() * (place - root.position)) : place;
     }
 
-    /// The ways are: of its origin in the world; of its centre of mass; of its origin, along the root's axes; and of
-    /// its origin against the root.
-    [[nodiscard]] static Vec3 move_of(const Snapshot& pose, const Attachment& own, int way, int frame, int from,
+    /// By `convention`, a velocity is that of: 0, the origin; 1, the centre of mass; 2, the origin, along the root's
+    /// axes; 3, the origin relative to the root.
+    [[nodiscard]] static Vec3 move_of(const Snapshot& pose, const Attachment& own, int convention, int frame, int from,
                                       int to) {
         const auto at = [&](int i) {
-            return way == 1 ? pose.poses[i][own.joint].to_world(own.place.to_world(own.mass_centre))
-                            : position_of(pose, own, i, way == 3);
+            return convention == 1 ? pose.poses[i][own.joint].to_world(own.place.to_world(own.mass_centre))
+                                   : position_of(pose, own, i, convention == 3);
         };
-        return way == 2 ? Vec3(pose.poses[frame][0].basis.transpose() * (at(to) - at(from))) : Vec3(at(to) - at(from));
+        return convention == 2 ? Vec3(pose.poses[frame][0].basis.transpose() * (at(to) - at(from)))
+                               : Vec3(at(to) - at(from));
     }
 
-    void follow_position(const StoredBody& body, const Attachment& own) const {
+    void update_position(const StoredBody& body, const Attachment& own) const {
         for (int frame = 0; frame < trajectory_.frames && body.position.exists(); ++frame) {
             body.position.add(frame, position_of(after_, own, frame, body.is_local) -
                                          position_of(before_, own, frame, body.is_local));
         }
     }
 
-    void follow_rotation(const Series& rotation, RotationKind kind, const Attachment& own) const {
+    void update_rotation(const Series& rotation, RotationKind kind, const Attachment& own) const {
         for (int frame = 0; frame < trajectory_.frames && rotation.exists(); ++frame) {
             const Mat3 turn = after_.poses[frame][own.joint].basis * before_.poses[frame][own.joint].basis.transpose();
             turn_rotation(rotation, kind, frame, Quat(turn).normalized());
         }
     }
 
-    /// `change(pose, item, way, frame, from, to)` is what one of `all` may be the rate of, in each of so many `ways`.
-    /// The way and the stencil that fit the stored values best are used, and of those that fit about alike, the first.
-    /// Values that are all zero only hold a place, and stay.
+    /// `change(pose, item, convention, frame, from, to)` is what one of `all` may be the rate of, in each of so many
+    /// `conventions`. The convention and the stencil that fit the stored values best are used, and of those that fit
+    /// about alike, the first. Values that are all zero only hold a place, and stay.
     template <typename Change>
-    void follow_rates(const std::vector<Series>& all, int ways, const Change& change) const {
+    void update_rates(const std::vector<Series>& all, int conventions, const Change& change) const {
         constexpr double clearly_better = 0.95;
         const int frames = trajectory_.frames;
         if (frames < 2) {
             return;
         }
         const auto rate = [&](const Snapshot& pose, int item, int form, int frame) -> Vec3 {
-            const auto [from, to] = span_of(form / ways, frame, frames);
-            return change(pose, item, form % ways, frame, from, to) * fps_ / (to - from);
+            const auto [from, to] = span_of(form / conventions, frame, frames);
+            return change(pose, item, form % conventions, frame, from, to) * fps_ / (to - from);
         };
-        Signal errors(ways * stencils.size());
+        Signal errors(conventions * stencils.size());
         double size = 0;
         for (int item = 0; item < count(all); ++item) {
             for (const int frame : all[item].exists() ? probe_frames_of(frames) : std::vector<int>()) {
@@ -287,9 +287,9 @@ void require_consistent(const Trajectory& trajectory, const Model& model) {
 }
 
 void update_derived(const Trajectory& trajectory, const Model& model, const Snapshot& before, double fps) {
-    const Follower follower(trajectory, model, before, fps);
-    follower.follow_hinges();
-    follower.follow_bodies();
+    const DerivedUpdater updater(trajectory, model, before, fps);
+    updater.update_hinges();
+    updater.update_bodies();
 }
 
 }  // namespace footplant::robot

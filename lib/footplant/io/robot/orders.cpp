@@ -6,7 +6,7 @@
 namespace footplant::robot {
 namespace {
 
-/// The factor by which a reading must be more plausible: than the other one, or than the usual one.
+/// The factor by which a hypothesis must be more plausible: than the other one, or than the usual one.
 constexpr double clear_lead_of_order = 1.5;
 constexpr double lead_over_usual = 2;
 /// In metres. A stored foot that is further from the model's is another robot's.
@@ -61,21 +61,21 @@ std::vector<JointOrder> joint_orders_of(const Model& model) {
 }
 
 /// Up to `most` frames that have another after them, or the only one.
-std::vector<int> spread_samples(int frames, int most) {
-    const int samples = std::clamp(frames - 1, 1, most);
-    return tabulate<int>(samples, [&](std::int64_t i) { return static_cast<int>(i * (frames - 1) / samples); });
+std::vector<int> interval_starts(int frames, int most) {
+    return arrays::evenly_spaced(std::max(frames - 1, 1), most);
 }
 
 /// What speaks against one way to read a trajectory, as means over its frames. Lengths are for the reference body.
 struct Evidence {
-    double slide = 0;     ///< The speed of the stillest point of any sole.
-    double tilt = 0;      ///< The angle of the lowest foot from flat.
-    double height = 0;    ///< The distance of the body's lowest point from the floor.
-    double upright = 0;   ///< The cosine of the root's tilt.
-    double far_past = 0;  ///< The share of the legs' angles that are far past their limits.
+    double slide = 0;        ///< The speed of the stillest point of any sole.
+    double tilt = 0;         ///< The angle of the lowest foot from flat.
+    double height = 0;       ///< The distance of the body's lowest point from the floor.
+    double upright = 0;      ///< The cosine of the root's tilt.
+    double past_limits = 0;  ///< The share of the legs' angles that are far past their limits.
 
-    /// What is added to each is about what a true reading has.
-    [[nodiscard]] double doubt() const { return (slide + 0.02) * (tilt + 0.2) * (height + 0.15) * (far_past + 0.02); }
+    /// What is added to each is about what a true hypothesis has.
+    [[nodiscard]] double cost() const { return (slide + 0.02) * (tilt + 0.2) * (height + 0.15) * (past_limits + 0.02); }
+    [[nodiscard]] bool slides_no_more_than(const Evidence& other) const { return slide < 1.1 * other.slide + 0.01; }
 };
 
 /// Of one pose, without its angles. `later` is the pose so many `seconds` after it.
@@ -106,7 +106,7 @@ Evidence evidence_in(const std::vector<WorldTransform>& pose, const std::vector<
 Evidence evidence_of(const Trajectory& trajectory, const Model& model, double fps) {
     constexpr int enough_frames = 100;
     constexpr double far = 0.3;
-    const std::vector<int> samples = spread_samples(trajectory.frames, enough_frames);
+    const std::vector<int> samples = interval_starts(trajectory.frames, enough_frames);
     const auto of_legs = static_cast<double>(std::ranges::count(model.coordinates, true, &Coordinate::is_of_leg));
     Evidence mean;
     for (const int frame : samples) {
@@ -116,10 +116,10 @@ Evidence evidence_of(const Trajectory& trajectory, const Model& model, double fp
         for (int index = 0; index < count(model.coordinates); ++index) {
             const Coordinate& one = model.coordinates[index];
             const double value = trajectory.value(model, index, frame);
-            own.far_past += one.is_of_leg && (value < one.low - far || value > one.high + far) ? 1 / of_legs : 0;
+            own.past_limits += one.is_of_leg && (value < one.low - far || value > one.high + far) ? 1 / of_legs : 0;
         }
         for (const auto part :
-             {&Evidence::slide, &Evidence::tilt, &Evidence::height, &Evidence::upright, &Evidence::far_past}) {
+             {&Evidence::slide, &Evidence::tilt, &Evidence::height, &Evidence::upright, &Evidence::past_limits}) {
             mean.*part += own.*part / count(samples);
         }
     }
@@ -135,16 +135,14 @@ struct BodyMisfit {
 BodyMisfit body_misfit(const Trajectory& trajectory, const Model& model) {
     constexpr int enough_frames = 8;
     constexpr double unrelated = 0.1;
-    const std::vector<int> samples = spread_samples(trajectory.frames, enough_frames);
+    const std::vector<int> samples = interval_starts(trajectory.frames, enough_frames);
     const auto poses = tabulate<std::vector<WorldTransform>>(count(samples),
                                                              [&](int i) { return trajectory.pose(model, samples[i]); });
     Signal nearest_to_joint(model.skeleton.size(), INFINITY);
     BodyMisfit misfit;
     for (const StoredBody& body : trajectory.bodies) {
-        const auto places = tabulate<Vec3>(body.position.exists() ? count(samples) : 0, [&](int i) {
-            const Vec3 stored = body.position.vector(samples[i]);
-            return body.is_local ? poses[i][0].to_world(stored) : stored;
-        });
+        const auto places = tabulate<Vec3>(body.position.exists() ? count(samples) : 0,
+                                           [&](int i) { return body.world_position(poses[i][0], samples[i]); });
         double nearest = unrelated;
         for (const Attachment& link : model.links) {
             double distance = places.empty() ? INFINITY : 0;
@@ -162,7 +160,8 @@ BodyMisfit body_misfit(const Trajectory& trajectory, const Model& model) {
     return misfit;
 }
 
-struct Reading {
+/// One way to read a trajectory.
+struct Hypothesis {
     RotationKind kind = RotationKind::wxyz;
     JointOrder order;
     Evidence evidence;
@@ -188,55 +187,55 @@ void require_unit_quaternions(const Trajectory& trajectory) {
 }
 
 /// Whether the motion clearly speaks for the order of the joints in `one`. The feet of a body that lies tell nothing.
-bool has_better_joints(const Reading& one, const Reading& usual) {
+bool has_better_joints(const Hypothesis& one, const Hypothesis& usual) {
     const Evidence& own = one.evidence;
     const Evidence& other = usual.evidence;
     if (one.fits_bodies() || usual.fits_bodies()) {
         return one.fits_bodies() && (!usual.fits_bodies() || one.misfit.all < usual.misfit.all);
     }
-    const bool is_stiller = other.upright > 0.7 && own.slide < 1.1 * other.slide + 0.01;
-    const bool is_within_limits = lead_over_usual * (own.far_past + 0.01) < other.far_past;
-    return (is_stiller || is_within_limits) && lead_over_usual * own.doubt() < other.doubt();
+    const bool is_stiller = other.upright > 0.7 && own.slides_no_more_than(other);
+    const bool is_within_limits = lead_over_usual * (own.past_limits + 0.01) < other.past_limits;
+    return (is_stiller || is_within_limits) && lead_over_usual * own.cost() < other.cost();
 }
 
 /// The best order of the joints for one order of the quaternion.
-Reading best_reading(Trajectory trajectory, RotationKind kind, const Model& model, double fps) {
+Hypothesis best_hypothesis(Trajectory trajectory, RotationKind kind, const Model& model, double fps) {
     trajectory.rotation_kind = kind;
-    std::vector<Reading> readings;
+    std::vector<Hypothesis> hypotheses;
     for (const JointOrder& order :
          trajectory.order.empty() ? joint_orders_of(model) : std::vector<JointOrder>{{"as named", trajectory.order}}) {
         trajectory.order = order.places;
-        Reading reading{kind, order, evidence_of(trajectory, model, fps), body_misfit(trajectory, model)};
-        if (readings.empty() || has_better_joints(reading, readings.front())) {
-            readings.push_back(std::move(reading));
+        Hypothesis hypothesis{kind, order, evidence_of(trajectory, model, fps), body_misfit(trajectory, model)};
+        if (hypotheses.empty() || has_better_joints(hypothesis, hypotheses.front())) {
+            hypotheses.push_back(std::move(hypothesis));
         }
     }
-    return std::ranges::min(readings, {}, [](const Reading& one) {
-        return std::pair{one.fits_bodies() ? one.misfit.all : INFINITY, one.evidence.doubt()};
+    return std::ranges::min(hypotheses, {}, [](const Hypothesis& one) {
+        return std::pair{one.fits_bodies() ? one.misfit.all : INFINITY, one.evidence.cost()};
     });
 }
 
 /// The same for the order of the quaternion. Being more upright is not enough, if the feet slide more.
-bool beats(const Reading& one, const Reading& other, double lead) {
+bool beats(const Hypothesis& one, const Hypothesis& other, double lead) {
     if (one.fits_bodies() != other.fits_bodies()) {
         return one.fits_bodies();
     }
-    return lead * one.evidence.doubt() < other.evidence.doubt() &&
-           one.evidence.slide < 1.1 * other.evidence.slide + 0.01;
+    return lead * one.evidence.cost() < other.evidence.cost() && one.evidence.slides_no_more_than(other.evidence);
 }
 
 /// Bodies in the world's frame are all that shows the order of the joints. Those in the root's frame are an extra,
 /// which their maker may have placed on a simpler model, so a motion that plainly walks on this one outweighs them.
-void check_bodies(const Reading& reading, const Trajectory& trajectory, const Model& model,
+void check_bodies(const Hypothesis& hypothesis, const Trajectory& trajectory, const Model& model,
                   arrays::Contents& contents) {
     // A quadruped's toes are few, and are often not where any link is.
     const auto placed =
         std::ranges::count_if(trajectory.bodies, [](const StoredBody& body) { return body.position.exists(); });
-    if (!trajectory.order.empty() || placed < std::ssize(model.coordinates) || reading.fits_bodies()) {
+    if (!trajectory.order.empty() || placed < std::ssize(model.coordinates) || hypothesis.fits_bodies()) {
         return;
     }
-    const Evidence& evidence = reading.evidence;
-    const bool walks = evidence.slide < 0.3 && evidence.tilt < 0.4 && evidence.height < 0.2 && evidence.far_past == 0;
+    const Evidence& evidence = hypothesis.evidence;
+    const bool walks =
+        evidence.slide < 0.3 && evidence.tilt < 0.4 && evidence.height < 0.2 && evidence.past_limits == 0;
     const std::string problem = "in no known order of the joints are its bodies where " + model.file_name() +
                                 " puts the feet; give --robot the model that it was made for";
     if (!walks || !trajectory.bodies.back().is_local) {
@@ -245,23 +244,23 @@ void check_bodies(const Reading& reading, const Trajectory& trajectory, const Mo
     contents.warnings.push_back({"other_model", problem + ", if that is another"});
 }
 
-void require_fit(const Reading& reading, const Model& model, const std::string& place) {
-    constexpr double most_far_past = 0.1;
+void require_fit(const Hypothesis& hypothesis, const Model& model, const std::string& place) {
+    constexpr double max_past_limits = 0.1;
     constexpr double highest = 5;
     const std::string advice = "; give --robot the model that it was made for";
-    if (reading.evidence.far_past > most_far_past) {
-        throw Error(place + ": " + std::to_string(std::lround(100 * reading.evidence.far_past)) +
+    if (hypothesis.evidence.past_limits > max_past_limits) {
+        throw Error(place + ": " + std::to_string(std::lround(100 * hypothesis.evidence.past_limits)) +
                     "% of the legs' angles are far past the limits of " + model.file_name() + advice +
                     ", and angles in radians");
     }
     // A sprint has the first of these, and a rough retargeting the second.
-    if (reading.evidence.slide > 1 && reading.evidence.far_past > 0.01) {
+    if (hypothesis.evidence.slide > 1 && hypothesis.evidence.past_limits > 0.01) {
         throw Error(place + ": on " + model.file_name() + " no foot is ever still, and the legs pass their limits" +
                     advice);
     }
-    if (reading.evidence.height > highest) {
+    if (hypothesis.evidence.height > highest) {
         throw Error(place + ": the feet are " +
-                    std::to_string(std::llround(reading.evidence.height / model.character.scale)) +
+                    std::to_string(std::llround(hypothesis.evidence.height / model.character.scale)) +
                     " m from the floor; give the root's position in metres, with Z up");
     }
 }
@@ -273,34 +272,36 @@ void find_orders(Trajectory& trajectory, const Model& model, QuaternionOrder giv
     require_unit_quaternions(trajectory);
     const std::string place = contents.file->path().string();
     const double fps = is_usable_rate(contents.takes.front().fps) ? contents.takes.front().fps : trajectory.usual_fps;
-    const bool is_open = given == QuaternionOrder::automatic && trajectory.rotation_kind != euler;
-    const RotationKind first = is_open || trajectory.rotation_kind == euler ? trajectory.rotation_kind
-                               : given == QuaternionOrder::wxyz             ? wxyz
-                                                                            : xyzw;
-    Reading reading = best_reading(trajectory, first, model, fps);
-    bool is_told = !is_open || trajectory.has_usual_order;
-    if (is_open) {
-        const Reading rival = best_reading(trajectory, first == wxyz ? xyzw : wxyz, model, fps);
-        is_told = is_told || beats(reading, rival, clear_lead_of_order) || beats(rival, reading, clear_lead_of_order);
-        reading =
-            beats(rival, reading, trajectory.has_usual_order ? lead_over_usual : clear_lead_of_order) ? rival : reading;
+    const bool is_unknown = given == QuaternionOrder::automatic && trajectory.rotation_kind != euler;
+    const RotationKind first = is_unknown || trajectory.rotation_kind == euler ? trajectory.rotation_kind
+                               : given == QuaternionOrder::wxyz                ? wxyz
+                                                                               : xyzw;
+    Hypothesis hypothesis = best_hypothesis(trajectory, first, model, fps);
+    bool is_clear = !is_unknown || trajectory.has_usual_order;
+    if (is_unknown) {
+        const Hypothesis rival = best_hypothesis(trajectory, first == wxyz ? xyzw : wxyz, model, fps);
+        is_clear =
+            is_clear || beats(hypothesis, rival, clear_lead_of_order) || beats(rival, hypothesis, clear_lead_of_order);
+        hypothesis = beats(rival, hypothesis, trajectory.has_usual_order ? lead_over_usual : clear_lead_of_order)
+                         ? rival
+                         : hypothesis;
     }
-    check_bodies(reading, trajectory, model, contents);
-    require_fit(reading, model, place);
-    if (!is_told) {
+    check_bodies(hypothesis, trajectory, model, contents);
+    require_fit(hypothesis, model, place);
+    if (!is_clear) {
         throw Error(place +
                     ": the motion does not show whether the root's quaternion is wxyz, as MuJoCo has it, or xyzw, as "
                     "Unitree's data has; give --quat wxyz or --quat xyzw");
     }
-    if (reading.kind != first && trajectory.has_usual_order) {
-        contents.warnings.push_back({"quaternion_order", "its quaternions are read as " + name_of(reading.kind) +
+    if (hypothesis.kind != first && trajectory.has_usual_order) {
+        contents.warnings.push_back({"quaternion_order", "its quaternions are read as " + name_of(hypothesis.kind) +
                                                              ", which fits the motion far better than the usual " +
                                                              name_of(first) + "; if that is wrong, give --quat"});
     }
-    trajectory.rotation_kind = reading.kind;
-    trajectory.order = reading.order.places;
-    contents.facts.push_back({"quaternions", name_of(reading.kind)});
-    contents.facts.push_back({"joint_order", reading.order.name});
+    trajectory.rotation_kind = hypothesis.kind;
+    trajectory.order = hypothesis.order.places;
+    contents.facts.push_back({"quaternions", name_of(hypothesis.kind)});
+    contents.facts.push_back({"joint_order", hypothesis.order.name});
 }
 
 }  // namespace footplant::robot

@@ -101,7 +101,7 @@ void Table::add_row(const std::vector<std::string_view>& row, const TextSource& 
             value = number_from(pointed);
             decimal_mark = value ? ',' : decimal_mark;
         }
-        const bool is_usable = value && arrays::is_sound(*value);
+        const bool is_usable = value && arrays::is_valid_number(*value);
         const bool is_text = !header.empty() && (values.size() < width ? !value : std::isnan(values[column]));
         if (is_text == is_usable) {
             const std::string_view bad = is_text ? cells[column] : cell;

@@ -17,8 +17,8 @@ using arrays::NdArray;
 Trajectory in_frames(NdArray& rows, const Model& model) {
     const std::size_t angles = model.coordinates.size();
     const std::size_t toes = 3 * model.character.legs.size();
-    const std::size_t pose = 7 + angles;
-    const std::size_t rates = pose + toes + 6;
+    const std::size_t pose = root_values + angles;
+    const std::size_t rates = pose + toes + root_rates;
     const std::size_t width = rows.shape()[1];
     const bool has_rates = width == rates + angles || width == rates + angles + toes;
     Trajectory trajectory = trajectory_in_rows(rows, 0, has_rates || width == pose + toes ? pose : width, model);
@@ -51,13 +51,19 @@ double even_step(const NdArray& rows, std::size_t column) {
     return step;
 }
 
+/// Zero unless `step` can be the seconds from one frame to the next.
+double rate_of_step(double step) {
+    return step > 0 && step < 1 / lowest_believed_fps ? usual_rate(1 / step, 1e-3) : 0;
+}
+
 /// One column more in front may count the frames, or give their times.
 Trajectory in_plain_csv(NdArray& rows, const Model& model) {
     const std::size_t width = rows.shape()[1];
-    const double step = width == 8 + model.coordinates.size() && !has_quaternion_at(rows, 3) ? even_step(rows, 0) : 0;
+    const double step =
+        width == 1 + root_values + model.coordinates.size() && !has_quaternion_at(rows, 3) ? even_step(rows, 0) : 0;
     Trajectory trajectory = trajectory_in_rows(rows, step > 0 ? 1 : 0, width - (step > 0 ? 1 : 0), model);
     trajectory.layout = "csv";
-    trajectory.shown_fps = step > 0 && step < 1 / lowest_believed_fps ? usual_rate(1 / step, 1e-3) : 0;
+    trajectory.shown_fps = rate_of_step(step);
     return trajectory;
 }
 
@@ -91,8 +97,7 @@ public:
             }
         }
         if (const std::size_t time = column_of({"time", "t", "timestamp", "times"}, {""}); time != Series::absent) {
-            const double step = even_step(rows_, time);
-            trajectory.shown_fps = step > 0 && step < 1 / lowest_believed_fps ? usual_rate(1 / step, 1e-3) : 0;
+            trajectory.shown_fps = rate_of_step(even_step(rows_, time));
         }
         for (std::size_t column = 0; column < header_.size(); ++column) {
             const bool is_number = !std::isnan(rows_.at(column));
@@ -149,14 +154,14 @@ private:
             trajectory.rotation = of_root({"rot", "quat", "ori", "orientation", "q"}, "xyzw");
         }
         // Under any other names, they come first, or after a frame number and a time.
-        for (std::size_t first = 0; first < 3 && first + 7 <= header_.size() &&
+        for (std::size_t first = 0; first < 3 && first + root_values <= header_.size() &&
                                     !(trajectory.position.exists() && trajectory.rotation.exists());
              ++first) {
             if (has_quaternion_at(rows_, first + 3)) {
                 trajectory.position = series_in(&rows_, first, 3);
                 trajectory.rotation = series_in(&rows_, first + 3, 4);
                 trajectory.has_usual_order = false;
-                std::ranges::copy(series_in(&rows_, first, 7).columns, std::inserter(used_, used_.end()));
+                std::ranges::copy(series_in(&rows_, first, root_values).columns, std::inserter(used_, used_.end()));
             }
         }
         if (!trajectory.position.exists() || !trajectory.rotation.exists()) {

@@ -17,12 +17,7 @@ Quat stored_quaternion(const Series& series, RotationKind kind, int frame) {
 }  // namespace
 
 double Series::at(int frame, int value) const {
-    const std::size_t index = index_of(*this, frame, value);
-    const double number = array->at(index);
-    if (!arrays::is_sound(number)) {
-        arrays::refuse_value(*array, index);
-    }
-    return unit * number;
+    return unit * arrays::number_at(*array, index_of(*this, frame, value));
 }
 
 void Series::set(int frame, int value, double number) const {
@@ -158,11 +153,10 @@ void refuse_width(const Model& model, const std::string& place, std::ptrdiff_t f
 }
 
 Trajectory trajectory_in_rows(arrays::NdArray& rows, std::size_t first, std::size_t width, const Model& model) {
-    constexpr std::size_t of_root = 7;
     const std::size_t angles = model.coordinates.size();
-    if (width != of_root + angles && width != of_root * (1 + model.free_objects) + angles) {
+    if (width != root_values + angles && width != root_values * (1 + model.free_objects) + angles) {
         refuse_width(
-            model, rows.name(), static_cast<std::ptrdiff_t>(width - of_root),
+            model, rows.name(), static_cast<std::ptrdiff_t>(width - root_values),
             ". A row is the root's position, its quaternion and the angles; other columns need a CSV's header");
     }
     return {.layout = "qpos",
@@ -170,7 +164,7 @@ Trajectory trajectory_in_rows(arrays::NdArray& rows, std::size_t first, std::siz
             .position = series_in(&rows, first, 3),
             .rotation = series_in(&rows, first + 3, 4),
             .has_usual_order = false,
-            .angles = series_in(&rows, first + of_root, angles)};
+            .angles = series_in(&rows, first + root_values, angles)};
 }
 
 }  // namespace footplant::robot

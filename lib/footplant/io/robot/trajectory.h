@@ -7,6 +7,11 @@
 
 namespace footplant::robot {
 
+/// The root's position and quaternion, with which a row like MuJoCo's `qpos` begins.
+inline constexpr std::size_t root_values = 7;
+/// The same for `qvel`: its velocity and its angular velocity.
+inline constexpr std::size_t root_rates = 6;
+
 /// The values of one quantity, frame by frame. It may be absent as a whole, or in some of its values.
 struct Series {
     static constexpr std::size_t absent = -1;
@@ -42,6 +47,10 @@ struct StoredBody {
     Series velocity;
     Series spin;
     bool is_local = false;  ///< Its position is in the root's frame.
+
+    [[nodiscard]] Vec3 world_position(const WorldTransform& root, int frame) const {
+        return is_local ? root.to_world(position.vector(frame)) : position.vector(frame);
+    }
 };
 
 struct Trajectory {
@@ -52,7 +61,7 @@ struct Trajectory {
     Series position;
     Series rotation;
     RotationKind rotation_kind = RotationKind::xyzw;
-    bool has_usual_order = true;  ///< Its layout has a habit for the order of a quaternion.
+    bool has_usual_order = true;  ///< Its layout has a convention for the order of a quaternion.
     Series angles;
     /// By coordinate of the model, its place in `angles`, or -1. Empty while the order is not known.
     std::vector<int> order;

@@ -1,10 +1,6 @@
-#include "footplant/core/rig/soles.h"
+// The skin of the shins and feet, which is what a player sees on the floor.
 
-#include <algorithm>
-#include <utility>
-
-#include "footplant/core/motion/signal.h"
-#include "footplant/error.h"
+#include "footplant/core/rig/detect/stages.h"
 
 namespace footplant::rig {
 namespace {
@@ -36,23 +32,23 @@ std::vector<LegPart> leg_parts(const Skeleton& skeleton, Rig& rig) {
     return parts;
 }
 
-/// Gives the share of a bone that is not animated to the one above it, so that no more joints are loaded than move.
-void fold_still_bones(const Survey& survey, const std::vector<LegPart>& parts, SkinVertex& vertex) {
+/// Gives the weight of a bone that is not animated to the one above it, so that no more joints are loaded than move.
+void merge_static_bones(const SkeletonStats& stats, const std::vector<LegPart>& parts, SkinVertex& vertex) {
     for (auto& [joint, weight, offset] : vertex) {
         const int own = joint;
-        const auto is_still = [&] { return survey[joint].turn < least_turn && !survey[joint].slides; };
-        while (is_still() && joint != parts[own].link && survey.skeleton().is_under(joint, parts[own].link)) {
-            joint = survey.skeleton()[joint].parent;
+        while (!stats[joint].is_animated() && joint != parts[own].link &&
+               stats.skeleton().is_under(joint, parts[own].link)) {
+            joint = stats.skeleton()[joint].parent;
         }
-        const Vec3 arm = survey.placement(own, 0).to_world(offset) - survey.at(joint, 0);
-        offset = joint == own ? offset : survey.in_frame_of(joint, 0, arm);
+        const Vec3 from_joint = stats.world(own, 0).to_world(offset) - stats.at(joint, 0);
+        offset = joint == own ? offset : stats.to_local(joint, 0, from_joint);
     }
 }
 
 }  // namespace
 
-void find_soles(const Survey& survey, const SkinReader& read_skin, Rig& rig) {
-    const std::vector<LegPart> parts = leg_parts(survey.skeleton(), rig);
+void find_leg_skin(const SkeletonStats& stats, const SkinReader& read_skin, Rig& rig) {
+    const std::vector<LegPart> parts = leg_parts(stats.skeleton(), rig);
     SkinSieve sieve(tabulate<SkinRole>(count(parts), [&](int joint) {
         const auto [leg, link] = parts[joint];
         return leg == nullptr ? SkinRole::none : link == leg->hip ? SkinRole::blends : SkinRole::carries;
@@ -66,24 +62,24 @@ void find_soles(const Survey& survey, const SkinReader& read_skin, Rig& rig) {
     }
     for (SkinVertex& vertex : sieve.skin()) {
         Leg& leg = *parts[vertex.front().joint].leg;
-        fold_still_bones(survey, parts, vertex);
+        merge_static_bones(stats, parts, vertex);
         leg.skin.push_back(std::move(vertex));
     }
     for (Character& character : rig.characters) {
         // A mesh that misses a foot, such as that of a knee pad, says nothing of the floor.
-        const bool is_shod = std::ranges::all_of(character.legs, [&](const Leg& leg) {
+        const bool covers_feet = std::ranges::all_of(character.legs, [&](const Leg& leg) {
             // A leg may end at the tip of its shin.
             const auto is_on_foot = [&](const SkinVertex& vertex) {
-                const Vec3 place = survey.placement(vertex[0].joint, 0).to_world(vertex[0].offset);
-                const auto from = [&](int joint) { return (place - survey.at(joint, 0)).norm(); };
+                const Vec3 place = stats.world(vertex[0].joint, 0).to_world(vertex[0].offset);
+                const auto from = [&](int joint) { return (place - stats.at(joint, 0)).norm(); };
                 return parts[vertex[0].joint].link != leg.knee || 3 * from(leg.ankle) < from(leg.knee);
             };
             return std::ranges::any_of(leg.skin, is_on_foot);
         });
         for (Leg& leg : character.legs) {
-            leg.skin.resize(is_shod ? leg.skin.size() : 0);
+            leg.skin.resize(covers_feet ? leg.skin.size() : 0);
         }
-        if (is_shod) {
+        if (covers_feet) {
             rig.reasons.push_back("The soles" + (character.name.empty() ? "" : " of '" + character.name + "'") +
                                   " are those of the mesh.");
         }

@@ -1,21 +1,16 @@
-#include "footplant/core/rig/candidates.h"
-
-#include "footplant/core/rig/sides.h"
+#include "footplant/core/rig/detect/stages.h"
 
 namespace footplant::rig {
 namespace {
 
-bool can_be_named(const Survey& survey, int joint) {
-    const Joint& named = survey.skeleton()[joint];
+bool can_be_named(const SkeletonStats& stats, int joint) {
+    const Joint& named = stats.skeleton()[joint];
     return !named.is_end_site && !named.name.empty() && named.name.find(',') == std::string::npos;
 }
 
 std::string shell_word(const std::string& word) {
-    const auto is_plain = [](unsigned char letter) {
-        return std::isalnum(letter) != 0 ||
-               std::string_view("_-.,:=").find(static_cast<char>(letter)) != std::string_view::npos;
-    };
-    if (std::ranges::all_of(word, is_plain)) {
+    constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.,:=";
+    if (word.find_first_not_of(plain) == std::string::npos) {
         return word;
     }
     // Double quotes are the only ones that the shells of Windows and of POSIX share.
@@ -29,11 +24,11 @@ std::string shell_word(const std::string& word) {
     return quoted + '\'';
 }
 
-std::string flag_of(const Survey& survey, const std::string& side, const Limb& limb) {
+std::string flag_of(const SkeletonStats& stats, const std::string& side, const Limb& limb) {
     std::string word = side + '=';
     for (const int joint : {limb.hip, limb.knee, limb.ankle, limb.foot.toe}) {
-        if (joint != no_joint && can_be_named(survey, joint)) {
-            word += (joint == limb.hip ? "" : ",") + survey.skeleton()[joint].name;
+        if (joint != no_joint && can_be_named(stats, joint)) {
+            word += (joint == limb.hip ? "" : ",") + stats.skeleton()[joint].name;
         }
     }
     return " --leg " + shell_word(word);
@@ -41,22 +36,22 @@ std::string flag_of(const Survey& survey, const std::string& side, const Limb& l
 
 }  // namespace
 
-std::string advice_on_legs(const Survey& survey, const std::vector<LimbPair>& pairs) {
-    const Axis up = survey.skeleton().declared_up.value_or(Axis::plus_y);
+std::string advice_on_legs(const SkeletonStats& stats, const std::vector<LimbPair>& pairs) {
+    const Axis up = stats.skeleton().declared_up.value_or(Axis::plus_y);
     // Limbs with a mirror go first, and of those the ones that reach lowest. The others are best first already.
     std::vector<Limb> limbs;
     std::vector<LimbPair> lowest_first = pairs;
     std::ranges::stable_sort(lowest_first, {}, [&](const LimbPair& pair) {
-        return survey.mean([&](int pose) { return survey.at(pair.limbs[0].end(), pose).dot(direction_of(up)); });
+        return stats.mean([&](int pose) { return stats.at(pair.limbs[0].end(), pose).dot(direction_of(up)); });
     });
     for (const LimbPair& pair : lowest_first) {
         limbs.insert(limbs.end(), pair.limbs.begin(), pair.limbs.end());
     }
-    std::ranges::copy(find_limbs(survey), std::back_inserter(limbs));
-    const Skeleton& skeleton = survey.skeleton();
+    std::ranges::copy(find_limbs(stats), std::back_inserter(limbs));
+    const Skeleton& skeleton = stats.skeleton();
     std::erase_if(limbs, [&](const Limb& limb) {
-        return skeleton[limb.hip].parent == no_joint || !can_be_named(survey, limb.hip) ||
-               !can_be_named(survey, limb.knee) || !can_be_named(survey, limb.ankle);
+        return skeleton[limb.hip].parent == no_joint || !can_be_named(stats, limb.hip) ||
+               !can_be_named(stats, limb.knee) || !can_be_named(stats, limb.ankle);
     });
     if (limbs.empty()) {
         return "name them with --leg left=HIP,KNEE,ANKLE,TOE";
@@ -68,12 +63,11 @@ std::string advice_on_legs(const Survey& survey, const std::vector<LimbPair>& pa
     });
     std::string advice = "if the likeliest limbs are legs, give";
     if (second == limbs.end()) {
-        return advice + flag_of(survey, "left", first);
+        return advice + flag_of(stats, "left", first);
     }
-    std::vector<std::string> reasons;
-    const NamedLegs legs =
-        name_legs(survey, {{{first, *second}, skeleton.common_ancestor(first.hip, second->hip)}}, up, reasons);
-    return advice + flag_of(survey, legs.names[0], legs.limbs[0]) + flag_of(survey, legs.names[1], legs.limbs[1]);
+    const std::vector<Limb> legs =
+        name_legs(stats, {{{first, *second}, skeleton.common_ancestor(first.hip, second->hip)}}, up);
+    return advice + flag_of(stats, "left", legs[0]) + flag_of(stats, "right", legs[1]);
 }
 
 }  // namespace footplant::rig

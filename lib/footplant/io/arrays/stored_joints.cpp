@@ -1,7 +1,6 @@
-#include "footplant/io/arrays/joints_beside.h"
+#include "footplant/io/arrays/stored_joints.h"
 
 #include "footplant/io/arrays/joint_orders.h"
-#include "footplant/io/arrays/positions.h"
 #include "footplant/io/gaps.h"
 
 namespace footplant::arrays {
@@ -27,13 +26,13 @@ bool has_usual_legs(const Path& offsets, const Path& usual) {
 
 }  // namespace
 
-bool JointsBeside::could_be(const Shape& shape, const Pose& pose) {
+bool StoredJoints::could_be(const Shape& shape, const Pose& pose) {
     constexpr std::size_t most_joints = 200;
     const std::size_t joints = size_of(shape) / pose.rows() / 3;
     return joints >= smpl_joints && joints <= most_joints && size_of(shape) == 3 * joints * pose.rows();
 }
 
-JointsBeside::JointsBeside(NdArray& array, const Pose& pose, const Contents& contents, const Path& usual)
+StoredJoints::StoredJoints(NdArray& array, const Pose& pose, const Contents& contents, const Path& usual)
     : array_(&array), joints_(static_cast<int>(array.size() / pose.rows() / 3)), bodies_(pose.samples) {
     for (const int sample : usable_takes(contents.takes)) {
         contents.on_sample();
@@ -41,17 +40,17 @@ JointsBeside::JointsBeside(NdArray& array, const Pose& pose, const Contents& con
     }
 }
 
-Vec3 JointsBeside::point(std::size_t row, int joint) const {
+Vec3 StoredJoints::point(std::size_t row, int joint) const {
     const std::size_t index = 3 * (row * joints_ + joint);
     return {array_->at(index), array_->at(index + 1), array_->at(index + 2)};
 }
 
-JointsBeside::FittedBody JointsBeside::fitted(const Pose& pose, int sample, int frames, const Path& usual) const {
+StoredJoints::FittedBody StoredJoints::fitted(const Pose& pose, int sample, int frames, const Path& usual) const {
     constexpr double most_error = 0.02;  // RMS, in metres.
     std::vector<std::size_t> rows;
-    for (const int frame : survey_frames(frames)) {
+    for (const int frame : sample_frames(frames)) {
         const std::size_t row = sample * pose.frames + frame;
-        if (!holds_for_any(smpl_joints, [&](int joint) { return !is_sound(point(row, joint).norm()); })) {
+        if (!holds_for_any(smpl_joints, [&](int joint) { return !is_valid_number(point(row, joint).norm()); })) {
             rows.push_back(row);
         }
     }
@@ -76,49 +75,49 @@ JointsBeside::FittedBody JointsBeside::fitted(const Pose& pose, int sample, int 
         return {};
     }
     for (int joint = smpl_joints; joint < joints_; ++joint) {
-        body.carriers.push_back(carrier_of(joint, rows, placed));
+        body.parents.push_back(parent_of(joint, rows, placed));
     }
     return body;
 }
 
 /// A finger or a landmark goes with the joint in whose frame it moves least. Of several alike, that is the nearest.
-int JointsBeside::carrier_of(int joint, const std::vector<std::size_t>& rows,
-                             const std::vector<SmplFrame>& frames) const {
-    constexpr double price_of_distance = 0.1;
+int StoredJoints::parent_of(int joint, const std::vector<std::size_t>& rows,
+                            const std::vector<SmplFrame>& frames) const {
+    constexpr double distance_weight = 0.1;
     Signal costs(smpl_joints);
-    for (int carrier = 0; carrier < smpl_joints; ++carrier) {
+    for (int parent = 0; parent < smpl_joints; ++parent) {
         std::optional<Vec3> first;
         for (int i = 0; i < count(rows); ++i) {
             const Vec3 local =
-                frames[i].rotations[carrier].conjugate() * (point(rows[i], joint) - frames[i].positions[carrier]);
-            if (is_sound(local.norm())) {
+                frames[i].rotations[parent].conjugate() * (point(rows[i], joint) - frames[i].positions[parent]);
+            if (is_valid_number(local.norm())) {
                 first = first.value_or(local);
-                costs[carrier] += (local - *first).norm() + price_of_distance * local.norm();
+                costs[parent] += (local - *first).norm() + distance_weight * local.norm();
             }
         }
     }
     return static_cast<int>(std::ranges::min_element(costs) - costs.begin());
 }
 
-std::vector<SmplFrame> JointsBeside::posed(const Pose& pose, int sample, int frames) const {
+std::vector<SmplFrame> StoredJoints::posed(const Pose& pose, int sample, int frames) const {
     return tabulate<SmplFrame>(offsets(sample).empty() ? 0 : frames, [&](int frame) {
         return frame_of(pose, sample * pose.frames + frame, offsets(sample));
     });
 }
 
-void JointsBeside::follow(const Pose& pose, int sample, const std::vector<SmplFrame>& before) {
+void StoredJoints::follow(const Pose& pose, int sample, const std::vector<SmplFrame>& before) {
     const std::vector<SmplFrame> after = posed(pose, sample, count(before));
     for (int frame = 0; frame < count(before); ++frame) {
         const std::size_t row = sample * pose.frames + frame;
         const auto& [positions, rotations] = before[frame];
         for (int joint = 0; joint < joints_; ++joint) {
-            const int carrier = bodies_[sample].carriers[joint];
+            const int parent = bodies_[sample].parents[joint];
             const Vec3 old = point(row, joint);
             const Vec3 local =
-                joint == carrier ? Vec3::Zero() : Vec3(rotations[carrier].conjugate() * (old - positions[carrier]));
-            const Vec3 move = (after[frame].positions[carrier] - positions[carrier]) +
-                              (after[frame].rotations[carrier] * local - rotations[carrier] * local);
-            if (is_sound(old.norm())) {
+                joint == parent ? Vec3::Zero() : Vec3(rotations[parent].conjugate() * (old - positions[parent]));
+            const Vec3 move = (after[frame].positions[parent] - positions[parent]) +
+                              (after[frame].rotations[parent] * local - rotations[parent] * local);
+            if (is_valid_number(old.norm())) {
                 set_vector(*array_, 3 * (row * joints_ + joint), old + move);
             }
         }

@@ -13,13 +13,13 @@ struct SmplFrame {
     std::vector<Quat> rotations;
 };
 
-class JointsBeside {
+class StoredJoints {
 public:
     /// Whether an array of `shape` has at least SMPL's joints for each row of `pose`.
     [[nodiscard]] static bool could_be(const Shape& shape, const Pose& pose);
 
     /// Fits a body to each usable take. `usual` are the offsets of a body that it must be near.
-    JointsBeside(NdArray& array, const Pose& pose, const Contents& contents, const Path& usual);
+    StoredJoints(NdArray& array, const Pose& pose, const Contents& contents, const Path& usual);
 
     /// As SmplBody::offsets. Empty if the positions are not those of the parameters: in another space, unit or order.
     [[nodiscard]] const Path& offsets(int sample) const { return bodies_[sample].offsets; }
@@ -31,14 +31,14 @@ public:
 private:
     struct FittedBody {
         Path offsets;
-        std::vector<int> carriers;  ///< By joint of the array, the one of SMPL's that it moves with.
+        std::vector<int> parents;  ///< By joint of the array, the one of SMPL's that it moves with.
     };
 
     /// May be NaN.
     [[nodiscard]] Vec3 point(std::size_t row, int joint) const;
     [[nodiscard]] FittedBody fitted(const Pose& pose, int sample, int frames, const Path& usual) const;
-    [[nodiscard]] int carrier_of(int joint, const std::vector<std::size_t>& rows,
-                                 const std::vector<SmplFrame>& frames) const;
+    [[nodiscard]] int parent_of(int joint, const std::vector<std::size_t>& rows,
+                                const std::vector<SmplFrame>& frames) const;
 
     NdArray* array_;
     int joints_;

@@ -1,4 +1,4 @@
-#include "footplant/core/rig/corners.h"
+#include "footplant/core/rig/contact_sites.h"
 
 namespace footplant {
 namespace {
@@ -32,8 +32,6 @@ std::array<Vec3, corners_of_a_part> lowest_vertices(const SkinPart& part, const 
     return lowest;
 }
 
-}  // namespace
-
 std::vector<ContactSite> corners_of(const BodyModel& model, const Clip& clip, FrameRange frames, const Leg& leg) {
     std::vector<SkinPart> parts = {{leg.ankle, foot_tilt}, {leg.knee, shin_tilt}};
     std::vector<int> joints = {leg.ankle, leg.knee};
@@ -59,6 +57,20 @@ std::vector<ContactSite> corners_of(const BodyModel& model, const Clip& clip, Fr
         }
     });
     return corners;
+}
+
+}  // namespace
+
+std::vector<ContactSite> sites_of_leg(const BodyModel& model, const Clip& clip, FrameRange frames, const Leg& leg) {
+    if (std::vector<ContactSite> sites = leg.sole.points; !sites.empty()) {
+        sites.insert(sites.begin(), {leg.knee});
+        return sites;
+    }
+    const ContactSite toe = leg.toe != no_joint ? ContactSite{leg.toe} : ContactSite{leg.ankle, leg.virtual_toe};
+    const ContactSite tip = leg.toe != no_joint && leg.toe_tip ? ContactSite{leg.toe, *leg.toe_tip} : toe;
+    std::vector<ContactSite> sites = {{leg.knee}, {leg.ankle}, toe, tip};
+    std::ranges::move(corners_of(model, clip, frames, leg), std::back_inserter(sites));
+    return sites;
 }
 
 }  // namespace footplant

@@ -1,13 +1,13 @@
-#include "footplant/core/rig/root_joints.h"
+// The pelvis and the root of each character, and its name.
 
 #include <map>
 
-#include "footplant/core/rig/limb_pairs.h"
+#include "footplant/core/rig/detect/stages.h"
 
 namespace footplant::rig {
 namespace {
 
-/// A joint that all the hips of one character hang from.
+/// A common ancestor of all the hips of one character.
 struct Ancestor {
     int joint = no_joint;
     bool is_in_body = false;  ///< It stays near the hips, rather than on the floor or at the origin.
@@ -16,45 +16,32 @@ struct Ancestor {
     double travel = 0;  ///< The same in any direction.
 };
 
-/// Translation below this share of the leg is rounding.
-constexpr double least_motion = 1e-3;
-
-int fork_of_hips(const Skeleton& skeleton, const Character& character) {
-    int fork = skeleton[character.legs.front().hip].parent;
-    for (const Leg& leg : character.legs) {
-        fork = skeleton.common_ancestor(fork, skeleton[leg.hip].parent);
-    }
-    return fork;
-}
-
-Ancestor describe(const Survey& survey, const Character& character, int joint, const Vec3& up) {
-    constexpr double body_radius = 0.6;
+Ancestor measure_ancestor(const SkeletonStats& stats, const Character& character, int joint, const Vec3& up) {
     const std::vector<Leg>& legs = character.legs;
     const auto off_body = [&](int pose) {
         const auto between_hips = [&](std::size_t first, std::size_t second) -> Vec3 {
-            return (survey.at(legs[first].hip, pose) + survey.at(legs[second].hip, pose)) / 2;
+            return (stats.at(legs[first].hip, pose) + stats.at(legs[second].hip, pose)) / 2;
         };
         const std::size_t last = legs.size() - 1;
         const std::size_t step = std::min<std::size_t>(last, 1);
         // Against its height too, since a bone of the leg may lie above the hip.
-        const double height = survey.between(legs[last].ankle, joint, pose).norm();
-        return distance_to_segment(survey.at(joint, pose), between_hips(0, step), between_hips(last - step, last)) /
+        const double height = stats.between(legs[last].ankle, joint, pose).norm();
+        return distance_to_segment(stats.at(joint, pose), between_hips(0, step), between_hips(last - step, last)) /
                std::max(character.leg_length, height);
     };
-    const std::array<bool, 3>& free = survey.skeleton()[joint].can_translate;
+    const std::array<bool, 3>& free = stats.skeleton()[joint].can_translate;
     Ancestor ancestor{.joint = joint,
-                      .is_in_body = survey.summarise(off_body).high < body_radius,
+                      .is_in_body = stats.summarise(off_body).high < body_radius,
                       .can_move = free[0] || free[1] || free[2]};
     // Its translation in the parent's frame, seen as the parent stands in the first pose.
-    const int parent = survey.skeleton()[joint].parent;
+    const int parent = stats.skeleton()[joint].parent;
     const auto shift = [&](int pose) -> Vec3 {
         if (parent == no_joint) {
-            return survey.at(joint, pose);
+            return stats.at(joint, pose);
         }
-        return survey.placement(parent, 0).basis *
-               survey.in_frame_of(parent, pose, survey.between(parent, joint, pose));
+        return stats.world(parent, 0).basis * stats.offset(parent, joint, pose);
     };
-    for (int pose = 1; pose < survey.poses() && survey[joint].slides; ++pose) {
+    for (int pose = 1; pose < stats.poses() && stats[joint].translates; ++pose) {
         const Vec3 moved = (shift(pose) - shift(0)) / character.leg_length;
         ancestor.bob = std::max(ancestor.bob, std::abs(moved.dot(up)));
         ancestor.travel = std::max(ancestor.travel, moved.norm());
@@ -63,9 +50,9 @@ Ancestor describe(const Survey& survey, const Character& character, int joint, c
 }
 
 /// The index in `chain`, which runs upward from the fork of the hips, of the pelvis.
-std::size_t choose_pelvis(const Survey& survey, const std::vector<Ancestor>& chain) {
+std::size_t choose_pelvis(const SkeletonStats& stats, const std::vector<Ancestor>& chain) {
     // The spine of a 3ds Max Biped shifts a little, but far less than the bone that carries the body.
-    constexpr double least_share = 0.6;
+    constexpr double min_share = 0.6;
     std::vector<std::size_t> in_body;
     for (std::size_t i = 0; i < chain.size() && chain[i].is_in_body; ++i) {
         if (chain[i].can_move) {
@@ -78,14 +65,14 @@ std::size_t choose_pelvis(const Survey& survey, const std::vector<Ancestor>& cha
             most = std::max(most, chain[i].*motion);
         }
         for (const std::size_t i : in_body) {
-            if (most > least_motion && chain[i].*motion >= least_share * most) {
+            if (most > negligible && chain[i].*motion >= min_share * most) {
                 return i;
             }
         }
     }
-    // Nothing in the body moves. Its top is the highest joint that forks, or else the one that the hips hang from.
+    // Nothing in the body moves. Its top is the highest joint that forks, or else the nearest above the hips.
     for (auto i = in_body.rbegin(); i != in_body.rend(); ++i) {
-        if (survey[chain[*i].joint].children.size() > 1) {
+        if (stats[chain[*i].joint].children.size() > 1) {
             return *i;
         }
     }
@@ -94,15 +81,15 @@ std::size_t choose_pelvis(const Survey& survey, const std::vector<Ancestor>& cha
 }
 
 /// The joint above the pelvis that travels most, or else the nearest that stands outside the body.
-int choose_root(const Survey& survey, const std::vector<Ancestor>& chain, std::size_t pelvis) {
-    constexpr double least_travel = 0.05;
+int choose_root(const SkeletonStats& stats, const std::vector<Ancestor>& chain, std::size_t pelvis) {
+    constexpr double min_travel = 0.05;
     const auto above = chain.begin() + static_cast<std::ptrdiff_t>(pelvis) + 1;
     const auto farthest = std::ranges::max_element(above, chain.end(), {}, &Ancestor::travel);
-    if (farthest != chain.end() && farthest->travel > least_travel) {
+    if (farthest != chain.end() && farthest->travel > min_travel) {
         return farthest->joint;
     }
     const auto idle = std::find_if(above, chain.end(), [&](const Ancestor& ancestor) {
-        return ancestor.can_move && !ancestor.is_in_body && !survey.skeleton()[ancestor.joint].is_prop;
+        return ancestor.can_move && !ancestor.is_in_body && !stats.skeleton()[ancestor.joint].is_prop;
     });
     return idle == chain.end() ? chain[pelvis].joint : idle->joint;
 }
@@ -135,28 +122,28 @@ void make_names_unique(std::vector<Character>& characters) {
 
 }  // namespace
 
-void find_root_joints(const Survey& survey, Axis up, std::vector<Character>& characters) {
-    const Skeleton& skeleton = survey.skeleton();
-    std::vector<int> riders(skeleton.joints.size());  // How many characters hang from each joint.
+void find_root_joints(const SkeletonStats& stats, Axis up, std::vector<Character>& characters) {
+    const Skeleton& skeleton = stats.skeleton();
+    std::vector<int> characters_under(skeleton.joints.size());  // By joint.
     for (const Character& character : characters) {
-        const int fork = fork_of_hips(skeleton, character);
+        const int fork = fork_of_hips(skeleton, character.legs, count(character.legs));
         if (fork == no_joint) {
-            throw Error("the leg at " + survey.quoted(character.legs.front().hip) +
+            throw Error("the leg at " + stats.quoted(character.legs.front().hip) +
                         " hangs from no joint that could carry the body; export the skeleton with its pelvis");
         }
         for (int joint = fork; joint != no_joint; joint = skeleton[joint].parent) {
-            ++riders[joint];
+            ++characters_under[joint];
         }
     }
     for (Character& character : characters) {
         std::vector<Ancestor> chain;
-        for (int joint = fork_of_hips(skeleton, character); joint != no_joint && (chain.empty() || riders[joint] == 1);
-             joint = skeleton[joint].parent) {
-            chain.push_back(describe(survey, character, joint, direction_of(up)));
+        for (int joint = fork_of_hips(skeleton, character.legs, count(character.legs));
+             joint != no_joint && (chain.empty() || characters_under[joint] == 1); joint = skeleton[joint].parent) {
+            chain.push_back(measure_ancestor(stats, character, joint, direction_of(up)));
         }
-        const std::size_t pelvis = choose_pelvis(survey, chain);
+        const std::size_t pelvis = choose_pelvis(stats, chain);
         character.pelvis = chain[pelvis].joint;
-        character.root = choose_root(survey, chain, pelvis);
+        character.root = choose_root(stats, chain, pelvis);
         if (characters.size() > 1) {
             character.name = label_of(skeleton, chain.back().joint, character.pelvis);
         }
