@@ -38,6 +38,8 @@ function(footplant_compile_options target)
     # So that the library can be part of a plug-in or a Python module.
     set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+    # GCC notes that AVX passes a Packet differently. No call that passes one leaves a kernel.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-psabi>)
     if(MSVC)
         target_compile_options(${target} PRIVATE /W4 /utf-8 $<$<BOOL:${FOOTPLANT_WERROR}>:/WX>)
     else()

@@ -298,11 +298,17 @@ TEST_CASE("Numbers are read as the C library reads them, and written so that the
         std::ostringstream text;
         text.precision(trial % 19);
         text << (trial % 3 == 0 ? std::scientific : std::fixed) << value;
-        REQUIRE(bvh::value_at(text.str().c_str()) == std::stod(text.str()));
+        // Near the end of a file, and with room for the short cuts.
+        const std::string number = text.str() + (trial % 5 == 0 ? "" : " -1.5 2.25 3 4.125 5");
+        const char* const end = number.c_str() + number.size();
+        const char* at = number.c_str();
+        REQUIRE(bvh::take_value(at, end) == std::stod(number));
+        REQUIRE(at == number.c_str() + text.str().size());
+        REQUIRE(bvh::end_of_number(number.c_str(), end) == at);
 
         const int decimals = 1 + trial % bvh::most_decimals;
         std::array<char, bvh::longest_number + 1> written{};
-        *bvh::write_number(written.data(), value, decimals, '.') = '\0';
+        *bvh::Decimal(value, decimals).write(written.data(), '.') = '\0';
         const double rounding = 0.5 * std::pow(10, -decimals) + 4e-16 * std::abs(value);
         REQUIRE(std::abs(std::stod(written.data()) - value) <= rounding);
     }

@@ -53,6 +53,23 @@ GivenLabels labels_of(const Take& take, const TakeResult& result, const Options&
     return labels;
 }
 
+/// `frames` is the body in the frames of `part`.
+SegmentAnalysis analyse_part(const Take& take, Segment part, Body frames, const GivenLabels& labels) {
+    part.loop_mode = std::ranges::count(take.repairs.closed, part.frames) > 0 ? LoopMode::yes : part.loop_mode;
+    const auto own = [&](const Flags& flags) { return flags.empty() ? flags : slice(flags, part.frames); };
+    part.unknown = own(take.repairs.unknown);
+    part.unknown_arms = own(take.repairs.unknown_arms);
+    const auto body = std::make_shared<Body>(std::move(frames));
+    SegmentAnalysis segment =
+        analyse_segment(take.model, body, take.info.frames, part, take.context, take.options, labels);
+    if (!has_any(segment.rests)) {
+        std::ranges::for_each(body->arms, [](ArmPath& arm) { arm = {}; });
+    } else if (take.options.limbs == Limbs::all) {
+        body->arms = arms_of(take, take.clip, part.frames);
+    }
+    return segment;
+}
+
 AnalysedTake analyse_take(const Take& take, const Options& options) {
     TakeResult result = describe_take(take);
     if (!take.info.problem.empty()) {
@@ -67,29 +84,19 @@ AnalysedTake analyse_take(const Take& take, const Options& options) {
             "--repair, --loop close and the article's solvers know nothing of a robot's hinges; drop that setting");
     }
     const GivenLabels labels = labels_of(take, result, options);
-    const auto body = std::make_shared<const Body>(body_of(take));
+    std::optional<Body> body = body_of(take);
     options.on_stage(Stage::detect);
     result.warnings = take.repairs.warnings;
     for (const FrameRange swap : take.options.repair ? std::vector<FrameRange>() : find_swaps(*body)) {
         result.warnings.push_back(
             {"swapped_legs", "the legs trade places; --repair trades them back", swap.start, swap.end});
     }
-    std::vector<SegmentAnalysis> segments;
-    for (Segment& part : segments_of(*body, take.options, take.place, result.warnings)) {
-        if (is_usable_rate(result.fps)) {
-            part.loop_mode = std::ranges::count(take.repairs.closed, part.frames) > 0 ? LoopMode::yes : part.loop_mode;
-            const auto own = [&](const Flags& flags) { return flags.empty() ? flags : slice(flags, part.frames); };
-            part.unknown = own(take.repairs.unknown);
-            part.unknown_arms = own(take.repairs.unknown_arms);
-            segments.push_back(analyse_segment(take.model, body, part, take.context, take.options, labels));
-            if (SegmentAnalysis& segment = segments.back();
-                take.options.limbs == Limbs::all && has_any(segment.rests)) {
-                Body exact = *segment.body;
-                exact.arms = arms_of(take, take.clip, part.frames);
-                segment.body = std::make_shared<const Body>(std::move(exact));
-            }
-        }
-    }
+    std::vector<Segment> parts = segments_of(*body, take.options, take.place, result.warnings);
+    auto bodies = tabulate<Body>(is_usable_rate(result.fps) ? count(parts) : 0,
+                                 [&](int i) { return slice(*body, parts[i].frames); });
+    body.reset();
+    auto segments = tabulate<SegmentAnalysis>(
+        count(bodies), [&](int i) { return analyse_part(take, std::move(parts[i]), std::move(bodies[i]), labels); });
     if (take.options.root == RootMode::remove && take.options.ends != EndsMode::pinned) {
         remove_root_motion(segments, take.options.extract);
     }

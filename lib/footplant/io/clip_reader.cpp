@@ -20,17 +20,11 @@ std::vector<int> probe_frames(int count) {
     return frames;
 }
 
-/// The first of `essential` that the two clips place or turn differently at `frame`, if there is one.
-/// `joints` are those with their ancestors.
-std::optional<int> misplaced_joint(const Skeleton& skeleton, const std::vector<int>& essential,
-                                   const std::vector<int>& joints, const Clip& native, const Clip& imported,
-                                   int frame) {
+/// The first of `essential` that two poses place or turn differently, if there is one.
+std::optional<int> misplaced_joint(const std::vector<int>& essential, const std::vector<WorldTransform>& expected,
+                                   const std::vector<WorldTransform>& found) {
     constexpr double tolerance = 1e-4;  // Of the figure's size: 0.01 cm on a human leg.
     constexpr double turn_tolerance = 1e-3;
-    std::vector<WorldTransform> expected;
-    std::vector<WorldTransform> found;
-    forward_kinematics(skeleton, native, frame, joints, expected);
-    forward_kinematics(skeleton, imported, frame, joints, found);
     Eigen::AlignedBox3d figure;
     for (const int joint : essential) {
         figure.extend(expected[joint].position);
@@ -88,8 +82,12 @@ void ClipReader::cross_check(const std::vector<int>& essential, const Spread& sp
                                   .frames = scene_->reads_rows() ? probe_frames(info.frames) : frames_of({}, info)};
         const Clip native = document_.evaluate(request);
         const Clip imported = read(request);
+        std::vector<WorldTransform> expected;
+        std::vector<WorldTransform> found;
         for (int frame = 0; frame < native.frames(); ++frame) {
-            if (const auto joint = misplaced_joint(document_.skeleton(), essential, joints, native, imported, frame)) {
+            forward_kinematics(document_.skeleton(), native, frame, joints, expected);
+            forward_kinematics(document_.skeleton(), imported, frame, joints, found);
+            if (const auto joint = misplaced_joint(essential, expected, found)) {
                 throw AssimpFailure("Assimp misplaces joint " + excerpt(document_.skeleton()[*joint].name) +
                                     " at frame " + std::to_string(request.frames[frame]) + " of take " +
                                     excerpt(info.name));

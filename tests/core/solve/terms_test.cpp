@@ -89,9 +89,9 @@ TEST_CASE("the Jacobian of each term agrees with finite differences") {
     Knots knots = knots_of(creature.problem(), 3);
     const SiteTarget target{Path(Creature::frames, Vec3::Ones()), Path(Creature::frames, Vec3(1, 0.5, 0))};
     const SiteTargets targets(3, {{}, target, target});
-    knots.inputs = poses_at(knots, 0 * knots.reference);
+    knots.inputs = knots.input_poses();
     knots.targets = &targets;
-    knots.jerk_price = 0.01;
+    knots.jerk_weight = 0.01;
 
     std::mt19937 random(1);
     const auto any = [&] { return 1.4 * (static_cast<double>(random()) / std::mt19937::max() - 0.5); };
@@ -126,8 +126,8 @@ TEST_CASE("a limit adds nothing to a pose that is not changed") {
         make_robot(creature.problem());
     }
     Knots knots = knots_of(creature.problem(), 1);
-    knots.inputs = poses_at(knots, knots.reference);
-    knots.jerk_price = 0.01;
+    knots.inputs = knots.input_poses();
+    knots.jerk_weight = 0.01;
     CHECK(linearised(term, knots, knots.reference).first.size() == 0);
 }
 

@@ -71,11 +71,13 @@ void schedule_steadiness(SiteSchedule& toe, int leg, const SegmentAnalysis& segm
     const Signal& firmness = segment.terrain.firmness[leg];
     const Signal& settle = floor.legs[leg].settle;
     const double overall = effort.overall();
+    const double doubt = std::lerp(captured_sureness / 4, 1, doubt_of_heights(segment));
     const double roughness = floor.flattens ? 1 : segment.damage.roughness;
-    for (int i = 0; i < body.intervals() && !floor.leaves_heights; ++i) {
+    toe.steadiness.resize(floor.leaves_heights ? 0 : body.intervals());
+    for (int i = 0; i < count(toe.steadiness); ++i) {
         const bool slides = still.toe[i] != 0 && ground_speed(path.toe, i, body.dt) >= exact_speed;
         const double rests = std::lerp(std::min(firmness[i], firmness[i + 1]), 1, roughness);
-        toe.steadiness.push_back(slides ? rests * std::lerp(captured_sureness / 4, 1, doubt_of_heights(segment)) : 0);
+        toe.steadiness[i] = slides ? rests * doubt : 0;
         const auto rise = [&](const Path& point) {
             return (point[i + 1] - point[i]).y() + overall * floor.lift[i + 1] - overall * floor.lift[i];
         };
@@ -103,6 +105,9 @@ void schedule_heights(std::vector<FootSchedule>& feet, const SegmentAnalysis& se
                                     ? 1
                                     : std::lerp(captured_sureness, 1, doubt_of_heights(segment));
         const Signal least = least_toe_rises(leg, segment, body);
+        for (Signal* signal : {&toe.height, &toe.sureness, &toe.least_rise, &heel.least_rise, &tip.least_rise}) {
+            signal->reserve(body.frames());
+        }
         for (int i = 0; i < body.frames(); ++i) {
             const double rise = lift(i) + share(i) * under.settle[i];
             const bool heel_rests = count_set(still.heel, {i - 1, i + 1}) > 0;

@@ -183,13 +183,11 @@ bool only_legs_close(const Body& body, const SegmentAnalysis& segment) {
 
 }  // namespace
 
-SegmentAnalysis analyse_segment(const BodyModel& model, const SharedBody& take, const Segment& part,
+SegmentAnalysis analyse_segment(const BodyModel& model, const SharedBody& own, int take_frames, const Segment& part,
                                 const TakeContext& context, const TakeOptions& options, const GivenLabels& labels) {
-    const SharedBody own =
-        part.frames.size() == take->frames() ? take : std::make_shared<Body>(slice(*take, part.frames));
     const LoopMode mode = options.loop == LoopMode::yes || options.loop == LoopMode::no ? options.loop : part.loop_mode;
     const auto analysed = [&](const SharedBody& body, const Loop& loop) {
-        return analyse_body(model, body, take->frames(), part, loop, context, options, labels);
+        return analyse_body(model, body, take_frames, part, loop, context, options, labels);
     };
     SegmentAnalysis segment = analysed(own, find_loop(*own, mode));
     if (mode == LoopMode::automatic && segment.poses_trunk() && only_legs_close(*own, segment)) {

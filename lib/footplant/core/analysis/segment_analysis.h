@@ -52,10 +52,10 @@ struct GivenLabels {
     std::optional<SupportLabels> supports;
 };
 
-/// Finds the loop, the ground, the contacts, the steps and the floor of `part` of `take`.
-[[nodiscard]] SegmentAnalysis analyse_segment(const BodyModel& model, const SharedBody& take, const Segment& part,
-                                              const TakeContext& context, const TakeOptions& options,
-                                              const GivenLabels& labels);
+/// Finds the loop, the ground, the contacts, the steps and the floor of `part` of a take. `own` is its frames.
+[[nodiscard]] SegmentAnalysis analyse_segment(const BodyModel& model, const SharedBody& own, int take_frames,
+                                              const Segment& part, const TakeContext& context,
+                                              const TakeOptions& options, const GivenLabels& labels);
 
 /// The body of a segment as the solvers see it: unrolled, and over still ground.
 [[nodiscard]] SharedBody over_still_ground(const SegmentAnalysis& segment);

@@ -75,10 +75,10 @@ std::vector<TrackEdit> fitted_turns(const BodyModel& model, const Clip& clip, co
         }
         goals.push_back(tabulate<SiteTarget>(leg_sites.size(), [&](int site) {
             const Path& path = posed.*leg_sites.at(site);
-            return SiteTarget{path, Path(path.size(), Vec3::Ones())};
+            return SiteTarget{path, Signal(path.size(), 1), true};
         }));
     }
-    return turns_of(body, solve_limbs(problem, goals, start, model.spread()));
+    return turns_of(body, solve_limbs(problem, goals, std::move(start), model.spread()));
 }
 
 }  // namespace

@@ -67,7 +67,7 @@ struct Body {
     double dt = 0;  ///< Seconds from one frame to the next.
     Path pelvis;
     std::vector<LegPath> legs;
-    std::vector<ArmPath> arms;
+    std::vector<ArmPath> arms;  ///< Their paths are emptied once it is known that nothing but the feet rests.
     // Of a robot, as it was read. Otherwise empty.
     Path mass_centre;
     Path underside;  ///< About the lowest point of all that is above its shins.
@@ -122,7 +122,8 @@ template <typename OfPoints, typename OfDirections>
                                of_any(of_directions, leg.left)});
     }
     for (const ArmPath& arm : body.arms) {
-        result.arms.push_back({of_points(arm.shoulder), of_points(arm.elbow), of_points(arm.wrist)});
+        result.arms.push_back(
+            {of_any(of_points, arm.shoulder), of_any(of_points, arm.elbow), of_any(of_points, arm.wrist)});
     }
     return result;
 }

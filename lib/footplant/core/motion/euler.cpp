@@ -5,6 +5,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
+
+#include "footplant/core/motion/packet.h"
 
 namespace footplant {
 namespace {
@@ -14,7 +17,8 @@ constexpr double half_turn = 180;
 constexpr double full_turn = 360;
 
 /// The nearest whole number, without the library call that std::round costs on baseline x86-64.
-double whole(double value) {
+template <typename Number>
+Number whole(const Number& value) {
     constexpr double no_fraction = 0x1.8p52;  // A sum of this size has no bits left for a fraction.
     return (value + no_fraction) - no_fraction;
 }
@@ -29,36 +33,26 @@ constexpr std::array<double, 8> taylor_terms(int first_power) {
     return terms;
 }
 
-struct HalfAngle {
-    double sin;
-    double cos;
-};
+/// The polynomial with these `terms`. It is summed in pairs of them, so that few steps wait for another.
+Packet series(const std::array<double, 8>& terms, const Packet& value) {
+    const auto pair = [&](std::size_t term) -> Packet { return terms[term] + terms[term + 1] * value; };
+    const Packet squared = value * value;
+    return (pair(0) + squared * pair(2)) + (squared * squared) * (pair(4) + squared * pair(6));
+}
 
-/// The sine and cosine of half of `angle`. Degrees reduce to an eighth of a turn exactly, and there the series are good
-/// to 1e-15. This is several times as fast as the C library, and gives the same bits everywhere.
-inline HalfAngle half_angle(double angle) {
+/// The sines and cosines of half of `angles`. Degrees reduce to an eighth of a turn exactly, and there the series are
+/// good to 1e-15. This is several times as fast as the C library, and gives the same bits everywhere.
+std::pair<Packet, Packet> half_angles(const Packet& angles) {
     constexpr auto sine_terms = taylor_terms(1);
     constexpr auto cosine_terms = taylor_terms(0);
-    const double halves = whole(angle * (1 / half_turn));
-    const double rest = (angle - halves * half_turn) * radians(0.5);
-    const double second = square(rest);
-    const double fourth = square(second);
-    // Both series side by side, and in pairs of terms, so that few steps wait for another.
-    const auto pair = [&](std::size_t term) -> Eigen::Array2d {
-        return Eigen::Array2d(sine_terms[term], cosine_terms[term]) +
-               second * Eigen::Array2d(sine_terms[term + 1], cosine_terms[term + 1]);
-    };
-    const Eigen::Array2d sums = (pair(0) + fourth * pair(2)) + square(fourth) * (pair(4) + fourth * pair(6));
-    const double sine = rest * sums[0];
-    const double cosine = sums[1];
-    if (halves == 0) {
-        return {sine, cosine};
-    }
-    const double quadrant = halves - 4 * whole(halves / 4);  // -2 to 2
-    if (std::abs(quadrant) == 1) {
-        return {quadrant * cosine, -quadrant * sine};
-    }
-    return quadrant == 0 ? HalfAngle{sine, cosine} : HalfAngle{-sine, -cosine};
+    const auto halves = whole<Packet>(angles * (1 / half_turn));
+    const Packet rest = (angles - halves * half_turn) * radians(0.5);
+    const Packet sine = rest * series(sine_terms, rest * rest);
+    const Packet cosine = series(cosine_terms, rest * rest);
+    const Packet quadrant = halves - 4.0 * whole<Packet>(halves * 0.25);  // -2 to 2
+    const Packet quadrant_cosine = 1.0 - absolute(quadrant);
+    const Packet quadrant_sine = quadrant * (2.0 - absolute(quadrant));
+    return {quadrant_cosine * sine + quadrant_sine * cosine, quadrant_cosine * cosine - quadrant_sine * sine};
 }
 
 /// The arctangent in radians, by Euler's series, which converges for any ratio.
@@ -73,28 +67,33 @@ constexpr double slow_arctangent(double ratio) {
     return sum;
 }
 
-/// std::atan2 in degrees, for a direction that is not zero: the nearest of a few known angles, and a short series for
-/// the rest. As with `half_angle`, this is for speed and for the same bits everywhere.
-inline double direction_of(double y, double x) {
-    constexpr int steps = 8;
+/// std::atan2 in degrees: the nearest of a few known angles, and a short series for
+/// the rest. As with `half_angles`, this is for speed and for the same bits everywhere.
+Packet directions_of(const Packet& y, const Packet& x) {
+    constexpr double steps = 8;
     static constexpr auto known = [] {
-        std::array<double, steps + 1> angles{};
-        for (int step = 0; step <= steps; ++step) {
+        std::array<double, static_cast<std::size_t>(steps) + 1> angles{};
+        for (std::size_t step = 0; step < angles.size(); ++step) {
             angles[step] = slow_arctangent(static_cast<double>(step) / steps);
         }
         return angles;
     }();
-    const double shorter = std::min(std::abs(x), std::abs(y));
-    const double longer = std::max(std::abs(x), std::abs(y));
-    const double step = whole(std::min(1.0, shorter / longer) * steps);  // With 1 first, NaN gives a valid step too.
-    const double rest = (steps * shorter - step * longer) / (steps * longer + step * shorter);
-    double series = 0;
-    for (const double power : {11, 9, 7, 5, 3, 1}) {
-        series = 1 / power - series * square(rest);
-    }
-    const double octant = degrees(known[static_cast<int>(step)] + rest * series);
-    const double quadrant = std::abs(y) > std::abs(x) ? quarter_turn - octant : octant;
-    return std::copysign(x < 0 ? half_turn - quadrant : quadrant, y);
+    constexpr std::array terms = {1.0, -1.0 / 3, 1.0 / 5, -1.0 / 7, 1.0 / 9, -1.0 / 11, 1.0 / 13, -1.0 / 15};
+    const Packet zero = packet_of(0);
+    const Packet across = absolute(x);
+    const Packet up = absolute(y);
+    const Packet shorter = where_below(across, up, across, up);
+    const Packet longer = where_below(across, up, up, across) + std::numeric_limits<double>::min();
+    const Packet ratio = shorter / longer;
+    // NaN gives a valid step too.
+    const auto step = whole<Packet>(where_below(ratio, packet_of(1), ratio, packet_of(1)) * steps);
+    const Packet rest = (steps * shorter - step * longer) / (steps * longer + step * shorter);
+    const auto known_at = [&](int lane) { return known[static_cast<int>(step[lane])]; };
+    const Packet octant =
+        degrees(1) * (Packet{known_at(0), known_at(1), known_at(2), known_at(3)} + rest * series(terms, rest * rest));
+    const Packet quadrant = where_below(across, up, quarter_turn - octant, octant);
+    const Packet half = where_below(x, zero, half_turn - quadrant, quadrant);
+    return where_below(y, zero, -half, half);
 }
 
 /// 1 if the axes follow each other as x, y and z do, else -1.
@@ -102,28 +101,27 @@ constexpr double handedness(int first, int middle) {
     return middle == (first + 1) % 3 ? 1 : -1;
 }
 
-Vec3 nearest_turns(const Vec3& angles, const Vec3& guide) {
-    return {nearest_angle(angles.x(), guide.x()), nearest_angle(angles.y(), guide.y()),
-            nearest_angle(angles.z(), guide.z())};
+template <typename Angles>
+Angles nearest_turns(const Angles& angles, const Angles& guide) {
+    return angles + full_turn * whole<Angles>((guide - angles) * (1 / full_turn));
 }
 
-// With the order known when compiling, the parts of a rotation stay in registers.
-template <EulerOrder order>
-Quat compose(const Vec3& angles) {
+FOOTPLANT_KERNEL Quat compose(const Vec3& angles, EulerOrder order) {
     const auto [first, middle, last] = axes_of(order);
     const double hand = handedness(first, middle);
-    const HalfAngle inner = half_angle(angles[first]);
-    const HalfAngle tilt = half_angle(angles[middle]);
-    const HalfAngle outer = half_angle(angles[last]);
+    const auto [sin, cos] = half_angles(Packet{angles[first], angles[middle], angles[last], 0.0});
     std::array<double, 3> part{};
-    part[first] = outer.cos * tilt.cos * inner.sin - hand * outer.sin * tilt.sin * inner.cos;
-    part[middle] = outer.cos * tilt.sin * inner.cos + hand * outer.sin * tilt.cos * inner.sin;
-    part[last] = outer.sin * tilt.cos * inner.cos - hand * outer.cos * tilt.sin * inner.sin;
-    return {outer.cos * tilt.cos * inner.cos + hand * outer.sin * tilt.sin * inner.sin, part[0], part[1], part[2]};
+    part[first] = cos[2] * cos[1] * sin[0] - hand * sin[2] * sin[1] * cos[0];
+    part[middle] = cos[2] * sin[1] * cos[0] + hand * sin[2] * cos[1] * sin[0];
+    part[last] = sin[2] * cos[1] * cos[0] - hand * cos[2] * sin[1] * sin[0];
+    const double scalar = cos[2] * cos[1] * cos[0] + hand * sin[2] * sin[1] * sin[0];
+    // In one piece, since a copy of numbers that were stored one by one stalls the processor.
+    Quat rotation;
+    store_packet(rotation.coeffs().data(), Packet{part[0], part[1], part[2], scalar});
+    return rotation;
 }
 
-template <EulerOrder order>
-Vec3 decompose(const Quat& rotation, const Vec3& guide) {
+FOOTPLANT_KERNEL Vec3 decompose(const Quat& rotation, EulerOrder order, const Vec3& guide) {
     // Within this of gimbal lock (in radians), the rounding of a float is enough to decide one of the outer angles.
     constexpr double locked = 5e-7;
     const auto [first, middle, last] = axes_of(order);
@@ -134,51 +132,65 @@ Vec3 decompose(const Quat& rotation, const Vec3& guide) {
     const Eigen::Vector2d sum(rotation.w() - part[middle], part[first] + hand * part[last]);
     const double difference_size = difference.norm();
     const double sum_size = sum.norm();
-    const double half_difference = difference_size > locked ? direction_of(difference.y(), difference.x())
-                                                            : (guide[first] - hand * guide[last]) / 2;
-    const double half_sum =
-        sum_size > locked ? direction_of(sum.y(), sum.x()) : (guide[first] + hand * guide[last]) / 2;
+    const Packet directions = directions_of(Packet{difference.y(), sum.y(), difference_size, 0.0},
+                                            Packet{difference.x(), sum.x(), sum_size, 1.0});
+    const Packet near{guide[first], guide[middle], guide[last], 0.0};
+    const double half_difference = difference_size > locked ? directions[0] : (near[0] - hand * near[2]) / 2;
+    const double half_sum = sum_size > locked ? directions[1] : (near[0] + hand * near[2]) / 2;
 
-    Vec3 direct;
-    direct[first] = half_sum + half_difference;
-    direct[middle] = 2 * direction_of(difference_size, sum_size) - quarter_turn;
-    direct[last] = hand * (half_sum - half_difference);
+    double inner = half_sum + half_difference;
+    const double tilt = 2 * directions[2] - quarter_turn;
+    double outer = hand * (half_sum - half_difference);
     if (difference_size <= locked || sum_size <= locked) {
         // Only the sum or the difference is fixed, and up to whole turns: share what it lacks of the guide's.
         const double sign = sum_size <= locked ? -hand : hand;
-        const double lack = nearest_angle(direct[first] - guide[first] + sign * (direct[last] - guide[last]), 0);
-        direct[first] = guide[first] + lack / 2;
-        direct[last] = guide[last] + sign * lack / 2;
+        const double lack = nearest_turns(inner - near[0] + sign * (outer - near[2]), 0.0);
+        inner = near[0] + lack / 2;
+        outer = near[2] + sign * lack / 2;
     }
-    Vec3 flipped = direct + Vec3::Constant(half_turn);
-    flipped[middle] = half_turn - direct[middle];
-    direct = nearest_turns(direct, guide);
-    flipped = nearest_turns(flipped, guide);
-    return (direct - guide).squaredNorm() <= (flipped - guide).squaredNorm() ? direct : flipped;
+    const Packet direct = nearest_turns(Packet{inner, tilt, outer, 0.0}, near);
+    const Packet flipped = nearest_turns(Packet{inner + half_turn, half_turn - tilt, outer + half_turn, 0.0}, near);
+    const auto distance = [&](const Packet& angles) { return sum_of((angles - near) * (angles - near)); };
+    const Packet nearest = distance(direct) <= distance(flipped) ? direct : flipped;
+    Vec3 angles;
+    angles[first] = nearest[0];
+    angles[middle] = nearest[1];
+    angles[last] = nearest[2];
+    return angles;
+}
+
+FOOTPLANT_KERNEL void write_directions(const std::vector<Eigen::Vector2d>& points, double* angles) {
+    for (std::size_t i = 0; i < points.size(); i += packet_size) {
+        const auto at = [&](std::size_t lane) { return points[std::min(i + lane, points.size() - 1)].data(); };
+        store_packet(angles + i, radians(1) * directions_of(Packet{at(0)[1], at(1)[1], at(2)[1], at(3)[1]},
+                                                            Packet{at(0)[0], at(1)[0], at(2)[0], at(3)[0]}));
+    }
 }
 
 }  // namespace
 
+std::vector<double> polar_angles(const std::vector<Eigen::Vector2d>& points) {
+    std::vector<double> angles(points.size() + packet_size);
+    write_directions(points, angles.data());
+    angles.resize(points.size());
+    return angles;
+}
+
 double nearest_angle(double angle, double guide) {
-    return angle + full_turn * whole((guide - angle) * (1 / full_turn));
+    return nearest_turns(angle, guide);
 }
 
 Quat from_euler(const Vec3& angles, EulerOrder order) {
     constexpr double largest = 1e15;  // Past this a double holds no fraction of a turn.
-    if (!(angles.cwiseAbs().sum() < largest)) {
+    if (const double size = std::abs(angles.x()) + std::abs(angles.y()) + std::abs(angles.z());
+        !(size > 0 && size < largest)) {
         return angles.allFinite() ? Quat(Quat::Identity()) : Quat(Eigen::Vector4d::Constant(NAN));
     }
-    static constexpr std::array by_order = {compose<EulerOrder::xyz>, compose<EulerOrder::xzy>,
-                                            compose<EulerOrder::yzx>, compose<EulerOrder::yxz>,
-                                            compose<EulerOrder::zxy>, compose<EulerOrder::zyx>};
-    return by_order[static_cast<std::size_t>(order)](angles);
+    return compose(angles, order);
 }
 
 Vec3 nearest_euler(const Quat& rotation, EulerOrder order, const Vec3& guide) {
-    static constexpr std::array by_order = {decompose<EulerOrder::xyz>, decompose<EulerOrder::xzy>,
-                                            decompose<EulerOrder::yzx>, decompose<EulerOrder::yxz>,
-                                            decompose<EulerOrder::zxy>, decompose<EulerOrder::zyx>};
-    return by_order[static_cast<std::size_t>(order)](rotation, guide);
+    return decompose(rotation, order, guide);
 }
 
 }  // namespace footplant

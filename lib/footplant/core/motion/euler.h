@@ -3,6 +3,7 @@
 // Euler angles are in degrees, as files hold them, and are stored by axis (x, y, z) whatever their order.
 
 #include <array>
+#include <vector>
 
 #include "footplant/core/motion/math.h"
 
@@ -14,9 +15,10 @@ enum class EulerOrder { xyz, xzy, yzx, yxz, zxy, zyx };
 
 /// The coordinates (0, 1 or 2) of the first, the middle and the last axis.
 [[nodiscard]] constexpr std::array<int, 3> axes_of(EulerOrder order) {
-    constexpr std::array<std::array<int, 3>, 6> axes = {
-        {{0, 1, 2}, {0, 2, 1}, {1, 2, 0}, {1, 0, 2}, {2, 0, 1}, {2, 1, 0}}};
-    return axes[static_cast<std::size_t>(order)];
+    const auto number = static_cast<unsigned>(order);
+    const auto first = static_cast<int>(number / 2);
+    const auto middle = static_cast<int>((number / 2 + 1 + number % 2) % 3);
+    return {first, middle, 3 - first - middle};
 }
 
 /// The order that turns about `first` first and about `last`, which must be another axis, last.
@@ -30,6 +32,9 @@ enum class EulerOrder { xyz, xzy, yzx, yxz, zxy, zyx };
 /// Of all the angles that give `rotation`, those nearest to `guide`: they may lie past 180 degrees, or on the far side
 /// of gimbal lock. In the lock itself, the outer angles share the change equally.
 [[nodiscard]] Vec3 nearest_euler(const Quat& rotation, EulerOrder order, const Vec3& guide);
+
+/// std::atan2 of each point, in radians, but many times as fast and with the same bits on every system.
+[[nodiscard]] std::vector<double> polar_angles(const std::vector<Eigen::Vector2d>& points);
 
 /// `angle` plus the whole turns that bring it nearest to `guide`.
 [[nodiscard]] double nearest_angle(double angle, double guide);

@@ -1,14 +1,33 @@
 #include "footplant/core/motion/kinematics.h"
 
+#include "footplant/core/motion/packed_transform.h"
+
 namespace footplant {
+namespace {
+
+FOOTPLANT_KERNEL void place_joints(const Skeleton& skeleton, const Clip& clip, int frame,
+                                   const std::vector<int>& joints, WorldTransform* pose, const WorldTransform& world) {
+    PackedTransform last = PackedTransform::of(world);
+    int last_joint = no_joint;
+    for (const int joint : joints) {
+        if (const int parent = skeleton[joint].parent; parent != last_joint) {
+            last = PackedTransform::of(parent == no_joint ? world : pose[parent]);
+        }
+        const Track& track = clip.tracks[joint];
+        last.position = last.to_world(track.translation[frame]);
+        last = last.times(track.rotation[frame], track.scale[frame]);
+        last_joint = joint;
+        last.store_basis(pose[joint].basis);
+        pose[joint].position = vector_of(last.position);
+    }
+}
+
+}  // namespace
 
 void forward_kinematics(const Skeleton& skeleton, const Clip& clip, int frame, const std::vector<int>& joints,
                         std::vector<WorldTransform>& pose, const WorldTransform& world) {
     pose.resize(skeleton.joints.size());
-    for (const int joint : joints) {
-        const int parent = skeleton[joint].parent;
-        pose[joint] = (parent == no_joint ? world : pose[parent]).child(clip.tracks[joint][frame]);
-    }
+    place_joints(skeleton, clip, frame, joints, pose.data(), world);
 }
 
 std::vector<double> hinge_angles(const Skeleton& skeleton, const Clip& clip, int joint, FrameRange frames) {

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "footplant/core/motion/euler.h"
+
 namespace footplant {
 namespace {
 
@@ -11,20 +13,23 @@ constexpr double pop_smoothing = 0.012;
 constexpr double overstretched = radians(12);
 constexpr double bends_backward = radians(30);
 
+/// The cosine and the sine of the bend about `side`, both times the lengths of the two bones across that axis.
+inline Eigen::Vector2d bend_of(const Vec3& thigh, const Vec3& shin, const Vec3& side) {
+    return {thigh.dot(shin) - thigh.dot(side) * shin.dot(side), thigh.cross(shin).dot(side)};
+}
+
 }  // namespace
 
 Knee::Knee(const LegPose& pose) {
     const Vec3 thigh = pose.knee - pose.hip;
     const Vec3 shin = pose.heel - pose.knee;
-    const double along = thigh.dot(pose.side) * shin.dot(pose.side);
-    const double cosine = thigh.dot(shin) - along;
-    const double sine = thigh.cross(shin).dot(pose.side);
-    const double product = std::sqrt(square(cosine) + square(sine));
-    base_ = thigh.squaredNorm() + shin.squaredNorm() + 2 * along;
+    const Eigen::Vector2d bend = bend_of(thigh, shin, pose.side);
+    const double product = bend.norm();
+    base_ = thigh.squaredNorm() + shin.squaredNorm() + 2 * thigh.dot(pose.side) * shin.dot(pose.side);
     swing_ = 2 * product;
     if (product > no_bone) {
-        cosine_ = cosine / product;
-        sine_ = sine / product;
+        cosine_ = bend.x() / product;
+        sine_ = bend.y() / product;
     }
 }
 
@@ -44,7 +49,10 @@ double Knee::change_for(double length) const {
 }
 
 Signal bends_of(const LegPath& leg) {
-    Signal bends = tabulate<double>(count(leg.hip), [&](int frame) { return Knee(leg.at(frame)).bend(); });
+    Signal bends = polar_angles(tabulate<Eigen::Vector2d>(count(leg.hip), [&](int i) {
+        const Eigen::Vector2d bend = bend_of(leg.knee[i] - leg.hip[i], leg.heel[i] - leg.knee[i], leg.side[i]);
+        return square(bend.x()) + square(bend.y()) > square(no_bone) ? bend : Eigen::Vector2d(1, 0);
+    }));
     for (int frame = 1; frame < count(bends); ++frame) {
         if (const double jump = bends[frame] - bends[frame - 1]; std::abs(jump) > pi) {
             bends[frame] -= 2 * pi * std::round(jump / (2 * pi));

@@ -1,36 +1,50 @@
 #include "footplant/core/motion/signal.h"
 
 #include <cmath>
+#include <span>
+
+#include "footplant/core/motion/packet.h"
 
 namespace footplant {
 namespace {
 
-template <typename Value>
-std::vector<Value> gaussian_blur(const std::vector<Value>& values, double sigma) {
-    constexpr double reach_in_sigmas = 3;
-    const int radius = static_cast<int>(std::min<double>(reach_in_sigmas * sigma, count(values)));
-    if (radius < 1) {
-        return values;
-    }
-    const Signal kernel = tabulate<double>(radius + 1, [&](int i) { return std::exp(-square(i / sigma) / 2); });
-    const double total = 2 * std::accumulate(kernel.begin(), kernel.end(), 0.0) - kernel[0];
-    // A block at a time and tap by tap, so that the compiler can take several samples at once.
-    constexpr int block = 512;
-    std::vector<Value> sums = values;
-    for (int first = 0; first < count(values); first += block) {
-        const int size = std::min(block, count(values) - first);
-        const auto around = tabulate<Value>(
-            size + 2 * radius, [&](int i) { return values[std::clamp(first - radius + i, 0, count(values) - 1)]; });
-        for (int away = 1; away <= radius; ++away) {
-            for (int i = 0; i < size; ++i) {
-                sums[first + i] += kernel[away] * (around[radius + i - away] + around[radius + i + away]);
-            }
+/// `values` go on for the radius of `kernel` on each side of `sums`, and its taps are `stride` numbers apart.
+FOOTPLANT_KERNEL void convolve(const double* values, std::ptrdiff_t stride, const Signal& kernel,
+                               std::span<double> sums) {
+    std::ranges::transform(values, values + sums.size(), sums.begin(), [&](double value) { return kernel[0] * value; });
+    for (std::ptrdiff_t away = 1; away < std::ssize(kernel); ++away) {
+        const double weight = kernel[away];
+        for (std::ptrdiff_t i = 0; i < std::ssize(sums); ++i) {
+            sums[i] += weight * (values[i - away * stride] + values[i + away * stride]);
         }
     }
-    for (Value& sum : sums) {
-        sum *= 1 / total;
+}
+
+/// Of samples that each have so many `numbers`. `result` begins as a copy of `values`.
+void gaussian_blur(std::span<const double> values, std::ptrdiff_t numbers, double sigma, std::span<double> result) {
+    constexpr double reach_in_sigmas = 3;
+    const std::ptrdiff_t size = std::ssize(values) / numbers;
+    const int radius = static_cast<int>(std::min(reach_in_sigmas * sigma, static_cast<double>(size)));
+    if (radius < 1) {
+        return;
     }
-    return sums;
+    Signal kernel = tabulate<double>(radius + 1, [&](int i) { return std::exp(-square(i / sigma) / 2); });
+    const double scale = 1 / (2 * std::accumulate(kernel.begin(), kernel.end(), 0.0) - kernel[0]);
+    std::ranges::for_each(kernel, [&](double& weight) { weight *= scale; });
+    // A block at a time and tap by tap, so that the compiler can take several numbers at once.
+    constexpr std::ptrdiff_t block = 256;
+    Signal around;
+    for (std::ptrdiff_t first = 0; first < size; first += block) {
+        const std::ptrdiff_t end = std::min(first + block, size);
+        around.clear();
+        for (std::ptrdiff_t i = first - radius; i < end + radius;) {
+            const std::ptrdiff_t run = i < 0 || i >= size ? 1 : std::min(end + radius, size) - i;
+            const auto from = values.begin() + std::clamp<std::ptrdiff_t>(i, 0, size - 1) * numbers;
+            around.insert(around.end(), from, from + run * numbers);
+            i += run;
+        }
+        convolve(&around[radius * numbers], numbers, kernel, result.subspan(first * numbers, (end - first) * numbers));
+    }
 }
 
 }  // namespace
@@ -81,11 +95,17 @@ int count_set(const Flags& flags, FrameRange range) {
 }
 
 Signal blurred(const Signal& signal, double sigma) {
-    return gaussian_blur(signal, sigma);
+    Signal result = signal;
+    gaussian_blur(signal, 1, sigma, result);
+    return result;
 }
 
 Path blurred(const Path& path, double sigma) {
-    return gaussian_blur(path, sigma);
+    Path result = path;
+    if (!path.empty()) {
+        gaussian_blur({path.front().data(), 3 * path.size()}, 3, sigma, {result.front().data(), 3 * path.size()});
+    }
+    return result;
 }
 
 Path velocity_of(const Path& path, double dt, double smoothing) {

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
+
+#include "footplant/core/motion/packet.h"
 
 namespace footplant {
 namespace {
@@ -19,6 +22,30 @@ const std::vector<Vec3>& outward_directions() {
         return all;
     }();
     return directions;
+}
+
+/// Returns the least of them.
+FOOTPLANT_KERNEL double measure_heights(const std::map<int, Eigen::MatrixX4d>& shares,
+                                        const std::vector<WorldTransform>& pose, const Vec3& up,
+                                        std::span<double> heights) {
+    const std::ptrdiff_t size = std::ssize(heights);
+    std::ranges::fill(heights, 0);
+    for (const auto& [joint, share] : shares) {
+        const Vec3 local = pose[joint].basis.transpose() * up;
+        const double base = pose[joint].position.dot(up);
+        const double* const first = share.data();
+        for (std::ptrdiff_t i = 0; i < size; i += packet_size) {
+            const auto column = [&](int number) { return load_packet(first + number * size + i); };
+            store_packet(&heights[i], load_packet(&heights[i]) + ((local.x() * column(0) + local.y() * column(1)) +
+                                                                  (local.z() * column(2) + base * column(3))));
+        }
+    }
+    Packet least = packet_of(INFINITY);
+    for (std::ptrdiff_t i = 0; i < size; i += packet_size) {
+        const Packet own = load_packet(&heights[i]);
+        least = where_below(own, least, own, least);
+    }
+    return std::min({least[0], least[1], least[2], least[3]});
 }
 
 }  // namespace
@@ -69,16 +96,25 @@ Vec3 position_of(const SkinVertex& vertex, const std::vector<WorldTransform>& po
     return position;
 }
 
-double lowest_of(const Skin& skin, const std::vector<WorldTransform>& pose) {
-    double lowest = INFINITY;
-    for (const SkinVertex& vertex : skin) {
-        double height = 0;
-        for (const auto& [joint, weight, offset] : vertex) {
-            height += weight * (pose[joint].position.y() + pose[joint].basis.row(1).dot(offset));
+PackedSkin::PackedSkin(const Skin& skin) : heights_((skin.size() + packet_size - 1) / packet_size * packet_size) {
+    const auto rows = static_cast<int>(heights_.size());
+    for (int row = 0; row < rows; ++row) {
+        // The last vertex is repeated to fill a packet.
+        for (const auto& [joint, weight, offset] : skin[std::min<std::size_t>(row, skin.size() - 1)]) {
+            shares_.try_emplace(joint, Eigen::MatrixX4d::Zero(rows, 4)).first->second.row(row) +=
+                weight * offset.homogeneous();
         }
-        lowest = std::min(lowest, height);
     }
-    return lowest;
+}
+
+double PackedSkin::least_height(const std::vector<WorldTransform>& pose, const Vec3& up) {
+    return measure_heights(shares_, pose, up, heights_);
+}
+
+int PackedSkin::lowest_vertex(const std::vector<WorldTransform>& pose, const Vec3& up) {
+    const double least = least_height(pose, up);
+    return static_cast<int>(std::ranges::find_if(heights_, [&](double height) { return !(height > least); }) -
+                            heights_.begin());
 }
 
 }  // namespace footplant

@@ -52,7 +52,21 @@ private:
 
 /// `pose` is by joint.
 [[nodiscard]] Vec3 position_of(const SkinVertex& vertex, const std::vector<WorldTransform>& pose);
-/// The least Y of any vertex.
-[[nodiscard]] double lowest_of(const Skin& skin, const std::vector<WorldTransform>& pose);
+
+/// A skin that is laid out to be posed many times, several vertices at once.
+class PackedSkin {
+public:
+    explicit PackedSkin(const Skin& skin);
+
+    /// The least height of any vertex, when heights are measured along `up`.
+    [[nodiscard]] double least_height(const std::vector<WorldTransform>& pose, const Vec3& up = Vec3::UnitY());
+    /// The first vertex that has it. The skin must not be empty.
+    [[nodiscard]] int lowest_vertex(const std::vector<WorldTransform>& pose, const Vec3& up);
+
+private:
+    /// By joint, a row for each vertex: its offset times its weight, and that weight.
+    std::map<int, Eigen::MatrixX4d> shares_;
+    std::vector<double> heights_;  ///< By row, as they were last measured.
+};
 
 }  // namespace footplant

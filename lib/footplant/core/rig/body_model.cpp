@@ -22,13 +22,13 @@ void place_sole(const Leg& leg, const std::vector<WorldTransform>& pose, int fra
 }
 
 LegPath empty_path_of(const Leg& leg, int frames) {
-    const Path all(frames);
-    const Path of_sole(leg.sole.points.empty() ? 0 : frames);
-    return {{all, all, all, all, all, all},
-            leg.skin.empty() ? of_sole : all,
-            std::vector(leg.sole.points.size(), all),
-            of_sole,
-            of_sole};
+    const auto path = [&](bool is_used = true) { return Path(is_used ? frames : 0); };
+    const bool has_sole = !leg.sole.points.empty();
+    return {{path(), path(), path(), path(), path(), path()},
+            path(has_sole || !leg.skin.empty()),
+            std::vector(leg.sole.points.size(), path(has_sole)),
+            path(has_sole),
+            path(has_sole)};
 }
 
 }  // namespace
@@ -91,7 +91,7 @@ std::vector<int> BodyModel::arm_joints() const {
 
 std::vector<Vec3> BodyModel::knee_sides(const Clip& clip, const std::vector<TrackEdit>& edits) const {
     constexpr double toe_weight = 0.02;
-    constexpr int enough_frames = 400;
+    constexpr int enough_frames = 50;
     const int step = 1 + clip.frames() / enough_frames;
     const Clip sample =
         sampled(clip, tabulate<int>((clip.frames() + step - 1) / step, [&](int i) { return i * step; }), edits);
@@ -129,11 +129,14 @@ Body BodyModel::body_of(const Clip& clip, double dt, FrameRange frames, const st
     const auto empty_path = [&](int leg) { return empty_path_of(character_.legs[leg], frames.size()); };
     Body body{dt, Path(frames.size()), tabulate<LegPath>(count(character_.legs), empty_path)};
     spread_frames({0, frames.size()}, spread_, [&](FrameRange own) {
-        const Clip part =
-            sampled(clip, tabulate<int>(own.size(), [&](int i) { return frames.start + own.start + i; }), edits);
+        const auto in_clip = [&](int i) { return frames.start + own.start + i; };
+        const Clip edited = edits.empty() ? Clip() : sampled(clip, tabulate<int>(own.size(), in_clip), edits);
         std::vector<WorldTransform> pose;
+        std::vector<PackedSkin> skins;
+        std::ranges::for_each(character_.legs, [&](const Leg& leg) { skins.emplace_back(leg.skin); });
         for (int frame = own.start; frame < own.end; ++frame) {
-            forward_kinematics(skeleton_, part, frame - own.start, joints, pose, world_);
+            forward_kinematics(skeleton_, edits.empty() ? clip : edited,
+                               edits.empty() ? frames.start + frame : frame - own.start, joints, pose, world_);
             body.pelvis[frame] = pose[character_.pelvis].position;
             for (int i = 0; i < count(body.legs); ++i) {
                 const LegPose points = pose_of(character_.legs[i], pose);
@@ -147,7 +150,7 @@ Body BodyModel::body_of(const Clip& clip, double dt, FrameRange frames, const st
                 if (!leg.sole.empty()) {
                     place_sole(character_.legs[i], pose, frame, leg);
                 } else if (!leg.skin.empty()) {
-                    leg.skin[frame] = {points.toe.x(), lowest_of(character_.legs[i].skin, pose), points.toe.z()};
+                    leg.skin[frame] = {points.toe.x(), skins[i].least_height(pose), points.toe.z()};
                 }
             }
         }

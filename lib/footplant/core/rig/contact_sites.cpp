@@ -6,7 +6,9 @@ namespace {
 // In radians, how far a correction is likely to tilt a foot, and a shin.
 constexpr double foot_tilt = 0.06;
 constexpr double shin_tilt = 0.2;
-constexpr int corners_of_a_part = 5;
+/// Each gives a corner: the vertex that would be lowest after such a tilt.
+constexpr std::array<std::pair<double, double>, 5> tilt_directions = {{{0, 0}, {1, 0}, {-1, 0}, {0, 1}, {0, -1}}};
+constexpr int corners_of_a_part = tilt_directions.size();
 
 /// The vertices that go with one joint of the leg.
 struct SkinPart {
@@ -14,23 +16,6 @@ struct SkinPart {
     double tilt = 0;
     Skin skin;
 };
-
-std::array<Vec3, corners_of_a_part> lowest_vertices(const SkinPart& part, const std::vector<WorldTransform>& pose) {
-    std::array<Vec3, corners_of_a_part> lowest{};
-    std::array<double, corners_of_a_part> least{};
-    for (const SkinVertex& vertex : part.skin) {
-        const Vec3 point = position_of(vertex, pose);
-        const std::array levers = {0.0, point.x(), -point.x(), point.z(), -point.z()};
-        for (int i = 0; i < corners_of_a_part; ++i) {
-            if (const double height = point.y() + part.tilt * levers[i];
-                height < least[i] || &vertex == part.skin.data()) {
-                least[i] = height;
-                lowest[i] = point;
-            }
-        }
-    }
-    return lowest;
-}
 
 std::vector<ContactSite> corners_of(const BodyModel& model, const Clip& clip, FrameRange frames, const Leg& leg) {
     std::vector<SkinPart> parts = {{leg.ankle, foot_tilt}, {leg.knee, shin_tilt}};
@@ -46,12 +31,17 @@ std::vector<ContactSite> corners_of(const BodyModel& model, const Clip& clip, Fr
     joints = model.skeleton().with_ancestors(joints);
     spread_frames({0, parts.empty() ? 0 : frames.size()}, model.spread(), [&](FrameRange own) {
         std::vector<WorldTransform> pose;
+        std::vector<PackedSkin> packed;
+        std::ranges::for_each(parts, [&](const SkinPart& part) { packed.emplace_back(part.skin); });
         for (int frame = own.start; frame < own.end; ++frame) {
             forward_kinematics(model.skeleton(), clip, frames.start + frame, joints, pose, model.world());
-            for (auto corner = corners.begin(); const SkinPart& part : parts) {
-                const WorldTransform back = pose[part.joint].inverse();
-                for (const Vec3& point : lowest_vertices(part, pose)) {
-                    (corner++)->offsets[frame] = back.to_world(point);
+            auto corner = corners.begin();
+            for (int i = 0; i < count(parts); ++i) {
+                const auto& [joint, tilt, skin] = parts[i];
+                const WorldTransform back = pose[joint].inverse();
+                for (const auto& [x, z] : tilt_directions) {
+                    const int lowest = packed[i].lowest_vertex(pose, {tilt * x, 1, tilt * z});
+                    (corner++)->offsets[frame] = back.to_world(position_of(skin[lowest], pose));
                 }
             }
         }

@@ -62,6 +62,19 @@ struct Parameterization {
     std::vector<LimbChain> limbs;
 
     [[nodiscard]] int size() const { return limbs.back().parameters.end; }
+    [[nodiscard]] FrameRange limb_parameters() const { return {root_parameters, size()}; }
+
+    /// Calls `work(dof)` for each degree of freedom of the limbs.
+    template <typename Work>
+    void each_dof(Work work) const {
+        for (const LimbChain& chain : limbs) {
+            for (const Link& link : chain.links) {
+                if (chain.owns(link)) {
+                    std::ranges::for_each(link.dofs, work);
+                }
+            }
+        }
+    }
 };
 
 /// The paths of the sites that a leg is given, in their order. A robot's has the knee, and then its sole's points.

@@ -6,26 +6,38 @@
 
 namespace footplant {
 
-/// As `parameter` grows by one, all that hangs from its joint moves by `spin` times its arm from `pivot`.
-struct Turn {
+/// A pull on a limb. Its power on a joint is the derivative of how far the point of that pull moves along it.
+struct Wrench {
+    Vec3 force;
+    Vec3 torque;  ///< About the origin.
+};
+
+/// How one parameter moves all that hangs from its joint: a twist, in world space.
+struct JointAxis {
     int parameter = 0;
-    Mat3 spin;
-    Vec3 pivot;
+    Vec3 axis;
+    Vec3 velocity;              ///< Of the point that is at the origin.
+    std::optional<Mat3> shear;  ///< What an uneven scale above the joint does to its velocities. It is symmetric.
+
+    [[nodiscard]] double power_of(const Wrench& wrench) const {
+        return axis.dot(wrench.torque) + velocity.dot(wrench.force);
+    }
 };
 
 struct SitePose {
     Vec3 position;
-    int turns = 0;  ///< How many of the limb's turns move it.
+    int axes = 0;  ///< How many of the limb's axes move it.
 };
 
 struct LimbPose {
-    std::vector<Turn> turns;  ///< From the root down.
+    std::vector<JointAxis> axes;  ///< From the root down, which is also the order of their parameters.
     std::vector<SitePose> sites;
-    Mat3 sole;  ///< The basis of its last link.
+    Mat3 end_basis;  ///< That of its last link: a sole or a palm.
 };
 
-/// Poses `limb` at `frame`, into a `pose` whose memory is used again.
-void pose_limb(const Problem& problem, const LimbChain& limb, int frame, const double* parameters, LimbPose& pose);
+/// Poses `limb` at `frame`, into a `pose` whose memory is used again. Only `with_axes` does it get those.
+void pose_limb(const Problem& problem, const LimbChain& limb, int frame, const double* parameters, LimbPose& pose,
+               bool with_axes = true);
 
 /// The turns of the joints that `parameters` make, which are for every frame of `body`.
 [[nodiscard]] std::vector<TrackEdit> turns_of(const Parameterization& body, const Parameters& parameters);

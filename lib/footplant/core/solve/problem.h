@@ -52,10 +52,11 @@ struct Placement {
     GroundTransform place;  ///< Takes that pose, with its root shifted, over still ground.
 };
 
-/// Per frame, where a site should be, and by axis how firmly, 0 to 1. Both may be empty.
+/// Per frame, where a site should be, and how firmly, 0 to 1. Both may be empty.
 struct SiteTarget {
     Path position;
-    Path firmness;
+    Signal firmness;
+    bool holds_height = false;  ///< Otherwise only its place over the ground counts.
 };
 
 /// By limb and site.

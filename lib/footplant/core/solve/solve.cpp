@@ -8,10 +8,11 @@ namespace {
 
 /// The share of the input's accelerations that a fold may reach anywhere. One glitch must not excuse a pop.
 constexpr double usual_pops = 0.98;
-// While the mean jerk is too high, its price per m/s³ starts at the first, and rises by a factor so many times at most.
-constexpr double first_jerk_price = 3e-4;
-constexpr double jerk_price_rise = 2.5;
-constexpr int most_jerk_prices = 7;
+// While the mean jerk is too high, its weight per m/s³ starts at the first, and rises by a factor so many times at
+// most.
+constexpr double first_jerk_weight = 3e-4;
+constexpr double jerk_weight_growth = 2.5;
+constexpr int most_jerk_weights = 7;
 // A stance that slips by less than so many metres, and so many m/s, counts as held.
 constexpr double unseen_slip = 0.01;
 constexpr double unseen_speed = 0.02;
@@ -20,7 +21,7 @@ constexpr double lock_play = 5e-4;
 /// The firmness of the target of a site that only lies on the ground. It must not pull at the one that rests.
 constexpr double lying_firmness = 0.04;
 /// In metres or radians. No exact lock follows the solve of a robot, so that goes on to smaller steps.
-constexpr double hinge_settled_step = 0.006;
+constexpr double robot_step_tolerance = 0.006;
 
 double usual_pop_of(const Knots& knots) {
     Signal pops;
@@ -38,9 +39,10 @@ bool jerks_too_much(Window window, bool of_feet) {
     Signal excess(std::max(window.knots().last + 2 - longest_span, 1));
     for (int knot = 0; knot + longest_span - 1 <= window.knots().last; ++knot) {
         window.move_to(knot);
+        const auto factors = window.jerk_factors();
         window.each_site([&](int limb, int site, const SiteSchedule& schedule) {
             if (!schedule.rest.empty() && (window.problem().body.limbs[limb].end == LimbEnd::sole) == of_feet) {
-                const auto [input, jerk] = window.jerks(limb, site);
+                const auto [input, jerk] = window.jerks(limb, site, factors);
                 excess[knot] +=
                     jerk.norm() + bounds.unseen_jerk - bounds.jerk_ratio * (input.norm() + bounds.unseen_jerk);
             }
@@ -54,7 +56,7 @@ bool jerks_too_much(Window window, bool of_feet) {
 std::vector<Harm> slips_of(Window window, const std::vector<std::optional<Limit>>& binding) {
     const Knots& knots = window.knots();
     const Problem& problem = window.problem();
-    std::vector<Signal> slips(knots.limbs.end, Signal(std::min(knots.own, knots.size() - 1)));
+    std::vector<Signal> slips(problem.body.limbs.size(), Signal(std::min(knots.own, knots.size() - 1)));
     for (int knot = 0; knot < count(slips.front()); ++knot) {
         window.move_to(knot);
         window.each_site([&](int limb, int site, const SiteSchedule& schedule) {
@@ -91,17 +93,17 @@ std::vector<Harm> slips_of(Window window, const std::vector<std::optional<Limit>
 void add_lock(SiteTarget& target, const Window& window, int limb, int site, double firmness) {
     const Path& anchor = window.problem().schedule.sites[limb][site].anchor;
     target.position.resize(anchor.size(), Vec3::Zero());
-    target.firmness.resize(anchor.size(), Vec3::Zero());
+    target.firmness.resize(anchor.size());
     const auto [from, to] = window.intervals();
-    const bool is_locked = target.firmness[from].x() == 1;
+    const bool is_locked = target.firmness[from] == 1;
     const Vec3 first = (is_locked ? target.position[from] : window.position(0, limb, site)) - anchor[from];
     const Vec3 solved = window.position(1, limb, site) - anchor[to];
     const Vec3 last = firmness == 1 && horizontal(solved - first).norm() < lock_play ? first : solved;
     for (int frame = from; frame <= to; ++frame) {
         // A pose that is held was solved to stay so.
-        if (firmness >= target.firmness[frame].x() && count_set(window.problem().frozen, {frame - 1, frame + 1}) == 0) {
+        if (firmness >= target.firmness[frame] && count_set(window.problem().frozen, {frame - 1, frame + 1}) == 0) {
             target.position[frame] = anchor[frame] + first + (last - first) * (frame - from) / (to - from);
-            target.firmness[frame] = Vec3(firmness, 0, firmness);
+            target.firmness[frame] = firmness;
         }
     }
 }
@@ -128,38 +130,48 @@ SiteTargets locks_of(Window window) {
     return targets;
 }
 
+/// The solution at about 30 knots a second, and what the exact lock is to make of it.
+std::pair<Solution, SiteTargets> solve_sparsely(const Problem& problem, const Spread& spread) {
+    Knots knots = knots_of(problem, sparse_stride(problem.dt));
+    knots.inputs = knots.input_poses();
+    knots.usual_pop = usual_pop_of(knots);
+    Minimum minimum{knots.reference};
+    for (int round = 0;; ++round) {
+        minimum = minimise(knots, all_terms(), std::move(minimum.parameters), spread);
+        Poses poses(problem, knots.frames, minimum.parameters);
+        const Window solved(knots, minimum.parameters, &poses);
+        const bool has_arms = problem.body.limbs.back().end != LimbEnd::sole;
+        if (round == most_jerk_weights ||
+            !(jerks_too_much(solved, true) || (has_arms && jerks_too_much(solved, false)))) {
+            // Each is freed as early as it can be, since this is where a long take needs the most memory.
+            knots.inputs = {};
+            std::vector<Harm> slips = slips_of(solved, minimum.binding);
+            SiteTargets locks = locks_of(solved);
+            poses = {};
+            return {{interpolated(knots, std::move(minimum.parameters), knots_of(problem, 1)), std::move(slips)},
+                    std::move(locks)};
+        }
+        knots.jerk_weight = std::max(jerk_weight_growth * knots.jerk_weight, first_jerk_weight);
+    }
+}
+
 }  // namespace
 
 Solution solve(const Problem& problem, const Spread& spread) {
-    Knots knots = knots_of(problem, sparse_stride(problem.dt));
-    knots.inputs = poses_at(knots, 0 * knots.reference);
-    knots.usual_pop = usual_pop_of(knots);
-    Minimum minimum{knots.reference};
-    Poses poses;
-    for (int prices = 0;; ++prices) {
-        minimum = minimise(knots, all_terms(), std::move(minimum.parameters), spread);
-        poses = poses_at(knots, minimum.parameters);
-        const Window solved(knots, minimum.parameters, &poses);
-        if (prices == most_jerk_prices || !(jerks_too_much(solved, true) || jerks_too_much(solved, false))) {
-            break;
-        }
-        knots.jerk_price = std::max(jerk_price_rise * knots.jerk_price, first_jerk_price);
-    }
-    const Window window(knots, minimum.parameters, &poses);
-    const Parameters start = interpolated(knots, minimum.parameters, knots_of(problem, 1));
-    return {solve_limbs(problem, locks_of(window), start, spread), slips_of(window, minimum.binding)};
+    auto [solution, locks] = solve_sparsely(problem, spread);
+    return {solve_limbs(problem, locks, std::move(solution.parameters), spread), std::move(solution.slips)};
 }
 
 Solution solve_every_frame(const Problem& problem, const Spread& spread) {
     Knots knots = knots_of(problem, 1);
-    knots.inputs = poses_at(knots, 0 * knots.reference);
+    knots.inputs = knots.input_poses();
     knots.usual_pop = usual_pop_of(knots);
-    knots.settled_step = hinge_settled_step;
+    knots.step_tolerance = robot_step_tolerance;
     auto [parameters, binding] = minimise(knots, all_terms(), knots.reference, spread);
     Window window(knots, parameters);
     for (int knot = 0; knot < knots.size(); ++knot) {
         const int source = problem.placements[knots.frames[knot]].source;
-        window.each_dof([&](const Dof& hinge) {
+        problem.body.each_dof([&](const Dof& hinge) {
             double& value = parameters(hinge.parameter, knot);
             value = knots.pinned(hinge.parameter, knot) ? value
                                                         : std::clamp(value, hinge.lower[source], hinge.upper[source]);
@@ -169,25 +181,22 @@ Solution solve_every_frame(const Problem& problem, const Spread& spread) {
     return {std::move(parameters), std::move(slips)};
 }
 
-Parameters solve_limbs(const Problem& problem, const SiteTargets& targets, const Parameters& start,
-                       const Spread& spread) {
+Parameters solve_limbs(const Problem& problem, const SiteTargets& targets, Parameters start, const Spread& spread) {
     std::vector<Term> terms = all_terms();
     std::erase_if(terms, [](const Term& term) { return !term.is_local; });
-    Parameters result = start;
-    spread_over(count(problem.body.limbs), spread, [&](int limb) {
-        Knots knots = knots_of(problem, 1);
-        knots.own = knots.size();
-        knots.limbs = {limb, limb + 1};
-        knots.unknowns = problem.body.limbs[limb].parameters;
-        knots.reference = start;
+    const int columns = problem.body.size() > root_parameters ? static_cast<int>(start.cols()) : 0;
+    spread_frames({0, columns}, spread, [&](FrameRange own) {
+        Knots knots = knots_at(
+            problem, tabulate<int>(own.size(), [&](int i) { return problem.frames.start + own.start + i; }), 1);
+        knots.unknowns.start = root_parameters;
+        knots.reference = start.middleCols(own.start, own.size());
         knots.targets = &targets;
         if (problem.bounds.cycle_move < no_limit) {
-            knots.inputs = poses_at(knots, 0 * start);
+            knots.inputs = knots.input_poses();
         }
-        const auto [first, end] = knots.unknowns;
-        result.middleRows(first, end - first) = minimise(knots, terms, start).parameters.middleRows(first, end - first);
+        start.middleCols(own.start, own.size()) = minimise(knots, terms, knots.reference).parameters;
     });
-    return result;
+    return start;
 }
 
 }  // namespace footplant

@@ -25,8 +25,8 @@ struct Solution {
 /// For a robot, whose limits hold at every frame: it solves for all parameters at each. No hinge ends past its range.
 [[nodiscard]] Solution solve_every_frame(const Problem& problem, const Spread& spread);
 
-/// Brings each limb to its `targets`, alone and frame by frame, with the least change from `start`. The root stays.
-[[nodiscard]] Parameters solve_limbs(const Problem& problem, const SiteTargets& targets, const Parameters& start,
+/// Brings the limbs to their `targets`, frame by frame, with the least change from `start`. The root stays.
+[[nodiscard]] Parameters solve_limbs(const Problem& problem, const SiteTargets& targets, Parameters start,
                                      const Spread& spread);
 
 }  // namespace footplant

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "footplant/core/solve/knots.h"
+#include "footplant/core/solve/limb_pose.h"
 
 namespace footplant {
 
@@ -9,9 +10,14 @@ class Window {
 public:
     /// It poses each knot as it is looked at, unless it is given `poses`.
     Window(const Knots& knots, const Parameters& parameters, const Poses* poses = nullptr)
-        : knots_(knots), parameters_(parameters), poses_(poses) {}
+        : knots_(knots), parameters_(parameters), poses_(poses), posed_(knots.problem.body.limbs.size()) {}
 
-    void move_to(int knot) { knot_ = knot; }
+    void move_to(int knot) {
+        knot_ = knot;
+        if (knots_.stride > 1 || knot % 4 == 0) {
+            knots_.prefetch_after(knot);
+        }
+    }
 
     [[nodiscard]] const Problem& problem() const { return knots_.problem; }
     [[nodiscard]] const Knots& knots() const { return knots_; }
@@ -33,24 +39,40 @@ public:
         return placement(step).place.turned(Vec3(&parameters_(0, knot_ + step)));
     }
 
-    [[nodiscard]] const LimbPose& pose(int step, int limb) const;
-    [[nodiscard]] const LimbPose& input(int step, int limb) const { return knots_.inputs[knot_ + step][limb]; }
-    [[nodiscard]] Vec3 position(int step, int limb, int site) const { return pose(step, limb).sites[site].position; }
-    /// How far a site is from where the input has it.
+    [[nodiscard]] const LimbPose& pose(int step, int limb) const {
+        Posed& posed = posed_[limb][static_cast<unsigned>(knot_ + step) % longest_span];
+        return posed.knot == knot_ + step ? posed.pose : pose_anew(knot_ + step, limb, posed);
+    }
+    [[nodiscard]] const Vec3& position(int step, int limb, int site) const {
+        return poses_ != nullptr ? poses_->position(knot_ + step, limb, site) : pose(step, limb).sites[site].position;
+    }
+    /// Where the input has a site.
+    [[nodiscard]] const Vec3& input(int step, int limb, int site) const {
+        return knots_.inputs.position(knot_ + step, limb, site);
+    }
+    /// How far a site is from there.
     [[nodiscard]] Vec3 offset(int step, int limb, int site) const {
-        return position(step, limb, site) - input(step, limb).sites[site].position;
+        return position(step, limb, site) - input(step, limb, site);
+    }
+    /// What becomes of a `direction` that the input has fixed to the last link of a limb.
+    [[nodiscard]] Vec3 turned(int limb, const Vec3& direction) const {
+        return pose(0, limb).end_basis * (knots_.inputs.end_basis(knot_, limb).inverse() * direction);
     }
     /// How much further than its anchor a site moves up to the next knot.
-    [[nodiscard]] Vec3 slip(int limb, int site) const;
-    /// What the position at `step` is multiplied by in the third derivative over the next four knots.
-    [[nodiscard]] double jerk_factor(int step) const;
-    /// That derivative for a site, in the input and now.
-    [[nodiscard]] std::pair<Vec3, Vec3> jerks(int limb, int site) const;
+    [[nodiscard]] Vec3 slip(int limb, int site) const {
+        const Path& anchor = problem().schedule.sites[limb][site].anchor;
+        return position(1, limb, site) - position(0, limb, site) - anchor[frame(1)] + anchor[frame(0)];
+    }
+    /// What the positions at the next four knots are multiplied by in their third derivative.
+    [[nodiscard]] std::array<double, longest_span> jerk_factors() const;
+    /// That derivative for a site, in the input and now, given those `factors`.
+    [[nodiscard]] std::pair<Vec3, Vec3> jerks(int limb, int site,
+                                              const std::array<double, longest_span>& factors) const;
 
-    /// Calls `work(limb, site, schedule)` for each site of the limbs that are solved.
+    /// Calls `work(limb, site, schedule)` for each site that has a schedule.
     template <typename Work>
     void each_site(Work work) const {
-        for (int limb = knots_.limbs.start; limb < knots_.limbs.end; ++limb) {
+        for (int limb = 0; limb < count(problem().body.limbs); ++limb) {
             const std::vector<SiteSchedule>& sites = problem().schedule.sites[limb];
             for (int site = 0; site < count(sites); ++site) {
                 work(limb, site, sites[site]);
@@ -58,30 +80,20 @@ public:
         }
     }
 
-    /// Calls `work(dof)` for each degree of freedom of those limbs.
-    template <typename Work>
-    void each_dof(Work work) const {
-        for (int limb = knots_.limbs.start; limb < knots_.limbs.end; ++limb) {
-            const LimbChain& chain = problem().body.limbs[limb];
-            for (const Link& link : chain.links) {
-                if (chain.owns(link)) {
-                    std::ranges::for_each(link.dofs, work);
-                }
-            }
-        }
-    }
-
 private:
     struct Posed {
         int knot = -1;
-        std::vector<LimbPose> limbs;
+        LimbPose pose;
     };
+
+    const LimbPose& pose_anew(int knot, int limb, Posed& posed) const;
 
     const Knots& knots_;
     const Parameters& parameters_;
     const Poses* poses_;
     int knot_ = 0;
-    mutable std::array<Posed, longest_span> posed_;  // By knot, modulo their number: a sweep poses each knot once.
+    /// By limb, and by knot modulo their number: a sweep poses each knot once.
+    mutable std::vector<std::array<Posed, longest_span>> posed_;
 };
 
 }  // namespace footplant

@@ -3,6 +3,7 @@
 #include <limits>
 #include <numeric>
 
+#include "footplant/core/motion/euler.h"
 #include "footplant/core/motion/knee.h"
 
 namespace footplant {
@@ -115,11 +116,11 @@ UnlabelledMeasures measure_unlabelled(const Body& body, const Flags& on_feet, in
                    return on_feet[first + i * stride];
                }));
     for (const LegPath& leg : sparse.legs) {
-        const Signal angles = tabulate<double>(sparse.frames(), [&](int i) {
+        const Signal angles = polar_angles(tabulate<Eigen::Vector2d>(sparse.frames(), [&](int i) {
             const Vec3 thigh = leg.knee[i] - leg.hip[i];
             const Vec3 shin = leg.heel[i] - leg.knee[i];
-            return std::atan2(thigh.cross(shin).norm(), thigh.dot(shin));
-        });
+            return Eigen::Vector2d(thigh.dot(shin), thigh.cross(shin).norm());
+        }));
         measures.pops.push_back(pops_of(angles, sparse.dt));
     }
     return measures;

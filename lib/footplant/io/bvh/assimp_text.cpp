@@ -1,6 +1,7 @@
 #include "footplant/io/bvh/assimp_text.h"
 
 #include <map>
+#include <ranges>
 
 #include "footplant/io/bvh/numbers.h"
 #include "footplant/io/encoding.h"
@@ -62,10 +63,17 @@ std::string text_for_assimp(const TextSource& source, const Header& header, cons
     std::string text = hierarchy_of(header, joints, runs);
     text +=
         "MOTION\nFrames: " + std::to_string(frames.size()) + "\nFrame Time: " + number_text(header.frame_time) + '\n';
-    const char* const file = source.text().data();
+    std::vector<int> columns;
+    for (const auto& [first, last] : runs) {
+        std::ranges::copy(std::views::iota(first, last + 1), std::back_inserter(columns));
+    }
+    Cursor cursor(source, rows);
     for (int frame = frames.start; frame < frames.end; ++frame) {
+        cursor.prefetch_row(frame + 2, columns);
         for (const auto& [first, last] : runs) {
-            text.append(file + rows.start(frame, first), end_of_number(file + rows.start(frame, last))).push_back('\n');
+            const char* const start = cursor.seek(frame, first);
+            cursor.seek(frame, last);
+            text.append(start, cursor.skip()).push_back('\n');
         }
     }
     return text;

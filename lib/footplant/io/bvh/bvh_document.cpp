@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "footplant/core/motion/edits.h"
 #include "footplant/core/motion/spread.h"
@@ -38,16 +39,19 @@ Vec3 angles_within(const JointChannels& channels, const Quat& rotation, const Ve
     return nearest_euler(rotation, channels.order, guide);
 }
 
-/// A few rows at a time, whose text stays in the cache, and within those joint by joint, as the tracks lie.
-template <typename Visit>
-void for_each_cell(int rows, int joints, const Spread& spread, const Visit& visit) {
-    spread_over((rows + rows_at_a_time - 1) / rows_at_a_time, spread_within(rows, spread), [&](int block) {
-        for (int joint = 0; joint < joints; ++joint) {
-            for (int row = block * rows_at_a_time; row < std::min((block + 1) * rows_at_a_time, rows); ++row) {
-                visit(row, joint);
-            }
-        }
-    });
+/// The values of three channels in `row`, with those of `absent` for the axes that have none.
+Vec3 values_in(const std::vector<double>& row, const Columns& columns, const Vec3& absent) {
+    const auto value = [&](int axis) { return columns[axis] == no_column ? absent[axis] : row[columns[axis]]; };
+    return {value(0), value(1), value(2)};
+}
+
+/// Makes a channel that never changes a single value, as many in a BVH do.
+template <typename Value>
+void collapse(Channel<Value>& channel) {
+    if (std::ranges::all_of(channel.values, [&](const Value& value) { return value == channel.values.front(); })) {
+        channel.values.resize(std::min(count(channel.values), 1));
+        channel.values.shrink_to_fit();
+    }
 }
 
 class BvhDocument final : public Document {
@@ -93,17 +97,27 @@ public:
         const std::vector<int> joints = skeleton().with_ancestors(request.joints);
         const std::vector<Influence> influence = influence_on(skeleton(), request.essential);
         Clip clip{.tracks = std::vector<Track>(skeleton().joints.size())};
+        std::vector<int> columns;
         for (const int joint : joints) {
             clip.tracks[joint] = empty_track(joint, frames.size());
+            for (const Columns* own : {&header_.channels[joint].position, &header_.channels[joint].rotation,
+                                       &header_.channels[joint].scale}) {
+                columns.insert(columns.end(), own->begin(), own->end());
+            }
         }
         clip.times.reserve(frames.size());
         for (const int frame : frames) {
             clip.times.push_back(take.fps > 0 ? frame / take.fps : 0);
         }
-        for_each_cell(count(frames), count(joints), request.spread, [&](int row, int index) {
-            const int joint = joints[index];
-            read_pose(frames[row], joint, influence[joint], clip.tracks[joint], row);
+        for_each_row(frames, std::move(columns), request.spread, [&](int i, const std::vector<double>& row) {
+            for (const int joint : joints) {
+                read_pose(frames[i], row, joint, influence[joint], clip.tracks[joint], i);
+            }
         });
+        for (const int joint : joints) {
+            collapse(clip.tracks[joint].translation);
+            collapse(clip.tracks[joint].rotation);
+        }
         return clip;
     }
 
@@ -143,17 +157,24 @@ public:
 
     void apply(const Edits& edits) override {
         for (const TakeEdits& take : edits.takes) {
-            for (int i = 0; i < count(gap_columns_); ++i) {
-                if (const FrameRange gap = takes_.front().gaps[i]; std::ranges::count(take.filled, gap) > 0) {
-                    table_.open_column(gap_columns_[i], std::max(angle_decimals, position_decimals(skeleton())));
-                    table_.fill(gap_columns_[i], gap);
-                }
+            std::vector<int> filled = tabulate<int>(count(gap_columns_), std::identity());
+            std::erase_if(filled, [&](int i) {
+                return std::ranges::count(take.filled, FrameRange(takes_.front().gaps[i])) == 0;
+            });
+            std::map<int, int> decimals;
+            for (const int gap : filled) {
+                decimals[gap_columns_[gap]] = std::max(angle_decimals, position_decimals(skeleton()));
             }
-            for (const TrackEdit& edit : take.tracks) {
-                open_columns(edit);
-            }
-            for_each_cell(frames(), count(take.tracks), edits.spread,
-                          [&](int frame, int track) { apply_at(frame, take.tracks[track]); });
+            std::ranges::for_each(take.tracks, [&](const TrackEdit& edit) { add_columns(edit, decimals); });
+            table_.open_columns(decimals);
+            std::ranges::for_each(filled, [&](int gap) { table_.fill(gap_columns_[gap], takes_.front().gaps[gap]); });
+            const auto keys = std::views::keys(decimals);
+            for_each_row(frames_of({}, takes_.front()), {keys.begin(), keys.end()}, edits.spread,
+                         [&](int frame, const std::vector<double>& row) {
+                             for (const TrackEdit& edit : take.tracks) {
+                                 apply_at(frame, row, edit);
+                             }
+                         });
         }
     }
 
@@ -193,12 +214,21 @@ private:
         return input;
     }
 
-    /// The values of three channels, with those of `absent` for the axes that have none.
-    [[nodiscard]] Vec3 values(int frame, const Columns& columns, const Vec3& absent) const {
-        const auto value = [&](int axis) {
-            return columns[axis] == no_column ? absent[axis] : table_.value(frame, columns[axis]);
-        };
-        return {value(0), value(1), value(2)};
+    /// Calls `visit(i, row)` for each of `frames`. `row` is by column, and has the values of `columns`.
+    template <typename Visit>
+    void for_each_row(const std::vector<int>& frames, std::vector<int> columns, const Spread& spread,
+                      const Visit& visit) const {
+        std::erase(columns, no_column);
+        std::ranges::sort(columns);
+        spread_frames({0, count(frames)}, spread, [&](FrameRange own) {
+            Cursor cursor = table_.cursor();
+            std::vector<double> row(header_.width);
+            for (int i = own.start; i < own.end; ++i) {
+                cursor.prefetch_row(frames[std::min(i + 2, own.end - 1)], columns);
+                table_.read(frames[i], columns, cursor, row);
+                visit(i, row);
+            }
+        });
     }
 
     /// Most programs let a position channel replace OFFSET, but some exporters mean it to be added.
@@ -206,12 +236,15 @@ private:
         constexpr double collapsed_share = 0.25;
         int bones = 0;
         int collapsed = 0;
+        Cursor cursor = table_.cursor();
+        const auto middle = tabulate<double>(frames() > 0 ? header_.width : 0,
+                                             [&](int column) { return table_.value(frames() / 2, column, cursor); });
         for (int joint = 0; joint < skeleton().size() && frames() > 0; ++joint) {
             const Vec3& offset = skeleton()[joint].rest.translation;
             const Columns& columns = header_.channels[joint].position;
             if (skeleton()[joint].parent != no_joint && columns != no_columns && !offset.isZero()) {
                 ++bones;
-                const double length = values(frames() / 2, columns, offset).norm();
+                const double length = values_in(middle, columns, offset).norm();
                 collapsed += length < collapsed_share * offset.norm() ? 1 : 0;
             }
         }
@@ -233,13 +266,15 @@ private:
         return track;
     }
 
-    void read_pose(int frame, int joint, const Influence& influence, Track& track, int row) const {
+    /// Into value `i` of `track`.
+    void read_pose(int frame, const std::vector<double>& row, int joint, const Influence& influence, Track& track,
+                   int i) const {
         const JointChannels& channels = header_.channels[joint];
         const auto usable = [&](const Columns& columns, const Vec3& rest, bool matters) -> Vec3 {
-            Vec3 read = values(frame, columns, rest);
+            Vec3 read = values_in(row, columns, rest);
             if (std::isnan(read.sum())) {
                 if (matters) {
-                    fail_on_value(frame, joint, columns);
+                    fail_on_value(frame, row, joint, columns);
                 }
                 read = rest;
             }
@@ -247,50 +282,51 @@ private:
         };
         if (count_of(channels.position) > 0) {
             const Vec3& offset = skeleton()[joint].rest.translation;
-            track.translation.values[row] =
+            track.translation.values[i] =
                 adds_positions_ ? offset + usable(channels.position, Vec3::Zero(), influence.by_translation)
                                 : usable(channels.position, offset, influence.by_translation);
         }
         if (count_of(channels.rotation) > 0) {
-            track.rotation.values[row] =
+            track.rotation.values[i] =
                 from_euler(usable(channels.rotation, Vec3::Zero(), influence.by_rotation), channels.order);
         }
         if (count_of(channels.scale) > 0) {
-            track.scale.values[row] = usable(channels.scale, Vec3::Ones(), influence.by_rotation);
+            track.scale.values[i] = usable(channels.scale, Vec3::Ones(), influence.by_rotation);
         }
     }
 
-    [[noreturn]] void fail_on_value(int frame, int joint, const Columns& columns) const {
-        const int column = *std::ranges::find_if(columns, [&](int candidate) {
-            return candidate != no_column && std::isnan(table_.value(frame, candidate));
-        });
-        const std::size_t start = table_.rows().start(frame, column);
-        const char* const text = source_.text().data() + start;
-        source_.fail(start, "joint " + excerpt(skeleton()[joint].name) + " has the value " +
-                                excerpt({text, end_of_number(text)}) + " at frame " + std::to_string(frame) +
-                                ", so the legs cannot be placed; give it a usable value");
+    [[noreturn]] void fail_on_value(int frame, const std::vector<double>& row, int joint,
+                                    const Columns& columns) const {
+        const int column = *std::ranges::find_if(
+            columns, [&](int candidate) { return candidate != no_column && std::isnan(row[candidate]); });
+        const char* const text = table_.cursor().seek(frame, column);
+        source_.fail(text - source_.text().data(), "joint " + excerpt(skeleton()[joint].name) + " has the value " +
+                                                       excerpt({text, scan_number(text).end}) + " at frame " +
+                                                       std::to_string(frame) +
+                                                       ", so the legs cannot be placed; give it a usable value");
     }
 
-    void open_columns(const TrackEdit& edit) {
+    /// Those that `edit` changes, with the least decimals that each needs.
+    void add_columns(const TrackEdit& edit, std::map<int, int>& decimals) const {
         const JointChannels& channels = header_.channels.at(edit.joint);
         for (int axis = 0; axis < 3; ++axis) {
             if (!edit.shift.empty() && channels.position[axis] != no_column) {
-                table_.open_column(channels.position[axis], position_decimals(skeleton()));
+                decimals.emplace(channels.position[axis], position_decimals(skeleton()));
             }
             if (!edit.turn.empty() && channels.rotation[axis] != no_column) {
-                table_.open_column(channels.rotation[axis], angle_decimals);
+                decimals.emplace(channels.rotation[axis], angle_decimals);
             }
         }
     }
 
-    void apply_at(int frame, const TrackEdit& edit) {
+    void apply_at(int frame, const std::vector<double>& row, const TrackEdit& edit) {
         const JointChannels& channels = header_.channels[edit.joint];
         if (!edit.shift.empty() && edit.shift[frame] != Vec3::Zero()) {
-            const Vec3 before = values(frame, channels.position, Vec3::Zero());
+            const Vec3 before = values_in(row, channels.position, Vec3::Zero());
             change(frame, channels.position, before, before + edit.shift[frame]);
         }
         if (!edit.turn.empty() && edit.turn[frame].vec() != Vec3::Zero()) {
-            const Vec3 before = values(frame, channels.rotation, Vec3::Zero());
+            const Vec3 before = values_in(row, channels.rotation, Vec3::Zero());
             const Quat rotation = edit.turn[frame] * from_euler(before, channels.order);
             if (rotation.coeffs().allFinite()) {
                 change(frame, channels.rotation, before, angles_within(channels, rotation, before));

@@ -1,7 +1,9 @@
 #include "footplant/io/bvh/numbers.h"
 
+#include <bit>
 #include <charconv>
 #include <cmath>
+#include <cstring>
 #include <limits>
 #include <string>
 
@@ -11,14 +13,6 @@ namespace footplant::bvh {
 namespace {
 
 constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
-/// All that fit, so the last is above any std::int64_t.
-constexpr auto whole_powers_of_ten = [] {
-    std::array<std::uint64_t, std::numeric_limits<std::uint64_t>::digits10 + 1> powers{1};
-    for (std::size_t power = 1; power < powers.size(); ++power) {
-        powers[power] = 10 * powers[power - 1];
-    }
-    return powers;
-}();
 
 const char* skip_digits(const char* text) {
     while (is_digit(*text)) {
@@ -56,6 +50,16 @@ double size_of(std::string_view digits) {
     return size <= limits::magnitude ? size : not_a_number;
 }
 
+/// The eight digits of `number` as the bytes of a word. It is split into fours, those into pairs and those into digits,
+/// side by side.
+std::uint64_t eight_digits(std::uint64_t number) {
+    const std::uint64_t fours = number / 10000 | number % 10000 << 32;
+    const std::uint64_t hundreds = (fours * 10486 >> 20) & 0x0000007F0000007F;
+    const std::uint64_t pairs = hundreds | (fours - 100 * hundreds) << 16;
+    const std::uint64_t tens = (pairs * 103 >> 10) & 0x000F000F000F000F;
+    return tens | (pairs - 10 * tens) << 8;
+}
+
 }  // namespace
 
 Number scan_number(const char* text) {
@@ -70,7 +74,7 @@ Number scan_number(const char* text) {
         number.decimals = static_cast<int>(at - fraction);
     }
     if (number.decimals == 0 && (!has_whole || *at == '#')) {
-        return {not_a_number, end_of_non_finite(first)};
+        return {.value = not_a_number, .end = end_of_non_finite(first), .is_gap = true};
     }
     if (lower_case(*at) == 'e' && is_digit(*skip_sign(at + 1))) {
         at = skip_digits(skip_sign(at + 1));
@@ -87,25 +91,33 @@ Number scan_number(const char* text) {
     return number;
 }
 
-char* write_number(char* out, double value, int decimals, char mark) {
+Decimal::Decimal(double value, int decimals) : decimals_(decimals) {
     const std::int64_t scaled = in_last_decimals(value, decimals);
-    auto rest = static_cast<std::uint64_t>(std::abs(scaled));
-    int digits = decimals + 1;
-    while (rest >= whole_powers_of_ten[digits]) {
-        ++digits;
-    }
+    is_negative_ = scaled < 0;
+    size_ = static_cast<std::uint64_t>(std::abs(scaled));
+    digits_ = eight_digits(size_);
+}
+
+char* Decimal::write(char* out, char mark) const {
     *out = '-';
-    char* const first = out + static_cast<int>(scaled < 0);
-    char* const end = first + digits + 1;
-    char* at = end;
-    const auto put_digits_from = [&](const char* start) {
-        for (; at != start; rest /= 10) {
-            *--at = static_cast<char>('0' + rest % 10);
-        }
-    };
-    put_digits_from(end - decimals);
-    *--at = mark;
-    put_digits_from(first);
+    out += static_cast<int>(is_negative_);
+    if (size_ >= 100'000'000 || decimals_ >= 8) {
+        const auto unit = static_cast<std::uint64_t>(powers_of_ten[decimals_]);
+        char* const whole_end = std::to_chars(out, out + exact_digits, size_ / unit).ptr;
+        // A leading one keeps the zeros of the fraction, and the mark then takes its place.
+        char* const end = std::to_chars(whole_end, whole_end + exact_digits, unit + size_ % unit).ptr;
+        *whole_end = mark;
+        return end;
+    }
+    const int whole = 8 - decimals_;
+    const int zeros = std::min(std::countr_zero(digits_) / 8, whole - 1);
+    const std::uint64_t letters = digits_ | in_each_byte('0');
+    const std::array pieces = {letters >> 8 * zeros, letters >> 8 * whole};
+    char* const fraction = out + whole - zeros + 1;
+    char* const end = fraction + decimals_;
+    std::memcpy(out, pieces.data(), sizeof(letters));
+    fraction[-1] = mark;
+    std::memcpy(fraction, &pieces[1], sizeof(letters));
     return end;
 }
 

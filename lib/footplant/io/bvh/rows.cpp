@@ -1,70 +1,40 @@
 #include "footplant/io/bvh/rows.h"
 
-#include <cmath>
 #include <optional>
+#include <utility>
 
-#include "footplant/io/bvh/numbers.h"
+#include "footplant/core/motion/packet.h"
 #include "footplant/io/limits.h"
 
 namespace footplant::bvh {
 namespace {
 
-// Nearly every line is plain numbers between blanks, and an automaton checks those at a few cycles a byte. The entry
-// for a byte packs the next state for each present one, and a state is the place of its field: a step is one shift.
-enum State : std::uint8_t { gap, sign, whole, bare_mark, fraction, exponent_mark, exponent_sign, exponent, other };
-constexpr int state_bits = 6;
-constexpr std::uint64_t state_mask = (1U << state_bits) - 1;
-constexpr int in_word_bit = 63;  // Set in the entry of every byte that is not blank.
-using Automaton = std::array<std::uint64_t, 256>;
+/// How far `flag_values` looks back before a line.
+constexpr int look_back = 6;
 
-constexpr State after_digit(State state) {
-    if (state <= whole) {
-        return whole;
-    }
-    return state <= fraction ? fraction : exponent;
-}
-
-constexpr State next_state(State state, char letter, char mark) {
-    if (state == other) {
-        return other;
-    }
-    if (is_digit(letter)) {
-        return after_digit(state);
-    }
-    const bool has_digits = state == whole || state == fraction;
-    if (is_blank(letter) && (state == gap || has_digits || state == exponent)) {
-        return gap;
-    }
-    if ((letter == '-' || letter == '+') && (state == gap || state == exponent_mark)) {
-        return state == gap ? sign : exponent_sign;
-    }
-    if (letter == mark && mark != '\0' && state <= whole) {
-        return state == whole ? fraction : bare_mark;
-    }
-    return lower_case(letter) == 'e' && has_digits ? exponent_mark : other;
-}
-
-constexpr Automaton automaton_for(char mark) {
-    Automaton entries{};
-    for (std::size_t byte = 0; byte < entries.size(); ++byte) {
-        const auto letter = static_cast<char>(byte);
-        entries[byte] = std::uint64_t{is_blank(letter) ? 0U : 1U} << in_word_bit;
-        for (int state = gap; state <= other; ++state) {
-            const std::uint64_t next = next_state(static_cast<State>(state), letter, mark);
-            entries[byte] |= next * state_bits << state * state_bits;
+/// Sets a flag for each byte of `line` that begins a value. Returns whether the line is only blanks and plain numbers,
+/// which have no exponent, and at most five digits before `point`. Nearly every line is. Each rule looks at a few bytes
+/// and none branches, so that the processor checks many bytes at once.
+FOOTPLANT_KERNEL bool flag_values(std::string_view line, char point, char* __restrict flags) {
+    const char* const text = line.data();
+    std::uint8_t is_plain = 1;
+    for (std::ptrdiff_t i = 0; i < std::ssize(line); ++i) {
+        const auto is = [&](int step, char letter) -> std::uint8_t { return text[i + step] == letter ? 1 : 0; };
+        const auto digit = [&](int step) -> std::uint8_t {
+            return static_cast<std::uint8_t>(text[i + step] - '0') < 10 ? 1 : 0;
+        };
+        const auto blank = [&](int step) -> std::uint8_t { return text[i + step] <= ' ' ? 1 : 0; };
+        // Among plain numbers, only blanks and signs come before the point in the character set.
+        const auto edge = [&](int step) -> std::uint8_t { return text[i + step] < '.' ? 1 : 0; };
+        std::uint8_t follows_whole = 0;
+        for (int step = -look_back; step < -1; ++step) {
+            follows_whole = digit(step + 1) & (edge(step) | follows_whole);
         }
+        const std::uint8_t is_sign_or_point = (is(0, '-') & blank(-1)) | (is(0, point) & follows_whole);
+        is_plain &= static_cast<std::uint8_t>(is(0, ' ') | is(0, '\t') | digit(0) | (is_sign_or_point & digit(1)));
+        flags[i] = static_cast<char>(blank(-1) & (blank(0) ^ 1));
     }
-    return entries;
-}
-
-const Automaton& automaton(char mark) {
-    static constexpr Automaton with_point = automaton_for('.');
-    static constexpr Automaton with_comma = automaton_for(',');
-    static constexpr Automaton with_neither = automaton_for('\0');
-    if (mark == '\0') {
-        return with_neither;
-    }
-    return mark == '.' ? with_point : with_comma;
+    return is_plain != 0;
 }
 
 class RowIndexer {
@@ -82,18 +52,18 @@ public:
 
     RowIndex index(std::size_t offset) && {
         // The header's count is only believed as far as the text has room for it.
-        rows_.starts.reserve(std::min(declared_values() + width(), (text_.size() - offset) / 2 + 1));
+        rows_.starts.reserve(std::min(declared_values() + width(), (text_.size() - offset) / 2) / RowIndex::stride + 1);
         std::size_t line_feed = text_.find('\n', offset);
         std::size_t carriage_return = text_.find('\r', offset);
         while (offset < text_.size()) {
             line_feed = line_feed < offset ? text_.find('\n', offset) : line_feed;
             carriage_return = carriage_return < offset ? text_.find('\r', offset) : carriage_return;
             const std::size_t end = std::min({line_feed, carriage_return, text_.size()});
-            const std::size_t before = rows_.starts.size();
+            const std::size_t before = values_;
             if (!index_plain_line(offset, end)) {
                 index_any_line(offset, end);
             }
-            follow_rows(offset, rows_.starts.size() - before);
+            follow_rows(offset, values_ - before);
             offset = end + 1;
         }
         count_frames();
@@ -118,23 +88,29 @@ private:
 
     /// Returns false, with nothing added, if the line holds anything but plain numbers.
     bool index_plain_line(std::size_t begin, std::size_t end) {
-        line_starts_.resize(std::max(line_starts_.size(), (end - begin) / 2 + 2));
-        const Automaton& entries = automaton(rows_.decimal_mark);
-        const char* const text = text_.data();
-        std::uint32_t* next = line_starts_.data();
-        std::uint64_t state = gap;
-        std::uint64_t previous = 0;
-        for (std::size_t at = begin; at < end; ++at) {
-            const std::uint64_t entry = entries[static_cast<unsigned char>(text[at])];
-            state = entry >> (state & state_mask);
-            *next = static_cast<std::uint32_t>(at);
-            next += (entry & ~previous) >> in_word_bit;
-            previous = entry;
-        }
-        if (((entries[' '] >> (state & state_mask)) & state_mask) != gap) {
+        if (begin < look_back || !is_blank(text_[begin - 1])) {
             return false;
         }
-        rows_.starts.append({line_starts_.data(), next});
+        constexpr std::size_t word = sizeof(std::uint64_t);
+        flags_.resize(std::max(flags_.size(), end - begin + word));
+        std::fill_n(&flags_[end - begin], word, 0);
+        if (!flag_values(text_.substr(begin, end - begin), rows_.decimal_mark == '.' ? '.' : ' ', flags_.data())) {
+            return false;
+        }
+        std::size_t values = values_;
+        for (std::size_t at = 0; at < end - begin; at += word) {
+            // Each byte of the product counts the flags up to its own.
+            std::uint64_t counts = word_at(&flags_[at]) * in_each_byte(1);
+            const std::size_t before = std::exchange(values, values + (counts >> 56));
+            if (const std::size_t stored = rows_.starts.size() * RowIndex::stride; stored < values) {
+                std::size_t place = begin + at;
+                for (; before + (counts & 0xFF) <= stored; counts >>= 8) {
+                    ++place;
+                }
+                rows_.starts.push_back(static_cast<std::uint32_t>(place));
+            }
+        }
+        values_ = values;
         return true;
     }
 
@@ -164,15 +140,17 @@ private:
         if (number.mark != '\0') {
             rows_.decimal_mark = number.mark;
         }
-        if (std::isnan(number.value)) {
+        if (number.is_gap) {
             note("values that are not finite");
-            rows_.columns_with_gaps.insert(static_cast<int>(rows_.starts.size() % rows_.width));
+            rows_.columns_with_gaps.insert(static_cast<int>(values_ % rows_.width));
         } else if (number.mark == ',') {
             note("decimal commas");
         } else if (*number.end == '-') {
             note("numbers joined at a minus sign");
         }
-        rows_.starts.append(std::array{static_cast<std::uint32_t>(at)});
+        if (values_++ % RowIndex::stride == 0) {
+            rows_.starts.push_back(static_cast<std::uint32_t>(at));
+        }
         return end;
     }
 
@@ -195,7 +173,7 @@ private:
             }
             open_row_ = joined.values < width() ? joined : Run{};
         }
-        if (misfit_ && (has_row_on_one_line_ || rows_.starts.size() > declared_values())) {
+        if (misfit_ && (has_row_on_one_line_ || values_ > declared_values())) {
             fail_on_row(*misfit_, "");
         }
     }
@@ -208,7 +186,7 @@ private:
     void count_frames() {
         const std::string cut = ": the file is cut short; copy or export it again";
         // Lines that take no notice of rows are believed only if the count of values is exactly right.
-        if (misfit_ && rows_.starts.size() != declared_values()) {
+        if (misfit_ && values_ != declared_values()) {
             fail_on_row(*misfit_, "");
         }
         if (open_row_.values > 0) {
@@ -217,13 +195,13 @@ private:
         if (width() == 0) {
             return;
         }
-        const std::size_t frames = rows_.starts.size() / width();
-        if (rows_.starts.size() < declared_values()) {
+        const std::size_t frames = values_ / width();
+        if (values_ < declared_values()) {
             source_.fail(text_.size() - 1, "the motion ends after " + std::to_string(frames) +
                                                " rows, but Frames: says " + std::to_string(declared_frames_) + cut);
         }
         if (frames > limits::frames) {
-            source_.fail(rows_.start(limits::frames, 0),
+            source_.fail(Cursor(source_, rows_).seek(limits::frames, 0) - text_.data(),
                          "more rows than the limit of " + std::to_string(limits::frames) + "; split the clip");
         }
         rows_.frames = static_cast<int>(frames);
@@ -233,7 +211,8 @@ private:
     std::string_view text_;
     int declared_frames_;
     RowIndex rows_;
-    std::vector<std::uint32_t> line_starts_;
+    std::size_t values_ = 0;
+    std::string flags_;  ///< Only so that its memory is used again.
     Run open_row_;
     std::optional<Run> misfit_;  ///< The first row that does not end with a line.
     bool has_row_on_one_line_ = false;

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <cstring>
-#include <limits>
+#include <optional>
+#include <utility>
 
 #include "footplant/io/gaps.h"
 #include "footplant/io/limits.h"
@@ -32,7 +33,7 @@ public:
     }
 
     void put_blank() { *next_++ = ' '; }
-    void put_number(double value, int decimals, char mark) { next_ = write_number(next_, value, decimals, mark); }
+    void put_number(const Decimal& number, char mark) { next_ = number.write(next_, mark); }
 
     void flush() {
         source_.encode({block_.data(), filled()}, sink_);
@@ -53,29 +54,51 @@ private:
 }  // namespace
 
 Table::Table(const TextSource& source, RowIndex rows)
-    : source_(source), rows_(std::move(rows)), changes_(rows_.width) {}
+    : source_(source), rows_(std::move(rows)), columns_(rows_.width) {}
+
+double Table::stand_in(int frame, int column) const {
+    const auto found = stand_ins_.find({column, frame});
+    return found == stand_ins_.end() ? NAN : found->second;
+}
+
+void Table::read(int frame, const std::vector<int>& columns, Cursor& cursor, std::vector<double>& row) const {
+    for (const int column : columns) {
+        row[column] = value(frame, column, cursor);
+    }
+}
 
 int Table::usual_decimals(int column) const {
     constexpr int samples = 8;
     int decimals = 0;
     for (int frame = rows_.frames - 1; frame >= 0; frame -= rows_.frames / samples + 1) {
-        decimals = std::max(decimals, scan_number(text(frame, column)).decimals);
+        decimals = std::max(decimals, scan_number(cursor().seek(frame, column)).decimals);
     }
     return decimals;
 }
 
-void Table::open_column(int column, int least_decimals) {
-    ColumnChanges& changes = changes_[column];
-    if (changes.values.empty()) {
-        changes.values.assign(rows_.frames, std::numeric_limits<double>::quiet_NaN());
-        changes.decimals = std::clamp(std::max(usual_decimals(column), least_decimals), 1, most_decimals);
+void Table::open_columns(const std::map<int, int>& least_decimals) {
+    const std::vector<int> earlier = open_;
+    for (const auto& [column, least] : least_decimals) {
+        if (!columns_[column].is_open()) {
+            columns_[column].decimals = std::clamp(std::max(usual_decimals(column), least), 1, most_decimals);
+            open_.push_back(column);
+        }
+    }
+    std::ranges::sort(open_);
+    for (int place = 0; place < std::ssize(open_); ++place) {
+        columns_[open_[place]].place = place;
+    }
+    const std::vector<double> kept = std::exchange(changes_, std::vector<double>(rows_.frames * open_.size(), NAN));
+    for (std::size_t i = 0; i < kept.size(); ++i) {
+        changes_[cell_of(static_cast<int>(i / earlier.size()), earlier[i % earlier.size()])] = kept[i];
     }
 }
 
 std::vector<FrameRange> Table::bridge(int column, double widest_join) {
     std::vector<FrameRange> gaps;
+    Cursor place = cursor();
     bridge_gaps(
-        rows_.frames, 1, widest_join, [&](int frame, int /*value*/) { return value(frame, column); },
+        rows_.frames, 1, widest_join, [&](int frame, int /*value*/) { return value(frame, column, place); },
         [&](FrameRange gap, int frame, int /*value*/, double stand_in) {
             gaps.resize(gaps.size() + (frame == gap.start ? 1 : 0), gap);
             stand_ins_[{column, frame}] = stand_in;
@@ -84,11 +107,11 @@ std::vector<FrameRange> Table::bridge(int column, double widest_join) {
 }
 
 void Table::fill(int column, FrameRange frames) {
-    ColumnChanges& changes = changes_[column];
+    const int decimals = columns_[column].decimals;
     for (int frame = frames.start; frame < frames.end; ++frame) {
         if (const auto stand_in = stand_ins_.extract({column, frame})) {
-            changes.values[frame] = static_cast<double>(in_last_decimals(stand_in.mapped(), changes.decimals)) /
-                                    powers_of_ten[changes.decimals];
+            changes_[cell_of(frame, column)] =
+                static_cast<double>(in_last_decimals(stand_in.mapped(), decimals)) / powers_of_ten[decimals];
         }
     }
 }
@@ -101,44 +124,37 @@ void Table::change(int frame, int column, double before, double after) {
     if (!(std::abs(before) <= limits::magnitude && std::abs(after) <= limits::magnitude)) {
         return;
     }
-    ColumnChanges& changes = changes_[column];
-    const std::int64_t scaled = in_last_decimals(after, changes.decimals);
-    if (scaled != in_last_decimals(before, changes.decimals)) {
-        changes.values[frame] = static_cast<double>(scaled) / powers_of_ten[changes.decimals];
+    const int decimals = columns_[column].decimals;
+    const std::int64_t scaled = in_last_decimals(after, decimals);
+    if (scaled != in_last_decimals(before, decimals)) {
+        changes_[cell_of(frame, column)] = static_cast<double>(scaled) / powers_of_ten[decimals];
     }
 }
 
 void Table::write(const ByteSink& sink) const {
-    std::vector<int> columns;
-    for (int column = 0; column < rows_.width; ++column) {
-        if (!changes_[column].values.empty()) {
-            columns.push_back(column);
-        }
-    }
     const char mark = rows_.decimal_mark == '\0' ? '.' : rows_.decimal_mark;
     BlockWriter writer(source_, sink);
     const char* copied = source_.text().data();
-    const std::size_t height = std::min(rows_at_a_time, rows_.frames);
-    std::vector<double> block(columns.size() * height);
+    Cursor place = cursor();
+    std::vector<std::optional<Decimal>> row(open_.size());
     for (int frame = 0; frame < rows_.frames; ++frame) {
-        const int row = frame % rows_at_a_time;
-        for (std::size_t index = 0; index < columns.size() && row == 0; ++index) {
-            std::copy_n(&changes_[columns[index]].values[frame], std::min(rows_at_a_time, rows_.frames - frame),
-                        &block[index * height]);
+        place.prefetch_row(frame + 2, open_);
+        for (std::size_t i = 0; i < row.size(); ++i) {
+            const double value = changes_[frame * row.size() + i];
+            row[i].reset();
+            if (!std::isnan(value)) {
+                row[i].emplace(value, columns_[open_[i]].decimals);
+            }
         }
-        for (std::size_t index = 0; index < columns.size(); ++index) {
-            const int column = columns[index];
-            const double value = block[index * height + row];
-            if (std::isnan(value)) {
-                continue;
+        for (std::size_t i = 0; i < row.size(); ++i) {
+            if (const std::optional<Decimal>& number = row[i]) {
+                const char* const old = place.seek(frame, open_[i]);
+                writer.copy(std::exchange(copied, place.skip()), old);
+                if (old[-1] > ' ' && !number->is_negative()) {  // Only its minus sign parted it from the value before.
+                    writer.put_blank();
+                }
+                writer.put_number(*number, mark);
             }
-            const char* const old = text(frame, column);
-            writer.copy(copied, old);
-            if (!is_blank(old[-1]) && value >= 0) {  // Only its minus sign parted it from the value before.
-                writer.put_blank();
-            }
-            writer.put_number(value, changes_[column].decimals, mark);
-            copied = end_of_number(old);
         }
     }
     writer.copy(copied, source_.text().data() + source_.text().size());

@@ -11,9 +11,6 @@
 
 namespace footplant::bvh {
 
-/// A processor fetches ahead for only a few columns at once, so work on many is done in blocks of this many rows.
-inline constexpr int rows_at_a_time = 256;
-
 /// The values of the motion: the text as it came, converted when asked for, and the changes that lie over it.
 class Table {
 public:
@@ -22,22 +19,25 @@ public:
 
     [[nodiscard]] const RowIndex& rows() const { return rows_; }
 
+    [[nodiscard]] Cursor cursor() const { return {source_, rows_}; }
+
     /// As it will be written, or as it stands in for a gap. NaN if it is not usable.
-    [[nodiscard]] double value(int frame, int column) const {
-        const std::vector<double>& changed = changes_[column].values;
-        const double own =
-            changed.empty() || std::isnan(changed[frame]) ? value_at(text(frame, column)) : changed[frame];
-        const auto stand_in = std::isnan(own) ? stand_ins_.find({column, frame}) : stand_ins_.end();
-        return stand_in == stand_ins_.end() ? own : stand_in->second;
+    [[nodiscard]] double value(int frame, int column, Cursor& cursor) const {
+        const double changed = columns_[column].is_open() ? changes_[cell_of(frame, column)] : NAN;
+        const double own = std::isnan(changed) ? cursor.read(frame, column) : changed;
+        return std::isnan(own) ? stand_in(frame, column) : own;
     }
+    /// Those of `columns`, which are ascending, into `row`, which is by column.
+    void read(int frame, const std::vector<int>& columns, Cursor& cursor, std::vector<double>& row) const;
 
     /// Gives stand-ins to the gaps of a column, and returns those. Values over `widest_join` apart are not joined.
     std::vector<FrameRange> bridge(int column, double widest_join);
     /// Writes the stand-ins of an open column in `frames`.
     void fill(int column, FrameRange frames);
 
-    /// Makes a column ready for `change`. It is written with as many decimals as the file uses, or `least_decimals`.
-    void open_column(int column, int least_decimals);
+    /// Makes columns ready for `change`. Each is written with as many decimals as the file uses, or at least those that
+    /// `least_decimals` has for it.
+    void open_columns(const std::map<int, int>& least_decimals);
 
     /// Replaces `before`, the present value, with `after`, unless the two would be written alike.
     void change(int frame, int column, double before, double after);
@@ -46,19 +46,26 @@ public:
     void write(const ByteSink& sink) const;
 
 private:
-    struct ColumnChanges {
-        std::vector<double> values;  ///< Rounded as they will be written. NaN where the text stands.
+    struct Column {
         int decimals = 0;
+        int place = 0;  ///< Among those that are open.
+
+        [[nodiscard]] bool is_open() const { return decimals > 0; }
     };
 
-    [[nodiscard]] const char* text(int frame, int column) const {
-        return source_.text().data() + rows_.start(frame, column);
+    [[nodiscard]] std::size_t cell_of(int frame, int column) const {
+        return frame * open_.size() + columns_[column].place;
     }
+    /// NaN if there is none.
+    [[nodiscard]] double stand_in(int frame, int column) const;
     [[nodiscard]] int usual_decimals(int column) const;
 
     const TextSource& source_;
     RowIndex rows_;
-    std::vector<ColumnChanges> changes_;               ///< By column.
+    std::vector<Column> columns_;
+    std::vector<int> open_;  ///< Ascending.
+    /// Row by row, the values of the open columns, rounded as they will be written. NaN where the text stands.
+    std::vector<double> changes_;
     std::map<std::pair<int, int>, double> stand_ins_;  ///< By column and frame.
 };
 

@@ -111,9 +111,9 @@ std::string take_trouble(const Scene& scene, const Take& take, const std::vector
 
 /// Whether Assimp needs this record, found within one that it needs, to place a node or to time a take.
 bool bears_on_motion(const Tree& tree, NodeId node) {
-    static const std::set<std::string_view> records = {
-        "FBXVersion", "ObjectType",    "PropertyTemplate", "Properties70",     "Default",        "KeyTime",
-        "KeyVer",     "KeyValueFloat", "KeyAttrFlags",     "KeyAttrDataFloat", "KeyAttrRefCount"};
+    // Assimp makes no use of the attributes of keys.
+    static const std::set<std::string_view> records = {"FBXVersion",   "ObjectType", "PropertyTemplate",
+                                                       "Properties70", "KeyTime",    "KeyValueFloat"};
     static const std::set<std::string_view> properties = {"Lcl Translation",
                                                           "Lcl Rotation",
                                                           "Lcl Scaling",
@@ -137,7 +137,7 @@ bool bears_on_motion(const Tree& tree, NodeId node) {
                                   : records.contains(tree.name(node));
 }
 
-void add_driver(const Scene& scene, const Driver* driver, std::set<NodeId>& records) {
+void add_driver(const Scene& scene, const Driver* driver, std::set<NodeId>& records, InflatedArrays& keys) {
     if (driver == nullptr) {
         return;
     }
@@ -146,16 +146,20 @@ void add_driver(const Scene& scene, const Driver* driver, std::set<NodeId>& reco
     for (const Link& channel : curve_node.channels) {
         // Assimp crashes on a curve with no keys.
         if (channel.exists() && !scene.curve(channel.index).times().empty()) {
-            records.insert({scene.curves[channel.index].node, channel.record});
+            const NodeId node = scene.curves[channel.index].node;
+            const Curve& curve = scene.curve(channel.index);
+            records.insert({node, channel.record});
+            keys[scene.tree.child(node, "KeyTime")] = std::as_bytes(std::span(curve.times()));
+            keys[scene.tree.child(node, "KeyValueFloat")] = std::as_bytes(std::span(curve.values()));
         }
     }
 }
 
 /// The file with no other objects and connections than `records`.
-std::string file_with(const Tree& tree, const std::set<NodeId>& records) {
+std::string file_with(const Tree& tree, const std::set<NodeId>& records, const InflatedArrays& keys) {
     const auto section = [&](std::string_view name) { return tree.child(whole_file, name); };
     const std::array lists = {section("Objects"), section("Connections")};
-    return extract(tree, [&](NodeId parent) -> std::vector<NodeId> {
+    const auto kept = [&](NodeId parent) -> std::vector<NodeId> {
         if (parent == whole_file) {
             std::set sections = {section("FBXHeaderExtension"), section("GlobalSettings"), section("Definitions"),
                                  lists[0], lists[1]};
@@ -168,7 +172,8 @@ std::string file_with(const Tree& tree, const std::set<NodeId>& records) {
         std::vector<NodeId> children = tree.children(parent);
         std::erase_if(children, [&](NodeId child) { return !bears_on_motion(tree, child); });
         return children;
-    });
+    };
+    return extract(tree, kept, keys);
 }
 
 }  // namespace
@@ -217,6 +222,7 @@ AssimpInput AssimpView::input(int first, int end) const {
     const Scene& scene = *scene_;
     AssimpInput input{.extension = "fbx", .first_take = first};
     std::set<NodeId> records;
+    InflatedArrays keys;
     const auto add_with_link = [&](NodeId object) {
         const auto link = links_.find(object);
         records.insert({object, link != links_.end() ? link->second : object});
@@ -231,13 +237,13 @@ AssimpInput AssimpView::input(int first, int end) const {
         records.insert(base.node);
         for (const int joint : joints_) {
             for (const std::string_view property : part_names) {
-                add_driver(scene, base.driver(joint, property), records);
+                add_driver(scene, base.driver(joint, property), records, keys);
             }
         }
         input.takes.push_back({stack.name, stack.has_range() ? static_cast<double>(stack.start) / scene.ticks_per_second
                                                              : take.info.start_time});
     }
-    input.rebuilt = file_with(scene.tree, records);
+    input.rebuilt = file_with(scene.tree, records, keys);
     return input;
 }
 

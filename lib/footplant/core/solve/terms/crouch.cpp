@@ -19,7 +19,7 @@ void add_crouch(const Window& window, Residuals& residuals) {
         if (schedule.rest.empty()) {
             return;
         }
-        const Vec3& input = window.input(0, limb).sites[site].position;
+        const Vec3& input = window.input(0, limb, site);
         was = std::min(was, input.y());
         if (const double height = window.position(0, limb, site).y() - window.shift().y(); height < is) {
             is = height;

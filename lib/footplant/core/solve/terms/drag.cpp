@@ -11,7 +11,7 @@ constexpr double drag_weight = 25;
 void add_drag(const Window& window, Residuals& residuals) {
     window.each_site([&](int limb, int site, const SiteSchedule& schedule) {
         if (const double scale = drag_weight * mean_over(schedule.drag, window.intervals()) / window.dt(); scale > 0) {
-            residuals.add(scale * horizontal(window.slip(limb, site)), {.yield = lesser_yield})
+            residuals.add(scale * horizontal(window.slip(limb, site)), {.huber = minor_huber})
                 .by_slip(limb, site, over_ground(scale));
         }
     });

@@ -18,7 +18,7 @@ void add_height(const Window& window, Residuals& residuals) {
             const double radius = window.problem().body.limbs[limb].sites[site].radius;
             residuals
                 .add(scale * (window.position(0, limb, site).y() - radius - schedule.height[window.frame()]),
-                     {.yield = height_weight * height_play})
+                     {.huber = height_weight * height_play})
                 .by_site(0, limb, site, along(scale * Vec3::UnitY()));
         }
     });

@@ -1,4 +1,4 @@
-// Sites jerk no more than they did. The limit is on the mean, so this has a price only while the mean is too high.
+// Sites jerk no more than they did. The limit is on the mean, so this has a weight only while the mean is too high.
 
 #include "footplant/core/solve/terms/terms.h"
 
@@ -6,19 +6,20 @@ namespace footplant {
 namespace {
 
 void add_jerk(const Window& window, Residuals& residuals) {
-    const double price = window.knots().jerk_price;
-    if (price == 0) {
+    const double weight = window.knots().jerk_weight;
+    if (weight == 0) {
         return;
     }
+    const auto factors = window.jerk_factors();
     window.each_site([&](int limb, int site, const SiteSchedule& schedule) {
         if (schedule.rest.empty()) {
             return;
         }
-        const auto [input, jerk] = window.jerks(limb, site);
+        const auto [input, jerk] = window.jerks(limb, site, factors);
         if (const double slack = input.norm(); jerk.norm() > slack) {
-            residuals.add(price * jerk, {price * slack});
+            residuals.add(weight * jerk, {weight * slack});
             for (int step = 0; step < longest_span; ++step) {
-                residuals.by_site(step, limb, site, price * window.jerk_factor(step) * Mat3::Identity());
+                residuals.by_site(step, limb, site, weight * factors[step] * Mat3::Identity());
             }
         }
     });

@@ -7,7 +7,7 @@ namespace {
 
 void add_joint_range(const Window& window, Residuals& residuals) {
     const int source = window.placement().source;
-    window.each_dof([&](const Dof& dof) {
+    window.problem().body.each_dof([&](const Dof& dof) {
         if (dof.lower.empty()) {
             return;
         }

@@ -10,21 +10,17 @@ constexpr double flat_palm_weight = 6;
 constexpr double palm_weight = 1;
 
 void add_palm(const Window& window, Residuals& residuals) {
-    for (int limb = 0; limb < window.knots().limbs.end; ++limb) {
+    for (int limb = 0; limb < count(window.problem().body.limbs); ++limb) {
         if (window.problem().body.limbs[limb].end != LimbEnd::palm) {
             continue;
         }
         const Signal& rest = window.problem().schedule.sites[limb].back().rest;
         const bool rests =
             !rest.empty() && mean_over(rest, widened({window.frame(), window.frame()}, 1, count(rest))) > 0;
-        const LimbPose& pose = window.pose(0, limb);
-        const Mat3 change = pose.sole * window.input(0, limb).sole.inverse();
         for (const int axis : {0, 1}) {
             const double weight = rests && axis == 1 ? flat_palm_weight : palm_weight;
-            residuals.add(weight * (change.col(axis) - Vec3::Unit(axis)));
-            for (const Turn& turn : pose.turns) {
-                residuals.by_parameter(0, turn.parameter, weight * (turn.spin * change.col(axis)));
-            }
+            const Vec3 turned = window.turned(limb, Vec3::Unit(axis));
+            residuals.add(weight * (turned - Vec3::Unit(axis))).by_direction(limb, turned, weight * Mat3::Identity());
         }
     }
 }

@@ -14,13 +14,9 @@ void add_ride(const Window& window, Residuals& residuals) {
     }
     const double rate = ride_weight / window.dt();
     for (const int axis : {0, 2}) {
-        residuals.add(rate * (window.change(1, axis) - window.change(0, axis)))
-            .by_parameter(0, axis, -rate)
-            .by_parameter(1, axis, rate);
+        residuals.add_stencil({axis, axis + 1}, Vec3(-rate, 0, 0), Vec3(rate, 0, 0));
     }
-    for (const int step : {0, 1}) {
-        residuals.add(ride_weight * window.change(step, 1)).by_parameter(step, 1, ride_weight);
-    }
+    residuals.add_stencil({1, 2}, Vec3(ride_weight, 0, 0), Vec3(0, ride_weight, 0));
 }
 
 }  // namespace

@@ -16,8 +16,7 @@ void add_seam(const Window& window, Residuals& residuals) {
         const auto move = [&](int step) -> Vec3 {
             return window.offset(step, limb, site) - horizontal(window.shift(step));
         };
-        const Vec3 input = window.input(last, limb).sites[site].position - window.input(0, limb).sites[site].position -
-                           window.problem().travel;
+        const Vec3 input = window.input(last, limb, site) - window.input(0, limb, site) - window.problem().travel;
         if (const Vec3 gap = input + move(last) - move(0); gap.norm() > input.norm()) {
             residuals.add(weight * gap, {limit_weight * input.norm()})
                 .by_shift(0, -upward)

@@ -11,10 +11,9 @@ constexpr double skin_play = 0.003;
 void add_skin(const Window& window, Residuals& residuals) {
     const ContactSchedule& schedule = window.problem().schedule;
     for (int limb = 0; limb < count(schedule.skin_floors); ++limb) {
-        const std::vector<SitePose>& input = window.input(0, limb).sites;
-        for (int site = count(schedule.sites[limb]); site < count(input); ++site) {
+        for (int site = count(schedule.sites[limb]); site < count(window.problem().body.limbs[limb].sites); ++site) {
             const double least =
-                std::min(input[site].position.y(), schedule.skin_floors[limb][window.frame()]) - skin_play;
+                std::min(window.input(0, limb, site).y(), schedule.skin_floors[limb][window.frame()]) - skin_play;
             if (const double depth = least - window.position(0, limb, site).y(); depth > 0) {
                 residuals.add(limit_weight * depth).by_site(0, limb, site, along(-limit_weight * Vec3::UnitY()));
             }

@@ -13,7 +13,7 @@ constexpr double sink_factor = 2.6;
 void add_small_shift(const Window& window, Residuals& residuals) {
     for (int axis = 0; axis < root_parameters; ++axis) {
         const double scale = shift_weight * (axis == 1 ? sink_factor : window.problem().root.firmness[window.frame()]);
-        residuals.add(scale * window.change(0, axis)).by_parameter(0, axis, scale);
+        residuals.add_stencil({axis, axis + 1}, Vec3(scale, 0, 0));
     }
 }
 

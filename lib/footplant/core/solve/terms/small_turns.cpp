@@ -9,12 +9,7 @@ namespace {
 constexpr double turn_weight = 0.8;
 
 void add_small_turns(const Window& window, Residuals& residuals) {
-    window.each_dof([&](const Dof& dof) {
-        const double scale = turn_weight * dof.stiffness;
-        for (int parameter = dof.parameter; parameter < dof.parameter + dof.size(); ++parameter) {
-            residuals.add(scale * window.change(0, parameter)).by_parameter(0, parameter, scale);
-        }
-    });
+    residuals.add_stencil(window.problem().body.limb_parameters(), Vec3(turn_weight, 0, 0));
 }
 
 }  // namespace

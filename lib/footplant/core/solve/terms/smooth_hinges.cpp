@@ -13,19 +13,11 @@ void add_smooth_hinges(const Window& window, Residuals& residuals) {
     if (!window.problem().is_robot()) {
         return;
     }
-    std::array<double, longest_span> factors{};
-    for (int step = 0; step < longest_span; ++step) {
-        factors[step] = hinge_smoothness * window.jerk_factor(step);
-    }
-    window.each_dof([&](const Dof& hinge) {
-        double jerk = 0;
-        for (int step = 0; step < longest_span; ++step) {
-            jerk += factors[step] * window.value(step, hinge.parameter);
-        }
-        residuals.add(jerk / hinge.top_jerk);
-        for (int step = 0; step < longest_span; ++step) {
-            residuals.by_parameter(step, hinge.parameter, factors[step] / hinge.top_jerk);
-        }
+    const auto factors = window.jerk_factors();
+    window.problem().body.each_dof([&](const Dof& hinge) {
+        const Vec3 weight(hinge_smoothness / (hinge.top_jerk * hinge.stiffness), 0, 0);
+        residuals.add_stencil({hinge.parameter, hinge.parameter + 1}, factors[0] * weight, factors[1] * weight,
+                              factors[2] * weight, factors[3] * weight);
     });
 }
 

@@ -11,9 +11,7 @@ constexpr double shift_smoothness = 0.08;
 constexpr double shift_time = 0.32;
 
 void add_smooth_shift(const Window& window, Residuals& residuals) {
-    for (int axis = 0; axis < root_parameters; ++axis) {
-        add_smoothness(window, residuals, axis, shift_smoothness, shift_time);
-    }
+    add_smoothness(window, residuals, {0, root_parameters}, shift_smoothness, shift_time);
 }
 
 }  // namespace

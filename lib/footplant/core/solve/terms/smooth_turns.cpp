@@ -11,11 +11,7 @@ constexpr double turn_smoothness = 0.005;
 constexpr double turn_time = 0.05;
 
 void add_smooth_turns(const Window& window, Residuals& residuals) {
-    window.each_dof([&](const Dof& dof) {
-        for (int parameter = dof.parameter; parameter < dof.parameter + dof.size(); ++parameter) {
-            add_smoothness(window, residuals, parameter, turn_smoothness * dof.stiffness, turn_time);
-        }
-    });
+    add_smoothness(window, residuals, window.problem().body.limb_parameters(), turn_smoothness, turn_time);
 }
 
 }  // namespace

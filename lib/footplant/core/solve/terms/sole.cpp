@@ -12,17 +12,14 @@ constexpr double sole_length = 0.2;
 
 void add_sole(const Window& window, Residuals& residuals) {
     const double furthest = window.problem().bounds.tilt;
-    for (int limb = 0; limb < window.knots().limbs.end; ++limb) {
+    for (int limb = 0; limb < count(window.problem().body.limbs); ++limb) {
         if (window.problem().body.limbs[limb].end != LimbEnd::sole) {
             continue;
         }
-        const LimbPose& pose = window.pose(0, limb);
-        const Vec3 normal = pose.sole * (window.input(0, limb).sole.inverse() * window.problem().schedule.normal);
+        const Vec3 normal = window.turned(limb, window.problem().schedule.normal);
         const auto add = [&](double weight, double slack) {
-            residuals.add(weight * horizontal(normal), {weight * slack});
-            for (const Turn& turn : pose.turns) {
-                residuals.by_parameter(0, turn.parameter, weight * horizontal(turn.spin * normal));
-            }
+            residuals.add(weight * horizontal(normal), {weight * slack})
+                .by_direction(limb, normal, over_ground(weight));
         };
         add(sole_weight, 0);
         if (horizontal(normal).norm() > furthest) {

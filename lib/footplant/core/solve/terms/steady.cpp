@@ -12,7 +12,7 @@ void add_steady(const Window& window, Residuals& residuals) {
     window.each_site([&](int limb, int site, const SiteSchedule& schedule) {
         if (const double scale = steady_weight * mean_over(schedule.steadiness, window.intervals()) / window.dt();
             scale > 0) {
-            residuals.add(scale * window.slip(limb, site).y(), {.yield = lesser_yield})
+            residuals.add(scale * window.slip(limb, site).y(), {.huber = minor_huber})
                 .by_slip(limb, site, along(scale * Vec3::UnitY()));
         }
     });

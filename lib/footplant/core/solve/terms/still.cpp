@@ -15,7 +15,7 @@ void add_still(const Window& window, Residuals& residuals) {
     const double scale = still_weight / window.dt();
     window.each_site([&](int limb, int site, const SiteSchedule& schedule) {
         if (const double rest = mean_over(schedule.rest, window.intervals()); rest > 0) {
-            residuals.add(scale * horizontal(window.slip(limb, site)), {.yield = still_weight * slip_speed * rest})
+            residuals.add(scale * horizontal(window.slip(limb, site)), {.huber = still_weight * slip_speed * rest})
                 .by_slip(limb, site, over_ground(scale));
         }
     });

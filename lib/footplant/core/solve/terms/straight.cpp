@@ -9,7 +9,7 @@ namespace {
 constexpr double usable_bend = 0.55;
 
 void add_straight(const Window& window, Residuals& residuals) {
-    for (int limb = window.knots().limbs.start; limb < window.knots().limbs.end; ++limb) {
+    for (int limb = 0; limb < count(window.problem().body.limbs); ++limb) {
         const std::optional<MidJoint>& mid_joint = window.problem().body.limbs[limb].mid_joint;
         if (!mid_joint) {
             continue;

@@ -1,4 +1,4 @@
-// A site goes to its target, where a limb is solved frame by frame.
+// A site goes to its target, where each frame is solved alone.
 
 #include "footplant/core/solve/terms/terms.h"
 
@@ -13,9 +13,10 @@ void add_target(const Window& window, Residuals& residuals) {
         return;
     }
     window.each_site([&](int limb, int site, const SiteSchedule& /*schedule*/) {
-        const auto& [position, firmness] = (*window.knots().targets)[limb][site];
-        if (!firmness.empty() && !firmness[window.frame()].isZero(0)) {
-            const Mat3 weight = (target_weight * firmness[window.frame()]).asDiagonal();
+        const auto& [position, firmness, holds_height] = (*window.knots().targets)[limb][site];
+        if (!firmness.empty() && firmness[window.frame()] > 0) {
+            const double scale = target_weight * firmness[window.frame()];
+            const Mat3 weight = holds_height ? Mat3(scale * Mat3::Identity()) : over_ground(scale);
             residuals.add(weight * (window.position(0, limb, site) - position[window.frame()]))
                 .by_site(0, limb, site, weight);
         }

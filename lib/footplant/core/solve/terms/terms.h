@@ -49,26 +49,22 @@ FOOTPLANT_TERMS(FOOTPLANT_DECLARE_TERM)
 
 /// Per metre or radian past a limit. The pull of a plant then passes it by about a millimetre.
 inline constexpr double limit_weight = 300;
-/// The weighted error from which the lesser wishes for a site on the ground yield. It is a few mm/s, and their pull
-/// is then about that of a plant, so that they break no limit either.
-inline constexpr double lesser_yield = 0.1;
+/// The Huber threshold of the minor terms for a site on the ground. It is a few mm/s, and their pull is then about that
+/// of a plant, so that they break no limit either.
+inline constexpr double minor_huber = 0.1;
 /// Per metre or radian, on what must be equal to within the rounding of a file.
 inline constexpr double exact_weight = 1e4;
 
-/// Asks the change of a parameter neither to accelerate nor to grow over the next three knots. A pose that is held ends
-/// the motion at once, and so may the correction.
-inline void add_smoothness(const Window& window, Residuals& residuals, int parameter, double weight, double time) {
+/// Asks the changes of `parameters` neither to accelerate nor to grow over the next three knots. A pose that is held
+/// ends the motion at once, and so may the correction.
+inline void add_smoothness(const Window& window, Residuals& residuals, FrameRange parameters, double weight,
+                           double time) {
     if (window.problem().frozen[window.frame(0)] != window.problem().frozen[window.frame(1)]) {
         return;
     }
     const double bend = weight / square(window.dt());
     const double slope = weight / time / window.dt();
-    const double first = window.change(1, parameter) - window.change(0, parameter);
-    const double second = window.change(2, parameter) - window.change(1, parameter);
-    residuals.add(Vec3(bend * (second - first), slope * first, slope * second))
-        .by_parameter(0, parameter, Vec3(bend, -slope, 0))
-        .by_parameter(1, parameter, Vec3(-2 * bend, slope, -slope))
-        .by_parameter(2, parameter, Vec3(bend, 0, slope));
+    residuals.add_stencil(parameters, Vec3(bend, -slope, 0), Vec3(-2 * bend, slope, -slope), Vec3(bend, 0, slope));
 }
 
 /// Keeps a derivative of each hinge of a robot within its `top`. `factors` are those of that difference, knot by knot.
@@ -78,7 +74,7 @@ inline void add_rate_limit(const Window& window, Residuals& residuals, std::init
         return;
     }
     const double scale = std::pow(window.dt(), 1.0 - static_cast<double>(factors.size()));
-    window.each_dof([&](const Dof& hinge) {
+    window.problem().body.each_dof([&](const Dof& hinge) {
         double rate = 0;
         for (int step = 0; const double factor : factors) {
             rate +=
