@@ -37,8 +37,7 @@ Rig rig_of(const Document& document, const Options& options) {
     const auto samples =
         tabulate<Clip>(surveyed, options.spread, [&](int i) { return sample(i, std::numeric_limits<int>::max()); });
     try {
-        return find_rig(document.skeleton(), samples, options.rig,
-                        [&](SkinSieve& sieve) { document.read_skin(sieve); });
+        return find_rig(document.skeleton(), samples, options.rig, [&](SkinHull& hull) { document.read_skin(hull); });
     } catch (const NothingToClean& error) {
         throw NothingToClean(in_file(document, error.what()));
     } catch (const Error& error) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "footplant/core/rig/subset.h"
-#include "footplant/core/take.h"
+#include "footplant/core/solve_take.h"
 #include "footplant/io/clip_reader.h"
 
 namespace footplant {

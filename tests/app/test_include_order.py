@@ -13,12 +13,6 @@ LAYERS = ("motion", "rig", "repair", "analysis", "solve", "ik", "verify", "")
 # The plain types of the library's interface, which lie outside core/ and depend on nothing in it.
 INTERFACE = ("axis.h", "error.h", "inertial_lock.h", "options.h", "result.h")
 INCLUDE = re.compile(r'^\s*#\s*include\s*(?:"|<(?=footplant/))([^">]+)', re.MULTILINE)
-PENDING = [
-    "solve/correct.cpp includes footplant/core/ik/article.h",
-    "solve/correct.h includes footplant/core/take.h",
-    "verify/fallback.h includes footplant/core/take.h",
-    "verify/judge.h includes footplant/core/take.h",
-]
 
 
 def rank(path_in_core: str) -> int:
@@ -44,7 +38,7 @@ def breaches(core: Path) -> list[str]:
 
 
 def test_no_layer_of_the_core_includes_a_later_one() -> None:
-    assert [breach for breach in breaches(ROOT / "lib/footplant/core") if breach not in PENDING] == []
+    assert breaches(ROOT / "lib/footplant/core") == []
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,7 @@ public:
     [[nodiscard]] const Skeleton& skeleton() const override { return inner_->skeleton(); }
     [[nodiscard]] const std::vector<TakeInfo>& takes() const override { return inner_->takes(); }
     [[nodiscard]] std::vector<Warning> warnings() const override { return inner_->warnings(); }
-    void read_skin(SkinSieve& sieve) const override { inner_->read_skin(sieve); }
+    void read_skin(SkinHull& hull) const override { inner_->read_skin(hull); }
     [[nodiscard]] Clip evaluate(const ClipRequest& request) const override { return inner_->evaluate(request); }
     [[nodiscard]] std::string assimp_blind_spot(const std::vector<int>& essential) const override {
         return inner_->assimp_blind_spot(essential);

@@ -3,7 +3,7 @@
 
 #include "footplant/core/motion/euler.h"
 #include "footplant/core/motion/kinematics.h"
-#include "footplant/io/bvh/numbers.h"
+#include "footplant/io/bvh/rows.h"
 #include "footplant/io/clip_reader.h"
 #include "support/bvh_sample.h"
 #include "support/documents.h"
@@ -236,6 +236,7 @@ TEST_CASE("A number that is too great is an error only where it moves an essenti
     const std::string in_foot = changed_sample("-6.00", word);
     check_refused(in_foot, {"in/walk.bvh:42:", "'Foot'", word, "frame 2"});
     check_refused(changed_sample("88.75", word), {"in/walk.bvh:42:", "'Hips'"});
+    check_refused(changed_sample("88.75", word + " # a comment\n"), {"in/walk.bvh:42:", "'Hips'"});
 
     const auto document = parse(replaced(in_foot, "7.77", word));
     const Clip clip = document->evaluate({.joints = {head, toe}, .essential = {foot}});
@@ -254,7 +255,8 @@ TEST_CASE("A damaged row is refused with its line, even in a column that is not 
                   {"walk.bvh:40: 17 values"});
     check_refused(bvh_sample() + "1 2 3\n", {"walk.bvh:45: 3 values", "cut short"});
     check_refused(changed_sample("7.77 2.50 ", "7.77 2,50 "), {"walk.bvh:42:", "'2,50'", "decimal mark"});
-    for (const std::string word : {"2.5.0", "2x", "-", ".", "1e", "1e+", "1+2", "--1", "0x10", "2.5;", "\xC3\xA9"}) {
+    for (const std::string word :
+         {"2.5.0", "2.123456.0", "2..5", "2x", "-", ".", "1e", "1e+", "1+2", "--1", "0x10", "2.5;", "\xC3\xA9"}) {
         check_refused(changed_sample("7.77 2.50 ", "7.77 " + word + " "), {"walk.bvh:42:", "'" + word + "' is not a"});
     }
     check_refused(replaced(changed_sample("7.77 2.50 ", "7.77 "), "\n", "\r"), {"walk.bvh:42:"});
@@ -289,6 +291,38 @@ TEST_CASE("A BVH past a limit is refused") {
     }
     check_refused(deep, {"walk.bvh:514:", "deeper than the limit of 512"});
     check_refused(wide, {"limit of 100000 joints"});
+}
+
+TEST_CASE("Each value of a row is found, in any order, however the rows are spelt") {
+    constexpr int width = 23;
+    constexpr int frames = 300;
+    std::mt19937 random(1);
+    const auto one_of = [&](const std::vector<std::string>& words) { return words[random() % words.size()]; };
+    std::string text = "MOTION\n";
+    std::vector<double> values;
+    for (int frame = 0; frame < frames; ++frame) {
+        const bool is_plain = frame % 3 != 0;
+        for (int column = 0; column < width; ++column) {
+            const std::string number =
+                is_plain ? one_of({"0", "-7", "1.5", "-12345.678901", "0.12345678", "3.141592653589793"})
+                         : one_of({"+2", ".5", "-.25", "1e-3", "-2.5E+2", "123456.5", "123456789.25"});
+            values.push_back(std::stod(number));
+            const bool joins = !is_plain && number.front() == '-' && column > 0;
+            text += (joins      ? ""
+                     : is_plain ? one_of({" ", " ", "\t", "   "})
+                                : one_of({" ", "\n", " # 4 5\n", " // 6\r"})) +
+                    number;
+        }
+        text += one_of({"\n", "\r\n", " \n\n"});
+    }
+    const TextSource source(text, "rows.bvh");
+    const bvh::RowIndex rows = bvh::index_rows(source, 6, width, frames);
+    REQUIRE(rows.frames == frames);
+    bvh::Cursor cursor(source, rows);
+    for (int trial = 0, index = 0; trial < 20'000; ++trial) {
+        REQUIRE(cursor.read(index / width, index % width) == values[index]);
+        index = static_cast<int>((trial % 7 == 0 ? random() : index + random() % 4) % values.size());
+    }
 }
 
 TEST_CASE("Numbers are read as the C library reads them, and written so that they read back") {

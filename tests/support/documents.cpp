@@ -94,13 +94,13 @@ void check_skin(const Document& document) {
     constexpr int most_bones = 64;  // Keeps each run short.
     std::vector<SkinRole> roles(document.skeleton().size());
     std::fill_n(roles.begin(), std::min(document.skeleton().size(), most_bones), SkinRole::carries);
-    SkinSieve sieve(roles);
+    SkinHull hull(roles);
     try {
-        document.read_skin(sieve);
+        document.read_skin(hull);
     } catch (const Error&) {
         return;  // Cleaning goes on without it.
     }
-    for (const SkinVertex& vertex : sieve.skin()) {
+    for (const SkinVertex& vertex : hull.skin()) {
         double total = 0;
         for (const auto& [joint, weight, offset] : vertex) {
             require(joint >= 0 && joint < document.skeleton().size() && offset.allFinite(), "a vertex is on a joint");

@@ -118,8 +118,8 @@ bool is_asked_for(const Take& take, const TakeResult& result) {
 }
 
 /// Whether the edits would leave the take only partly cleaned, and no better than it is without them.
-bool is_futile(const Take& take, const SolvedTake& solved, bool has_given_labels) {
-    if (solved.edits.empty() || !(solved.gave_way || solved.result.slides) || is_asked_for(take, solved.result)) {
+bool gains_nothing(const Take& take, const SolvedTake& solved, bool has_given_labels) {
+    if (solved.edits.empty() || !(solved.is_limited || solved.result.slides) || is_asked_for(take, solved.result)) {
         return false;
     }
     const TakeResult result = measure_result(take, solved, with_edits(take.clip, solved.edits));
@@ -140,7 +140,7 @@ SolvedTake solve_as_asked(const Take& take, const Options& options) {
             describe_removal(solved.result, take, segment);
         }
         solved.is_solved.push_back(verdict.is_changed ? 1 : 0);
-        solved.gave_way = solved.gave_way || verdict.gave_way;
+        solved.is_limited = solved.is_limited || verdict.is_limited;
         solved.result.root_follows = solved.result.root_follows || (verdict.is_changed && segment.root_follows);
         solved.result.warnings.insert(solved.result.warnings.end(), verdict.warnings.begin(), verdict.warnings.end());
     }
@@ -148,7 +148,7 @@ SolvedTake solve_as_asked(const Take& take, const Options& options) {
     std::ranges::for_each(solved.segments, [](SegmentAnalysis& segment) { segment.body.reset(); });
     solved.result.changed = !edits.empty() || take.repairs.change_anything();
     solved.edits = std::move(edits);
-    if (is_futile(take, solved, has_given_labels)) {
+    if (gains_nothing(take, solved, has_given_labels)) {
         solved.edits.clear();
         solved.result.changed = take.repairs.change_anything();
         std::ranges::fill(solved.is_solved, 0);
@@ -157,11 +157,11 @@ SolvedTake solve_as_asked(const Take& take, const Options& options) {
     return solved;
 }
 
-/// Whether it had to give way so far that the planted feet miss the speed that was asked for.
+/// Whether the limits held it back so far that the planted feet miss the speed that was asked for.
 bool misses_ground_speed(const Take& take, const SolvedTake& solved) {
     constexpr double near_enough = 0.05;
     const double asked = take.options.ground_speed.value_or(0) * solved.result.scale;
-    return asked > 0 && solved.gave_way && solved.result.motion == Motion::in_place &&
+    return asked > 0 && solved.is_limited && solved.result.motion == Motion::in_place &&
            measure_result(take, solved, with_edits(take.clip, solved.edits)).after->slide > near_enough * asked;
 }
 

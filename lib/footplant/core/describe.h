@@ -2,7 +2,7 @@
 
 // From what the stages found to what the report says.
 
-#include "footplant/core/take.h"
+#include "footplant/core/analysis/take.h"
 #include "footplant/core/verify/measures.h"
 
 namespace footplant {

@@ -46,7 +46,7 @@ std::string reason_unchanged(const TakeResult& result, const Take& take, const S
     if (all([](const SegmentAnalysis& one) { return !one.has_holds(); })) {
         return "no_contacts";
     }
-    if (solved.gave_way) {
+    if (solved.is_limited) {
         return "would_harm";
     }
     return result.slides || result.before.slide > still_plant ? "still_slides" : "nothing_to_gain";
@@ -166,9 +166,9 @@ void describe_outcome(TakeResult& result, const Take& take, const SolvedTake& so
     }
     if (!result.changed) {
         result.reason = reason_unchanged(result, take, solved);
-    } else if (solved.gave_way || result.slides) {
+    } else if (solved.is_limited || result.slides) {
         result.outcome = TakeOutcome::partly;
-        result.reason = solved.gave_way ? "would_harm" : "still_slides";
+        result.reason = solved.is_limited ? "would_harm" : "still_slides";
     } else if (std::ranges::count(result.warnings, "made_worse", &Warning::code) > 0) {
         result.outcome = TakeOutcome::partly;
         result.reason = "made_worse";

@@ -2,7 +2,7 @@
 
 // What the report says of cleaning itself, from the values as written.
 
-#include "footplant/core/take.h"
+#include "footplant/core/solve_take.h"
 
 namespace footplant {
 

@@ -14,7 +14,7 @@ namespace footplant {
 struct Clip;
 struct Edits;
 struct Skeleton;
-class SkinSieve;
+class SkinHull;
 
 /// The part of a take to evaluate.
 struct ClipRequest {
@@ -100,9 +100,9 @@ public:
     /// Whether the format can hold an AddedCurve. `apply` ignores them where it cannot.
     [[nodiscard]] virtual bool holds_curves() const { return false; }
 
-    /// Shows `sieve` the vertices that its bones move: those of skins, and of meshes that hang from them. Throws Error
+    /// Shows `hull` the vertices that its bones move: those of skins, and of meshes that hang from them. Throws Error
     /// if such a mesh is damaged or compressed.
-    virtual void read_skin(SkinSieve& /*sieve*/) const {}
+    virtual void read_skin(SkinHull& /*hull*/) const {}
 
     /// The native reader. After `apply` it gives the values as they will be written, rounding included.
     [[nodiscard]] virtual Clip evaluate(const ClipRequest& request) const = 0;

@@ -18,6 +18,20 @@ Quat one_axis_at_a_time(const Vec3& angles, EulerOrder order) {
     return rotation;
 }
 
+TEST_CASE("Polar angles are those of the C library") {
+    std::mt19937 random(1);
+    std::uniform_real_distribution any(-2.0, 2.0);
+    std::vector<Eigen::Vector2d> points = {{0, 0}, {1, 0}, {-1, 0}, {0, 3}, {0, -3}, {1, 1}, {1e-30, -1e-30}};
+    for (int i = 0; i < 1000; ++i) {
+        points.emplace_back(any(random), any(random));
+    }
+    const std::vector<double> angles = polar_angles(points);
+    REQUIRE(angles.size() == points.size());
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        REQUIRE(std::abs(angles[i] - std::atan2(points[i].y(), points[i].x())) < 1e-14);
+    }
+}
+
 TEST_CASE("The first axis of an order turns a vector first") {
     CHECK((from_euler({90, 90, 0}, EulerOrder::xyz) * Vec3::UnitY()).isApprox(Vec3::UnitX()));
     CHECK((from_euler({90, 90, 0}, EulerOrder::yxz) * Vec3::UnitY()).isApprox(Vec3::UnitZ()));

@@ -49,6 +49,27 @@ TEST_CASE("a band system finds the least squares") {
     }
 }
 
+TEST_CASE("a band that is closed and freed as it is built has the solution of one that is kept whole") {
+    // A chain of springs, each also tied to its place: weakly, an error reaches from one end to the other.
+    const double tie = GENERATE(0.5, 0.02, 1e-5);
+    constexpr int size = 30'000;
+    const auto solved = [&](bool closes) {
+        std::mt19937 random(1);
+        std::uniform_real_distribution<double> any(-1, 1);
+        BandSystem band;
+        band.reset(size, 0);
+        for (int i = 0; i + 9 < size; ++i) {
+            const std::vector<BandSystem::Entry> entries = {{i, {1, 1, tie}}, {i + 1, {-1, 0, 0}}, {i + 9, {0, -1, 0}}};
+            band.add(entries, {any(random), any(random), tie * any(random)});
+            band.close_before(closes ? i : 0);
+        }
+        const Signal found = band.solve();
+        return Eigen::VectorXd(Eigen::Map<const Eigen::VectorXd>(found.data(), size));
+    };
+    const Eigen::VectorXd whole = solved(false);
+    CHECK((solved(true) - whole).lpNorm<Eigen::Infinity>() < 1e-6 * whole.lpNorm<Eigen::Infinity>());
+}
+
 TEST_CASE("an unknown that is in no equation is zero") {
     BandSystem band;
     band.reset(3, 0);

@@ -33,7 +33,7 @@ TEST_CASE("a site rests at the height of its support plus its radius, unless tha
     const Path input = creature.path(creature.no_change(), 0, resting_site);
     SiteSchedule& site = creature.problem().schedule.sites[0][resting_site];
     site.height.assign(Creature::frames, input[0].y() - 0.04);
-    site.sureness.assign(Creature::frames, 1);
+    site.confidence.assign(Creature::frames, 1);
     const auto height = [&] {
         return creature.path(solve(creature.problem(), {}).parameters, 0, resting_site)[10].y();
     };
@@ -73,7 +73,7 @@ TEST_CASE("a plant that a limit holds back slips at its ends, and is reported") 
     }
     const Solution solution = solve(problem, {});
     CHECK(solution.slips.size() == (by_hinge ? 1 : 3));
-    CHECK(std::ranges::count(solution.slips, 1, &Harm::limb) == 1);
+    CHECK(std::ranges::count(solution.slips, 1, &Violation::limb) == 1);
     CHECK(solution.parameters.row(roll.parameter).cwiseAbs().maxCoeff() < 0.0165);
     CHECK(stray_of(creature, solution.parameters, 1) > 0.015);
     // An even slip would put a third of it in this third of the frames.

@@ -5,6 +5,7 @@
 
 #include <random>
 
+#include "footplant/core/solve/normal_equations.h"
 #include "support/catch.h"
 #include "support/creature.h"
 
@@ -52,28 +53,88 @@ void make_robot(Problem& problem) {
     }
 }
 
-/// The residuals of `term` at every knot, and their derivatives by all of `parameters`.
-std::pair<Eigen::VectorXd, Eigen::MatrixXd> linearised(const Term& term, const Knots& knots,
-                                                       const Parameters& parameters) {
+/// Residuals, three rows for each, with their derivatives by all the parameters of all the knots.
+struct Linearised {
+    Eigen::VectorXd values;
+    Eigen::MatrixXd jacobian;
+    std::vector<Loss> losses;
+
+    /// Returns its rows of the Jacobian.
+    auto add(const Vec3& value, const Loss& loss, Eigen::Index columns) {
+        values.conservativeResize(values.size() + 3);
+        values.tail<3>() = value;
+        if (jacobian.rows() < values.size()) {
+            jacobian.conservativeResizeLike(Eigen::MatrixXd::Zero(2 * values.size(), columns));
+        }
+        losses.push_back(loss);
+        return jacobian.middleRows<3>(values.size() - 3);
+    }
+};
+
+void add_stencil(Linearised& all, const Window& window, const Residuals::Stencil& stencil) {
+    const Parameters& reference = window.knots().reference;
+    for (int parameter = stencil.parameters.start; parameter < stencil.parameters.end; ++parameter) {
+        auto rows = all.add(Vec3::Zero(), {}, reference.size());
+        for (int step = 0; step < stencil.span; ++step) {
+            const Vec3 factor = window.knots().stiffness[parameter] * stencil.factors[step];
+            rows.col((window.knot() + step) * reference.rows() + parameter) = factor;
+            all.values.tail<3>() += window.change(step, parameter) * factor;
+        }
+    }
+}
+
+void add_residual(Linearised& all, const Window& window, const Residuals& residuals,
+                  const Residuals::Residual& residual) {
+    const Parameters& reference = window.knots().reference;
+    auto rows = all.add(residual.value, residual.loss, reference.size());
+    const auto column_of = [&](int step, int parameter) {
+        return (window.knot() + step) * reference.rows() + parameter;
+    };
+    for (const auto& [step, parameter, slope] : residuals.slopes_of(residual)) {
+        // The band takes each unknown of a residual once, so a second slope replaces the first here.
+        rows.col(column_of(step, parameter)) = slope;
+    }
+    for (const Residuals::Motion& motion : residuals.motions_of(residual)) {
+        const std::vector<JointAxis>& axes = window.pose(motion.step, residual.limb).axes;
+        for (int part = 0; part < 3; ++part) {
+            Signal derivatives(axes.size());
+            motion.add_derivatives(axes.data(), motion.factor.row(part), derivatives.data());
+            for (int i = 0; i < count(axes); ++i) {
+                rows(part, column_of(motion.step, axes[i].parameter)) += derivatives[i];
+            }
+        }
+        for (int axis = 0; axis < root_parameters && motion.has_shift; ++axis) {
+            rows.col(column_of(motion.step, axis)) +=
+                motion.factor * window.placement(motion.step).place.turned(Vec3::Unit(axis));
+        }
+    }
+}
+
+/// Calls `use(window, residuals)` with the residuals of `terms` at each knot.
+template <typename Use>
+void for_each_knot(const std::vector<Term>& terms, const Knots& knots, const Parameters& parameters, Use use) {
     Window window(knots, parameters);
     Residuals residuals(window);
-    for (int knot = 0; knot < knots.own && knot + term.span <= knots.size(); ++knot) {
+    for (int knot = 0; knot < knots.own; ++knot) {
         window.move_to(knot);
-        term.add(window, residuals);
-    }
-    const Eigen::Index rows = 3 * std::ssize(residuals.all());
-    Eigen::VectorXd values(rows);
-    Eigen::MatrixXd jacobian = Eigen::MatrixXd::Zero(rows, parameters.size());
-    Eigen::Index row = 0;
-    for (const Residuals::Residual& residual : residuals.all()) {
-        values.segment<3>(row) = residual.value;
-        for (const auto& [knot, parameter, slope] : slice(residuals.slopes(), residual.slopes)) {
-            // The band takes each unknown of a residual once, so a second slope replaces the first here.
-            jacobian.block<3, 1>(row, knot * parameters.rows() + parameter) = slope;
+        residuals.clear();
+        for (const Term& term : terms) {
+            if (knot + term.span <= knots.size()) {
+                term.add(window, residuals);
+            }
         }
-        row += 3;
+        use(window, residuals);
     }
-    return {values, jacobian};
+}
+
+Linearised linearised(const std::vector<Term>& terms, const Knots& knots, const Parameters& parameters) {
+    Linearised all;
+    for_each_knot(terms, knots, parameters, [&](const Window& window, const Residuals& residuals) {
+        std::ranges::for_each(residuals.stencils(), [&](const auto& one) { add_stencil(all, window, one); });
+        std::ranges::for_each(residuals.all(), [&](const auto& one) { add_residual(all, window, residuals, one); });
+    });
+    all.jacobian.conservativeResize(all.values.size(), parameters.size());
+    return all;
 }
 
 TEST_CASE("the Jacobian of each term agrees with finite differences") {
@@ -87,7 +148,7 @@ TEST_CASE("the Jacobian of each term agrees with finite differences") {
         make_robot(creature.problem());
     }
     Knots knots = knots_of(creature.problem(), 3);
-    const SiteTarget target{Path(Creature::frames, Vec3::Ones()), Path(Creature::frames, Vec3(1, 0.5, 0))};
+    const SiteTarget target{Path(Creature::frames, Vec3::Ones()), Signal(Creature::frames, 0.5), is_robot};
     const SiteTargets targets(3, {{}, target, target});
     knots.inputs = knots.input_poses();
     knots.targets = &targets;
@@ -96,7 +157,7 @@ TEST_CASE("the Jacobian of each term agrees with finite differences") {
     std::mt19937 random(1);
     const auto any = [&] { return 1.4 * (static_cast<double>(random()) / std::mt19937::max() - 0.5); };
     const Parameters parameters = knots.reference.unaryExpr([&](double /*zero*/) { return any(); });
-    const auto [values, jacobian] = linearised(term, knots, parameters);
+    const auto [values, jacobian, losses] = linearised({term}, knots, parameters);
     constexpr std::array<std::string_view, 4> for_robots = {"joint_speed", "joint_jerk", "smooth_hinges", "shake"};
     if (!is_robot && std::ranges::count(for_robots, term.name) != 0) {
         CHECK(values.size() == 0);
@@ -108,13 +169,56 @@ TEST_CASE("the Jacobian of each term agrees with finite differences") {
     constexpr double nudge = 1e-6;
     for (int trial = 0; trial < 4; ++trial) {
         const Parameters direction = parameters.unaryExpr([&](double /*value*/) { return any(); });
-        const Eigen::VectorXd ahead = linearised(term, knots, parameters + nudge * direction).first;
-        const Eigen::VectorXd behind = linearised(term, knots, parameters - nudge * direction).first;
+        const Eigen::VectorXd ahead = linearised({term}, knots, parameters + nudge * direction).values;
+        const Eigen::VectorXd behind = linearised({term}, knots, parameters - nudge * direction).values;
         REQUIRE(ahead.size() == values.size());
         REQUIRE(behind.size() == values.size());
         const Eigen::VectorXd expected = (ahead - behind) / (2 * nudge);
         CHECK((jacobian * direction.reshaped() - expected).norm() < 1e-6 * expected.norm());
     }
+}
+
+TEST_CASE("a step of the normal equations is that of dense least squares") {
+    const bool is_cycle = GENERATE(false, true);
+    const Vec3 scale = GENERATE(Vec3(1, 1, 1), Vec3(1.3, 1, 0.8));
+    CAPTURE(is_cycle, scale.x());
+    Creature creature(scale);
+    ask_for_everything(creature.problem());
+    creature.problem().is_cycle = creature.problem().bounds.keeps_seam = is_cycle;
+    Knots knots = knots_of(creature.problem(), 3);
+    knots.inputs = knots.input_poses();
+    knots.jerk_weight = 0.01;
+    knots.pinned(4, 2) = true;
+    std::mt19937 random(1);
+    std::uniform_real_distribution any(-0.3, 0.3);
+    const Parameters parameters = knots.reference.unaryExpr([&](double /*zero*/) { return any(random); });
+
+    // The gradient of the cost, and its Gauss-Newton Hessian.
+    constexpr double damping = 2;
+    const auto [values, jacobian, losses] = linearised(all_terms(), knots, parameters);
+    Eigen::VectorXd gradient = Eigen::VectorXd::Zero(parameters.size());
+    Eigen::MatrixXd hessian = damping * Eigen::MatrixXd::Identity(parameters.size(), parameters.size());
+    for (Eigen::Index i = 0; i < std::ssize(losses); ++i) {
+        const Vec3 value = values.segment<3>(3 * i);
+        const double share = losses[i].slack > 0 ? 1 - losses[i].slack / value.norm()
+                                                 : 1 / std::hypot(1, value.norm() / losses[i].huber);
+        Mat3 curvature = share * Mat3::Identity();
+        if (losses[i].slack > 0) {
+            curvature += (1 - share) * value.normalized() * value.normalized().transpose();
+        }
+        const Eigen::MatrixXd rows = jacobian.middleRows<3>(3 * i);
+        gradient += rows.transpose().lazyProduct(share * value);
+        hessian += rows.transpose().lazyProduct(Eigen::MatrixXd(curvature.lazyProduct(rows)));
+    }
+
+    NormalEquations equations(knots, longest_span, is_cycle);
+    REQUIRE(equations.reset({0, knots.size()}, damping, false) == FrameRange{0, knots.own});
+    for_each_knot(all_terms(), knots, parameters, [&](const auto&... both) { equations.add(both...); });
+    const Parameters step = equations.solve();
+    CHECK(step(4, 2) == 0);
+    Eigen::VectorXd left = hessian.lazyProduct(Eigen::VectorXd(step.reshaped())) + gradient;
+    left[2 * parameters.rows() + 4] = 0;
+    CHECK(left.norm() < 1e-10 * gradient.norm());
 }
 
 TEST_CASE("a limit adds nothing to a pose that is not changed") {
@@ -128,7 +232,7 @@ TEST_CASE("a limit adds nothing to a pose that is not changed") {
     Knots knots = knots_of(creature.problem(), 1);
     knots.inputs = knots.input_poses();
     knots.jerk_weight = 0.01;
-    CHECK(linearised(term, knots, knots.reference).first.size() == 0);
+    CHECK(linearised({term}, knots, knots.reference).values.size() == 0);
 }
 
 }  // namespace

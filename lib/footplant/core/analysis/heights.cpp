@@ -4,10 +4,10 @@ namespace footplant {
 namespace {
 
 /// What a captured foot does vertically is mostly true, and fighting it bends the knee or stretches the stride. This is
-/// the sureness of its height, and four times its steadiness.
-constexpr double captured_sureness = 0.04;
-constexpr double swing_sureness = 0.006;
-/// A heel's share of its toe's sureness. It is what gives way when a knee must be spared.
+/// the confidence of its height, and four times its steadiness.
+constexpr double captured_confidence = 0.04;
+constexpr double swing_confidence = 0.006;
+/// A heel's share of its toe's confidence. It is what gives way when a knee must be spared.
 constexpr double heel_share = 0.4;
 
 /// Per frame, the lowest `height(leg, frame)` of a planted toe within half a second, as the measure `skate` has it.
@@ -71,7 +71,7 @@ void schedule_steadiness(SiteSchedule& toe, int leg, const SegmentAnalysis& segm
     const Signal& firmness = segment.terrain.firmness[leg];
     const Signal& settle = floor.legs[leg].settle;
     const double overall = effort.overall();
-    const double doubt = std::lerp(captured_sureness / 4, 1, doubt_of_heights(segment));
+    const double doubt = std::lerp(captured_confidence / 4, 1, doubt_of_heights(segment));
     const double roughness = floor.flattens ? 1 : segment.damage.roughness;
     toe.steadiness.resize(floor.leaves_heights ? 0 : body.intervals());
     for (int i = 0; i < count(toe.steadiness); ++i) {
@@ -101,11 +101,11 @@ void schedule_heights(std::vector<FootSchedule>& feet, const SegmentAnalysis& se
         const LegFloor& under = floor.legs[leg];
         const LegPath& path = body.legs[leg];
         const FootStillness& still = stillness[leg];
-        const double sureness = is_keyed_level(path.toe, still.toe, body.dt)
-                                    ? 1
-                                    : std::lerp(captured_sureness, 1, doubt_of_heights(segment));
+        const double confidence = is_keyed_level(path.toe, still.toe, body.dt)
+                                      ? 1
+                                      : std::lerp(captured_confidence, 1, doubt_of_heights(segment));
         const Signal least = least_toe_rises(leg, segment, body);
-        for (Signal* signal : {&toe.height, &toe.sureness, &toe.least_rise, &heel.least_rise, &tip.least_rise}) {
+        for (Signal* signal : {&toe.height, &toe.confidence, &toe.least_rise, &heel.least_rise, &tip.least_rise}) {
             signal->reserve(body.frames());
         }
         for (int i = 0; i < body.frames(); ++i) {
@@ -113,10 +113,10 @@ void schedule_heights(std::vector<FootSchedule>& feet, const SegmentAnalysis& se
             const bool heel_rests = count_set(still.heel, {i - 1, i + 1}) > 0;
             const bool stands = heel_rests || count_set(still.toe, {i - 1, i + 1}) > 0;
             toe.height.push_back(path.toe[i].y() + rise);
-            toe.sureness.push_back(stands || floor.leaves_heights ? sureness : swing_sureness);
+            toe.confidence.push_back(stands || floor.leaves_heights ? confidence : swing_confidence);
             if (damage.is_keyed) {  // The pitch of its foot is meant.
                 heel.height.push_back(path.heel[i].y() + rise - share(i) * tilt.dot(path.foot(i)));
-                heel.sureness.push_back(heel_rests ? heel_share * sureness : 0);
+                heel.confidence.push_back(heel_rests ? heel_share * confidence : 0);
             }
             toe.least_rise.push_back(lift(i) + std::min(least[i], share(i) * least[i]));
             // The heel and the tip go no deeper than they began.

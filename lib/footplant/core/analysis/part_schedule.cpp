@@ -4,7 +4,7 @@ namespace footplant {
 namespace {
 
 /// Of the height of a point that lies. It is as that of a captured toe.
-constexpr double lying_sureness = 0.04;
+constexpr double lying_confidence = 0.04;
 /// m by which a point may dip below the lowest point of the body.
 constexpr double deepest_lie = 0.01;
 
@@ -33,7 +33,7 @@ void keep_on_floor(SiteSchedule& site, const Path& point, const Clearance& clear
                    const Signal& lift) {
     for (int i = 0; i < count(point); ++i) {
         site.height.push_back(point[i].y() + lift[i]);
-        site.sureness.push_back(count_set(rests, {i - 1, i + 1}) > 0 ? lying_sureness : 0);
+        site.confidence.push_back(count_set(rests, {i - 1, i + 1}) > 0 ? lying_confidence : 0);
         site.least_rise.push_back(clearance.height.empty() ? -INFINITY : lift[i] - clearance.height[i] - deepest_lie);
     }
 }

@@ -22,7 +22,7 @@ struct SiteSchedule {
     /// Wherever one of those is set, the site is to move as this path does: as a rule, not at all.
     Path anchor;
     Signal height;      ///< Per frame, of what it rests on or swings over,
-    Signal sureness;    ///< and how sure that is, 0 to 1.
+    Signal confidence;  ///< and how sure that is, 0 to 1.
     Signal least_rise;  ///< Per frame, from the input. With less it is in the floor.
 };
 

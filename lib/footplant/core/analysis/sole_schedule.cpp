@@ -99,12 +99,12 @@ public:
             const auto level = [&](const Path& point) { return normals[i].dot(point[i]); };
             const double lowest = level(*std::ranges::min_element(path_.sole, {}, level));
             const auto is_low = [&](const Path& point) { return level(point) < lowest + level_points; };
-            const double sureness = std::lerp(swinging, planted_sureness, planted_[i] * effort_.hold[i]) /
-                                    std::sqrt(std::ranges::count_if(path_.sole, is_low));
+            const double confidence = std::lerp(swinging, planted_sureness, planted_[i] * effort_.hold[i]) /
+                                      std::sqrt(std::ranges::count_if(path_.sole, is_low));
             for (int site = 0; site < count(sites); ++site) {
                 const Path& point = path_.sole[site];
                 sites[site].height.push_back(height + level(point) - lowest);
-                sites[site].sureness.push_back(is_low(point) ? sureness : 0);
+                sites[site].confidence.push_back(is_low(point) ? confidence : 0);
                 sites[site].least_rise.push_back(least - point[i].y());
             }
         }

@@ -47,10 +47,12 @@ Support place_body(const Body& body, const Loop& loop, const Gaps& gaps, const T
     support.standing = find_standing(body, floor, model.character().scale);
     support.wander = find_wander(body, loop, support.posture, Height::meant);
     const Signal floats = smoothed(support.standing.floor, 0, glitch_time / body.dt);
-    for (int i = 0; i < count(floats); ++i) {
+    if (!floats.empty()) {
         support.wander.offset.resize(floats.size(), Vec3::Zero());
-        support.wander.offset[i].y() = floats[i];
         support.wander.floats = true;
+    }
+    for (int i = 0; i < count(floats); ++i) {
+        support.wander.offset[i].y() = floats[i];
     }
     return support;
 }

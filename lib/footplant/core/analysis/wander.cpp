@@ -96,8 +96,11 @@ Wander find_wander(const Body& body, const Loop& loop, const Posture& posture, H
     const double usual_rise = quantile(count(rise), 0.6, [&](int i) { return std::abs(slow[i]); });
     wander.floats =
         height == Height::unknown || usual_rise > least_float || (opening > near_zero / 2 && opening < near_zero);
-    for (int i = 0; i < body.frames() && wander.floats; ++i) {
-        wander.offset.resize(body.frames(), Vec3::Zero());
+    if (!wander.floats) {
+        return wander;
+    }
+    wander.offset.resize(body.frames(), Vec3::Zero());
+    for (int i = 0; i < body.frames(); ++i) {
         wander.offset[i].y() = heights[i] - level;
     }
     return wander;

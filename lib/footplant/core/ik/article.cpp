@@ -9,7 +9,7 @@ namespace {
 
 /// In seconds, over which an offset fades toward a frame that is pinned.
 constexpr double fade_time = 0.15;
-/// The weight that makes a wish exact.
+/// The weight that makes a target exact.
 constexpr double stiff = 1e8;
 /// In metres: more than a toe could ever sink.
 constexpr double no_floor = 1e3;

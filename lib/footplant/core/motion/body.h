@@ -160,6 +160,11 @@ struct GroundTransform {
     }
 };
 
+/// The one of `moves` for a frame. If there are none, nothing moves.
+[[nodiscard]] inline GroundTransform move_at(const std::vector<GroundTransform>& moves, int frame) {
+    return moves.empty() ? GroundTransform{} : moves[frame];
+}
+
 /// By leg, how much higher its toe rests than the lowest of them. The front and hind feet of an animal are built
 /// differently; for two legs it is zero.
 [[nodiscard]] Signal toe_clearances(const Body& body);

@@ -7,7 +7,7 @@
 
 namespace footplant {
 
-/// The curve that best meets wishes for its samples and their differences, by least squares, in linear time.
+/// The curve that best meets targets for its samples and their differences, by least squares, in linear time.
 /// `Value` is double or Vec3. Every weight multiplies a squared error.
 template <typename Value>
 class CurveFit {
@@ -19,14 +19,14 @@ public:
         sums_[i] += weight * value;
     }
 
-    /// Wishes sample `i + 1` less sample `i` to be `step`.
+    /// A target of `step` for sample `i + 1` less sample `i`.
     void add_difference(int i, const Value& step, double weight) {
         add_value(i, -step, weight);
         add_value(i + 1, step, weight);
         rows_[i].next -= weight;
     }
 
-    /// Wishes the second difference about sample `i` to be zero.
+    /// A target of zero for the second difference about sample `i`.
     void add_curvature(int i, double weight) {
         rows_[i - 1].diagonal += weight;
         rows_[i - 1].next -= 2 * weight;
@@ -36,7 +36,7 @@ public:
         rows_[i + 1].diagonal += weight;
     }
 
-    /// Wishes the curve level and straight everywhere. Against values of weight 1, each wish smooths over about
+    /// Penalises slope and curvature everywhere. Against values of weight 1, each penalty smooths over about
     /// the given number of samples.
     void add_smoothness(double level_over, double straight_over) {
         for (int i = 0; i + 1 < size_; ++i) {
@@ -47,7 +47,7 @@ public:
         }
     }
 
-    /// Uses up the wishes. What none of them settles comes out as zero.
+    /// Uses up the targets. What none of them determines comes out as zero.
     [[nodiscard]] std::vector<Value> solve() && {
         constexpr double faint = 1e-9;
         for (int i = 0; i < size_; ++i) {

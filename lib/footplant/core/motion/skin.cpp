@@ -50,7 +50,7 @@ FOOTPLANT_KERNEL double measure_heights(const std::map<int, Eigen::MatrixX4d>& s
 
 }  // namespace
 
-void SkinSieve::add(SkinVertex& vertex) {
+void SkinHull::add(SkinVertex& vertex) {
     std::erase_if(vertex, [](const BoneWeight& bone) {
         return !(bone.weight > 0 && std::isfinite(bone.weight) && bone.offset.allFinite());
     });
@@ -74,7 +74,7 @@ void SkinSieve::add(SkinVertex& vertex) {
     }
 }
 
-Skin SkinSieve::skin() const {
+Skin SkinHull::skin() const {
     Skin skin;
     for (const auto& [joint, outermost] : outermost_) {
         const auto first = std::ssize(skin);

@@ -29,10 +29,10 @@ enum class SkinRole : std::uint8_t {
 
 /// Is shown the vertices of a mesh, and keeps those that lie furthest out from each bone in about a hundred
 /// directions. So its memory, and all later work, do not grow with the mesh.
-class SkinSieve {
+class SkinHull {
 public:
     /// `roles` are by joint.
-    explicit SkinSieve(std::vector<SkinRole> roles) : roles_(std::move(roles)) {}
+    explicit SkinHull(std::vector<SkinRole> roles) : roles_(std::move(roles)) {}
 
     [[nodiscard]] SkinRole role(int joint) const { return roles_[joint]; }
     /// `vertex` has those of its bones that have a role, in any order, with their shares of its whole weight. It is

@@ -11,8 +11,8 @@ namespace footplant {
 /// The frames of a take that `find_rig` wants to see, ascending. Few enough to cost little on a long take.
 [[nodiscard]] std::vector<int> rig_sample_frames(int frames);
 
-/// Passes the skinned vertices of a file to a SkinSieve.
-using SkinReader = std::function<void(SkinSieve&)>;
+/// Passes the skinned vertices of a file to a SkinHull.
+using SkinReader = std::function<void(SkinHull&)>;
 
 /// Finds the characters of a skeleton from its shape and from `samples`: a clip for each take, with every joint
 /// loaded at `rig_sample_frames`. Throws NothingToClean if there are no legs, and Error if `options` do not fit.

@@ -52,7 +52,7 @@ void Knots::prefetch_after(int knot) const {
         for (const SiteSchedule& site : limb) {
             fetch(site.anchor, frame);
             for (const Signal* signal :
-                 {&site.rest, &site.drag, &site.steadiness, &site.height, &site.sureness, &site.least_rise}) {
+                 {&site.rest, &site.drag, &site.steadiness, &site.height, &site.confidence, &site.least_rise}) {
                 fetch(*signal, frame);
             }
         }

@@ -17,7 +17,7 @@ constexpr int most_jerk_weights = 7;
 constexpr double unseen_slip = 0.01;
 constexpr double unseen_speed = 0.02;
 /// The exact lock takes out so many metres of slip at most. More was left for the sake of a limit.
-constexpr double lock_play = 5e-4;
+constexpr double lock_tolerance = 5e-4;
 /// The firmness of the target of a site that only lies on the ground. It must not pull at the one that rests.
 constexpr double lying_firmness = 0.04;
 /// In metres or radians. No exact lock follows the solve of a robot, so that goes on to smaller steps.
@@ -53,7 +53,7 @@ bool jerks_too_much(Window window, bool of_feet) {
 }
 
 /// The stances that slip, each with a limit that is `binding` in it.
-std::vector<Harm> slips_of(Window window, const std::vector<std::optional<Limit>>& binding) {
+std::vector<Violation> slips_of(Window window, const std::vector<std::optional<Limit>>& binding) {
     const Knots& knots = window.knots();
     const Problem& problem = window.problem();
     std::vector<Signal> slips(problem.body.limbs.size(), Signal(std::min(knots.own, knots.size() - 1)));
@@ -65,7 +65,7 @@ std::vector<Harm> slips_of(Window window, const std::vector<std::optional<Limit>
             }
         });
     }
-    std::vector<Harm> harms;
+    std::vector<Violation> violations;
     for (int limb = 0; limb < count(slips); ++limb) {
         for (const FrameRange stance :
              runs_where(count(slips[limb]), [&](int knot) { return slips[limb][knot] > 0; })) {
@@ -78,7 +78,7 @@ std::vector<Harm> slips_of(Window window, const std::vector<std::optional<Limit>
             }
             if (sum_over(slips[limb], stance) > std::min(unseen_slip, unseen_speed * stance.size() * window.dt())) {
                 const int first = problem.frames.start;
-                harms.push_back(
+                violations.push_back(
                     {std::ranges::max(slice(binding, {stance.start, stance.end + 1})).value_or(Limit::limb_move),
                      limb,
                      {knots.frames[stance.start] - first,
@@ -86,7 +86,7 @@ std::vector<Harm> slips_of(Window window, const std::vector<std::optional<Limit>
             }
         }
     }
-    return harms;
+    return violations;
 }
 
 /// Has a site keep to its anchor up to the next knot, with as much slip as it has there if that is over the play.
@@ -98,7 +98,7 @@ void add_lock(SiteTarget& target, const Window& window, int limb, int site, doub
     const bool is_locked = target.firmness[from] == 1;
     const Vec3 first = (is_locked ? target.position[from] : window.position(0, limb, site)) - anchor[from];
     const Vec3 solved = window.position(1, limb, site) - anchor[to];
-    const Vec3 last = firmness == 1 && horizontal(solved - first).norm() < lock_play ? first : solved;
+    const Vec3 last = firmness == 1 && horizontal(solved - first).norm() < lock_tolerance ? first : solved;
     for (int frame = from; frame <= to; ++frame) {
         // A pose that is held was solved to stay so.
         if (firmness >= target.firmness[frame] && count_set(window.problem().frozen, {frame - 1, frame + 1}) == 0) {
@@ -145,7 +145,7 @@ std::pair<Solution, SiteTargets> solve_sparsely(const Problem& problem, const Sp
             !(jerks_too_much(solved, true) || (has_arms && jerks_too_much(solved, false)))) {
             // Each is freed as early as it can be, since this is where a long take needs the most memory.
             knots.inputs = {};
-            std::vector<Harm> slips = slips_of(solved, minimum.binding);
+            std::vector<Violation> slips = slips_of(solved, minimum.binding);
             SiteTargets locks = locks_of(solved);
             poses = {};
             return {{interpolated(knots, std::move(minimum.parameters), knots_of(problem, 1)), std::move(slips)},
@@ -177,7 +177,7 @@ Solution solve_every_frame(const Problem& problem, const Spread& spread) {
                                                         : std::clamp(value, hinge.lower[source], hinge.upper[source]);
         });
     }
-    std::vector<Harm> slips = slips_of(window, binding);
+    std::vector<Violation> slips = slips_of(window, binding);
     return {std::move(parameters), std::move(slips)};
 }
 

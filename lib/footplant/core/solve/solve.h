@@ -4,8 +4,8 @@
 
 namespace footplant {
 
-/// A run of frames in which a correction does, or would do, more harm than sliding.
-struct Harm {
+/// A run of frames in which a correction breaks a limit, or would if it held its plants.
+struct Violation {
     static constexpr int every_limb = -1;
 
     Limit limit = Limit::limb_move;
@@ -15,8 +15,8 @@ struct Harm {
 
 /// All counts from the first of the problem's `frames`.
 struct Solution {
-    Parameters parameters;    ///< At every frame.
-    std::vector<Harm> slips;  ///< The stances that could not be held within the limits.
+    Parameters parameters;         ///< At every frame.
+    std::vector<Violation> slips;  ///< The stances that could not be held within the limits.
 };
 
 /// Solves for all parameters at about 30 knots a second. Then it locks each limb exactly, at every frame.

@@ -37,26 +37,26 @@ struct Limits {
 };
 
 /// What a body stands on, per frame.
-struct Footing {
+struct GroundSupport {
     std::vector<Signal> floors;  ///< By leg, the height below which its skin is in the floor. None without a skin.
     Flags on_feet;               ///< Whether a robot's feet bear it,
     Signal lift;                 ///< and how far it is to rise as a whole. Both are empty for other bodies.
 };
 
 /// Where `after` breaks a limit against `before`. Both are over still ground, with legs `size` times the reference.
-[[nodiscard]] std::vector<Harm> find_breaches(const Body& before, const Body& after, const Footing& footing,
-                                              const Limits& limits, double size, const Spread& spread);
+[[nodiscard]] std::vector<Violation> find_violations(const Body& before, const Body& after, const GroundSupport& ground,
+                                                     const Limits& limits, double size, const Spread& spread);
 
 /// The same for the parts that rest, and the trunk that they bear, in the frames of `rests`.
-[[nodiscard]] std::vector<Harm> find_slipped_rests(const Body& before, const Body& after, const Rests& rests,
-                                                   const Limits& limits, double size);
+[[nodiscard]] std::vector<Violation> find_slipped_rests(const Body& before, const Body& after, const Rests& rests,
+                                                        const Limits& limits, double size);
 
 /// The same for the speeds of a robot's hinges, in `frames`.
-[[nodiscard]] std::vector<Harm> find_fast_joints(const BodyModel& model, const Clip& before, const Clip& after,
-                                                 FrameRange frames, double dt, const Limits& limits);
+[[nodiscard]] std::vector<Violation> find_fast_joints(const BodyModel& model, const Clip& before, const Clip& after,
+                                                      FrameRange frames, double dt, const Limits& limits);
 
 /// The same for the range of the pelvis, whose paths are as a file has them, whether or not the ground moves.
-[[nodiscard]] std::vector<Harm> find_lost_reach(const Path& before, const Path& after, const Limits& limits,
-                                                double size);
+[[nodiscard]] std::vector<Violation> find_lost_reach(const Path& before, const Path& after, const Limits& limits,
+                                                     double size);
 
 }  // namespace footplant

@@ -6,7 +6,7 @@
 
 namespace footplant {
 
-Terms rest_slide(const Body& body, BodyPart part, const Plants& rests) {
+WeightedSamples rest_slide(const Body& body, BodyPart part, const Plants& rests) {
     const Flags still = still_intervals(rests, body.frames());
     return {tabulate<double>(count(still), [&](int i) { return ground_speed(body.path(part), i, body.dt); }),
             {still.begin(), still.end()}};
@@ -96,9 +96,9 @@ void MeasureAccumulator::add_unlabelled(const Body& body, const Flags& on_feet, 
 void MeasureAccumulator::add_rests(const Body& body, const Rests& rests) {
     const std::vector<BodyPart> parts = body.parts();
     for (int part = 0; part < count(parts) && has_any(rests); ++part) {
-        const Terms slide = rest_slide(body, parts[part], rests[part]);
+        const WeightedSamples slide = rest_slide(body, parts[part], rests[part]);
         rest_speed_.add(slide);
-        hand_speed_.add(parts[part].kind == Part::hand ? slide : Terms{});
+        hand_speed_.add(parts[part].kind == Part::hand ? slide : WeightedSamples{});
     }
 }
 

@@ -11,7 +11,7 @@
 namespace footplant {
 
 /// The speed of a part over still ground, in the intervals in which it `rests`.
-[[nodiscard]] Terms rest_slide(const Body& body, BodyPart part, const Plants& rests);
+[[nodiscard]] WeightedSamples rest_slide(const Body& body, BodyPart part, const Plants& rests);
 
 /// Adds up the measures of a take, segment by segment.
 class MeasureAccumulator {
@@ -40,7 +40,7 @@ private:
         double sum = 0;
         double samples = 0;
 
-        void add(const Terms& terms) {
+        void add(const WeightedSamples& terms) {
             sum += terms.mean() * terms.weight();
             samples += terms.weight();
         }

@@ -62,7 +62,7 @@ void add_speeds(UnlabelledMeasures& measures, const Body& body, const Flags& on_
     }
 }
 
-Terms jerk_of(const Body& body) {
+WeightedSamples jerk_of(const Body& body) {
     const Signal jerks = tabulate<double>(body.frames() - 3, [&](int i) {
         double sum = 0;
         for (const LegPath& leg : body.legs) {
@@ -94,11 +94,11 @@ double drift_of(const Body& body) {
 
 }  // namespace
 
-double Terms::weight() const {
+double WeightedSamples::weight() const {
     return std::accumulate(weights.begin(), weights.end(), 0.0);
 }
 
-double Terms::mean() const {
+double WeightedSamples::mean() const {
     const double total = weight();
     return total > 0 ? std::inner_product(values.begin(), values.end(), weights.begin(), 0.0) / total : 0;
 }

@@ -7,7 +7,7 @@
 namespace footplant {
 
 /// A weighted mean, kept as its terms so that its worst part can be found. Term `i` begins at sample `i`.
-struct Terms {
+struct WeightedSamples {
     Signal values;
     Signal weights;
 
@@ -20,11 +20,11 @@ struct UnlabelledMeasures {
     int stride = 1;  ///< Frames from one sample to the next.
     /// The speed of the slowest toe or heel, while a toe is down: a body that is not falling stands on something, and
     /// that thing is still.
-    Terms support;
+    WeightedSamples support;
     /// The speed of the toes by their nearness to the floor, after Zhang et al., "Mode-adaptive neural networks for
     /// quadruped motion control" (2018).
-    Terms skate;
-    Terms jerk;
+    WeightedSamples skate;
+    WeightedSamples jerk;
     std::vector<Signal> pops;  ///< By leg, the angular acceleration of its knee.
     double drift = 0;          ///< How far the feet are carried while none of them swings.
 };

@@ -28,40 +28,42 @@ constexpr std::array<Wording, 15> wordings = {{
 }};
 
 /// "locking the left foot", `verb`, the defect, and `ending`.
-Warning warning_for(const Harm& harm, const Character& character, int start, const char* verb,
+Warning warning_for(const Violation& violation, const Character& character, int start, const char* verb,
                     const std::string& ending) {
-    const Wording& wording = wordings.at(static_cast<std::size_t>(harm.limit));
+    const Wording& wording = wordings.at(static_cast<std::size_t>(violation.limit));
     // The legs are followed by the trunk, and then the arms.
-    const int arm = harm.limb - count(character.legs) - 1;
-    const std::string foot = harm.limb == Harm::every_limb || arm >= 0 ? "" : character.legs[harm.limb].name;
+    const int arm = violation.limb - count(character.legs) - 1;
+    const std::string foot =
+        violation.limb == Violation::every_limb || arm >= 0 ? "" : character.legs[violation.limb].name;
     const std::string held = arm >= 0 ? character.arms[arm].name + " hand " : foot.empty() ? "feet " : foot + " foot ";
     return {wording.code,
-            "locking the " + held + verb + (arm >= 0 && harm.limit == Limit::pop ? "an elbow pop" : wording.defect) +
-                ending,
-            start + harm.frames.start, start + harm.frames.end, foot};
+            "locking the " + held + verb +
+                (arm >= 0 && violation.limit == Limit::pop ? "an elbow pop" : wording.defect) + ending,
+            start + violation.frames.start, start + violation.frames.end, foot};
 }
 
 }  // namespace
 
-std::vector<Warning> warnings_of_breaches(const std::vector<Harm>& breaches, const Character& character, int start) {
+std::vector<Warning> warnings_of_violations(const std::vector<Violation>& violations, const Character& character,
+                                            int start) {
     std::vector<Warning> warnings;
-    for (auto breach = breaches.begin(); breach != breaches.end(); ++breach) {
-        if (std::ranges::find(breaches, breach->limit, &Harm::limit) == breach) {
+    for (auto violation = violations.begin(); violation != violations.end(); ++violation) {
+        if (std::ranges::find(violations, violation->limit, &Violation::limit) == violation) {
             warnings.push_back(
-                warning_for(*breach, character, start, "caused ", "; use --solver direct to avoid this"));
+                warning_for(*violation, character, start, "caused ", "; use --solver direct to avoid this"));
             warnings.back().code = "made_worse";
         }
     }
     return warnings;
 }
 
-Warning warning_of_giving_way(const Harm& harm, const SegmentAnalysis& segment, const Character& character,
-                              Shortfall shortfall) {
+Warning warning_of_shortfall(const Violation& violation, const SegmentAnalysis& segment, const Character& character,
+                             Shortfall shortfall) {
     constexpr std::array outcomes = {", so heights were not corrected", ", so some sliding remains",
                                      ", so these frames are unchanged"};
-    const std::string advice =
-        harm.limit == Limit::root_move ? "; raise that limit to allow it" : "; check the contacts there with --preview";
-    Warning warning = warning_for(harm, character, segment.part.frames.start, "would cause ",
+    const std::string advice = violation.limit == Limit::root_move ? "; raise that limit to allow it"
+                                                                   : "; check the contacts there with --preview";
+    Warning warning = warning_for(violation, character, segment.part.frames.start, "would cause ",
                                   outcomes.at(static_cast<std::size_t>(shortfall)) + advice);
     if (segment.motion == Motion::in_place && segment.loop.exists()) {
         warning.code = "stylised_cycle";

@@ -34,7 +34,7 @@ public:
         return found;
     }
 
-    void read_skin(SkinSieve& sieve) const override { fbx::read_skin(*scene_, sieve); }
+    void read_skin(SkinHull& hull) const override { fbx::read_skin(*scene_, hull); }
 
     [[nodiscard]] Clip evaluate(const ClipRequest& request) const override {
         return fbx::evaluate(*scene_, takes_.at(request.take), request);

@@ -35,14 +35,14 @@ public:
         }
     }
 
-    void read(SkinSieve& sieve) {
+    void read(SkinHull& hull) {
         for (const auto& [geometry, joints] : owners_) {
             const std::vector<Cluster> clusters = take_clusters(geometry);
-            const auto carries = [&](int joint) { return sieve.role(joint) == SkinRole::carries; };
+            const auto carries = [&](int joint) { return hull.role(joint) == SkinRole::carries; };
             if (std::ranges::any_of(clusters, carries, &Cluster::joint)) {
-                read_skinned(points_of(geometry), geometric_transform(*joints.begin()), clusters, sieve);
+                read_skinned(points_of(geometry), geometric_transform(*joints.begin()), clusters, hull);
             } else if (clusters.empty() && std::ranges::any_of(joints, carries)) {
-                read_rigid(points_of(geometry), joints, sieve);
+                read_rigid(points_of(geometry), joints, hull);
             }
         }
     }
@@ -95,7 +95,7 @@ private:
     }
 
     void read_skinned(const std::vector<float>& points, const WorldTransform& geometric,
-                      const std::vector<Cluster>& clusters, SkinSieve& sieve) const {
+                      const std::vector<Cluster>& clusters, SkinHull& hull) const {
         struct Share {
             std::int32_t point;
             float weight;
@@ -104,7 +104,7 @@ private:
         std::vector<Share> shares;
         std::vector<WorldTransform> to_bone(clusters.size());
         for (int i = 0; i < std::ssize(clusters); ++i) {
-            if (const auto [joint, node] = clusters[i]; sieve.role(joint) != SkinRole::none) {
+            if (const auto [joint, node] = clusters[i]; hull.role(joint) != SkinRole::none) {
                 const auto indices = read_array<std::int32_t>(tree_, tree_.child(node, "Indexes"));
                 const auto weights = read_array<float>(tree_, tree_.child(node, "Weights"));
                 to_bone[i] = indices.empty() ? geometric : bind_transform(node) * geometric;
@@ -120,21 +120,21 @@ private:
             const auto [point, weight, cluster] = shares[i];
             vertex.push_back({clusters[cluster].joint, weight, to_bone[cluster].to_world(point_at(points, point))});
             if (i + 1 == shares.size() || shares[i + 1].point != point) {
-                sieve.add(vertex);
+                hull.add(vertex);
                 vertex.clear();
             }
         }
     }
 
-    void read_rigid(const std::vector<float>& points, const std::set<int>& joints, SkinSieve& sieve) const {
+    void read_rigid(const std::vector<float>& points, const std::set<int>& joints, SkinHull& hull) const {
         if (points.size() * joints.size() > limits::array_bytes) {
             throw Error(tree_.file + ": a mesh is repeated over too many nodes");
         }
         SkinVertex vertex;
         for (const int joint : joints) {
             const WorldTransform geometric = geometric_transform(joint);
-            for (std::size_t i = 0; i < points.size() / 3 && sieve.role(joint) == SkinRole::carries; ++i) {
-                sieve.add(vertex = {{joint, 1, geometric.to_world(point_at(points, i))}});
+            for (std::size_t i = 0; i < points.size() / 3 && hull.role(joint) == SkinRole::carries; ++i) {
+                hull.add(vertex = {{joint, 1, geometric.to_world(point_at(points, i))}});
             }
         }
     }
@@ -154,8 +154,8 @@ private:
 
 }  // namespace
 
-void read_skin(const Scene& scene, SkinSieve& sieve) {
-    MeshGraph(scene).read(sieve);
+void read_skin(const Scene& scene, SkinHull& hull) {
+    MeshGraph(scene).read(hull);
 }
 
 }  // namespace footplant::fbx

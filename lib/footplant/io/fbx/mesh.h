@@ -6,6 +6,6 @@
 namespace footplant::fbx {
 
 /// See Document::read_skin.
-void read_skin(const Scene& scene, SkinSieve& sieve);
+void read_skin(const Scene& scene, SkinHull& hull);
 
 }  // namespace footplant::fbx

@@ -54,7 +54,7 @@ public:
     [[nodiscard]] std::vector<Warning> warnings() const override { return warnings_; }
     [[nodiscard]] std::vector<std::filesystem::path> companions() const override { return asset_.companions(); }
 
-    void read_skin(SkinSieve& sieve) const override { gltf::read_skin(asset_, nodes_, sieve); }
+    void read_skin(SkinHull& hull) const override { gltf::read_skin(asset_, nodes_, hull); }
 
     [[nodiscard]] Clip evaluate(const ClipRequest& request) const override {
         const Animation& animation = animations_.at(request.take);

@@ -18,13 +18,13 @@ Vec3 head_of(const Element& element) {
 }
 
 /// Empty if none of them carries vertices that are wanted.
-BoundBones bones_of(const Asset& asset, const Nodes& nodes, const Json& skin, const SkinSieve& sieve) {
+BoundBones bones_of(const Asset& asset, const Nodes& nodes, const Json& skin, const SkinHull& hull) {
     BoundBones bones;
     const Json list = skin["joints"];
     for (std::size_t bone = 0; bone < list.size(); ++bone) {
         bones.joints.push_back(nodes.joint_of[list.at(bone).whole_below(nodes.joint_of.size())]);
     }
-    if (std::ranges::none_of(bones.joints, [&](int joint) { return sieve.role(joint) == SkinRole::carries; })) {
+    if (std::ranges::none_of(bones.joints, [&](int joint) { return hull.role(joint) == SkinRole::carries; })) {
         return {};
     }
     bones.from_mesh.resize(list.size());
@@ -41,7 +41,7 @@ BoundBones bones_of(const Asset& asset, const Nodes& nodes, const Json& skin, co
 
 /// A primitive with no skin is carried by the one of `bones`. Only its first four weights are read.
 void read_primitive(const Asset& asset, const Json& primitive, const BoundBones& bones, bool is_skinned,
-                    SkinSieve& sieve) {
+                    SkinHull& hull) {
     const auto attribute = [&](const char* name, int width) {
         const Json accessor = asset.json()["accessors"].at(primitive["attributes"][name]);
         if (!accessor["bufferView"].exists()) {
@@ -55,7 +55,7 @@ void read_primitive(const Asset& asset, const Json& primitive, const BoundBones&
     const std::size_t size = is_skinned ? std::min({points.size(), indices.size(), weights.size()}) : points.size();
     const auto is_wanted = [&](float bone) {
         return bone >= 0 && bone < static_cast<float>(bones.joints.size()) &&
-               sieve.role(bones.joints[static_cast<std::size_t>(bone)]) != SkinRole::none;
+               hull.role(bones.joints[static_cast<std::size_t>(bone)]) != SkinRole::none;
     };
     SkinVertex vertex;
     for (std::size_t i = 0; i < size; ++i) {
@@ -72,29 +72,29 @@ void read_primitive(const Asset& asset, const Json& primitive, const BoundBones&
                 vertex.push_back({bones.joints[bone], shares[n], bones.from_mesh[bone].to_world(point)});
             }
         }
-        sieve.add(vertex);
+        hull.add(vertex);
     }
 }
 
 }  // namespace
 
-void read_skin(const Asset& asset, const Nodes& nodes, SkinSieve& sieve) {
+void read_skin(const Asset& asset, const Nodes& nodes, SkinHull& hull) {
     // Nodes may share a mesh without end, and a file's own size is all the work that it may ask for.
     std::size_t allowance = asset.size();
     for (int joint = 0; joint < nodes.skeleton.size(); ++joint) {
         const Json node = asset.json()["nodes"].at(nodes.node_of[joint]);
         const bool is_skinned = node["skin"].exists();
-        if (!node["mesh"].exists() || (!is_skinned && sieve.role(joint) != SkinRole::carries)) {
+        if (!node["mesh"].exists() || (!is_skinned && hull.role(joint) != SkinRole::carries)) {
             continue;
         }
-        const BoundBones bones = is_skinned ? bones_of(asset, nodes, asset.json()["skins"].at(node["skin"]), sieve)
+        const BoundBones bones = is_skinned ? bones_of(asset, nodes, asset.json()["skins"].at(node["skin"]), hull)
                                             : BoundBones{{joint}, {{}}};
         const Json primitives = asset.json()["meshes"].at(node["mesh"])["primitives"];
         for (std::size_t i = 0; i < primitives.size() && !bones.joints.empty(); ++i) {
             const Json primitive = primitives.at(i);
             const Json count = asset.json()["accessors"].at(primitive["attributes"]["POSITION"])["count"];
             allowance -= std::min(allowance, count.whole_below(allowance) + 1);
-            read_primitive(asset, primitive, bones, is_skinned, sieve);
+            read_primitive(asset, primitive, bones, is_skinned, hull);
         }
     }
 }

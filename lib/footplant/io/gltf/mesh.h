@@ -7,6 +7,6 @@
 namespace footplant::gltf {
 
 /// See Document::read_skin.
-void read_skin(const Asset& asset, const Nodes& nodes, SkinSieve& sieve);
+void read_skin(const Asset& asset, const Nodes& nodes, SkinHull& hull);
 
 }  // namespace footplant::gltf

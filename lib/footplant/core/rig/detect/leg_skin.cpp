@@ -49,18 +49,18 @@ void merge_static_bones(const SkeletonStats& stats, const std::vector<LegPart>& 
 
 void find_leg_skin(const SkeletonStats& stats, const SkinReader& read_skin, Rig& rig) {
     const std::vector<LegPart> parts = leg_parts(stats.skeleton(), rig);
-    SkinSieve sieve(tabulate<SkinRole>(count(parts), [&](int joint) {
+    SkinHull hull(tabulate<SkinRole>(count(parts), [&](int joint) {
         const auto [leg, link] = parts[joint];
         return leg == nullptr ? SkinRole::none : link == leg->hip ? SkinRole::blends : SkinRole::carries;
     }));
     try {
-        read_skin(sieve);
+        read_skin(hull);
     } catch (const Error& error) {
         rig.reasons.push_back(
             "The joints stand in for the soles, since the mesh cannot be read: " + std::string(error.what()) + ".");
         return;
     }
-    for (SkinVertex& vertex : sieve.skin()) {
+    for (SkinVertex& vertex : hull.skin()) {
         Leg& leg = *parts[vertex.front().joint].leg;
         merge_static_bones(stats, parts, vertex);
         leg.skin.push_back(std::move(vertex));

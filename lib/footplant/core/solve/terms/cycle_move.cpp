@@ -6,10 +6,11 @@ namespace footplant {
 namespace {
 
 /// In metres, what the pull of a plant has taken of this limit. The exact lock is not to undo that.
-constexpr double limit_give = 0.001;
+constexpr double limit_overshoot = 0.001;
 
 void add_cycle_move(const Window& window, Residuals& residuals) {
-    const double furthest = window.problem().bounds.cycle_move + (window.knots().targets != nullptr ? limit_give : 0);
+    const double furthest =
+        window.problem().bounds.cycle_move + (window.knots().targets != nullptr ? limit_overshoot : 0);
     if (furthest == no_limit) {
         return;
     }

@@ -1,8 +1,5 @@
 #pragma once
 
-// What `clean_clip` does for each character, for callers that find one rig for many takes and store the clips
-// themselves. The stages are in clean_clip.cpp.
-
 #include "footplant/core/analysis/segment_analysis.h"
 #include "footplant/core/repair/repairs.h"
 
@@ -21,14 +18,6 @@ struct Take {
     Repairs repairs;    ///< `clip` has its edits, whose joints are those of the whole file.
 };
 
-struct SolvedTake {
-    TakeResult result;  ///< With no `after`.
-    std::vector<SegmentAnalysis> segments;
-    Flags is_solved;  ///< By segment, whether it is changed.
-    bool gave_way = false;
-    std::vector<TrackEdit> edits;  ///< None if there is nothing to gain.
-};
-
 /// The frames at which arms are looked at: enough to tell whether one rests, at a fraction of the cost of all.
 [[nodiscard]] std::vector<int> arm_frames(const TakeInfo& info, const TakeOptions& options);
 
@@ -40,12 +29,5 @@ struct SolvedTake {
 /// they may be posed.
 [[nodiscard]] std::vector<ArmPath> arms_of(const Take& take, const Clip& clip, FrameRange frames,
                                            const std::vector<TrackEdit>& edits = {});
-
-/// These use the hooks of `options`, and throw Error if its settings do not fit the take.
-[[nodiscard]] TakeResult annotate_take(const Take& take, const Options& options);
-[[nodiscard]] SolvedTake solve_take(const Take& take, const Options& options);
-
-/// The whole result. `written` is the clip as it is stored with the edits, and is not read if there were none.
-[[nodiscard]] TakeResult measure_result(const Take& take, const SolvedTake& solved, const Clip& written);
 
 }  // namespace footplant

@@ -1,4 +1,4 @@
-#include "footplant/core/verify/judge.h"
+#include "footplant/core/verify/limit_checker.h"
 
 namespace footplant {
 namespace {
@@ -47,7 +47,7 @@ double shared_drift(const SegmentAnalysis& segment, const Flags& counts = {}) {
 
 }  // namespace
 
-Judge::Judge(const Take& take, const SegmentAnalysis& segment)
+LimitChecker::LimitChecker(const Take& take, const SegmentAnalysis& segment)
     : take_(take),
       segment_(segment),
       size_(take.model.character().leg_length * take.model.character().scale / reference_leg_length) {
@@ -70,7 +70,7 @@ Judge::Judge(const Take& take, const SegmentAnalysis& segment)
     }
 }
 
-Bounds Judge::bounds() const {
+Bounds LimitChecker::bounds() const {
     const Body& body = *segment_.body;
     const int stride = sparse_stride(body.dt);
     const Signal speeds = tabulate<double>(body.intervals() / stride,
@@ -97,53 +97,53 @@ Bounds Judge::bounds() const {
             .keeps_seam = (segment_.loop.is_open || is_open_cycle) && !body.is_robot()};
 }
 
-std::vector<Harm> Judge::breaches(const std::vector<TrackEdit>& edits) const {
-    std::vector<Harm> breaches = breaches_of(take_.model, segment_.body, edits, limits_);
+std::vector<Violation> LimitChecker::violations(const std::vector<TrackEdit>& edits) const {
+    std::vector<Violation> violations = violations_of(take_.model, segment_.body, edits, limits_);
     if (segment_.body->is_robot()) {
         std::ranges::copy(find_fast_joints(take_.model, take_.clip, with_edits(take_.clip, edits), segment_.part.frames,
                                            segment_.body->dt, limits_),
-                          std::back_inserter(breaches));
+                          std::back_inserter(violations));
     }
     // A long foot with no toe joint is held at its ball, and seen at its end.
     Character to_ends = take_.model.character();
-    if (breaches.empty() &&
+    if (violations.empty() &&
         std::ranges::any_of(to_ends.legs, [](const Leg& leg) { return leg.foot_end.has_value(); })) {
         std::ranges::for_each(to_ends.legs, [](Leg& leg) { leg.virtual_toe = leg.foot_end.value_or(leg.virtual_toe); });
         Limits limits = limits_;
         limits.cycle_move = limits.added_seam = no_limit;
         const BodyModel model(take_.model, to_ends);
-        return breaches_of(
+        return violations_of(
             model, std::make_shared<const Body>(model.body_of(take_.clip, segment_.body->dt, segment_.part.frames, {})),
             edits, limits);
     }
-    return breaches;
+    return violations;
 }
 
-std::vector<Harm> Judge::breaches_of(const BodyModel& model, const SharedBody& input,
-                                     const std::vector<TrackEdit>& edits, const Limits& limits) const {
+std::vector<Violation> LimitChecker::violations_of(const BodyModel& model, const SharedBody& input,
+                                                   const std::vector<TrackEdit>& edits, const Limits& limits) const {
     const bool leans = has_any(segment_.rests) && input->arms.size() == model.character().arms.size();
     Body body = model.body_of(take_.clip, input->dt, segment_.part.frames, edits);
     body.arms = leans ? arms_of(take_, take_.clip, segment_.part.frames, edits) : std::vector<ArmPath>();
     const auto posed = std::make_shared<const Body>(std::move(body));
     const SharedBody before = own_frames(input, segment_, false);
     const SharedBody after = own_frames(posed, segment_, true);
-    Footing footing{.on_feet = segment_.own_on_feet()};
+    GroundSupport ground{.on_feet = segment_.own_on_feet()};
     for (const LegFloor& under : segment_.floor.legs) {
         if (!under.skin.empty()) {
-            footing.floors.push_back(slice(under.skin, segment_.loop.own()));
+            ground.floors.push_back(slice(under.skin, segment_.loop.own()));
         }
     }
-    footing.lift = tabulate<double>(count(footing.on_feet), [&](int i) {
+    ground.lift = tabulate<double>(count(ground.on_feet), [&](int i) {
         return take_.options.strength * segment_.floor.lift[segment_.loop.margin + i];
     });
-    std::vector<Harm> harms =
-        find_breaches(*without_tilt(before, segment_.floor), *after, footing, limits, size_, model.spread());
+    std::vector<Violation> violations =
+        find_violations(*without_tilt(before, segment_.floor), *after, ground, limits, size_, model.spread());
     if (leans) {
         std::ranges::copy(find_slipped_rests(*before, *after, segment_.rests, limits, size_),
-                          std::back_inserter(harms));
+                          std::back_inserter(violations));
     }
-    std::ranges::copy(find_lost_reach(input->pelvis, posed->pelvis, limits, size_), std::back_inserter(harms));
-    return harms;
+    std::ranges::copy(find_lost_reach(input->pelvis, posed->pelvis, limits, size_), std::back_inserter(violations));
+    return violations;
 }
 
 }  // namespace footplant

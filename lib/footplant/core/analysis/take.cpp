@@ -1,4 +1,4 @@
-#include "footplant/core/take.h"
+#include "footplant/core/analysis/take.h"
 
 #include "footplant/core/analysis/segments.h"
 

@@ -1,19 +1,12 @@
-#include "footplant/core/solve/correct.h"
+#include "footplant/core/solve/direct_solver.h"
 
 #include "footplant/core/analysis/sole_schedule.h"
-#include "footplant/core/ik/article.h"
 
 namespace footplant {
 namespace {
 
-/// A move of the whole body by less than this, in metres or radians, is not worth making.
-constexpr double unseen_move = 0.001;
 /// The share of the reach that may be lost which the solver aims for, since its terms give a little.
 constexpr double aimed_loss = 0.85;
-
-GroundTransform move_at(const std::vector<GroundTransform>& moves, int frame) {
-    return moves.empty() ? GroundTransform{} : moves[frame];
-}
 
 /// A last frame that repeats the first is placed itself, since it may be a little off.
 std::vector<Placement> placements_of(const SegmentAnalysis& segment, const std::vector<GroundTransform>& moves) {
@@ -42,7 +35,6 @@ std::vector<Flags> pinned_trunk(const SegmentAnalysis& segment, const Body& body
     return pinned;
 }
 
-/// `body` is the segment unrolled and over still ground, after the `moves` with which its root follows its feet.
 Problem problem_of(const Take& take, const SegmentAnalysis& segment, const Body& body,
                    const std::vector<GroundTransform>& moves, const Effort& effort) {
     const Loop& loop = segment.loop;
@@ -107,17 +99,6 @@ std::vector<Extreme> extremes_of(const Path& pelvis, const Flags& leans, const P
     return extremes;
 }
 
-CorrectedSegment by_least_squares(const Problem& problem, const SegmentAnalysis& segment, const Spread& spread) {
-    auto [parameters, slips] = segment.body->is_robot() ? solve_every_frame(problem, spread) : solve(problem, spread);
-    if (const Loop& loop = segment.loop; loop.exists() && loop.period < loop.frames) {
-        parameters.col(loop.period) = parameters.col(0);
-    }
-    const Quat unlevel = segment.levelling.value_or(RigidMotion{}).turn.conjugate();
-    Path shift = tabulate<Vec3>(segment.part.frames.size(),
-                                [&](int frame) -> Vec3 { return unlevel * Vec3(&parameters(0, frame)); });
-    return {{segment.part.frames, turns_of(problem.body, parameters), std::move(shift)}, std::move(slips)};
-}
-
 /// Zero at the ends.
 Path accelerations_of(const Path& path, double dt) {
     return tabulate<Vec3>(count(path), [&](int i) {
@@ -126,57 +107,28 @@ Path accelerations_of(const Path& path, double dt) {
     });
 }
 
-bool passes_limits(const Take& take, const SegmentAnalysis& segment) {
-    constexpr double rounding = 1e-5;  // In radians.
-    return std::ranges::any_of(take.model.character().legs, [&](const Leg& leg) {
-        return std::ranges::max(past_limits(take.model.skeleton(), take.clip, leg.hinges, segment.part.frames)) >
-               rounding;
-    });
-}
-
-/// Adds the moves of the whole body that the settings ask for. Returns whether any of them shows.
-bool add_whole_moves(Correction& correction, const SegmentAnalysis& segment, double strength) {
-    correction.levelling = segment.levelling;
-    correction.transforms = segment.removal;
-    correction.extracted = segment.removed;
-    const std::vector<GroundTransform> moves = following_moves(segment, strength);
-    for (int frame = segment.loop.own().start; frame < segment.loop.own().end && !moves.empty(); ++frame) {
-        correction.transforms.push_back(moves[frame].after(move_at(segment.transforms, frame)));
-    }
-    const auto shows = [](const GroundTransform& move) {
-        return move.shift.norm() > unseen_move || std::abs(move.sine) > unseen_move;
-    };
-    return correction.levelling || correction.extracted.any() || std::ranges::any_of(correction.transforms, shows);
-}
-
 }  // namespace
 
-std::optional<CorrectedSegment> correct_segment(const Take& take, const SegmentAnalysis& segment, const Bounds& bounds,
-                                                const Effort& effort) {
-    // The limbs are solved as if a root that follows had taken up all that it can.
-    const std::vector<GroundTransform> moves = following_moves(segment, 1);
-    const SharedBody body = transformed(over_still_ground(segment), moves);
-    const bool is_solved = body->is_robot() ? soles_stray(segment, *body) || passes_limits(take, segment)
-                                            : effort.overall() > 0 && has_something_to_gain(segment, *body);
-    CorrectedSegment result{{segment.part.frames, {}, Path(segment.part.frames.size(), Vec3::Zero())}};
-    if (is_solved && take.options.solver == Solver::direct) {
-        Problem problem = problem_of(take, segment, *body, moves, effort);
-        problem.bounds = bounds;
-        if (body->is_robot()) {
-            problem.root_accelerations = accelerations_of(body->pelvis, body->dt);
-            problem.bounds.shake =
-                quantile(body->frames(), 0.5, [&](int i) { return problem.root_accelerations[i].norm(); });
-        }
-        problem.extremes = extremes_of(segment.body->pelvis, segment.leaning.rests, problem);
-        result = by_least_squares(problem, segment, take.model.spread());
-        result.correction.poses_arms = segment.poses_trunk();
-    } else if (is_solved) {
-        const Targets targets = article_targets(*body, segment, take.options, take.model.spread());
-        result.correction = {segment.part.frames, leg_chain_turns(take.model, take.clip, segment, targets),
-                             targets.pelvis};
+CorrectedSegment solve_directly(const Take& take, const SegmentAnalysis& segment, const Body& body,
+                                const std::vector<GroundTransform>& moves, const Bounds& bounds, const Effort& effort) {
+    Problem problem = problem_of(take, segment, body, moves, effort);
+    problem.bounds = bounds;
+    problem.extremes = extremes_of(segment.body->pelvis, segment.leaning.rests, problem);
+    if (body.is_robot()) {
+        problem.root_accelerations = accelerations_of(body.pelvis, body.dt);
+        problem.bounds.shake =
+            quantile(body.frames(), 0.5, [&](int i) { return problem.root_accelerations[i].norm(); });
     }
-    const bool moves_whole = add_whole_moves(result.correction, segment, effort.strength);
-    return is_solved || moves_whole ? std::optional(std::move(result)) : std::nullopt;
+    auto [parameters, slips] = (body.is_robot() ? solve_every_frame : solve)(problem, take.model.spread());
+    if (const Loop& loop = segment.loop; loop.exists() && loop.period < loop.frames) {
+        parameters.col(loop.period) = parameters.col(0);
+    }
+    const Quat unlevel = segment.levelling.value_or(RigidMotion{}).turn.conjugate();
+    Path shift = tabulate<Vec3>(segment.part.frames.size(),
+                                [&](int frame) -> Vec3 { return unlevel * Vec3(&parameters(0, frame)); });
+    Correction correction{segment.part.frames, turns_of(problem.body, parameters), std::move(shift)};
+    correction.poses_arms = segment.poses_trunk();
+    return {std::move(correction), std::move(slips)};
 }
 
 }  // namespace footplant
