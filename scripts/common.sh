@@ -6,9 +6,9 @@ cores=$(getconf _NPROCESSORS_ONLN)
 
 build_packages=(cmake g++ make libasio-dev libassimp-dev libcli11-dev libeigen3-dev libfmt-dev libminizip-dev
     libpugixml-dev libspdlog-dev libtomlplusplus-dev libutfcpp-dev libxxhash-dev libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev)
-bench_packages=(assimp-testmodels catch2 python3-dev python3-numpy python3-scipy python3-venv)
+bench_packages=(assimp-testmodels catch2 git python3-dev python3-numpy python3-scipy python3-venv)
 eval_packages=(python3-venv)
-test_packages=("${bench_packages[@]}" blender chromium dpkg-dev file firefox-esr fonts-liberation git
+test_packages=("${bench_packages[@]}" blender chromium dpkg-dev file firefox-esr fonts-liberation
     libmono-system-web-extensions4.0-cil mono-mcs ninja-build parallel)
 lint_packages=(clang-format clang-tidy-22 g++-mingw-w64-x86-64-posix shellcheck)
 command -v npm >/dev/null || { eval_packages+=(npm) && test_packages+=(npm); }

@@ -35,6 +35,8 @@ def figures_from(command: Sequence[str | Path]) -> Figures:
 @dataclass(frozen=True)
 class Runner:
     build: Path
+    earlier: Path
+    """The build of the last release."""
     output: Path
 
     def probe(self, *arguments: str | Path) -> Figures:
@@ -55,11 +57,12 @@ class Runner:
     def clear(self) -> None:
         shutil.rmtree(self.output, ignore_errors=True)
 
-    def clean(self, path: Path, *flags: str, afresh: bool = True) -> Figures:
+    def clean(self, path: Path, *flags: str, afresh: bool = True, earlier: bool = False) -> Figures:
         """The whole process of `footplant clean`."""
         if afresh:
             self.clear()
-        command = [str(self.build / "footplant"), "clean", str(path), "-o", f"{self.output}/", "-q", "--no-config"]
+        program = (self.earlier if earlier else self.build) / "footplant"
+        command = [str(program), "clean", str(path), "-o", f"{self.output}/", "-q", "--no-config"]
         start = time.perf_counter()
         _, status, usage = os.wait4(os.posix_spawn(command[0], [*command, *flags], os.environ), 0)
         wall = time.perf_counter() - start
@@ -68,9 +71,11 @@ class Runner:
         return {"cpu": usage.ru_utime + usage.ru_stime, "wall": wall, "memory": usage.ru_maxrss * MAXRSS_UNIT}
 
     def job(self, clip: Clip, reader: str) -> Figures:
-        """The stages, the whole job and Assimp's load, one straight after another."""
-        flags = ["--reader=native"] if reader == "native" else []
-        return self.stages(reader, clip) | self.clean(clip.path, "-j1", *flags) | self.probe("assimp", clip.path)
+        """The stages, the whole job in both releases and Assimp's load, one straight after another."""
+        flags = ["-j1", "--reader=native"] if reader == "native" else ["-j1"]
+        figures = self.stages(reader, clip)
+        figures |= {f"earlier {key}": value for key, value in self.clean(clip.path, *flags, earlier=True).items()}
+        return figures | self.clean(clip.path, *flags) | self.probe("assimp", clip.path)
 
 
 def jobs_of(work: Workloads) -> dict[str, tuple[Clip, str]]:
@@ -98,7 +103,6 @@ def growing(work: Workloads) -> dict[str, tuple[Path | str, ...]]:
 def measure_clips(runner: Runner, work: Workloads) -> Round:
     """The two sides of a ratio run close together, so that the drift of a shared machine falls on both."""
     figures = {name: runner.job(*job) for name, job in jobs_of(work).items()}
-    figures["parse"] = runner.probe("parse", work.long.path)
     figures["relax"] = runner.stages("relax", work.cut)
     for name, clip in (("takes", work.skinned_fbx), ("long", work.long)):
         for threads in ("-j1", "-j2"):
@@ -106,6 +110,8 @@ def measure_clips(runner: Runner, work: Workloads) -> Round:
     for name, (large, small, *flags) in growing(work).items():
         for size, path in (("large", large), ("small", small)):
             figures[f"{name} {size}"] = runner.clean(Path(path), "-j1", *map(str, flags))
+    for limbs in ("legs", "all"):
+        figures[f"climb {limbs}"] = runner.clean(work.climb.path, "-j1", f"--limbs={limbs}")
     figures["batch"] = runner.batch()
     return figures
 
@@ -150,18 +156,20 @@ def both_times(run: Figures) -> str:
 
 
 def print_others(figures: Round, work: Workloads) -> None:
-    parse = figures["parse"]["parse"] / work.long.frames * MICROSECONDS
+    def per_frame(seconds: float, clip: Clip) -> str:
+        return f"{seconds / clip.frames * MICROSECONDS:.3g} µs of CPU per frame"
+
+    def whole_job(name: str, clip: Clip) -> str:
+        return f"{per_frame(figures[name]['cpu'], clip)}, {figures[name]['memory'] / MEGABYTE:.0f} MB"
+
     samples = figures["samples large"]
-    sweeps = figures["relax"]["solve"] / work.cut.frames * MICROSECONDS
     print_table(
         [
-            ["what", "time"],
-            ["the bare parse", f"{parse:.2f} µs of CPU per frame"],
-            [
-                "a G1",
-                f"{figures['frames of a G1 large']['cpu'] / work.robot.frames * MICROSECONDS:.0f} µs of CPU per frame",
-            ],
-            ["the sweeps of `--solver relax`", f"{sweeps:.0f} µs of CPU per frame"],
+            ["job", "time and memory"],
+            ["a climb", whole_job("climb legs", work.climb)],
+            ["a climb, `--limbs all`", whole_job("climb all", work.climb)],
+            ["a G1 robot", whole_job("frames of a G1 large", work.robot)],
+            ["the sweeps of `--solver relax`", f"{figures['relax']['solve'] / work.cut.frames * 1e3:.2g} ms per frame"],
             *([f"{FOLDER_CLIPS:,} clips, `{j}`", both_times(figures[j])] for j in ("-j1", "-j2")),
             *(
                 [f"{RERUN_CLIPS:,} clips, {run}", f"{figures[run]['cpu']:.2f} s of CPU"]
@@ -172,53 +180,34 @@ def print_others(figures: Round, work: Workloads) -> None:
     )
 
 
-def at_most(what: str, ratio: float, limit: float) -> list[str]:
-    return [what, f"{ratio:.3g}", f"at most {limit:g}", "met" if ratio <= limit else "missed"]
+def ratio_of(rounds: Sequence[Round], first: str, second: str, key: str, second_key: str = "") -> str:
+    """The median of the ratios within each round."""
+    return f"{median(one[first][key] / one[second][second_key or key] for one in rounds):.2f}"
 
 
-def at_least(what: str, ratio: float, limit: float) -> list[str]:
-    return [what, f"{ratio:.{2 if ratio < 100 else 0}f}", f"at least {limit:g}", "met" if ratio >= limit else "missed"]
+def print_comparison(rounds: Sequence[Round]) -> None:
+    columns = {
+        "time / 0.2's": ("cpu", "earlier cpu"),
+        "peak memory / 0.2's": ("memory", "earlier memory"),
+        "time / Assimp's load": ("cpu", "load"),
+    }
+    jobs = ("BVH", "BVH, native", "skinned FBX", "long FBX")
+    rows = ([job, *(ratio_of(rounds, job, job, *keys) for keys in columns.values())] for job in jobs)
+    print_table([["job", *columns], *rows])
 
 
-def print_ratios(rounds: Sequence[Round], work: Workloads) -> None:
-    def ratio(first: str, second: str, key: str, second_key: str = "") -> float:
-        return median(one[first][key] / one[second][second_key or key] for one in rounds)
-
-    def against_assimp(job: str) -> float:
-        return ratio(job, job, "cpu", "load")
-
-    def growth(key: str) -> float:
-        return max(ratio(f"BVH{reader}", f"tenth{reader}", key) for reader in ("", ", native"))
-
-    def sweeps_against(key: str) -> float:
-        return ratio("relax", "BVH, native", "solve", key) * work.long.frames / work.cut.frames
-
-    robot = ratio("frames of a G1 large", "BVH, native", "cpu")
-    memory = median(one["BVH, native"]["memory"] for one in rounds)
+def print_scaling(rounds: Sequence[Round], work: Workloads) -> None:
+    pairs = {"frames": ("BVH", "tenth")}
+    pairs |= {name: (f"{name} large", f"{name} small") for name in (*growing(work), "samples")}
+    rows = ([name, *(ratio_of(rounds, *pair, key) for key in ("cpu", "memory"))] for name, pair in pairs.items())
+    print_table([["with ten times the", "time", "memory"], *rows])
     print_table(
         [
-            ["ratio", "measured", "target", ""],
-            at_most("BVH, `--reader native` / Assimp's load", against_assimp("BVH, native"), 0.45),
-            at_most("BVH, `--reader native` / the bare parse", ratio("BVH, native", "parse", "cpu", "parse"), 2),
-            at_most("BVH, default reader / Assimp's load", against_assimp("BVH"), 1),
-            at_least("the sweeps alone / BVH, `--reader native`", sweeps_against("cpu"), 100),
-            at_least("`relax` / `direct`, solve stage", sweeps_against("solve"), 200),
-            at_most("long FBX / Assimp's load", against_assimp("long FBX"), 2),
-            at_most("skinned FBX / Assimp's load", against_assimp("skinned FBX"), 2),
-            at_most("a frame of a G1 / one of BVH, `--reader native`", robot * work.long.frames / work.robot.frames, 5),
-            at_most("ten times the frames: time, the worse reader", growth("cpu"), 12),
-            at_most("ten times the frames: memory, the worse reader", growth("memory"), 12),
-            *(
-                at_most(f"ten times the {name}: {what}", ratio(f"{name} large", f"{name} small", key), 12)
-                for name in (*growing(work), "samples")
-                for what, key in (("time", "cpu"), ("memory", "memory"))
-            ),
-            at_most("peak memory, `--reader native` / file size", memory / work.long.path.stat().st_size, 3),
-            at_least("a folder, `-j1` / `-j2`, wall time", ratio("-j1", "-j2", "wall"), 1.8),
-            at_least("skinned FBX, `-j1` / `-j2`, wall time", ratio("takes -j1", "takes -j2", "wall"), 1.5),
-            ["BVH, `-j1` / `-j2`, wall time", f"{ratio('long -j1', 'long -j2', 'wall'):.2f}", "", ""],
-            at_most("a batch in Python / the core alone", ratio("batch", "batch", "python", "core"), 1.15),
-            at_most("unchanged rerun / first run", ratio("rerun", "first run", "cpu"), 0.1),
+            ["ratio", "measured"],
+            ["a folder, `-j1` / `-j2`, wall time", ratio_of(rounds, "-j1", "-j2", "wall")],
+            ["skinned FBX, `-j1` / `-j2`, wall time", ratio_of(rounds, "takes -j1", "takes -j2", "wall")],
+            ["BVH, `-j1` / `-j2`, wall time", ratio_of(rounds, "long -j1", "long -j2", "wall")],
+            ["a batch in Python / the core alone", ratio_of(rounds, "batch", "batch", "python", "core")],
         ]
     )
 
@@ -226,6 +215,7 @@ def print_ratios(rounds: Sequence[Round], work: Workloads) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     parser.add_argument("build", type=Path, help="the folder with footplant and tests/bench_probe")
+    parser.add_argument("earlier", type=Path, help="the folder with the footplant of release 0.2")
     parser.add_argument("--clip", type=Path, default=DEFAULT_CLIP, help="the BVH that all the work is made from")
     parser.add_argument("--rounds", type=int, default=7, help="a single clip's figures are the median of so many")
     arguments = parser.parse_args()
@@ -236,12 +226,13 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory(prefix="footplant-bench-") as folder:
         work = Workloads(arguments.clip, Path(folder))
-        runner = Runner(arguments.build, Path(folder) / "out")
+        runner = Runner(arguments.build, arguments.earlier, Path(folder) / "out")
         rounds = [measure_clips(runner, work) for _ in range(arguments.rounds)]
         folders = measure_folders(runner, work)
+        print_comparison(rounds)
         print_stages(medians_of(rounds), work)
         print_others(medians_of(rounds) | folders, work)
-        print_ratios([one | folders for one in rounds], work)
+        print_scaling([one | folders for one in rounds], work)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,6 @@
 
 #include <array>
 #include <assimp/Importer.hpp>
-#include <charconv>
 #include <ctime>
 #include <iostream>
 #include <map>
@@ -56,28 +55,6 @@ void time_assimp(const std::string& path) {
     watch.print();
 }
 
-/// Every number in the rows of a BVH that is already in memory. None is kept.
-void time_parse(const std::string& path) {
-    const std::string text = read_file(path);
-    const char* const end = text.data() + text.size();
-    const char* next = &text.at(text.find('\n', text.find("Frame Time:")));
-    Stopwatch watch;
-    watch.begin("parse");
-    while (next != end) {
-        if (*next <= ' ') {
-            ++next;
-            continue;
-        }
-        double value = 0;
-        const auto [rest, error] = std::from_chars(next, end, value);
-        if (error != std::errc()) {
-            throw Error(path + ": byte " + std::to_string(next - text.data()) + " begins no number");
-        }
-        next = rest;
-    }
-    watch.print();
-}
-
 void time_stages(const std::string& path, const std::string& output, Reader reader, Solver solver) {
     constexpr std::array names = {"read", "rig", "detect", "solve", "pose", "write", "measure"};
     tune_heap();
@@ -112,15 +89,13 @@ void time_core(const std::string& path) {
 void probe(const std::vector<std::string>& words) {
     if (words.size() == 2 && words[0] == "assimp") {
         time_assimp(words[1]);
-    } else if (words.size() == 2 && words[0] == "parse") {
-        time_parse(words[1]);
     } else if (words.size() == 2 && words[0] == "core") {
         time_core(words[1]);
     } else if (words.size() == 3 && (words[0] == "default" || words[0] == "native" || words[0] == "relax")) {
         time_stages(words[1], words[2], words[0] == "native" ? Reader::native : Reader::automatic,
                     words[0] == "relax" ? Solver::relax : Solver::direct);
     } else {
-        throw Error("usage: bench_probe assimp|parse|core CLIP, or bench_probe default|native|relax CLIP OUTPUT");
+        throw Error("usage: bench_probe assimp|core CLIP, or bench_probe default|native|relax CLIP OUTPUT");
     }
 }
 

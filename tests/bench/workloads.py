@@ -1,4 +1,4 @@
-"""The files that the benchmark works on, all but the batches of arrays and the robot made from one BVH."""
+"""The files that the benchmark works on, most of them made from one BVH."""
 
 from __future__ import annotations
 
@@ -12,6 +12,8 @@ from pathlib import Path
 MAKE_FBX = Path(__file__).resolve().parents[2] / "scripts" / "make_fbx.py"
 MAKE_BATCH = Path(__file__).with_name("batch.py")
 MAKE_ROBOT = Path(__file__).resolve().parents[1] / "robots" / "machines.py"
+CLIMB = Path("/usr/share/assimp/models/BVH/01_03.bvh")
+CLIMB_FRAMES = 20_000
 ROBOT_FRAMES = 30_000
 LONG_BYTES = 50_000_000
 CUT_FRAMES = 600
@@ -90,6 +92,7 @@ class Workloads:
         frames = LONG_BYTES * len(source.rows) // sum(map(len, source.rows))
         self.long = source.write(folder / "long.bvh", range(frames))
         self.tenth = source.write(folder / "tenth.bvh", range(frames // 10))
+        self.climb = Source(CLIMB).write(folder / "climb.bvh", range(CLIMB_FRAMES))
         self.cut = source.write(folder / "cut.bvh", range(CUT_FRAMES))
         self.long_fbx = Clip(
             _make_fbx(clip, folder / "long.fbx", [f"--repeat={LONG_FBX_PLAYS}"]),
