@@ -12,6 +12,7 @@ option(FOOTPLANT_BUILD_APP "Build the command line, not only the library" ${PROJ
 option(FOOTPLANT_BUILD_PYTHON "Build the Python package too, which needs nanobind" OFF)
 option(FOOTPLANT_WERROR "Treat compiler warnings as errors" OFF)
 option(FOOTPLANT_SANITIZE "Build with ASan and UBSan" OFF)
+option(FOOTPLANT_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
 option(FOOTPLANT_CORE_ONLY "Build only footplant::core, which needs nothing but Eigen" OFF)
 # A compiler cache does better with one file at a time.
 string(COMPARE EQUAL "${CMAKE_CXX_COMPILER_LAUNCHER}" "" has_no_compiler_cache)
@@ -30,6 +31,9 @@ if(FOOTPLANT_SANITIZE)
     add_compile_options(${sanitizers} -O1 -g1 -fno-omit-frame-pointer)
     add_compile_definitions(_GLIBCXX_ASSERTIONS)
     add_link_options(${sanitizers})
+elseif(FOOTPLANT_SANITIZE_THREADS)
+    add_compile_options(-fsanitize=thread -O1 -g1)
+    add_link_options(-fsanitize=thread)
 endif()
 
 # Warnings, floating-point rules and grouping for every target of this project.

@@ -4,14 +4,24 @@
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
+# usage: use_package VENV [ARGUMENT...]
+use_package() {
+    (cd "$1" && bin/python "$root/tests/release/use_package.py" "$root/data" "${@:2}")
+}
+
+# The wheels, and then what pip builds from the last commit against the system's libraries.
 try_wheel() {
     local python venv=$scratch/venv
     for python in $(wheel_pythons); do
         "$python" -m venv --clear "$venv"
         "$venv/bin/pip" install --quiet numpy
         "$venv/bin/pip" install --quiet --no-index --find-links "$dist" footplant
-        (cd "$scratch" && "$venv/bin/python" "$root/tests/release/use_wheel.py" "$root/data/samples")
+        use_package "$venv" --self-contained
     done
+    install_packages git
+    /usr/bin/python3 -m venv --clear "$venv"
+    CMAKE_BUILD_PARALLEL_LEVEL=$cores "$venv/bin/pip" install --quiet --no-cache-dir "git+file://$root"
+    use_package "$venv"
 }
 
 try_linux() {

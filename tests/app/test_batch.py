@@ -10,10 +10,11 @@ import resource
 import shutil
 import signal
 import subprocess
+import sys
 import time
 
 import pytest
-from harness import FOOTPLANT, Workspace, as_if_in_place, walk
+from harness import FOOTPLANT, ROOT, Workspace, as_if_in_place, walk
 
 CLIPS = ["a.bvh", "b.bvh", "hero/a.bvh", "hero/née $1 #2.bvh", "hero/far/c.bvh"]
 
@@ -24,6 +25,7 @@ def tree(work: Workspace) -> Workspace:
     return work
 
 
+@pytest.mark.threads
 def test_bytes_do_not_depend_on_threads_folder_or_locale(tree: Workspace) -> None:
     tree.run("clean", "in", "-o", "one", "-j1", "--emit", "npy,csv")
     german = {"LC_ALL": "de_DE.UTF-8"}
@@ -32,6 +34,7 @@ def test_bytes_do_not_depend_on_threads_folder_or_locale(tree: Workspace) -> Non
     assert tree.contents("one", hidden=True) == tree.contents("many", hidden=True)
 
 
+@pytest.mark.threads
 def test_the_summary_puts_failures_and_the_worst_slide_first(tree: Workspace) -> None:
     tree.write("in/z.bvh", "")
     tree.write("in/footplant.toml", '[[override]]\nfiles = "c.bvh"\nstrength = 0.2\n')
@@ -283,6 +286,7 @@ def test_5000_clips_with_a_bad_one_among_them(work: Workspace) -> None:
     shutil.rmtree(work / "out")
 
 
+@pytest.mark.threads
 def test_one_file_comes_out_the_same_on_any_number_of_threads(work: Workspace, two_takes: str) -> None:
     head, motion = walk(100).split("MOTION")
     time, *rows = motion.split("Frame Time:")[1].splitlines()
@@ -298,3 +302,34 @@ def test_one_file_comes_out_the_same_on_any_number_of_threads(work: Workspace, t
     reports = [work.report(f"1/{name}") for name in ("pair.bvh", "hero.gltf", "long.bvh")]
     assert [take["changed"] for report in reports for take in report["takes"]] == [True] * 5
     assert reports[-1]["reader"] == "assimp"
+
+
+@pytest.mark.threads
+@pytest.mark.parametrize(
+    ("source", "flags"),
+    [
+        ("samples", ["--limbs=all", "--emit=events,curves"]),
+        ("examples/generator", ["--fps=20"]),
+        ("examples/video", ["--fps=30", "--repair"]),
+        ("examples/robot/motions", ["--robot", ROOT / "data/examples/robot/g1.xml"]),
+    ],
+    ids=["clips", "arrays", "pickles", "robots"],
+)
+def test_each_kind_of_file_comes_out_the_same_on_any_number_of_threads(work: Workspace, source, flags) -> None:
+    for copy in "abc":
+        shutil.copytree(ROOT / "data" / source, work / f"in/{copy}")
+    for threads in ("1", "2", "7"):
+        summary = work.data("clean", "in", "-o", threads, "-j", threads, "--preview", *flags)
+        assert summary["totals"]["done"] == len(work.files("in"))
+    assert work.contents("1") == work.contents("2") == work.contents("7")
+
+
+@pytest.mark.threads
+def test_the_takes_of_an_fbx_come_out_the_same_on_any_number_of_threads(work: Workspace) -> None:
+    work.write("walk.bvh", walk(100))
+    work.call(sys.executable, ROOT / "scripts/make_fbx.py", "walk.bvh", "hero.fbx", "--takes=24", "--vertices=2000")
+    for threads in ("1", "4"):
+        work.run("clean", "hero.fbx", "-o", f"{threads}/", "-j", threads)
+    assert work.contents("1") == work.contents("4")
+    report = work.report("4/hero.fbx")
+    assert (report["reader"], [take["changed"] for take in report["takes"]]) == ("assimp", [True] * 24)
