@@ -26,8 +26,8 @@ function editedTakes(data, found) {
     .map((take, place) => {
       const { name, index, character, frames } = take;
       const labels = state.labels[place];
-      const feet = take.feet.map(({ name, joints: [hip, knee, ankle, toe] }, i) => ({
-        name,
+      const feet = take.feet.map(({ name: foot, joints: [hip, knee, ankle, toe] }, i) => ({
+        name: foot,
         joints: { hip, knee, ankle, toe },
         toe: labels[i].toe ?? [],
         heel: labels[i].heel ?? [],

@@ -181,7 +181,7 @@ def old_legs(clip: Path) -> list[str]:
 
 
 def take_of(work: Workspace, clip: Path | str, *flags: str | Path) -> dict[str, Any]:
-    return dict(json.loads(work.run("contacts", clip, "--fps", "30", *flags).stdout)["takes"][0])
+    return dict(json.loads(work.run("contacts", clip, "--fps", "30", "--no-config", *flags).stdout)["takes"][0])
 
 
 def codes(take: dict[str, Any]) -> list[str]:
@@ -263,7 +263,7 @@ def test_kit_labels_that_fit_neither_side_are_refused_until_the_legs_are_named(w
     labels = np.zeros((50, 4))
     labels[:, :2] = 1
     np.save(work / "labels.npy", labels)
-    error = work.refusal("contacts", KIT, "--fps", "30", "--contacts", "labels.npy")
+    error = work.refusal("contacts", KIT, "--fps", "30", "--no-config", "--contacts", "labels.npy")
     assert "labels.npy: " in error and "--leg left=16,17,18,19" in error
     take = take_of(work, KIT, "--contacts", "labels.npy", *old_legs(KIT))
     assert by_ankle(take) == {"13": ([(0, 50)], [(0, 50)])}

@@ -335,10 +335,8 @@ TEST_CASE("Numbers are read as the C library reads them, and written so that the
         // Near the end of a file, and with room for the short cuts.
         const std::string number = text.str() + (trial % 5 == 0 ? "" : " -1.5 2.25 3 4.125 5");
         const char* const end = number.c_str() + number.size();
-        const char* at = number.c_str();
-        REQUIRE(bvh::take_value(at, end) == std::stod(number));
-        REQUIRE(at == number.c_str() + text.str().size());
-        REQUIRE(bvh::end_of_number(number.c_str(), end) == at);
+        REQUIRE(bvh::value_at(number.c_str(), end) == std::stod(number));
+        REQUIRE(bvh::end_of_number(number.c_str(), end) == number.c_str() + text.str().size());
 
         const int decimals = 1 + trial % bvh::most_decimals;
         std::array<char, bvh::longest_number + 1> written{};

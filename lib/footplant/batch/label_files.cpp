@@ -146,54 +146,81 @@ std::optional<ReportLabels> read_corrections(const LabelFiles& files, const Docu
                          : std::optional(ReportLabels(read_file(paths[0]), paths[0].string(), document.takes()));
 }
 
+namespace {
+
+/// All the labels of a clip. For each take, corrections come before the other files.
+class LabelSources {
+public:
+    LabelSources(const LabelFiles& files, const Document& document)
+        : files_(files), corrections_(read_corrections(files, document)), arrays_(files, document) {
+        if (!files.paths.empty() && !is_array(files.paths.front())) {
+            report_.emplace(read_file(files.paths.front()), files.paths.front().string(), document.takes());
+        }
+    }
+
+    [[nodiscard]] std::optional<std::vector<FootLabels>> feet(const TakeResult& take) const {
+        if (auto corrected = corrections_ ? (*corrections_)(take) : std::nullopt) {
+            return corrected;
+        }
+        return report_ ? (*report_)(take) : arrays_(take);
+    }
+
+    [[nodiscard]] std::optional<SupportLabels> supports(const TakeResult& take) const {
+        const auto corrected = corrections_ ? corrections_->supports(take) : std::nullopt;
+        return corrected || !report_ ? corrected : report_->supports(take);
+    }
+
+    /// See JointlessSource.
+    [[nodiscard]] std::string jointless_source(const TakeResult& take) const {
+        if (corrections_ && (*corrections_)(take)) {
+            return corrections_->relies_on_names(take) ? files_.corrections.front().string() : "";
+        }
+        if (report_) {
+            return report_->relies_on_names(take) ? files_.paths.front().string() : "";
+        }
+        return arrays_.path_for(take).string();
+    }
+
+    /// Throws Error if the labels do not fit the takes of `result`, and marks those that were corrected.
+    void check_and_mark(Result& result) const {
+        if (report_) {
+            report_->check_characters(result);
+        }
+        if (corrections_) {
+            corrections_->check_characters(result);
+            result.corrections = files_.corrections.front().filename().string();
+            for (TakeResult& take : result.takes) {
+                take.corrected = (*corrections_)(take).has_value();
+            }
+        }
+        if (!files_.paths.empty() && !report_ && !files_.is_per_take && result.takes.size() > 1) {
+            throw Error(
+                fmt::format("{}: an array labels one take, and the clip has {}; choose it with --take, or give a "
+                            "folder of arrays named as --emit npy names them",
+                            files_.paths.front().string(), result.takes.size()));
+        }
+    }
+
+private:
+    const LabelFiles& files_;
+    std::optional<ReportLabels> corrections_;
+    std::optional<ReportLabels> report_;
+    ArrayLabels arrays_;
+};
+
+}  // namespace
+
 Result run_with_labels(const LabelFiles& files, const Document& document, Options options,
                        const std::function<Result(const Options&)>& run) {
     if (files.paths.empty() && files.corrections.empty()) {
         return run(options);
     }
-    const bool has_arrays = !files.paths.empty() && is_array(files.paths.front());
-    const std::optional<ReportLabels> corrections = read_corrections(files, document);
-    std::optional<ReportLabels> report;
-    if (!files.paths.empty() && !has_arrays) {
-        report.emplace(read_file(files.paths.front()), files.paths.front().string(), document.takes());
-    }
-    const ArrayLabels arrays(files, document);
-    options.labels = [&](const TakeResult& take) {
-        if (auto corrected = corrections ? (*corrections)(take) : std::nullopt) {
-            return corrected;
-        }
-        return report ? (*report)(take) : arrays(take);
-    };
-    options.support_labels = [&](const TakeResult& take) {
-        const auto corrected = corrections ? corrections->supports(take) : std::nullopt;
-        return corrected || !report ? corrected : report->supports(take);
-    };
-    const auto jointless_source = [&](const TakeResult& take) {
-        if (corrections && (*corrections)(take)) {
-            return corrections->relies_on_names(take) ? files.corrections.front().string() : "";
-        }
-        if (report) {
-            return report->relies_on_names(take) ? files.paths.front().string() : "";
-        }
-        return arrays.path_for(take).string();
-    };
+    const LabelSources sources(files, document);
+    options.labels = [&](const TakeResult& take) { return sources.feet(take); };
+    options.support_labels = [&](const TakeResult& take) { return sources.supports(take); };
+    const auto jointless_source = [&](const TakeResult& take) { return sources.jointless_source(take); };
     Result result = run_with_checked_sides(document, options, jointless_source, run);
-    if (report) {
-        report->check_characters(result);
-    }
-    if (corrections) {
-        corrections->check_characters(result);
-        result.corrections = files.corrections.front().filename().string();
-        for (TakeResult& take : result.takes) {
-            take.corrected = (*corrections)(take).has_value();
-        }
-    }
-    if (has_arrays && !files.is_per_take && result.takes.size() > 1) {
-        throw Error(
-            fmt::format("{}: an array labels one take, and the clip has {}; choose it with --take, or give a "
-                        "folder of arrays named as --emit npy names them",
-                        files.paths.front().string(), result.takes.size()));
-    }
+    sources.check_and_mark(result);
     return result;
 }
 

@@ -57,7 +57,7 @@ using Packet = Eigen::Array<double, packet_size, 1>;
 }
 
 inline void store_packet(double* values, const Packet& packet) {
-    std::memcpy(values, &packet, sizeof(packet));
+    std::memcpy(values, static_cast<const void*>(&packet), sizeof(packet));
 }
 
 /// Asks for the memory at `place` to be brought into the cache. A processor does that by itself for only a few arrays.

@@ -44,11 +44,21 @@ struct Entries {
     }
 };
 
+/// Of the four columns from `one` with the four from `other`, in a matrix of so many `rows` and `columns`.
+Tile products_of(const double* one, const double* other, std::ptrdiff_t rows, std::ptrdiff_t columns) {
+    Tile products = zero_tile();
+    for (std::ptrdiff_t at = 0; at < rows * columns; at += columns) {
+        for (int i = 0; i < packet_size; ++i) {
+            products[i] += one[at + i] * load_packet(other + at);
+        }
+    }
+    return products;
+}
+
 FOOTPLANT_KERNEL void add_block(const BandSystem::Block& block, Entries matrix, double* values) {
     const std::ptrdiff_t columns = count(block.unknowns);
     const int* const unknowns = block.unknowns.data();
     const double* const rows = block.rows.data();
-    const double* const end = rows + count(block.targets) * columns;
     for (std::ptrdiff_t one = 0; one < columns; one += packet_size) {
         std::array<std::ptrdiff_t, packet_size> starts{};
         Packet sums = packet_of(0);
@@ -60,12 +70,7 @@ FOOTPLANT_KERNEL void add_block(const BandSystem::Block& block, Entries matrix, 
             values[unknowns[one + i]] += sums[i];
         }
         for (std::ptrdiff_t other = one; other < columns; other += packet_size) {
-            Tile products = zero_tile();
-            for (const double* row = rows; row != end; row += columns) {
-                for (int i = 0; i < packet_size; ++i) {
-                    products[i] += row[one + i] * load_packet(row + other);
-                }
-            }
+            const Tile products = products_of(rows + one, rows + other, count(block.targets), columns);
             for (int j = 0; j < packet_size; ++j) {
                 const std::ptrdiff_t offset = Entries::offset_of(unknowns[other + j]);
                 for (int i = 0; i < packet_size; ++i) {

@@ -148,8 +148,9 @@ std::pair<Solution, SiteTargets> solve_sparsely(const Problem& problem, const Sp
             std::vector<Violation> slips = slips_of(solved, minimum.binding);
             SiteTargets locks = locks_of(solved);
             poses = {};
-            return {{interpolated(knots, std::move(minimum.parameters), knots_of(problem, 1)), std::move(slips)},
-                    std::move(locks)};
+            Solution solution{interpolated(knots, std::move(minimum.parameters), knots_of(problem, 1)),
+                              std::move(slips)};
+            return {std::move(solution), std::move(locks)};
         }
         knots.jerk_weight = std::max(jerk_weight_growth * knots.jerk_weight, first_jerk_weight);
     }

@@ -42,9 +42,9 @@ static_assert(std::endian::native == std::endian::little);
     return word;
 }
 
-/// `scan_number(text).value`, with a short cut for plain decimals. There must be a number at `text`, which is moved to
-/// its end. Nothing past `end` is read.
-[[nodiscard]] inline double take_value(const char*& text, const char* end) {
+/// `scan_number(text).value`, with a short cut for plain decimals. There must be a number at `text`. Nothing past `end`
+/// is read.
+[[nodiscard]] inline double value_at(const char* text, const char* end) {
     struct Digits {
         int size;
         std::uint64_t value;
@@ -67,7 +67,6 @@ static_assert(std::endian::native == std::endian::little);
         const Digits fraction = has_mark ? digits_at(++at) : Digits{};
         at += fraction.size;
         if (*at <= ' ' && whole.size + fraction.size <= exact_digits) {
-            text = at;
             const auto exact = [](std::uint64_t number) {
                 return static_cast<double>(static_cast<std::int64_t>(number));
             };
@@ -76,9 +75,7 @@ static_assert(std::endian::native == std::endian::little);
                                  -static_cast<int>(is_negative));
         }
     }
-    const Number number = scan_number(text);
-    text = number.end;
-    return number.value;
+    return scan_number(text).value;
 }
 
 /// `scan_number(text).end`, with a short cut for a number that ends in a blank. Nothing past `end` is read.

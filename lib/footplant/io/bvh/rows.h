@@ -59,9 +59,9 @@ public:
         return at_ = end_of_number(at_, end_);
     }
     [[nodiscard]] double read(int frame, int column) {
-        seek(frame, column);
-        ++next_;
-        return take_value(at_, end_);
+        const char* const start = seek(frame, column);
+        skip();
+        return value_at(start, end_);
     }
 
 private:

@@ -53,14 +53,14 @@ bool share_a_trunk(const SkeletonStats& stats, const LimbPair& first, const Limb
            stats.summarise(trunk).spread() < max_length_change * longer;
 }
 
-bool carries(const SkeletonStats& stats, const LimbPair& pair, const LimbPair& other) {
+bool carries(const SkeletonStats& stats, const LimbPair& lower, const LimbPair& upper) {
     constexpr double much_nearer = 0.6;
     // With no spine between them, only a trunk as long as a limb tells the pairs from fingers.
-    const double shortest = other.fork == pair.fork ? 1 : min_trunk;
-    const int fork = stats.skeleton().common_ancestor(pair.fork, other.fork);
-    return other.length() >= min_other_limb * pair.length() && fork != no_joint &&
-           trunk_length(stats, pair, other) > shortest * pair.length() &&
-           distance_from(stats, fork, pair) < much_nearer * distance_from(stats, fork, other);
+    const double shortest = upper.fork == lower.fork ? 1 : min_trunk;
+    const int fork = stats.skeleton().common_ancestor(lower.fork, upper.fork);
+    return upper.length() >= min_other_limb * lower.length() && fork != no_joint &&
+           trunk_length(stats, lower, upper) > shortest * lower.length() &&
+           distance_from(stats, fork, lower) < much_nearer * distance_from(stats, fork, upper);
 }
 
 bool has_fingers(const SkeletonStats& stats, const LimbPair& pair) {

@@ -56,8 +56,8 @@ struct LimbPair {
 
 /// Whether one trunk joins two pairs, as against a root that two characters share.
 [[nodiscard]] bool share_a_trunk(const SkeletonStats& stats, const LimbPair& first, const LimbPair& second);
-/// Whether a spine leads from `pair` up to `other`. Skeletons are rooted at the hips.
-[[nodiscard]] bool carries(const SkeletonStats& stats, const LimbPair& pair, const LimbPair& other);
+/// Whether a spine leads from `lower` up to `upper`. Skeletons are rooted at the hips.
+[[nodiscard]] bool carries(const SkeletonStats& stats, const LimbPair& lower, const LimbPair& upper);
 /// Whether it ends in three or more chains that are too long for toes.
 [[nodiscard]] bool has_fingers(const SkeletonStats& stats, const LimbPair& pair);
 /// How many chains of similar length run alongside the pair from its fork, as the fingers of a hand do.

@@ -80,9 +80,9 @@ public:
     }
     /// A world-space vector in the frame of `joint`. Zero if that frame is singular.
     [[nodiscard]] Vec3 to_local(int joint, int pose, const Vec3& vector) const;
-    /// Where `point` is in the frame of `joint`.
-    [[nodiscard]] Vec3 offset(int joint, int point, int pose) const {
-        return to_local(joint, pose, between(joint, point, pose));
+    /// Where `point` is in the frame of `origin`.
+    [[nodiscard]] Vec3 offset(int origin, int point, int pose) const {
+        return to_local(origin, pose, between(origin, point, pose));
     }
 
     /// Summarises `measure(pose)` over the sampled poses.
