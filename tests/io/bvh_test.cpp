@@ -325,6 +325,17 @@ TEST_CASE("Each value of a row is found, in any order, however the rows are spel
     }
 }
 
+TEST_CASE("Assimp is given a number without the zeros that end its decimals, and no others") {
+    const auto [word, given] = GENERATE(table<std::string, std::string>({{"7100", "7100"},
+                                                                         {"7100.00", "7100"},
+                                                                         {"-0.0500", "-0.05"},
+                                                                         {"1.5e10", "1.5e10"},
+                                                                         {".00", ".00"},
+                                                                         {"-.0", "-.0"}}));
+    const auto document = parse(changed_sample("88.75", word));
+    CHECK(document->assimp_input({toe}).rebuilt.find(' ' + given + ' ') != std::string::npos);
+}
+
 TEST_CASE("Numbers are read as the C library reads them, and written so that they read back") {
     std::mt19937 random(1);
     for (int trial = 0; trial < 5000; ++trial) {

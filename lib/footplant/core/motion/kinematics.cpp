@@ -9,11 +9,13 @@ FOOTPLANT_KERNEL void place_joints(const Skeleton& skeleton, const Clip& clip, i
                                    const std::vector<int>& joints, WorldTransform* pose, const WorldTransform& world) {
     PackedTransform last = PackedTransform::of(world);
     int last_joint = no_joint;
+    const int soon = std::max(std::min(frame + 8, clip.frames() - 1), frame);
     for (const int joint : joints) {
         if (const int parent = skeleton[joint].parent; parent != last_joint) {
             last = PackedTransform::of(parent == no_joint ? world : pose[parent]);
         }
         const Track& track = clip.tracks[joint];
+        prefetch(&track.rotation[soon]);
         last.position = last.to_world(track.translation[frame]);
         last = last.times(track.rotation[frame], track.scale[frame]);
         last_joint = joint;

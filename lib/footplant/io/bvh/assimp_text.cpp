@@ -1,7 +1,6 @@
 #include "footplant/io/bvh/assimp_text.h"
 
 #include <map>
-#include <ranges>
 
 #include "footplant/io/bvh/numbers.h"
 #include "footplant/io/encoding.h"
@@ -22,8 +21,8 @@ std::map<int, std::string> channel_names(const JointChannels& channels) {
     return names;
 }
 
-/// Adds to `runs` the first and last column of each stretch that `joints` have.
-std::string hierarchy_of(const Header& header, const std::vector<int>& joints, std::vector<std::pair<int, int>>& runs) {
+/// Adds to `columns` those that `joints` have.
+std::string hierarchy_of(const Header& header, const std::vector<int>& joints, std::vector<int>& columns) {
     std::string text = "HIERARCHY\n";
     std::vector<int> open;
     const auto close_down_to = [&](int parent) {
@@ -44,10 +43,7 @@ std::string hierarchy_of(const Header& header, const std::vector<int>& joints, s
         text += names.empty() ? "" : "\nCHANNELS " + std::to_string(names.size());
         for (const auto& [column, name] : names) {
             text += ' ' + name;
-            if (runs.empty() || runs.back().second + 1 != column) {
-                runs.emplace_back(column, column);
-            }
-            runs.back().second = column;
+            columns.push_back(column);
         }
         text += '\n';
     }
@@ -55,25 +51,34 @@ std::string hierarchy_of(const Header& header, const std::vector<int>& joints, s
     return text;
 }
 
+/// Without the zeros at the end of its decimals. Assimp takes its time by the character.
+std::string_view shortened(std::string_view number) {
+    if (number.back() != '0') {
+        return number;
+    }
+    const std::size_t point = number.find('.');
+    const std::string_view decimals = number.substr(std::min(point, number.size() - 1) + 1);
+    if (point == 0 || decimals.empty() || !is_digit(number[point - 1]) || !std::ranges::all_of(decimals, is_digit)) {
+        return number;
+    }
+    const std::size_t last = number.find_last_not_of('0');
+    return number.substr(0, last == point ? point : last + 1);
+}
+
 }  // namespace
 
 std::string text_for_assimp(const TextSource& source, const Header& header, const RowIndex& rows,
                             const std::vector<int>& joints, FrameRange frames) {
-    std::vector<std::pair<int, int>> runs;
-    std::string text = hierarchy_of(header, joints, runs);
+    std::vector<int> columns;
+    std::string text = hierarchy_of(header, joints, columns);
     text +=
         "MOTION\nFrames: " + std::to_string(frames.size()) + "\nFrame Time: " + number_text(header.frame_time) + '\n';
-    std::vector<int> columns;
-    for (const auto& [first, last] : runs) {
-        std::ranges::copy(std::views::iota(first, last + 1), std::back_inserter(columns));
-    }
     Cursor cursor(source, rows);
     for (int frame = frames.start; frame < frames.end; ++frame) {
         cursor.prefetch_row(frame + 2, columns);
-        for (const auto& [first, last] : runs) {
-            const char* const start = cursor.seek(frame, first);
-            cursor.seek(frame, last);
-            text.append(start, cursor.skip()).push_back('\n');
+        for (const int column : columns) {
+            const char* const start = cursor.seek(frame, column);
+            text.append(shortened({start, cursor.skip()})).push_back(' ');
         }
     }
     return text;

@@ -175,6 +175,7 @@ public:
                                  apply_at(frame, row, edit);
                              }
                          });
+            table_.spell_changes(edits.spread);
         }
     }
 

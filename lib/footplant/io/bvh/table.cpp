@@ -1,57 +1,14 @@
 #include "footplant/io/bvh/table.h"
 
 #include <algorithm>
-#include <cstring>
 #include <optional>
 #include <utility>
 
+#include "footplant/core/motion/spread.h"
 #include "footplant/io/gaps.h"
 #include "footplant/io/limits.h"
 
 namespace footplant::bvh {
-namespace {
-
-/// Gathers small pieces of text into blocks for the sink.
-class BlockWriter {
-public:
-    BlockWriter(const TextSource& source, const ByteSink& sink)
-        : source_(source), sink_(sink), block_(block_size + longest_number + 1), next_(block_.data()) {}
-
-    /// Afterwards there is room for a blank and a number.
-    void copy(const char* begin, const char* end) {
-        const auto size = static_cast<std::size_t>(end - begin);
-        if (filled() + size > block_size) {
-            flush();
-        }
-        if (size > block_size) {
-            source_.encode({begin, size}, sink_);
-        } else if (size == 1) {  // The blank between two changed values, by far the commonest piece.
-            *next_++ = *begin;
-        } else {
-            next_ = std::copy(begin, end, next_);
-        }
-    }
-
-    void put_blank() { *next_++ = ' '; }
-    void put_number(const Decimal& number, char mark) { next_ = number.write(next_, mark); }
-
-    void flush() {
-        source_.encode({block_.data(), filled()}, sink_);
-        next_ = block_.data();
-    }
-
-private:
-    static constexpr std::size_t block_size = std::size_t{1} << 17;
-
-    [[nodiscard]] std::size_t filled() const { return next_ - block_.data(); }
-
-    const TextSource& source_;
-    const ByteSink& sink_;
-    std::vector<char> block_;
-    char* next_;
-};
-
-}  // namespace
 
 Table::Table(const TextSource& source, RowIndex rows)
     : source_(source), rows_(std::move(rows)), columns_(rows_.width) {}
@@ -131,34 +88,64 @@ void Table::change(int frame, int column, double before, double after) {
     }
 }
 
-void Table::write(const ByteSink& sink) const {
+Table::Patch Table::patch_of(FrameRange frames) const {
+    constexpr std::ptrdiff_t longest_gap = 64;  // That one splice spans, in bytes.
     const char mark = rows_.decimal_mark == '\0' ? '.' : rows_.decimal_mark;
-    BlockWriter writer(source_, sink);
-    const char* copied = source_.text().data();
+    Patch patch;
     Cursor place = cursor();
     std::vector<std::optional<Decimal>> row(open_.size());
-    for (int frame = 0; frame < rows_.frames; ++frame) {
+    std::string line(row.size() * (longest_gap + 1 + longest_number), ' ');
+    for (int frame = frames.start; frame < frames.end; ++frame) {
         place.prefetch_row(frame + 2, open_);
         for (std::size_t i = 0; i < row.size(); ++i) {
             const double value = changes_[frame * row.size() + i];
-            row[i].reset();
-            if (!std::isnan(value)) {
-                row[i].emplace(value, columns_[open_[i]].decimals);
-            }
+            row[i] = std::isnan(value) ? std::nullopt : std::optional(Decimal(value, columns_[open_[i]].decimals));
         }
+        char* out = line.data();
         for (std::size_t i = 0; i < row.size(); ++i) {
             if (const std::optional<Decimal>& number = row[i]) {
                 const char* const old = place.seek(frame, open_[i]);
-                writer.copy(std::exchange(copied, place.skip()), old);
-                if (old[-1] > ' ' && !number->is_negative()) {  // Only its minus sign parted it from the value before.
-                    writer.put_blank();
+                if (patch.splices.empty() || old - patch.splices.back().end > longest_gap) {
+                    patch.splices.push_back({old, old});
                 }
-                writer.put_number(*number, mark);
+                Splice& splice = patch.splices.back();
+                char* const first = out;
+                out = std::copy(std::exchange(splice.end, place.skip()), old, out);
+                if (old[-1] > ' ' && !number->is_negative()) {  // Only its minus sign parted it from the value before.
+                    *out++ = ' ';
+                }
+                out = number->write(out, mark);
+                splice.size += out - first;
             }
         }
+        patch.text.append(line.data(), out);
     }
-    writer.copy(copied, source_.text().data() + source_.text().size());
-    writer.flush();
+    patch.text.shrink_to_fit();
+    return patch;
+}
+
+void Table::spell_changes(const Spread& spread) {
+    patches_.assign((rows_.frames + frames_worth_a_thread - 1) / frames_worth_a_thread, {});
+    spread_frames({0, rows_.frames}, spread,
+                  [&](FrameRange own) { patches_[own.start / frames_worth_a_thread] = patch_of(own); });
+}
+
+void Table::write(const ByteSink& sink) const {
+    const char* copied = source_.text().data();
+    std::string block;
+    for (const auto& [splices, text] : patches_) {
+        if (splices.empty()) {
+            continue;
+        }
+        source_.encode({std::exchange(copied, splices.front().start), splices.front().start}, sink);
+        block.clear();
+        const char* next = text.data();
+        for (const auto& [start, end, size] : splices) {
+            block.append(std::exchange(copied, end), start).append(std::exchange(next, next + size), size);
+        }
+        source_.encode(block, sink);
+    }
+    source_.encode({copied, source_.text().data() + source_.text().size()}, sink);
 }
 
 }  // namespace footplant::bvh

@@ -7,7 +7,7 @@
 #include "footplant/io/bvh/numbers.h"
 #include "footplant/io/bvh/rows.h"
 #include "footplant/io/text_source.h"
-#include "footplant/result.h"
+#include "footplant/options.h"
 
 namespace footplant::bvh {
 
@@ -42,7 +42,10 @@ public:
     /// Replaces `before`, the present value, with `after`, unless the two would be written alike.
     void change(int frame, int column, double before, double after);
 
-    /// Gives `sink` the whole file.
+    /// Turns the changes into text. A file is written more than once, for its digests, so that is done beforehand.
+    void spell_changes(const Spread& spread);
+
+    /// Gives `sink` the whole file, as it was at the last `spell_changes`.
     void write(const ByteSink& sink) const;
 
 private:
@@ -53,6 +56,19 @@ private:
         [[nodiscard]] bool is_open() const { return decimals > 0; }
     };
 
+    /// Takes the place of the source from `start` to `end`. It may span unchanged values.
+    struct Splice {
+        const char* start = nullptr;
+        const char* end = nullptr;
+        std::size_t size = 0;
+    };
+    /// For a stretch of rows.
+    struct Patch {
+        std::vector<Splice> splices;
+        std::string text;  ///< Theirs, one after another.
+    };
+
+    [[nodiscard]] Patch patch_of(FrameRange frames) const;
     [[nodiscard]] std::size_t cell_of(int frame, int column) const {
         return frame * open_.size() + columns_[column].place;
     }
@@ -66,6 +82,7 @@ private:
     std::vector<int> open_;  ///< Ascending.
     /// Row by row, the values of the open columns, rounded as they will be written. NaN where the text stands.
     std::vector<double> changes_;
+    std::vector<Patch> patches_;
     std::map<std::pair<int, int>, double> stand_ins_;  ///< By column and frame.
 };
 
