@@ -221,6 +221,22 @@ TEST_CASE("a step of the normal equations is that of dense least squares") {
     CHECK(left.norm() < 1e-10 * gradient.norm());
 }
 
+TEST_CASE("rounding does not decide whether a limit that is just met pulls") {
+    Creature creature;
+    Problem& problem = creature.problem();
+    problem.bounds.keeps_seam = true;
+    problem.schedule.lift = tabulate<double>(
+        Creature::frames, [](int frame) { return 0.013 * std::min(frame, Creature::frames - 1 - frame); });
+    problem.root.target = tabulate<Vec3>(Creature::frames, [](int frame) { return Vec3(0.0137 * frame, 0, 0.31); });
+    for (std::vector<SiteSchedule>& sites : problem.schedule.sites) {
+        sites.back().least_rise = problem.schedule.lift;
+    }
+    Knots knots = knots_of(problem, 1);
+    knots.inputs = knots.input_poses();
+    CHECK(linearised({floor_term}, knots, knots.reference).values.size() == 0);
+    CHECK(linearised({seam_term}, knots, knots.reference).values.size() == 0);
+}
+
 TEST_CASE("a limit adds nothing to a pose that is not changed") {
     const Term term = GENERATE(filter([](const Term& one) { return one.limit.has_value(); }, from_range(all_terms())));
     CAPTURE(term.name);

@@ -13,7 +13,7 @@ void add_floor(const Window& window, Residuals& residuals) {
         }
         const FrameRange near = widened({window.frame(), window.frame() + 1}, window.knots().stride / 2, count(rises));
         const double least = *std::max_element(rises.begin() + near.start, rises.begin() + near.end);
-        if (const double depth = least - window.offset(0, limb, site).y(); depth > 0) {
+        if (const double depth = least - window.offset(0, limb, site).y(); depth > limit_rounding) {
             residuals.add(limit_weight * depth).by_site(0, limb, site, along(-limit_weight * Vec3::UnitY()));
         }
     });

@@ -17,7 +17,7 @@ void add_seam(const Window& window, Residuals& residuals) {
             return window.offset(step, limb, site) - horizontal(window.shift(step));
         };
         const Vec3 input = window.input(last, limb, site) - window.input(0, limb, site) - window.problem().travel;
-        if (const Vec3 gap = input + move(last) - move(0); gap.norm() > input.norm()) {
+        if (const Vec3 gap = input + move(last) - move(0); gap.norm() > input.norm() + limit_rounding) {
             residuals.add(weight * gap, {limit_weight * input.norm()})
                 .by_shift(0, -upward)
                 .by_reach(0, limb, site, -weight)

@@ -49,6 +49,8 @@ FOOTPLANT_TERMS(FOOTPLANT_DECLARE_TERM)
 
 /// Per metre or radian past a limit. The pull of a plant then passes it by about a millimetre.
 inline constexpr double limit_weight = 300;
+/// In metres. Some limits are met exactly by the first pose, and rounding must not decide whether they then pull.
+inline constexpr double limit_rounding = 1e-9;
 /// The Huber threshold of the minor terms for a site on the ground. It is a few mm/s, and their pull is then about that
 /// of a plant, so that they break no limit either.
 inline constexpr double minor_huber = 0.1;
