@@ -62,6 +62,20 @@ std::shared_ptr<CLI::Formatter> help_formatter() {
     return formatter;
 }
 
+// Later releases of CLI11 read "[[aa]]" as an escape for "[a]". A null character at its end, which no argument can
+// have, keeps it as it is.
+Words guarded(Words words) {
+    for (std::string& word : words) {
+        word.append(word.ends_with("]]") ? 1 : 0, '\0');
+    }
+    return words;
+}
+
+Words unguarded(Words words) {
+    std::ranges::for_each(words, [](std::string& word) { std::erase(word, '\0'); });
+    return words;
+}
+
 void declare_command(CLI::App& program, const CommandInfo& info) {
     CLI::App& command = *program.add_subcommand(info.name, info.help);
     command.footer(examples_text(info.examples));
@@ -84,7 +98,7 @@ Request request_from(const CLI::App& command, const CommandInfo& info, const Wor
     for (const Flag& flag : info.flags) {
         flag_names.push_back("--" + flag.name);
     }
-    const Words inputs = command.remaining();
+    const Words inputs = unguarded(command.remaining());
     const auto is_flag = [](const std::string& word) {
         return word.size() > 1 && word[0] == '-' && !is_digit(word[1]);
     };
@@ -95,7 +109,7 @@ Request request_from(const CLI::App& command, const CommandInfo& info, const Wor
                     (nearest.empty() ? "; see footplant " + info.name + " --help" : nearest));
     }
     for (const Flag& flag : info.flags) {
-        if (const Words& words = command.get_option("--" + flag.name)->results(); !words.empty()) {
+        if (const Words words = unguarded(command.get_option("--" + flag.name)->results()); !words.empty()) {
             flag.apply(words, request);
         }
     }
@@ -142,7 +156,7 @@ std::variant<Request, std::string> parse_command_line(const Words& arguments) {
     const auto dashes = std::ranges::find(arguments, "--");
     const Words after_dashes(dashes == arguments.end() ? dashes : dashes + 1, arguments.end());
     try {
-        program.parse(Words(std::reverse_iterator(dashes), arguments.rend() - 1));
+        program.parse(guarded({std::reverse_iterator(dashes), arguments.rend() - 1}));
     } catch (const CLI::CallForHelp&) {
         return program.help();
     } catch (const CLI::CallForVersion& answer) {
@@ -158,7 +172,7 @@ std::variant<Request, std::string> parse_command_line(const Words& arguments) {
             return request_from(*program.get_subcommand(info.name), info, after_dashes);
         }
     }
-    refuse_command(program.remaining(), commands);
+    refuse_command(unguarded(program.remaining()), commands);
 }
 
 }  // namespace footplant::app

@@ -215,6 +215,8 @@ def test_only_old_temporary_files_are_removed(tree: Workspace) -> None:
 @pytest.mark.parametrize("in_place", [False, True])
 @pytest.mark.posix
 def test_100_kills_leave_every_file_whole_and_a_rerun_finishes(tree: Workspace, in_place: bool) -> None:
+    # Enough that a run spends much of its time between its first output and its last, and not in starting up.
+    tree.add_walks(*(f"in/more/{number}.bvh" for number in range(15)))
     tree.run("clean", "in", "-o", "old", "--strength", "0.5")
     start = time.monotonic()
     tree.run("clean", "in", "-o", "new", "-j2")

@@ -167,10 +167,10 @@ TEST_CASE("where no legs are found, the likeliest limbs are named as flags") {
     };
     CHECK_THAT(refusal_of("- > Root 0 0 0 > Camera 0 160 0 sway\n"
                           "Camera > %~Arm 18 144 0 swing > %'s 46 144 -1 swing > %Hand 72 144 0"),
-               Catch::EndsWith(R"(--leg "left=L Arm,L's,LHand" --leg "right=R Arm,R's,RHand")"));
+               Catch::Matchers::EndsWith(R"(--leg "left=L Arm,L's,LHand" --leg "right=R Arm,R's,RHand")"));
     CHECK_THAT(refusal_of("- > Hips 0 98 0 sway > A 9 92 0 swing > B 9 50 1 swing > C 9 8 0 > D 9 2 13\n"
                           "Hips > E -9 92 0 swing > F -9 65 1 swing > G -9 38 0 > H -9 32 13"),
-               Catch::EndsWith("--leg left=A,B,C,D --leg right=E,F,G,H"));
+               Catch::Matchers::EndsWith("--leg left=A,B,C,D --leg right=E,F,G,H"));
 }
 
 TEST_CASE("every rig is found, with its names and without") {

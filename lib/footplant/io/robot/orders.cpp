@@ -202,8 +202,9 @@ bool has_better_joints(const Hypothesis& one, const Hypothesis& usual) {
 Hypothesis best_hypothesis(Trajectory trajectory, RotationKind kind, const Model& model, double fps) {
     trajectory.rotation_kind = kind;
     std::vector<Hypothesis> hypotheses;
-    for (const JointOrder& order :
-         trajectory.order.empty() ? joint_orders_of(model) : std::vector<JointOrder>{{"as named", trajectory.order}}) {
+    const JointOrder as_named{"as named", trajectory.order};
+    const std::vector<JointOrder> orders = trajectory.order.empty() ? joint_orders_of(model) : std::vector{as_named};
+    for (const JointOrder& order : orders) {
         trajectory.order = order.places;
         Hypothesis hypothesis{kind, order, evidence_of(trajectory, model, fps), body_misfit(trajectory, model)};
         if (hypotheses.empty() || has_better_joints(hypothesis, hypotheses.front())) {
