@@ -193,9 +193,13 @@ def turned(qpos, turn):
     return np.column_stack([turn.apply(qpos[:, :3]), np.roll(root.as_quat(), 1, axis=1), qpos[:, 7:]])
 
 
-@cache
 def true_walk(machine=G1, frames=105):
     """A walk with a stride a second, and (T - 1, feet): whether each foot rests up to the next frame."""
+    return tuple(array.copy() for array in _shared_walk(machine, frames))
+
+
+@cache
+def _shared_walk(machine, frames):
     qpos, time = crouched(machine, frames), np.arange(frames) / FPS
     stride, stance = (0.5 if machine is G1 else 0.25), 0.65
     phases = time[:, None] + np.array([0, 0.5, 0.5, 0])[: len(machine.feet)]
