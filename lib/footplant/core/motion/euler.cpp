@@ -182,8 +182,11 @@ double nearest_angle(double angle, double guide) {
 
 Quat from_euler(const Vec3& angles, EulerOrder order) {
     constexpr double largest = 1e15;  // Past this a double holds no fraction of a turn.
-    if (const double size = std::abs(angles.x()) + std::abs(angles.y()) + std::abs(angles.z());
-        !(size > 0 && size < largest)) {
+    const double size = std::abs(angles.x()) + std::abs(angles.y()) + std::abs(angles.z());
+    if (size == 0) {  // As many joints are in every frame.
+        return Quat::Identity();
+    }
+    if (!(size < largest)) {
         return angles.allFinite() ? Quat(Quat::Identity()) : Quat(Eigen::Vector4d::Constant(NAN));
     }
     return compose(angles, order);

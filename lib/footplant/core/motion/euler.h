@@ -13,12 +13,12 @@ namespace footplant {
 /// of FBX's RotationOrder. A BVH lists its channels the other way round.
 enum class EulerOrder { xyz, xzy, yzx, yxz, zxy, zyx };
 
+inline constexpr std::array<std::array<int, 3>, 6> axes_by_order = {
+    {{0, 1, 2}, {0, 2, 1}, {1, 2, 0}, {1, 0, 2}, {2, 0, 1}, {2, 1, 0}}};
+
 /// The coordinates (0, 1 or 2) of the first, the middle and the last axis.
 [[nodiscard]] constexpr std::array<int, 3> axes_of(EulerOrder order) {
-    const auto number = static_cast<unsigned>(order);
-    const auto first = static_cast<int>(number / 2);
-    const auto middle = static_cast<int>((number / 2 + 1 + number % 2) % 3);
-    return {first, middle, 3 - first - middle};
+    return axes_by_order[static_cast<std::size_t>(order)];
 }
 
 /// The order that turns about `first` first and about `last`, which must be another axis, last.

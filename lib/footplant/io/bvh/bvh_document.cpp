@@ -156,6 +156,7 @@ public:
     }
 
     void apply(const Edits& edits) override {
+        const int for_positions = position_decimals(skeleton());
         for (const TakeEdits& take : edits.takes) {
             std::vector<int> filled = tabulate<int>(count(gap_columns_), std::identity());
             std::erase_if(filled, [&](int i) {
@@ -163,9 +164,10 @@ public:
             });
             std::map<int, int> decimals;
             for (const int gap : filled) {
-                decimals[gap_columns_[gap]] = std::max(angle_decimals, position_decimals(skeleton()));
+                decimals[gap_columns_[gap]] = std::max(angle_decimals, for_positions);
             }
-            std::ranges::for_each(take.tracks, [&](const TrackEdit& edit) { add_columns(edit, decimals); });
+            std::ranges::for_each(take.tracks,
+                                  [&](const TrackEdit& edit) { add_columns(edit, for_positions, decimals); });
             table_.open_columns(decimals);
             std::ranges::for_each(filled, [&](int gap) { table_.fill(gap_columns_[gap], takes_.front().gaps[gap]); });
             const auto keys = std::views::keys(decimals);
@@ -308,11 +310,11 @@ private:
     }
 
     /// Those that `edit` changes, with the least decimals that each needs.
-    void add_columns(const TrackEdit& edit, std::map<int, int>& decimals) const {
+    void add_columns(const TrackEdit& edit, int for_positions, std::map<int, int>& decimals) const {
         const JointChannels& channels = header_.channels.at(edit.joint);
         for (int axis = 0; axis < 3; ++axis) {
             if (!edit.shift.empty() && channels.position[axis] != no_column) {
-                decimals.emplace(channels.position[axis], position_decimals(skeleton()));
+                decimals.emplace(channels.position[axis], for_positions);
             }
             if (!edit.turn.empty() && channels.rotation[axis] != no_column) {
                 decimals.emplace(channels.rotation[axis], angle_decimals);

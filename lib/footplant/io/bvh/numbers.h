@@ -28,8 +28,8 @@ inline constexpr int exact_digits = 15;
 inline constexpr std::array<double, exact_digits + 1> powers_of_ten = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                                                        1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
 
-// The next two take eight characters at once, as the bytes of a word, since a loop over digits ends where no processor
-// can foresee.
+// `value_at` and `end_of_number` take eight characters at once, as the bytes of a word, because a processor cannot
+// predict where a loop over digits ends.
 static_assert(std::endian::native == std::endian::little);
 
 [[nodiscard]] constexpr std::uint64_t in_each_byte(unsigned char byte) {
